@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"strings"
+
+	"ganglion/internal/config"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// caller is the owner, unless OpenClaw's exec tool started us for someone else.
+func (a *app) caller(via sdk.Route) (caller sdk.Caller, err error) {
+	caller = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: via}
+	if os.Getenv("OPENCLAW_SHELL") == "exec" {
+		caller = execCaller(a.options.OpenClaw)
+		caller.Via = sdk.ViaExec
+	}
+	caller.Agent, caller.Lang = strings.ToLower(cmp.Or(a.agent, caller.Agent, "main")), a.language
+	if a.workspace != "" {
+		caller.Workspace, err = config.Expand(a.workspace)
+	} else if caller.Workspace == "" {
+		caller.Workspace, err = a.options.OpenClaw.Workspace(caller.Agent)
+	}
+	return caller, err
+}
+
+type channelContext struct {
+	Sender, Chat struct {
+		ID string `json:"id"`
+	}
+}
+
+func execCaller(openclaw config.OpenClaw) sdk.Caller {
+	var chat channelContext
+	encodedChat := os.Getenv("OPENCLAW_CHANNEL_CONTEXT")
+	if encodedChat != "" && json.Unmarshal([]byte(encodedChat), &chat) != nil {
+		return sdk.Caller{}
+	}
+	// Our entry passes all that it knows. OpenClaw itself names no channel and no kind of chat.
+	var known sdk.Caller
+	if json.Unmarshal([]byte(os.Getenv("GANGLION_CALLER")), &known) == nil && (encodedChat == "" || known.Sender == chat.Sender.ID) {
+		return known
+	}
+	if encodedChat == "" {
+		return sdk.Caller{Owner: true, Audience: sdk.Direct}
+	}
+	caller := sdk.Caller{Sender: chat.Sender.ID, Chat: chat.Chat.ID, Owner: openclaw.IsOwner("", chat.Sender.ID), Audience: sdk.Group}
+	if caller.Sender != "" && caller.Sender == caller.Chat {
+		caller.Audience = sdk.Direct
+	}
+	return caller
+}
+
+func localeLanguage() lang.Code {
+	if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), "zh") {
+		return lang.Chinese
+	}
+	return lang.English
+}

@@ -1,0 +1,63 @@
+// Package config finds OpenClaw's state folder and reads its config file the way OpenClaw does.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Paths are the places that the environment selects.
+type Paths struct {
+	Root string // OpenClaw's state folder.
+	File string // openclaw.json, which need not exist.
+}
+
+// Locate applies OpenClaw's rules to the environment.
+func Locate() (Paths, error) {
+	root := setting("OPENCLAW_STATE_DIR")
+	if root == "" {
+		root = "~/.openclaw"
+		if profile := setting("OPENCLAW_PROFILE"); profile != "" && !strings.EqualFold(profile, "default") {
+			root += "-" + profile
+		}
+	}
+	root, err := Expand(root)
+	if err != nil {
+		return Paths{}, err
+	}
+	file, err := Expand(cmp.Or(setting("OPENCLAW_CONFIG_PATH"), filepath.Join(root, "openclaw.json")))
+	return Paths{root, file}, err
+}
+
+// Expand makes a path absolute, reading a leading ~ as OpenClaw's home.
+func Expand(path string) (string, error) {
+	rest, ok := cutTilde(path)
+	if !ok {
+		return filepath.Abs(path)
+	}
+	home := cmp.Or(setting("OPENCLAW_HOME"), "~")
+	if below, ok := cutTilde(home); ok {
+		system := cmp.Or(setting("HOME"), setting("USERPROFILE"))
+		if system == "" {
+			return "", fmt.Errorf("cannot expand %s: neither HOME nor OPENCLAW_STATE_DIR is set", path)
+		}
+		home = filepath.Join(system, below)
+	}
+	return filepath.Abs(filepath.Join(home, rest))
+}
+
+func cutTilde(path string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, "~")
+	return rest, ok && (rest == "" || os.IsPathSeparator(rest[0]))
+}
+
+func setting(name string) string {
+	value := strings.TrimSpace(os.Getenv(name))
+	if value == "undefined" || value == "null" {
+		return ""
+	}
+	return value
+}

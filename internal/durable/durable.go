@@ -1,0 +1,178 @@
+// Package durable is the one way that Ganglion writes files: private to the
+// user, whole or not at all, and on disk before the call returns.
+package durable
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/rogpeppe/go-internal/robustio"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	fileMode   = 0o600
+	dirMode    = 0o700
+	tempSuffix = ".ganglion-tmp"
+)
+
+// Lock takes an exclusive lock among processes, and returns what releases it.
+// The system releases it too when the process dies.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	if err := makeDir(filepath.Dir(path)); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path, flock.SetPermissions(fileMode))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Write replaces a file. A crash leaves the old content or the new.
+func Write(path string, content []byte) error { return replace(path, content, true) }
+
+// WriteCache replaces a file without waiting for the disk, for content that can be lost or made again.
+func WriteCache(path string, content []byte) error { return replace(path, content, false) }
+
+func replace(path string, content []byte, synced bool) error {
+	dir := filepath.Dir(path)
+	if err := makeDir(dir); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(dir, ".*"+tempSuffix)
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(content)
+	if err == nil && synced {
+		err = temp.Sync()
+	}
+	if err = errors.Join(err, temp.Close()); err == nil {
+		err = robustio.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+		return err
+	}
+	if !synced {
+		return nil
+	}
+	return syncDir(dir)
+}
+
+// Append adds whole lines to a file. A torn last line is closed off first, so
+// that it cannot swallow them.
+func Append(path string, lines []byte) error {
+	if err := makeDir(filepath.Dir(path)); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, fileMode)
+	if err != nil {
+		return err
+	}
+	return errors.Join(appendTo(file, lines), file.Close())
+}
+
+func appendTo(file *os.File, lines []byte) error {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() > 0 {
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], info.Size()-1); err != nil {
+			return err
+		}
+		if last[0] != '\n' {
+			lines = append([]byte{'\n'}, lines...)
+		}
+	}
+	if _, err := file.Write(lines); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil || info.Size() > 0 {
+		return err
+	}
+	return syncDir(filepath.Dir(file.Name()))
+}
+
+// Read returns a file's content, or nothing if there is no such file.
+func Read(path string) ([]byte, error) {
+	content, err := robustio.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return content, err
+}
+
+// ReadText reads a file that a person saved, honouring a byte order mark.
+func ReadText(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return DecodeText(content)
+}
+
+// DecodeText is ReadText for content already in memory.
+func DecodeText(content []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return text, err
+}
+
+// Remove deletes a file if it exists.
+func Remove(path string) error {
+	if err := os.Remove(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(path))
+}
+
+// RemoveLeftovers deletes the half-written files that crashes left under dir. Hold the writers' lock.
+func RemoveLeftovers(dir string) error {
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err == nil && strings.HasSuffix(path, tempSuffix) {
+			return Remove(path)
+		}
+		return nil
+	})
+}
+
+func makeDir(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	parent := filepath.Dir(dir)
+	if parent != dir {
+		if err := makeDir(parent); err != nil {
+			return err
+		}
+	}
+	if err := os.Mkdir(dir, dirMode); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncDir(parent)
+}
+
+func syncDir(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil // Windows cannot sync a directory.
+	}
+	handle, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(handle.Sync(), handle.Close())
+}

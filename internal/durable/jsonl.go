@@ -1,0 +1,51 @@
+package durable
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// EncodeLines gives one line of JSON for each value, with text left unescaped.
+func EncodeLines[T any](values ...T) ([]byte, error) {
+	var lines bytes.Buffer
+	encoder := json.NewEncoder(&lines)
+	encoder.SetEscapeHTML(false)
+	for _, value := range values {
+		if err := encoder.Encode(value); err != nil {
+			return nil, err
+		}
+	}
+	return lines.Bytes(), nil
+}
+
+// AppendLines adds values to a JSON Lines file.
+func AppendLines[T any](path string, values ...T) error {
+	lines, err := EncodeLines(values...)
+	if err != nil || len(lines) == 0 {
+		return err
+	}
+	return Append(path, lines)
+}
+
+// WriteLines replaces a JSON Lines file.
+func WriteLines[T any](path string, values []T) error {
+	lines, err := EncodeLines(values...)
+	if err != nil {
+		return err
+	}
+	return Write(path, lines)
+}
+
+// ReadLines reads one of our own JSON Lines logs. It passes over a line that a
+// crash tore, since that write was never acknowledged.
+func ReadLines[T any](path string) ([]T, error) {
+	content, err := Read(path)
+	var values []T
+	for line := range bytes.Lines(content) {
+		var value T
+		if json.Unmarshal(line, &value) == nil {
+			values = append(values, value)
+		}
+	}
+	return values, err
+}

@@ -1,0 +1,125 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"ganglion/internal/envelope"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const (
+	// injectionBudget is the most that all plugins together add to a turn, in characters.
+	injectionBudget = 2000
+	// maxMessageCharacters keeps a pasted log from slowing every hook.
+	maxMessageCharacters = 50_000
+	attachmentGap        = "\n"
+)
+
+// emit asks the hooks of an event in turn, and yields the answers of those that
+// did not fail. It reads *in afresh for each, so the consumer may change it between answers.
+func emit[In, Out any](ctx context.Context, h *Host, event sdk.Op[In, Out], caller sdk.Caller, in *In) iter.Seq[Out] {
+	return func(yield func(Out) bool) {
+		for _, hook := range h.hooks(event.Name) {
+			out, err := event.Call(ctx, hook, caller, *in)
+			if ctx.Err() != nil {
+				return
+			}
+			// The supervisor has recorded what makes a plugin unavailable.
+			if err != nil && !sdk.HasCode(err, sdk.Unavailable) {
+				h.faults.record(hook.plugin.descriptor.ID, event.Name+" was skipped: "+sdk.Explain(err, lang.English).Message)
+			}
+			if err == nil && !yield(out) {
+				return
+			}
+		}
+	}
+}
+
+type hook struct {
+	plugin *member
+	spec   sdk.Spec
+}
+
+func (k hook) Call(ctx context.Context, request sdk.Request) (sdk.Response, error) {
+	return k.plugin.call(ctx, k.spec, request)
+}
+
+func (h *Host) hooks(event string) []hook {
+	var hooks []hook
+	for _, m := range h.plugins {
+		for _, operation := range m.descriptor.Operations {
+			if operation.Name == event && m.enabled && m.problem == nil {
+				hooks = append(hooks, hook{m, operation.Spec})
+			}
+		}
+	}
+	slices.SortStableFunc(hooks, func(a, b hook) int { return cmp.Compare(a.spec.Order, b.spec.Order) })
+	return hooks
+}
+
+// Turn is a chat message as OpenClaw gives it.
+type Turn struct {
+	Text   string `json:"text"`
+	DryRun bool   `json:"dry_run,omitempty"`
+	Late   bool   `json:"late,omitempty"`
+}
+
+// open returns the person's own words, and the caller with their language.
+func (h *Host) open(turn Turn, caller sdk.Caller) (string, sdk.Caller) {
+	text := envelope.Open(lang.Clip(turn.Text, maxMessageCharacters))
+	caller.Lang = h.Language(lang.Of(text))
+	return text, caller
+}
+
+func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Verdict, error) {
+	message := sdk.Message{DryRun: turn.DryRun, Late: turn.Late}
+	message.Text, caller = h.open(turn, caller)
+	result := sdk.Verdict{Intent: "none"}
+	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
+		if verdict.Handled {
+			return verdict, nil
+		}
+		if result.Intent == "none" && verdict.Intent != "" {
+			result = verdict
+		}
+	}
+	return result, nil
+}
+
+func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Attachment, error) {
+	prompt := sdk.Prompt{Budget: injectionBudget, DryRun: turn.DryRun}
+	prompt.Text, caller = h.open(turn, caller)
+	var all sdk.Attachment
+	for attachment := range emit(ctx, h, sdk.OnPrompt, caller, &prompt) {
+		size := utf8.RuneCountInString(attachment.Context)
+		if size == 0 || size > prompt.Budget {
+			continue
+		}
+		if all.Context != "" {
+			all.Context += attachmentGap
+		}
+		all.Context += attachment.Context
+		prompt.Budget -= size + len(attachmentGap)
+	}
+	return all, nil
+}
+
+func (h *Host) sessionEnd(ctx context.Context, caller sdk.Caller, end sdk.SessionEnd) (sdk.None, error) {
+	for range emit(ctx, h, sdk.OnSessionEnd, caller, &end) {
+		continue // The hooks have nothing to say.
+	}
+	return sdk.None{}, nil
+}
+
+func (h *Host) lookup(ctx context.Context, caller sdk.Caller, lookup sdk.Lookup) (sdk.Passages, error) {
+	all := sdk.Passages{Passages: []sdk.Passage{}}
+	for found := range emit(ctx, h, sdk.OnSearch, caller, &lookup) {
+		all.Passages = append(all.Passages, found.Passages...)
+	}
+	return all, nil
+}

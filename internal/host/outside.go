@@ -1,0 +1,155 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ganglion/internal/config"
+	"ganglion/internal/durable"
+	"ganglion/internal/proc"
+	"ganglion/manifest"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// basicEnv is all that an outside plugin inherits unasked: enough to run, and no keys.
+var basicEnv = []string{"PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "TMPDIR", "TEMP", "TMP", "USERPROFILE", "SystemRoot", "ComSpec", "PATHEXT"}
+
+// reservedGroups are the host's commands that are no operations, and the tool that outside plugins share.
+var reservedGroups = []string{"help", "completion", "mcp", "bridge", "external"}
+
+const maxDescriptorBytes = 4 << 20
+
+// outside loads a plugin named in config. One that fails a check is listed with its problem, and offers nothing.
+func (h *Host) outside(ctx context.Context, id string, declared outsideSettings) *member {
+	m := &member{descriptor: sdk.Descriptor{ID: id}, enabled: declared.Enabled, outside: true}
+	if m.enabled {
+		m.problem = h.loadOutside(ctx, m, declared)
+	}
+	return m
+}
+
+func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSettings) error {
+	id := m.descriptor.ID
+	field := ConfigPath + ".external." + id
+	binary, err := h.resolve(declared.Path)
+	if err != nil {
+		return err
+	}
+	skillPath, err := h.resolve(cmp.Or(declared.Skill, filepath.Join(filepath.Dir(binary), "SKILL.md")))
+	if err != nil {
+		return err
+	}
+	markdown, err := durable.ReadText(skillPath)
+	if err != nil {
+		return sdk.Fail(sdk.InvalidConfig, lang.T("%s has no readable SKILL.md: %v", "%s 没有可读的 SKILL.md：%v", id, err), lang.T("Put it beside the binary, or name it in %s.skill.", "请把它放在可执行文件旁，或在 %s.skill 中指定。", field))
+	}
+	if m.skill, err = h.checkSkill(id, string(markdown)); err != nil {
+		return err
+	}
+	how := launch{command: []string{binary}, environ: inherit(slices.Concat(basicEnv, declared.Env))}
+	if how.checksum, err = hex.DecodeString(declared.SHA256); err != nil {
+		return err
+	}
+	descriptor, err := h.describe(ctx, how, field)
+	if err != nil {
+		return err
+	}
+	if err := h.checkOutside(id, descriptor); err != nil {
+		return sdk.Fail(sdk.InvalidConfig, lang.T("%s cannot be loaded: %v", "无法加载 %s：%v", id, err), lang.T("Tell the plugin's author.", "请联系插件作者。"))
+	}
+	section, err := json.Marshal(declared.Config)
+	if err != nil {
+		return err
+	}
+	if section, err = manifest.NewValidator(descriptor.Config, field+".config").Check(section); err != nil {
+		return sdk.FailOn(sdk.InvalidConfig, err)
+	}
+	m.descriptor = descriptor
+	h.supervise(m, how, section)
+	return nil
+}
+
+func (h *Host) resolve(path string) (string, error) {
+	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
+		path = filepath.Join(filepath.Dir(h.options.OpenClaw.File), path)
+	}
+	return config.Expand(path)
+}
+
+func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
+	if descriptor.ID != id || !isID(id) {
+		return fmt.Errorf("the binary calls itself %q", descriptor.ID)
+	}
+	for _, other := range h.plugins {
+		if other.descriptor.ID == id {
+			return fmt.Errorf("the id %q is taken", id)
+		}
+		for group := range descriptor.Groups {
+			if other.descriptor.Groups[group] != "" || h.routes[group] != nil || slices.Contains(reservedGroups, group) {
+				return fmt.Errorf("the group name %q is taken", group)
+			}
+		}
+	}
+	return descriptor.Check()
+}
+
+// describe runs a binary once for each checksum, so that later starts of the host need not.
+func (h *Host) describe(ctx context.Context, how launch, field string) (sdk.Descriptor, error) {
+	var descriptor sdk.Descriptor
+	cache := filepath.Join(h.options.OpenClaw.Root, "ganglion", "cache", hex.EncodeToString(how.checksum)+".json")
+	if cached, err := durable.Read(cache); err == nil && json.Unmarshal(cached, &descriptor) == nil {
+		return descriptor, nil
+	}
+	binary := how.command[0]
+	actual, err := checksum(binary)
+	if err != nil {
+		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.Plain(err.Error()), lang.T("Correct %s.path.", "请修正 %s.path。", field))
+	}
+	if !bytes.Equal(actual, how.checksum) {
+		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, how.checksum),
+			lang.T("If you trust this binary, update %s.sha256.", "如果信任这个文件，请更新 %s.sha256。", field))
+	}
+	output := proc.NewTail(maxDescriptorBytes)
+	receipt, err := proc.Run(ctx, proc.Command{Args: []string{binary, "describe"}, Env: how.environ, Stdout: output, Timeout: startTimeout})
+	if err == nil {
+		err = json.Unmarshal([]byte(output.String()), &descriptor)
+	}
+	if err != nil {
+		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("`%s` gave no descriptor (exit code %d): %v", "`%s` 没有给出描述（退出码 %d）：%v", receipt.Command, receipt.ExitCode, err),
+			lang.T("The binary must be executable, and its main must call sdk.Serve.", "该文件必须可执行，且 main 必须调用 sdk.Serve。"))
+	}
+	_ = durable.WriteCache(cache, []byte(output.String())) // Without it, the next start asks again.
+	return descriptor, nil
+}
+
+func checksum(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hash.Sum(nil), err
+}
+
+func inherit(names []string) []string {
+	environ := []string{}
+	for _, name := range names {
+		if value, ok := os.LookupEnv(name); ok {
+			environ = append(environ, name+"="+value)
+		}
+	}
+	return environ
+}

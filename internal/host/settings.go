@@ -1,0 +1,79 @@
+package host
+
+import (
+	"encoding/json"
+	"time"
+
+	"ganglion/internal/model"
+	"ganglion/manifest"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// ConfigPath is where Ganglion's config stands in openclaw.json.
+const ConfigPath = "plugins.entries.ganglion.config"
+
+type settings struct {
+	Host     hostSettings               `json:"host,omitempty" jsonschema_description:"What all plugins share."`
+	External map[string]outsideSettings `json:"external,omitempty" jsonschema_description:"Outside plugins, by id."`
+}
+
+type hostSettings struct {
+	Language lang.Code      `json:"language,omitempty" jsonschema:"enum=auto,enum=zh,enum=en,default=auto" jsonschema_description:"Language of replies; auto follows each message."`
+	TimeZone string         `json:"time_zone,omitempty" jsonschema_description:"IANA zone such as Asia/Shanghai. By default OpenClaw's userTimezone, else the system's."`
+	AgentCmd string         `json:"agent_cmd,omitempty" jsonschema_description:"Command that stands in for the agent outside OpenClaw. It gets the prompt on standard input."`
+	Endpoint model.Endpoint `json:"endpoint,omitempty" jsonschema_description:"OpenAI-compatible server for completions outside OpenClaw."`
+}
+
+type outsideSettings struct {
+	Enabled bool                       `json:"enabled,omitempty" jsonschema:"default=true" jsonschema_description:"Whether the plugin runs."`
+	Path    string                     `json:"path" jsonschema:"minLength=1" jsonschema_description:"The plugin's binary. A relative path starts at the folder of openclaw.json."`
+	SHA256  string                     `json:"sha256" jsonschema:"pattern=^[0-9a-fA-F]{64}$" jsonschema_description:"SHA-256 of the binary, checked before every start."`
+	Skill   string                     `json:"skill,omitempty" jsonschema_description:"The plugin's SKILL.md. By default the one beside the binary."`
+	Env     []string                   `json:"env,omitempty" jsonschema_description:"Environment variables to pass on, beyond the basic ones."`
+	Config  map[string]json.RawMessage `json:"config,omitempty" jsonschema_description:"The plugin's own config, checked against its schema."`
+}
+
+type pluginSwitch struct {
+	Enabled bool `json:"enabled,omitempty" jsonschema:"default=true" jsonschema_description:"false turns off the plugin's process, hooks, tool and skill."`
+}
+
+// SectionSchema is the schema of a built-in plugin's section of the config.
+func SectionSchema(descriptor sdk.Descriptor) *manifest.Schema {
+	section := manifest.SchemaOf[pluginSwitch]()
+	// OpenClaw gates the skill on `enabled`, and fills no default inside an omitted object.
+	section.Default = map[string]any{"enabled": true}
+	for name, field := range manifest.Fields(descriptor.Config) {
+		section.Properties.Set(name, field)
+	}
+	return section
+}
+
+// ConfigSchema is the schema of Ganglion's whole config.
+func ConfigSchema(descriptors []sdk.Descriptor) *manifest.Schema {
+	schema := manifest.SchemaOf[settings]()
+	for _, descriptor := range descriptors {
+		schema.Properties.Set(descriptor.ID, SectionSchema(descriptor))
+	}
+	return schema
+}
+
+// readSettings validates the config, and returns the host's part and every section with its defaults.
+func readSettings(document json.RawMessage, descriptors []sdk.Descriptor) (own settings, sections map[string]json.RawMessage, err error) {
+	complete, err := manifest.NewValidator(ConfigSchema(descriptors), ConfigPath).Check(document)
+	if err != nil {
+		return own, nil, sdk.FailOn(sdk.InvalidConfig, err)
+	}
+	if err := json.Unmarshal(complete, &own); err != nil {
+		return own, nil, err
+	}
+	if _, err := time.LoadLocation(own.Host.TimeZone); err != nil {
+		field := ConfigPath + ".host.time_zone"
+		return own, nil, sdk.FailOn(sdk.InvalidConfig, &manifest.Problem{
+			Field:   field,
+			Message: lang.T("%s cannot be %q", "%s 不能是 %q", field, own.Host.TimeZone),
+			Mend:    lang.T("Use an IANA zone such as Asia/Shanghai.", "请使用 IANA 时区名，例如 Asia/Shanghai。"),
+		})
+	}
+	return own, sections, json.Unmarshal(complete, &sections)
+}

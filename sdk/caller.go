@@ -1,0 +1,85 @@
+package sdk
+
+import "ganglion/sdk/lang"
+
+// Audience is who will see the answer to a call.
+type Audience string
+
+// Any other value, the empty one too, counts as Group.
+const (
+	Direct     Audience = "direct"
+	Group      Audience = "group"
+	Background Audience = "background"
+)
+
+// Route is how a call reached Ganglion.
+type Route string
+
+// The routes. With ViaTool and ViaExec, a model wrote the input.
+const (
+	ViaChat Route = "chat"
+	ViaTool Route = "tool"
+	ViaExec Route = "exec" // The CLI, run by OpenClaw's exec tool.
+	ViaCLI  Route = "cli"
+	ViaMCP  Route = "mcp"
+)
+
+// Caller says who is asking. The zero value is a stranger in an unknown group.
+type Caller struct {
+	Agent    string   `json:"agent,omitempty"`
+	Owner    bool     `json:"owner,omitempty"`
+	Audience Audience `json:"audience,omitempty"`
+	Via      Route    `json:"via,omitempty"`
+
+	Channel string `json:"channel,omitempty"`
+	Account string `json:"account,omitempty"`
+	Sender  string `json:"sender,omitempty"`
+	Chat    string `json:"chat,omitempty"`
+
+	Session   string `json:"session,omitempty"` // Several people may share one.
+	Run       string `json:"run,omitempty"`     // One turn of the agent.
+	Incognito bool   `json:"incognito,omitempty"`
+
+	Workspace string    `json:"workspace,omitempty"`
+	Lang      lang.Code `json:"lang,omitempty"`
+}
+
+// OwnerKey is the Person and the Home of the owner, on every channel.
+const OwnerKey = "owner"
+
+// Person is a lasting key for the sender, or "" when the sender is unknown.
+func (c Caller) Person() string {
+	if c.Owner {
+		return OwnerKey
+	}
+	return c.key("user", c.Sender)
+}
+
+// Home is a lasting key for where the caller speaks: the person, or in a group
+// the group. It is "" when that is unknown.
+func (c Caller) Home() string {
+	if c.InGroup() {
+		return c.key("group", c.Chat)
+	}
+	return c.Person()
+}
+
+// InGroup reports whether others may see the answer.
+func (c Caller) InGroup() bool { return c.Audience != Direct && c.Audience != Background }
+
+// OwnerInPrivate reports whether only the owner will see the answer.
+func (c Caller) OwnerInPrivate() bool { return c.Owner && !c.InGroup() }
+
+// FromModel reports whether a model, and not a person, wrote the input.
+func (c Caller) FromModel() bool { return c.Via == ViaTool || c.Via == ViaExec }
+
+func (c Caller) key(kind, id string) string {
+	if id == "" {
+		return ""
+	}
+	account := c.Account
+	if account == "" {
+		account = "default"
+	}
+	return kind + ":" + c.Channel + ":" + account + ":" + id
+}

@@ -1,0 +1,80 @@
+package sdk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ganglion/manifest"
+)
+
+// Descriptor is all that the host needs to know before it starts a plugin.
+type Descriptor struct {
+	ID         string            `json:"id"`
+	Groups     map[string]string `json:"groups,omitempty"`
+	Calls      []string          `json:"calls,omitempty"`
+	Config     *manifest.Schema  `json:"config"`
+	Operations []Operation       `json:"operations"`
+}
+
+// Operation is an Op with its input type turned into a schema. A hook has none.
+type Operation struct {
+	Spec
+	Input *manifest.Schema `json:"input,omitempty"`
+}
+
+// IsHook reports whether the operation answers one of the host's events.
+func (o Operation) IsHook() bool { return strings.HasPrefix(o.Name, "on.") }
+
+// reservedFields are the agent tool's selector and the flags that every command has.
+var reservedFields = []string{"action", "json", "agent", "agent_cmd", "workspace", "help"}
+
+// Check reports the mistakes in a definition that would otherwise show on some surface only.
+func (d Descriptor) Check() error {
+	var mistakes []error
+	seen := map[string]bool{}
+	fieldTypes := map[string]string{}
+	for _, op := range d.Operations {
+		note := func(format string, args ...any) {
+			mistakes = append(mistakes, fmt.Errorf("%s: %s", op.Name, fmt.Sprintf(format, args...)))
+		}
+		if seen[op.Name] {
+			note("defined twice")
+		}
+		seen[op.Name] = true
+		if op.IsHook() {
+			continue
+		}
+		group, action := op.Split()
+		if !isName(action) || !isName(group) || d.Groups[group] == "" {
+			note("the name must be group.action in lower case, with the group listed in Groups")
+		}
+		if op.Summary == "" {
+			note("no summary")
+		}
+		if op.Input == nil || op.Input.Type != "object" {
+			note("the input must be a struct")
+		}
+		if arg := manifest.Field(op.Input, op.Arg); op.Arg != "" && (arg == nil || arg.Type != "string") {
+			note("Arg %q is not a string field of the input", op.Arg)
+		}
+		for name, field := range manifest.Fields(op.Input) {
+			if slices.Contains(reservedFields, name) {
+				note("the field name %q is reserved", name)
+			}
+			if op.Surfaces&Tool == 0 {
+				continue
+			}
+			if other, ok := fieldTypes[group+"."+name]; ok && other != field.Type {
+				note("%q is %s here and %s in another action of the same tool", name, field.Type, other)
+			}
+			fieldTypes[group+"."+name] = field.Type
+		}
+	}
+	return errors.Join(mistakes...)
+}
+
+func isName(name string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+}

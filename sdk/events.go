@@ -1,0 +1,106 @@
+package sdk
+
+import (
+	"time"
+
+	"ganglion/sdk/lang"
+)
+
+// The events that a plugin can hook, with Handle. A hook that fails or passes
+// its timeout is skipped, and the turn goes on.
+var (
+	// OnMessage sees a person's chat message before the model does. The first hook that handles it ends the turn.
+	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
+	// OnPrompt may attach text to a turn that goes to the model.
+	OnPrompt = Op[Prompt, Attachment]{Name: "on.prompt", Timeout: 3 * time.Second}
+	// OnSessionEnd fires when Caller.Session ends, is reset or is about to be compacted.
+	OnSessionEnd = Op[SessionEnd, None]{Name: "on.session_end", Timeout: 3 * time.Second}
+	// OnSearch adds results to OpenClaw's own memory search.
+	OnSearch = Op[Lookup, Passages]{Name: "on.search", Timeout: 3 * time.Second}
+	// OnCheckup adds findings to `ganglion doctor`.
+	OnCheckup = Op[None, Findings]{Name: "on.checkup"}
+)
+
+// None is the input or result of an operation that has none.
+type None struct{}
+
+// Message is what a person typed, without the channel's envelope.
+type Message struct {
+	Text   string `json:"text"`
+	DryRun bool   `json:"dry_run,omitempty"` // Decide, and change nothing.
+	// Late means that the model will answer whatever the verdict is.
+	Late bool `json:"late,omitempty"`
+}
+
+// Verdict is what a hook made of a message. It may name an intent and still leave the turn to the model.
+type Verdict struct {
+	Handled bool   `json:"handled"`
+	Intent  string `json:"intent"`
+	Reply   string `json:"reply"`
+	Text    string `json:"text,omitempty"` // The phrase's object, such as the fact to remember.
+}
+
+// Prompt is a turn on its way to the model.
+type Prompt struct {
+	Text   string `json:"text"`
+	Budget int    `json:"budget"` // Characters left; a longer attachment is dropped.
+	DryRun bool   `json:"dry_run,omitempty"`
+}
+
+// Attachment is text to put before the user's message. Build it with Fence.
+type Attachment struct {
+	Context string `json:"context"`
+}
+
+// SessionEnd gives OpenClaw's reason, such as "new", "reset", "idle" or "compaction".
+type SessionEnd struct {
+	Reason string `json:"reason"`
+}
+
+// Lookup asks for passages by words, or for one by its ID.
+type Lookup struct {
+	Query string `json:"query,omitempty"`
+	ID    string `json:"id,omitempty"`
+	Limit int    `json:"limit,omitempty"`
+}
+
+// Passages answers a Lookup.
+type Passages struct {
+	Passages []Passage `json:"passages"`
+}
+
+// Passage is one piece of stored text.
+type Passage struct {
+	ID    string    `json:"id"`
+	Text  string    `json:"text"`
+	Score float64   `json:"score"` // From 0 to 1.
+	Time  time.Time `json:"time"`
+}
+
+// Findings is a plugin's part of `ganglion doctor`.
+type Findings struct {
+	Findings []Finding `json:"findings"`
+}
+
+// Severity ranks a finding. Only Broken makes doctor fail.
+type Severity string
+
+// The severities.
+const (
+	Fine    Severity = "ok"
+	Warning Severity = "warning"
+	Broken  Severity = "error"
+)
+
+// Finding is the result of one check, in the caller's language.
+type Finding struct {
+	Check    string   `json:"check"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Hint     string   `json:"hint,omitempty"`
+}
+
+// NewFinding words a finding in one language.
+func NewFinding(language lang.Code, check string, severity Severity, message, hint lang.Text) Finding {
+	return Finding{check, severity, message.In(language), hint.In(language)}
+}

@@ -1,0 +1,129 @@
+package sdk
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"ganglion/manifest"
+	"ganglion/sdk/lang"
+)
+
+// Surface is a set of places where an operation is offered. Other plugins can
+// call an operation whatever its surfaces are.
+type Surface int
+
+// The surfaces.
+const (
+	Tool Surface = 1 << iota // An action of the agent's tool for the group.
+	CLI
+	MCP
+	Everywhere = Tool | CLI | MCP
+)
+
+// NoTimeout lets an operation run until its caller cancels it.
+const NoTimeout time.Duration = -1
+
+// Spec is what an operation declares beside its types.
+type Spec struct {
+	// Name is "group.action", in lower case with underscores. It gives the
+	// command `group action`, the MCP tool group_action, and an action of the
+	// agent tool ganglion_group.
+	Name     string   `json:"name"`
+	Summary  string   `json:"summary,omitempty"`
+	Examples []string `json:"examples,omitempty"` // Command lines, without the leading "ganglion".
+	Surfaces Surface  `json:"surfaces,omitempty"`
+
+	// Arg is the input field that the command's words fill; the others are flags.
+	Arg string `json:"arg,omitempty"`
+	// ArgIsFile makes the CLI pass Arg as an absolute path, with "-" for standard input.
+	ArgIsFile bool `json:"arg_is_file,omitempty"`
+	// RawOutput makes the CLI print the rendered text even under --json.
+	RawOutput bool `json:"raw_output,omitempty"`
+
+	ReadOnly  bool `json:"read_only,omitempty"`  // Safe to repeat if the plugin dies during the call.
+	OwnerOnly bool `json:"owner_only,omitempty"` // Refused to strangers and in groups.
+	// RunsCommands implies OwnerOnly, and MCP offers it only under --allow-run.
+	RunsCommands bool          `json:"runs_commands,omitempty"`
+	Timeout      time.Duration `json:"timeout,omitempty"` // One minute when zero.
+
+	// Order places a hook among the others for its event, lowest first.
+	Order int `json:"order,omitempty"`
+}
+
+// Split returns the two parts of the name. The group of a top-level command is "".
+func (s Spec) Split() (group, action string) {
+	if group, action, ok := strings.Cut(s.Name, "."); ok {
+		return group, action
+	}
+	return "", s.Name
+}
+
+// Op defines an operation once. In and Out are structs; In's tags give the input schema.
+type Op[In, Out any] Spec
+
+// Renderer is an Out that has wording for people. Any other Out is shown as JSON.
+type Renderer interface {
+	Render(language lang.Code) string
+}
+
+// Outcome is an Out that can be a complete answer and still bad news, on which the CLI exits with 1.
+type Outcome interface {
+	Succeeded() bool
+}
+
+// Call runs the operation through the host on behalf of caller.
+func (op Op[In, Out]) Call(ctx context.Context, host Host, caller Caller, in In) (Out, error) {
+	var out Out
+	input, err := json.Marshal(in)
+	if err != nil {
+		return out, fmt.Errorf("encode the input of %s: %w", op.Name, err)
+	}
+	response, err := host.Call(ctx, Request{Op: op.Name, Caller: caller, Input: input})
+	if err != nil {
+		return out, err
+	}
+	if err := json.Unmarshal(response.Data, &out); err != nil {
+		return out, fmt.Errorf("decode the result of %s: %w", op.Name, err)
+	}
+	return out, nil
+}
+
+// Handler is an operation bound to a method of the service S.
+type Handler[S any] struct {
+	spec   Spec
+	schema func() *manifest.Schema
+	run    func(S, context.Context, Request) (Response, error)
+}
+
+// Handle binds an operation, or an event such as OnMessage, to a method expression.
+func Handle[S, In, Out any](op Op[In, Out], method func(S, context.Context, Caller, In) (Out, error)) Handler[S] {
+	run := func(service S, ctx context.Context, request Request) (Response, error) {
+		var in In
+		if err := json.Unmarshal(request.Input, &in); err != nil {
+			return Response{}, Fail(InvalidInput, lang.T("bad input for %s: %v", "%s 的输入有误：%v", op.Name, err), lang.T("Correct the value.", "请修正该值。"))
+		}
+		out, err := method(service, ctx, request.Caller, in)
+		if err != nil {
+			return Response{}, err
+		}
+		var response Response
+		if renderer, ok := any(out).(Renderer); ok && request.Render {
+			response.Text = renderer.Render(request.Caller.Lang)
+		}
+		if outcome, ok := any(out).(Outcome); ok {
+			response.Unsuccessful = !outcome.Succeeded()
+		}
+		response.Data, err = json.Marshal(out)
+		return response, err
+	}
+	return Handler[S]{Spec(op), manifest.SchemaOf[In], run}
+}
+
+// At sets a hook's Order.
+func (h Handler[S]) At(order int) Handler[S] {
+	h.spec.Order = order
+	return h
+}
