@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -117,17 +118,17 @@ func Read(path string) ([]byte, error) {
 
 // ReadText reads a file that a person saved, honouring a byte order mark.
 func ReadText(path string) ([]byte, error) {
-	content, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return DecodeText(content)
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(TextReader(file))
 }
 
-// DecodeText is ReadText for content already in memory.
-func DecodeText(content []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return text, err
+// TextReader is ReadText for a stream.
+func TextReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Remove deletes a file if it exists.

@@ -1,0 +1,41 @@
+// Command ganglion is the CLI, the MCP server, the host that OpenClaw's entry starts, and each built-in plugin.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"ganglion/internal/cli"
+	"ganglion/internal/host"
+	"ganglion/plugins"
+	"ganglion/sdk"
+	"ganglion/skills"
+)
+
+// servePlugin is the hidden command by which the host starts this binary as one plugin.
+const servePlugin = "serve-plugin"
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	self, err := os.Executable()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "ganglion:", err)
+		return 1
+	}
+	var builtins []host.Builtin
+	for _, plugin := range plugins.All() {
+		if len(os.Args) == 3 && os.Args[1] == servePlugin && os.Args[2] == plugin.ID() {
+			sdk.Serve(plugin)
+			return 0
+		}
+		builtins = append(builtins, host.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID()), Command: []string{self, servePlugin, plugin.ID()}})
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second interrupt ends the process at once.
+	return cli.Run(ctx, builtins, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+}

@@ -1,0 +1,32 @@
+// Package dates reads a time as a person or a spreadsheet wrote it.
+package dates
+
+import (
+	"strings"
+	"time"
+
+	"github.com/araddon/dateparse"
+
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+var chineseMarks = strings.NewReplacer("年", "-", "月", "-", "日", " ", "：", ":")
+
+// Parse reads text in zone, unless it names its own. It refuses a date such as 01/02/2026, whose order is unknown.
+func Parse(text string, zone *time.Location) (time.Time, error) {
+	if parsed, err := time.Parse(time.RFC3339Nano, text); err == nil {
+		return parsed, nil
+	}
+	spelled := strings.Join(strings.Fields(chineseMarks.Replace(text)), " ")
+	_, err := dateparse.ParseStrict(spelled)
+	var parsed time.Time
+	if err == nil {
+		parsed, err = dateparse.ParseIn(spelled, zone)
+	}
+	if err != nil || parsed.Year() < 1000 || parsed.Year() > 9999 {
+		return parsed, sdk.Fail(sdk.InvalidInput, lang.T("the time %q is unclear", "无法确定时间 %q", lang.Clip(text, 40)),
+			lang.T("Write it like 2026-05-02 or 2026-05-02T09:15:00+08:00.", "请写成 2026-05-02 或 2026-05-02T09:15:00+08:00 的形式。"))
+	}
+	return parsed, nil
+}

@@ -1,0 +1,266 @@
+package search
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/words"
+)
+
+const (
+	// segmentBytes of source go into one segment, which bounds the cost of any rebuild.
+	segmentBytes = 2 << 20
+	// looseBytes of source may be indexed in memory only. Every process start pays for them again.
+	looseBytes = 192 << 10
+	// looseSegments bounds how many of those a search has to visit.
+	looseSegments = 16
+	builders      = 2
+)
+
+// Sync makes the index cover exactly these files, reading only those that changed.
+func (x *Index) Sync(files []File) { x.sync(files, false) }
+
+// Purge is Sync, and also rewrites each stored segment that still holds terms of a file's earlier content.
+func (x *Index) Purge(files []File) { x.sync(files, true) }
+
+func (x *Index) sync(files []File, purge bool) {
+	x.adoptStored()
+	listed := make(map[string]bool, len(files))
+	for _, file := range files {
+		listed[file.Name] = true
+	}
+	for name := range x.claims {
+		if !listed[name] {
+			x.release(name)
+		}
+	}
+	clear(x.Unreadable)
+	x.index(slices.DeleteFunc(slices.Clone(files), x.claim), purge)
+}
+
+// Update is Sync for the few files that the caller has just written or removed.
+func (x *Index) Update(names ...string) {
+	var files []File
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		x.release(name)
+		if info, err := os.Stat(x.path(name)); err == nil {
+			files = append(files, FileOf(name, info))
+		}
+	}
+	x.index(files, false)
+}
+
+func (x *Index) release(name string) {
+	if held, ok := x.claims[name]; ok {
+		held.source.live, held.segment.view.key = false, ""
+		delete(x.claims, name)
+	}
+}
+
+// claim finds a segment that has indexed the file's present content.
+func (x *Index) claim(file File) bool {
+	if held, ok := x.claims[file.Name]; ok && x.matches(held.source, file) {
+		return true
+	}
+	x.release(file.Name)
+	for _, s := range x.segments {
+		at, found := slices.BinarySearchFunc(s.Sources, file.Name, func(source source, name string) int { return strings.Compare(source.Name, name) })
+		if found && x.matches(&s.Sources[at], file) {
+			x.serve(s, &s.Sources[at])
+			return true
+		}
+	}
+	return false
+}
+
+func (x *Index) serve(s *segment, source *source) {
+	source.live, s.view.key = true, ""
+	x.claims[source.Name] = claim{s, source}
+}
+
+// matches trusts size and time, unless the file could have changed again within one tick of the file system's clock.
+func (x *Index) matches(source *source, file File) bool {
+	if source.Size != file.Size {
+		return false
+	}
+	tick := 20 * time.Millisecond
+	if file.Modified%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	if source.Modified == file.Modified && source.CheckedAt > file.Modified+int64(tick) {
+		return true
+	}
+	now := time.Now()
+	content, err := os.ReadFile(x.path(file.Name))
+	if err != nil || xxhash.Sum64(content) != source.Hash {
+		return false
+	}
+	source.Modified, source.CheckedAt = file.Modified, now.UnixNano()
+	return true
+}
+
+// adoptStored opens the segments that other processes wrote, and lets go of those that are gone or changed.
+func (x *Index) adoptStored() {
+	stored := map[File]bool{}
+	entries, _ := os.ReadDir(x.options.Dir) // With no folder, all is indexed anew.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), segmentSuffix) {
+			stored[FileOf(entry.Name(), info)] = true
+		}
+	}
+	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool {
+		if s.mapping == nil || stored[s.stored] {
+			delete(stored, s.stored)
+			return false
+		}
+		x.vacate(s)
+		s.close()
+		return true
+	})
+	for file := range stored {
+		if s, err := x.open(file.Name); err == nil {
+			x.segments = append(x.segments, s)
+		} else if !errors.Is(err, fs.ErrNotExist) && os.Remove(filepath.Join(x.options.Dir, file.Name)) == nil {
+			x.Discarded++
+		}
+	}
+	// Where two segments cover a file, every process prefers the same one.
+	slices.SortFunc(x.segments, func(a, b *segment) int {
+		return cmp.Or(cmp.Compare(b.stored.Modified, a.stored.Modified), strings.Compare(a.stored.Name, b.stored.Name))
+	})
+}
+
+// vacate releases the files that a segment serves, and returns them.
+func (x *Index) vacate(s *segment) []File {
+	var files []File
+	for _, source := range s.Sources {
+		if source.live {
+			files = append(files, source.File)
+			x.release(source.Name)
+		}
+	}
+	return files
+}
+
+func (x *Index) open(name string) (*segment, error) {
+	path := filepath.Join(x.options.Dir, name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := openSegment(path)
+	if err != nil {
+		return nil, err
+	}
+	if s.Format != x.options.Format {
+		s.close()
+		return nil, errBadSegment
+	}
+	s.stored = FileOf(name, info)
+	return s, nil
+}
+
+// index reads the changed files into new segments. Once enough has gathered in
+// memory it stores that, together with the stored segments that are small or largely outdated.
+func (x *Index) index(changed []File, purge bool) {
+	loose, looseCount := totalSize(changed), 0
+	for _, s := range x.segments {
+		if live, _ := s.liveBytes(); s.mapping == nil && live > 0 {
+			loose, looseCount = loose+live, looseCount+1
+		}
+	}
+	store := x.options.Dir != "" && (purge || len(changed) > 0 && (loose > looseBytes || looseCount >= looseSegments))
+	for _, s := range x.segments {
+		live, all := s.liveBytes()
+		if store && (s.mapping == nil || live < segmentBytes/4 || live < all*3/4 || purge && live < all) {
+			changed = append(changed, x.vacate(s)...)
+		}
+	}
+	x.buildAll(changed, store)
+	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool {
+		if slices.ContainsFunc(s.Sources, func(source source) bool { return source.live }) {
+			return false
+		}
+		s.close()
+		if s.stored.Name != "" {
+			_ = os.Remove(filepath.Join(x.options.Dir, s.stored.Name)) // Windows refuses while another process maps it; a later Sync retries.
+		}
+		return true
+	})
+}
+
+func totalSize(files []File) (size int64) {
+	for _, file := range files {
+		size += file.Size
+	}
+	return size
+}
+
+func (x *Index) buildAll(files []File, store bool) {
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	batches := make(chan []File, len(files))
+	for len(files) > 0 {
+		count, size := 0, int64(0)
+		for ; count < len(files) && size < segmentBytes; count++ {
+			size += files[count].Size
+		}
+		batches <- files[:count]
+		files = files[count:]
+	}
+	close(batches)
+	var mu sync.Mutex
+	var workers sync.WaitGroup
+	for worker := range min(builders, len(batches)) {
+		workers.Go(func() {
+			for batch := range batches {
+				s, unreadable := x.build(batch, &x.cutters[worker], store)
+				mu.Lock()
+				x.segments = append(x.segments, s)
+				for i := range s.Sources {
+					x.serve(s, &s.Sources[i])
+				}
+				maps.Copy(x.Unreadable, unreadable)
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment, map[string]error) {
+	b := builder{header: header{Format: x.options.Format}, cutter: cutter}
+	unreadable := map[string]error{}
+	for _, file := range files {
+		if file.Size > MaxFileBytes {
+			unreadable[file.Name] = fmt.Errorf("larger than %d MB", MaxFileBytes>>20)
+			continue
+		}
+		now := time.Now()
+		if content, err := os.ReadFile(x.path(file.Name)); err == nil {
+			b.add(file, now, content, x.options.Parse(file, content))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			unreadable[file.Name] = err
+		}
+	}
+	s, data := b.finish()
+	name := fmt.Sprintf("%016x%s", xxhash.Sum64(data), segmentSuffix)
+	// Where the folder cannot be written, the segment serves from memory.
+	if store && durable.WriteCache(filepath.Join(x.options.Dir, name), data) == nil {
+		if stored, err := x.open(name); err == nil {
+			return stored, unreadable
+		}
+	}
+	return s, unreadable
+}

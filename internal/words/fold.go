@@ -1,0 +1,96 @@
+// Package words cuts Chinese and English text into the terms that search compares.
+package words
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+)
+
+// Fold removes the differences that a reader would not count: letter case,
+// full-width forms, and traditional against simplified characters. It maps
+// character to character, so a position in the result is one in text.
+func Fold(text string) string { return strings.Map(foldRune, text) }
+
+func foldRune(r rune) rune {
+	switch {
+	case r < utf8.RuneSelf:
+	case r == '’':
+		return '\''
+	case isHan(r):
+		if simple, ok := simplified()[r]; ok {
+			return simple
+		}
+		return r
+	default:
+		if narrow := width.LookupRune(r).Folded(); narrow != 0 {
+			r = narrow
+		}
+	}
+	return unicode.ToLower(r)
+}
+
+// Canonical is the form in which two texts are the same statement: folded,
+// with spacing and final punctuation evened out.
+func Canonical(text string) string {
+	var out strings.Builder
+	var last rune
+	for field := range strings.FieldsSeq(Fold(norm.NFKC.String(text))) {
+		if first, _ := utf8.DecodeRuneInString(field); isWordRune(last) && isWordRune(first) {
+			out.WriteByte(' ')
+		}
+		out.WriteString(field)
+		last, _ = utf8.DecodeLastRuneInString(field)
+	}
+	return strings.TrimRight(out.String(), ".。!~,;")
+}
+
+// Contains reports whether phrase stands literally in text, both canonical. "tea" does not stand in "team".
+func Contains(text, phrase string) bool {
+	first, _ := utf8.DecodeRuneInString(phrase)
+	last, _ := utf8.DecodeLastRuneInString(phrase)
+	for from := 0; phrase != ""; {
+		at := strings.Index(text[from:], phrase)
+		if at < 0 {
+			break
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(phrase):])
+		cutsAWord := isWordRune(before) && isWordRune(first) || isWordRune(last) && isWordRune(after)
+		if !cutsAWord {
+			return true
+		}
+		from = at + 1
+	}
+	return false
+}
+
+func isHan(r rune) bool {
+	return r >= 0x4E00 && r <= 0x9FFF || r >= 0x2E80 && unicode.Is(unicode.Han, r)
+}
+
+// isUnspaced reports whether r is of a script whose words are not told apart by spaces.
+func isUnspaced(r rune) bool {
+	return r >= 0x0E00 && (isHan(r) || r == 'ー' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r >= 'A' && r <= 'Z'
+	}
+	return !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
+}
+
+var simplified = sync.OnceValue(func() map[rune]rune {
+	table := make(map[rune]rune, len(traditionalPairs)/6)
+	for pair := range strings.FieldsSeq(traditionalPairs) {
+		traditional, size := utf8.DecodeRuneInString(pair)
+		table[traditional], _ = utf8.DecodeRuneInString(pair[size:])
+	}
+	return table
+})

@@ -1,0 +1,157 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"ganglion/sdk/lang"
+)
+
+const listedText = 300
+
+// Line is a memory as one line of a list.
+func (m Memory) Line() string {
+	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(strings.Join(strings.Fields(m.Text), " "), listedText), m.ID, m.Time.Format(time.DateOnly))
+}
+
+func list(memories []Memory) string {
+	var lines strings.Builder
+	for _, memory := range memories {
+		lines.WriteString("\n" + memory.Line())
+	}
+	return lines.String()
+}
+
+// Render implements sdk.Renderer.
+func (s Saved) Render(language lang.Code) string {
+	text := lang.Clip(s.Text, listedText)
+	reply := lang.T("Remembered: %s (%s)", "已记住：%s（%s）", text, s.ID)
+	switch {
+	case s.Privacy == P0:
+		reply = lang.T("Remembered as private (%s). It is encrypted, and comes up only when you ask for it.", "已作为私密记忆保存（%s）。它已加密，只在你主动询问时才会出现。", s.ID)
+	case s.Duplicate:
+		reply = lang.T("Already remembered: %s (%s)", "这条已经记住了：%s（%s）", text, s.ID)
+	}
+	if len(s.Replaced) > 0 {
+		reply = reply.Then(lang.T("\nIt replaces this, which stays in history:%s", "\n它取代了下面的内容，旧内容仍留在历史中：%s", list(s.Replaced)))
+	}
+	return strings.TrimSpace(reply.In(language) + "\n" + s.Note)
+}
+
+// Render implements sdk.Renderer.
+func (m Memories) Render(language lang.Code) string {
+	if len(m.Results) == 0 {
+		return lang.T("No memories found.", "没有找到相关记忆。").In(language)
+	}
+	text := list(m.Results)[1:]
+	if m.More > 0 {
+		text += lang.T("\n…and %d more.", "\n……还有 %d 条。", m.More).In(language)
+	}
+	return text
+}
+
+// Render implements sdk.Renderer.
+func (r Remembered) Render(language lang.Code) string {
+	if r.Total == 0 {
+		return lang.T(`I have no memories yet. Say "remember that …" to add one.`, "我还没有任何记忆。对我说「记住 ……」就可以添加。").In(language)
+	}
+	reply := lang.T("Memories: %d.", "共有 %d 条记忆。", r.Total)
+	if r.Private > 0 {
+		reply = reply.Then(lang.T(" Private and not listed: %d.", "其中 %d 条是私密的，不在此列出。", r.Private))
+	}
+	if len(r.Longterm) > 0 {
+		reply = reply.Then(lang.T("\nLong-term:%s", "\n长期记忆：%s", list(r.Longterm)))
+	}
+	if len(r.Recent) > 0 {
+		reply = reply.Then(lang.T("\nLatest:%s", "\n最近：%s", list(r.Recent)))
+	}
+	return reply.In(language)
+}
+
+// Render implements sdk.Renderer.
+func (c Changed) Render(language lang.Code) string {
+	reply := lang.T("%s is now %s, %s, %s: %s", "%s 现在是 %s、%s、%s：%s", c.ID, c.Status, c.Tier, c.Privacy, lang.Clip(c.Text, listedText))
+	if len(c.Restored) > 0 {
+		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored)))
+	}
+	return strings.TrimSpace(reply.In(language) + "\n" + c.Note)
+}
+
+// Render implements sdk.Renderer.
+func (f Forgotten) Render(language lang.Code) string {
+	reply := lang.T("No memory of mine holds that, so nothing was forgotten.", "我的记忆里没有这条，所以没有删除任何内容。")
+	if len(f.Forgotten) > 0 {
+		reply = lang.T("Forgotten: %s.", "已忘记：%s。", strings.Join(f.Forgotten, ", "))
+	} else if len(f.Candidates) > 0 {
+		reply = lang.T("Nothing is forgotten yet. Which do you mean? Answer with its id, such as \"forget %s\".%s", "还没有删除。你指的是哪一条？请回复编号，例如「忘记 %s」。%s", f.Candidates[0].ID, list(f.Candidates))
+	}
+	if len(f.AlsoIn) > 0 {
+		reply = reply.Then(lang.T("\nThe text is still in %s, which I left alone.", "\n这段内容还出现在 %s 中，我没有改动那里。", strings.Join(f.AlsoIn, ", ")))
+	}
+	return reply.In(language)
+}
+
+// Render implements sdk.Renderer.
+func (e Events) Render(language lang.Code) string {
+	if len(e.Events) == 0 {
+		return lang.T("No history.", "没有历史记录。").In(language)
+	}
+	lines := make([]string, len(e.Events))
+	for i, event := range e.Events {
+		lines[i] = fmt.Sprintf("%s  %s  %-9s %s", event.Time.Format(time.RFC3339), event.ID, event.Action, event.Origin)
+		if event.Related != "" {
+			lines[i] += " → " + event.Related
+		}
+		if event.Before != "" {
+			lines[i] += lang.T("  was: %s", "  原为：%s", lang.Clip(event.Before, listedText)).In(language)
+		}
+	}
+	return strings.Join(lines, "\n") + list(e.Versions)
+}
+
+func problemLines(problems []Problem) lang.Text {
+	var lines lang.Text
+	for _, problem := range problems {
+		lines = lines.Then(lang.Plain("\n- " + problem.String()))
+	}
+	return lines
+}
+
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+}
+
+// Render implements sdk.Renderer.
+func (s Statistics) Render(language lang.Code) string {
+	reply := lang.T("Memories: %d (%d hot, %d warm, %d cold), of which %d dormant. Superseded: %d.", "共 %d 条记忆（热 %d、温 %d、冷 %d），其中 %d 条休眠。已被取代的有 %d 条。",
+		s.Total, s.ByTier[Hot], s.ByTier[Warm], s.ByTier[Cold], s.Dormant, s.Superseded)
+	if s.Index != nil {
+		reply = reply.Then(lang.T("\nFiles checked against the index: %d. Parts of it rebuilt: %d.", "\n已对照索引检查 %d 个文件，重建了 %d 处。", s.Index.Files, s.Index.Repaired)).Then(problemLines(s.Index.Problems))
+	}
+	return reply.In(language)
+}
+
+// Render implements sdk.Renderer.
+func (c Cleaned) Render(language lang.Code) string {
+	reply := lang.T("Promoted %d, demoted %d, merged %d, dormant %d, archived %d, restored %d.", "提升 %d 条，降级 %d 条，合并 %d 条，休眠 %d 条，归档 %d 条，恢复 %d 条。",
+		c.Promoted, c.Demoted, c.Merged, c.Dormant, c.Archived, c.Restored)
+	if c.DryRun {
+		reply = lang.T("Dry run; nothing was changed. ", "仅为预览，没有改动。").Then(reply)
+	}
+	for _, change := range c.Changes {
+		reply = reply.Then(lang.Plain("\n- " + change.ID + " " + change.Action))
+	}
+	return reply.In(language)
+}
+
+// Render implements sdk.Renderer.
+func (i Imported) Render(language lang.Code) string {
+	return lang.T("Imported %d. Skipped %d, of which %d unreadable.", "已导入 %d 条。跳过 %d 条，其中 %d 条无法读取。", i.Imported, i.Skipped, i.Unreadable).Then(problemLines(i.Problems)).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (e Exported) Render(lang.Code) string { return e.Lines }

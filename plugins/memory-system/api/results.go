@@ -1,0 +1,99 @@
+package api
+
+// Saved is the result of Save.
+type Saved struct {
+	Memory
+	Duplicate bool     `json:"duplicate,omitempty"` // It was there already.
+	Replaced  []Memory `json:"replaced,omitempty"`
+	Note      string   `json:"note,omitempty"`
+}
+
+// Memories is a listing, best or newest first.
+type Memories struct {
+	Results []Memory `json:"results"`
+	More    int      `json:"more,omitempty"` // How many the limit left out, where that is known.
+}
+
+// Remembered is the result of Overview.
+type Remembered struct {
+	Total    int      `json:"total"`
+	Private  int      `json:"private"` // P0 memories, which are counted and not listed.
+	Longterm []Memory `json:"longterm"`
+	Recent   []Memory `json:"recent"`
+}
+
+// Changed is a memory after a change.
+type Changed struct {
+	Memory
+	Restored []Memory `json:"restored,omitempty"` // What an undone save had replaced.
+	Note     string   `json:"note,omitempty"`
+}
+
+// Forgotten is the result of Forget.
+type Forgotten struct {
+	Forgotten  []string `json:"forgotten"` // Ids.
+	Candidates []Memory `json:"candidates"`
+	// AlsoIn names other places that hold the text: OpenClaw's files, and other memories by id.
+	AlsoIn []string `json:"also_in,omitempty"`
+}
+
+// Events is the result of History, oldest first.
+type Events struct {
+	Events []Event `json:"events"`
+	// Versions holds the memory and those that it superseded, when one was named.
+	Versions []Memory `json:"versions,omitempty"`
+}
+
+// Statistics counts the memories that the caller can see.
+type Statistics struct {
+	Total      int             `json:"total"` // Not counting the superseded.
+	Dormant    int             `json:"dormant"`
+	Superseded int             `json:"superseded"`
+	ByTier     map[Tier]int    `json:"by_tier"`
+	ByType     map[Type]int    `json:"by_type"`
+	ByPrivacy  map[Privacy]int `json:"by_privacy"`
+	Index      *IndexCheck     `json:"index,omitempty"` // For the owner in private.
+}
+
+// IndexCheck is the result of comparing the index with every file.
+type IndexCheck struct {
+	OK       bool      `json:"ok"`
+	Files    int       `json:"files"`
+	Repaired int       `json:"repaired"` // Parts of the index that were damaged or behind, and were made again.
+	Problems []Problem `json:"problems"`
+}
+
+// Problem is a line or a file that could not be read. It is left as it is.
+type Problem struct {
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+// Cleaned counts what Cleanup did, or in a dry run would do.
+type Cleaned struct {
+	DryRun   bool `json:"dry_run"`
+	Promoted int  `json:"promoted"`
+	Demoted  int  `json:"demoted"`
+	Merged   int  `json:"merged"`
+	Dormant  int  `json:"dormant"`
+	Archived int  `json:"archived"`
+	Restored int  `json:"restored"`
+	// Changes lists the first hundred.
+	Changes []Event `json:"changes"`
+}
+
+// Imported is the result of Import.
+type Imported struct {
+	Imported int `json:"imported"`
+	// Skipped counts the lines that were there already, forgotten earlier, or unreadable.
+	Skipped    int       `json:"skipped"`
+	Unreadable int       `json:"unreadable"`
+	Problems   []Problem `json:"problems,omitempty"` // The first hundred.
+}
+
+// Exported is the result of Export. Its lines are its rendered text.
+type Exported struct {
+	Count int    `json:"count"`
+	Lines string `json:"-"`
+}

@@ -1,0 +1,135 @@
+// Package facts reads statements with no model: what they give the value of, and whether they are worth keeping.
+package facts
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"ganglion/internal/words"
+)
+
+// longestStatement bounds the texts that can replace one another. A longer one says several things.
+const longestStatement = 200
+
+// Slot names what a statement gives the value of, such as "the user's parking
+// space", so that a later value can supersede it. It is "" unless the subject
+// can have only one value: a wrong "" keeps two memories, a wrong slot hides one.
+func Slot(text string, isPreference bool) string {
+	if len(text) > longestStatement {
+		return ""
+	}
+	statement := words.Canonical(text)
+	if isPreference {
+		return preferenceSlot(statement)
+	}
+	if strings.ContainsAny(statement, ",;。") {
+		return ""
+	}
+	// The patterns are tried only on text with the right script and cue, since every indexed record passes here.
+	if first, _ := utf8.DecodeRuneInString(statement); first >= utf8.RuneSelf || len(statement) != utf8.RuneCountInString(statement) {
+		return chineseSlot(statement)
+	}
+	return englishSlot(statement)
+}
+
+var (
+	zhVerbs  = []string{"改成", "改为", "改到", "换成", "换到", "搬到", "变成", "调到", "是", "在", "叫", "姓", "用", "为"}
+	zhFiller = strings.NewReplacer("现在", "", "目前", "", "已经", "", "最新", "", "新的", "", "的新", "", "我们", "我", "的", "")
+	zhSingle = words.NewPattern(`(?:名字|姓名|昵称|称呼|生日|年龄|血型|身高|体重|尺码|鞋码|地址|住址|电话|手机|号码|号|邮箱|车位|车牌|工位|座位|端口|版本|密码|时间|日期|时区|职位|公司|老板|经理|领导|房东|老婆|老公|妻子|丈夫|代号|域名|路径|目录|分支|预算|房租|航班|ip|id|(?:最喜欢|最爱|默认).+)$`)
+	zhVague  = words.NewPattern(`^(?:[这那它他她你我]|今天|明天|昨天|[这那].*)$`)
+	zhPlace  = words.NewPattern(`[0-9一二三四五六七八九十]+(?:楼|层|点|号|室)|周[一二三四五六日天]|抽屉|柜|[里上下边]$`)
+	zhHome   = words.NewPattern(`^我(?:家)?(?:住在|住|搬到|搬去|搬家到)`)
+	zhWork   = words.NewPattern(`^我在.+(?:工作|上班)$`)
+	zhTaste  = words.NewPattern(`^我(?:很|也|不再|不太|不|特别)?(?:喜欢|爱|讨厌)(.+?)了?$`)
+)
+
+func chineseSlot(statement string) string {
+	statement = zhFiller.Replace(statement)
+	if strings.HasPrefix(statement, "我") {
+		switch taste := zhTaste().FindStringSubmatch(statement); {
+		case zhHome.In(statement):
+			return "my home"
+		case zhWork.In(statement):
+			return "my employer"
+		case strings.HasPrefix(statement, "我叫"):
+			return "名字"
+		case taste != nil && !strings.Contains(statement, "是"):
+			return "taste " + taste[1]
+		}
+	}
+	subject, verb, value := cutAtFirst(statement, zhVerbs)
+	if subject == "" || value == "" || utf8.RuneCountInString(subject) > 16 || zhVague.In(subject) {
+		return ""
+	}
+	subject = strings.TrimSuffix(strings.TrimPrefix(subject, "我"), "放")
+	changed := utf8.RuneCountInString(verb) == 2
+	switch {
+	case subject == "住址" || subject == "地址":
+		return "my home"
+	case verb == "姓" || verb == "叫" && !zhSeveral.In(subject):
+		return subject + "名字"
+	case changed, zhSingle.In(subject) && verb != "用" && (verb != "是" || !zhDescribed.In(subject)):
+		return subject
+	case (verb == "在" || verb == "是") && zhPlace.In(value):
+		return subject
+	}
+	return ""
+}
+
+var (
+	zhSeveral = words.NewPattern(`朋友|同事|同学|孩子|客户|学生|邻居|队友|一[个只位]|另|有`)
+	// zhDescribed are subjects after which 是 may describe as well as identify: 我老婆是医生, 我老婆是北京人.
+	zhDescribed = words.NewPattern(`(?:公司|老板|经理|领导|房东|老婆|老公|妻子|丈夫)$`)
+)
+
+func cutAtFirst(statement string, verbs []string) (subject, verb, value string) {
+	first := len(statement)
+	for _, candidate := range verbs {
+		if at := strings.Index(statement, candidate); at >= 0 && at < first {
+			first, verb = at, candidate
+		}
+	}
+	if verb == "" {
+		return "", "", ""
+	}
+	return statement[:first], verb, statement[first+len(verb):]
+}
+
+var (
+	enVerbs  = []string{" has moved to ", " has changed to ", " moved to ", " changed to ", " is now ", " is ", " are ", " runs on ", " listens on "}
+	enFiller = strings.NewReplacer("the ", "", "our ", "", "my ", "", "new ", "", "current ", "")
+	enSingle = words.NewPattern(`(?:\b(?:name|birthday|age|blood type|height|weight|size|address|phone|number|email|spot|space|plate|desk|seat|port|version|password|pin|code|time|date|deadline|time ?zone|title|employer|domain|path|branch|budget|rent|flight|ip|id|url|host|editor|shell)|\b(?:favou?rite|default|preferred) .+)$`)
+	enPlace  = words.NewPattern(`^(?:at|on|in) (?:.*\d|(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|the \w+ (?:floor|drawer))|^\S*\d\S*$`)
+	enVague  = words.NewPattern(`^(?:this|that|it|he|she|they|there|here|you|we|i|today|tomorrow|what|who)\b`)
+	enHome   = words.NewPattern(`^i(?: now live| live|(?:'ve| have| just)? moved) (?:in|at|to|on) `)
+	enWork   = words.NewPattern(`^i (?:now )?work (?:at|for) \D`)
+	enTaste  = words.NewPattern(`^i (?:really |no longer |don't |do not )?(?:like|love|hate|dislike) (.+?)(?: any ?more| now)?$`)
+)
+
+func englishSlot(statement string) string {
+	if strings.HasPrefix(statement, "i ") || strings.HasPrefix(statement, "i'") {
+		switch taste := enTaste().FindStringSubmatch(statement); {
+		case enHome.In(statement):
+			return "my home"
+		case enWork.In(statement):
+			return "my employer"
+		case taste != nil:
+			return "taste " + taste[1]
+		case strings.HasPrefix(statement, "i prefer "):
+			return dimensionOf(statement)
+		}
+		return ""
+	}
+	subject, verb, value := cutAtFirst(statement, enVerbs)
+	if subject == "" || strings.Count(subject, " ") > 5 || enVague.In(subject) {
+		return ""
+	}
+	subject = enFiller.Replace(subject)
+	switch {
+	case subject == "address":
+		return "my home"
+	case strings.HasSuffix(verb, " to ") || enSingle.In(subject) || enPlace.In(value) || enPlace.In("on "+value) && strings.HasSuffix(verb, " on "):
+		return subject
+	}
+	return ""
+}

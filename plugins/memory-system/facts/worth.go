@@ -1,0 +1,112 @@
+package facts
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"ganglion/internal/words"
+)
+
+// Kind is why a sentence is worth keeping though nobody said "remember".
+type Kind int
+
+// The kinds. The zero value is a sentence that is not.
+const (
+	Standing  Kind = iota + 1 // How the agent should behave from now on.
+	Taste                     // A like or a dislike.
+	Milestone                 // A large event in the speaker's life.
+	Vital                     // Marked as important, or a matter of health.
+)
+
+const (
+	// longestNoticed is the length past which a message is likely pasted, and not the speaker's own.
+	longestNoticed  = 300
+	longestSentence = 120
+)
+
+var (
+	sentences = words.NewPattern(`(?:[^。!?;\n.]|\.\S)+[。!?;.]*`)
+	asks      = words.NewPattern(`\?|[吗呢么嘛][。!.]*$|什么|怎么|如何|为啥|哪|是不是|有没有|多少|^(?:what|why|how|when|where|who|which|do|does|did|can|could|is|are|should|would)\b`)
+	quotes    = words.NewPattern("```|[“「『]|^>|\n>|翻译|润色|改写|造句|假如|假设|如果|扮演|\\b(?:translate|rewrite|proofread|suppose|imagine|pretend|if)\\b")
+	passing   = words.NewPattern(`这|那|它|你的|你了|你$|上面|刚才|第[一二三]|\b(?:this|that|it|these|those|them|you|your|here|first|second|latter|former|one)\b`)
+	kinds     = []struct {
+		kind    Kind
+		pattern words.Pattern
+	}{
+		{Vital, words.NewPattern(`^(?:重要|很重要|important)[:,!]\s*\S{2}|^我(?:的?\p{Han}{1,2})?对.{1,12}过敏|^i(?:'m| am) (?:\w+ )?allergic to `)},
+		{Standing, words.NewPattern(`^(?:以后|今后|从现在[起开]始?),?(?:你|请|都|一律|记得)*(?:回答|回复|用|叫我|称呼|不要|别|说话|写代码|给我).{2}|^(?:from now on|going forward),? \w+ \w|^(?:please )?(?:always|never) (?:answer|reply|respond|call me|use)\b`)},
+		{Taste, words.NewPattern(`^我(?:很|最|更|比较|特别|非常|一直|平时|不太?)*(?:喜欢|讨厌|偏爱|爱吃|爱喝|习惯用).|^我(?:从来)?不[吃喝].[^了]*$|^i (?:really |usually |generally |don't |do not )?(?:prefer|like|love|hate|dislike) \w|^my favou?rite \w+ is `)},
+		{Milestone, words.NewPattern(`^(?:今天|昨天|明天|上周|下周|下个?月)?我们?(?:今天|昨天|明天|上周|下周.?|下个?月|上个?月|今年|明年|刚刚?|终于|已经|就?要|准备|决定|被|[0-9]+[月日号])*(?:结婚|订婚|离婚|怀孕|当爸爸|当妈妈|生了个|入职|离职|辞职|升职|跳槽|退休|毕业|搬家|买房|确诊|住院|做手术|考上|裁员)` +
+			`|^(?:i|we)(?:'m|'re|'ve| am| are| have| was)? (?:just |finally )?(?:g[eo]t(?:ting)? (?:married|engaged|divorced|promoted|laid off)|pregnant|had a baby|graduated|retired|quit my job|started a new job|bought a house|(?:been )?diagnosed with)\b`)},
+	}
+	request = words.NewPattern(`,\s*(?:帮|请|给我|你|能|推荐|(?:so |and |but )?(?:please|can you|could you|help|suggest|recommend|what|how)\b).*$`)
+)
+
+// Noticed is a sentence worth keeping.
+type Noticed struct {
+	Kind Kind
+	Text string
+}
+
+// Notice finds such sentences in a message.
+func Notice(message string) (found []Noticed) {
+	if utf8.RuneCountInString(message) > longestNoticed {
+		return nil
+	}
+	whole := words.NewSpan(message)
+	if quotes.In(whole.Folded) {
+		return nil
+	}
+	for _, at := range sentences().FindAllStringIndex(whole.Folded, -1) {
+		sentence := request.Strip(words.NewSpan(strings.TrimSpace(whole.Slice(at[0], at[1]).Typed)))
+		if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
+			continue
+		}
+		if kind := kindOf(sentence.Folded); kind != 0 && (kind != Taste || !passing.In(strings.TrimRight(sentence.Folded, "。!."))) {
+			found = append(found, Noticed{kind, strings.TrimRight(sentence.Typed, "。！!；;.")})
+		}
+	}
+	return found
+}
+
+// Asks reports whether a text is, or holds, a question.
+func Asks(text string) bool { return asks.In(words.Fold(text)) }
+
+var smallTalk = words.NewPattern(`^(?:[\s\pP\pS]|你好|您好|在吗|在不在|早安|早上好|早|午安|下午好|晚安|晚上好|再见|拜拜|谢谢|多谢|感谢|谢|辛苦|麻烦|好的|好|收到|明白|知道|可以|行|没问题|没事|不用|不客气|继续|是的|对|嗯|哦|噢|哈|嘿|嗨|啊|呀|啦|吧|了|你|还|我|没|记得|记住|吗|太|棒|不错|测试` +
+	`|\b(?:ping|pong|test|testing|hi|hello|hey|yo|there|good|morning|afternoon|evening|night|bye|goodbye|thanks|thank|thx|you|so|much|a|lot|ok|okay|k|yes|yeah|yep|no|nope|sure|cool|nice|great|perfect|got|it|sounds|go|on|ahead|continue|please|lol|haha|how|are|heartbeat_ok|no_reply)\b)*$|^/\w+`)
+
+// HasSubstance reports whether a message is more than a greeting, an acknowledgement or a slash command.
+func HasSubstance(message string) bool {
+	return len(message) > longestSentence || !smallTalk.In(words.Fold(message))
+}
+
+var (
+	// addressed is the "me" of a request, which says nothing about the speaker.
+	addressed = words.NewPattern(`[帮给教替陪让]我|告诉我|\b(?:how|what) (?:do|can|should|would) i\b|\b(?:tell|give|show|help|write|teach|find|make) me\b`)
+	speaker   = words.NewPattern(`[我咱俺]|\b(?:i|my|mine|me|our|we)\b`)
+)
+
+// IsPersonal reports whether a message speaks of its sender, as one that a memory bears on mostly does.
+func IsPersonal(message string) bool {
+	return speaker.In(addressed().ReplaceAllString(words.Fold(message), " "))
+}
+
+var aboutAllergy = words.NewPattern(`过敏|allerg`)
+
+// KindOf classifies a fact that someone asked us to keep.
+func KindOf(text string) Kind {
+	folded := words.Fold(text)
+	if aboutAllergy.In(folded) {
+		return Vital
+	}
+	return kindOf(folded)
+}
+
+func kindOf(folded string) Kind {
+	for _, candidate := range kinds {
+		if candidate.pattern.In(folded) {
+			return candidate.kind
+		}
+	}
+	return 0
+}

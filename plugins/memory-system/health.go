@@ -1,0 +1,87 @@
+package memory
+
+import (
+	"path/filepath"
+	"unicode/utf16"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/search"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const (
+	maxListedProblems = 100
+	// injectedFileLimit is where OpenClaw cuts MEMORY.md, in UTF-16 units, without telling anyone.
+	injectedFileLimit = 20_000
+)
+
+func (v *visit) stats(sdk.None) (api.Statistics, error) {
+	stats := api.Statistics{ByTier: map[api.Tier]int{api.Hot: 0, api.Warm: 0, api.Cold: 0}, ByType: map[api.Type]int{}, ByPrivacy: map[api.Privacy]int{}}
+	if v.caller.OwnerInPrivate() {
+		check, err := v.checkIndex()
+		if err != nil {
+			return stats, err
+		}
+		stats.Index = &check
+	}
+	sees := v.sees(asked)
+	err := v.store.Scan(func(ref search.Ref) bool { return sees(ref.Facets) }, func(entry store.Entry) {
+		switch {
+		case !v.mayRead(entry, asked):
+		case entry.Status == api.Superseded:
+			stats.Superseded++
+		default:
+			stats.Total++
+			stats.ByTier[entry.Tier]++
+			stats.ByType[entry.Type]++
+			stats.ByPrivacy[entry.Privacy]++
+			if entry.Status == api.Dormant {
+				stats.Dormant++
+			}
+		}
+	})
+	return stats, err
+}
+
+func (v *visit) checkIndex() (api.IndexCheck, error) {
+	verified, err := v.store.Verify()
+	check := api.IndexCheck{OK: len(verified.Flaws) == 0, Files: verified.Files, Repaired: verified.Repaired, Problems: []api.Problem{}}
+	for _, flaw := range verified.Flaws[:min(len(verified.Flaws), maxListedProblems)] {
+		check.Problems = append(check.Problems, api.Problem{File: filepath.Join(v.store.Dir(), flaw.File), Line: flaw.Line, Message: flaw.Cause.In(v.caller.Lang)})
+	}
+	return check, err
+}
+
+func (v *visit) onCheckup(sdk.None) (sdk.Findings, error) {
+	var found sdk.Findings
+	add := func(check string, severity sdk.Severity, message, hint lang.Text) {
+		found.Findings = append(found.Findings, sdk.NewFinding(v.caller.Lang, check, severity, message, hint))
+	}
+	check, err := v.checkIndex()
+	switch {
+	case err != nil:
+		return found, err
+	case check.OK:
+		add("memory_store", sdk.Fine, lang.T("The memories in %s are readable and indexed", "%s 中的记忆可以读取，且已建立索引", v.store.Dir()), lang.Text{})
+	default:
+		add("memory_store", sdk.Warning, lang.T("Some memories cannot be read. The first: %s", "有些记忆无法读取。第一处：%s", check.Problems[0]),
+			lang.T("They are left as they are. `ganglion memory stats` lists all.", "它们保持原样。`ganglion memory stats` 会列出全部。"))
+	}
+	if v.caller.Workspace == "" {
+		return found, nil
+	}
+	for _, flaw := range v.store.WorkspaceFlaws(v.caller.Workspace) {
+		add("workspace_memory", sdk.Warning, lang.T("%s cannot be searched: ", "无法搜索 %s：", flaw.File).Then(flaw.Cause), lang.Text{})
+	}
+	path := filepath.Join(v.caller.Workspace, "MEMORY.md")
+	if text, err := durable.ReadText(path); err == nil {
+		if size := len(utf16.Encode([]rune(string(text)))); size > injectedFileLimit {
+			add("memory_md_size", sdk.Warning, lang.T("%s has %d characters, and by default OpenClaw gives the model only %d", "%s 有 %d 个字符，而 OpenClaw 默认只把 %d 个交给模型", path, size, injectedFileLimit),
+				lang.T("Move some into a file under memory/, where it stays searchable.", "请把一部分移到 memory/ 下的文件中，那里仍可搜索。"))
+		}
+	}
+	return found, nil
+}

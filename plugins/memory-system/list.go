@@ -1,0 +1,111 @@
+package memory
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"ganglion/internal/search"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
+)
+
+const overviewLength = 10
+
+// newest lists the current memories among refs that want selects, latest first.
+func (v *visit) newest(refs iter.Seq[search.Ref], limit int, why purpose, want func(search.Ref, store.Label) bool) (api.Memories, error) {
+	sees := v.sees(why)
+	var chosen []search.Ref
+	count := 0
+	for ref := range refs {
+		if label := store.Label(ref.Label); label.Has(store.IsSuperseded) || !sees(ref.Facets) || !want(ref, label) {
+			continue
+		}
+		if count, chosen = count+1, append(chosen, ref); len(chosen) > 4*limit {
+			slices.SortFunc(chosen, search.Newest)
+			chosen = chosen[:limit]
+		}
+	}
+	slices.SortFunc(chosen, search.Newest)
+	entries := make([]store.Entry, min(len(chosen), limit))
+	for i := range entries {
+		var err error
+		if entries[i], err = v.store.Load(chosen[i]); err != nil {
+			return api.Memories{}, err
+		}
+	}
+	// The index knows the minute only.
+	slices.SortStableFunc(entries, func(a, b store.Entry) int { return b.Time.Compare(a.Time) })
+	return api.Memories{Results: v.showAll(entries, why), More: count - len(entries)}, nil
+}
+
+func anything(search.Ref, store.Label) bool { return true }
+
+func (v *visit) tagged(in api.SearchInput) (api.Memories, error) {
+	found, err := v.newest(v.store.Tagged(in.Tag), in.Limit, browsing, anything)
+	found.Results = slices.DeleteFunc(found.Results, func(m api.Memory) bool { return !(store.Record{Tags: m.Tags}).HasTag(in.Tag) })
+	return found, err
+}
+
+func (v *visit) today(in api.ListInput) (api.Memories, error) {
+	return v.recent(api.RecentInput{Days: 1, ListInput: in})
+}
+
+func (v *visit) recent(in api.RecentInput) (api.Memories, error) {
+	tomorrow := time.Date(v.now.Year(), v.now.Month(), v.now.Day()+1, 0, 0, 0, 0, v.zone)
+	from := tomorrow.AddDate(0, 0, -in.Days)
+	return v.newest(v.store.Refs(), in.Limit, browsing, func(ref search.Ref, _ store.Label) bool {
+		return !ref.Time.Before(from) && ref.Time.Before(tomorrow)
+	})
+}
+
+func (v *visit) preferences(in api.ListInput) (api.Memories, error) {
+	return v.longterm(api.LongtermInput{Category: api.Preferences, ListInput: in})
+}
+
+func (v *visit) longterm(in api.LongtermInput) (api.Memories, error) {
+	return v.newest(v.store.Refs(), in.Limit, browsing, func(_ search.Ref, label store.Label) bool {
+		if in.Category == api.Important {
+			return label.Has(store.IsImportant)
+		}
+		return label.Category() != "" && (in.Category == "" || in.Category == label.Category())
+	})
+}
+
+func (v *visit) overview(sdk.None) (api.Remembered, error) {
+	lasting, err := v.longterm(api.LongtermInput{ListInput: api.ListInput{Limit: overviewLength}})
+	if err != nil {
+		return api.Remembered{}, err
+	}
+	latest, err := v.newest(v.store.Refs(), overviewLength, browsing, func(_ search.Ref, label store.Label) bool { return label.Category() == "" })
+	if err != nil {
+		return api.Remembered{}, err
+	}
+	sealed, err := v.store.SealedAt(v.caller.Home())
+	private := len(slices.DeleteFunc(sealed, v.isNotMyCurrent))
+	total := len(lasting.Results) + lasting.More + len(latest.Results) + latest.More + private
+	return api.Remembered{Total: total, Private: private, Longterm: lasting.Results, Recent: latest.Results}, err
+}
+
+// standingPreferences gives those that the caller set and that may be injected here, latest first.
+func (v *visit) standingPreferences() ([]store.Entry, error) {
+	sees := v.sees(injecting)
+	refs := slices.SortedFunc(v.store.StandingRefs(), search.Newest)
+	var entries []store.Entry
+	for _, ref := range refs {
+		if store.Label(ref.Label).Has(store.IsSuperseded|store.IsCold) || !sees(ref.Facets) {
+			continue
+		}
+		entry, err := v.store.Load(ref)
+		if err != nil {
+			return nil, err
+		}
+		if entry.Standing() && entry.By() == v.caller.Person() {
+			if entries = append(entries, entry); len(entries) == maxPreferences {
+				break
+			}
+		}
+	}
+	return entries, nil
+}

@@ -1,0 +1,139 @@
+// Package phrase recognises the chat messages that memory-system answers without the model.
+// Where a message could be something else, it is nothing: the model has the same operations.
+package phrase
+
+import (
+	"strings"
+
+	"ganglion/internal/words"
+)
+
+// Intent is what a message asks for.
+type Intent string
+
+// The intents. The zero value is none.
+const (
+	Remember Intent = "remember"
+	Prefer   Intent = "prefer"
+	Recall   Intent = "recall"
+	Recent   Intent = "recent"
+	Forget   Intent = "forget"
+)
+
+// Phrase is a recognised message.
+type Phrase struct {
+	Intent Intent
+	Text   string // The fact, the question's subject or the words to forget, as typed.
+	// AsksMore means that the message goes on to ask for something else.
+	AsksMore bool
+	// Tentative marks a Forget that may be a figure of speech, unless a memory matches it.
+	Tentative bool
+}
+
+// A form is one way to word an intent. Its pattern's first group is the phrase's text.
+type form struct {
+	intent  Intent
+	pattern words.Pattern
+	// accept, if set, has the last word on that text.
+	accept    func(text string) bool
+	tentative bool
+}
+
+func when(intent Intent, expression string, accept func(string) bool) form {
+	return form{intent: intent, pattern: words.NewPattern(`(?s)^(?:` + expression + `)$`), accept: accept}
+}
+
+func (f form) perhaps() form {
+	f.tentative = true
+	return f
+}
+
+// language is the forms of one language, tried in order, with the words of which a message must hold one.
+type language struct {
+	cues  []string
+	forms []form
+}
+
+var (
+	opener = words.NewPattern(`^(?:\s*(?:(?:好的?|嗯+|哦|噢|喂|嘿|嗨|哎|诶|对了|另外|还有|那么?|说一下|跟你说一下|顺便说一下|提醒一下|问一下|ok|okay|hey|hi|oh|so|also|and|btw|fyi|by the way|alright|actually|one more thing|just so you know|for the record|for future reference|quick question)[,!:。、 ]+|对了|另外|顺便(?:[说问提]一?下)?|请问|那))*\s*`)
+	closer = words.NewPattern(`(?:[,。.! ]*(?:谢谢你?|谢啦|谢了|多谢|麻烦了|拜托了?)|,? (?:please|pls)|[,.!]\s*(?:thanks|thank you|thx|ok(?:ay)?\?|got it\?|好吗\??|可以吗\??|行吗\??|知道了?吗\??|记住了吗\??))[。.!~\s]*$|[。!~\s]+$`)
+	// padding is what surrounds a phrase's text without being part of it.
+	leadingPadding  = words.NewPattern(`^[\s:,、。;]+|^[-—]+\s+`)
+	trailingPadding = words.NewPattern(`[喔哦哟唷]?(?:[\s,、。;!]|\.$)*$`)
+	saidBefore      = words.NewPattern(`^我(?:之前|以前|刚才|上次)?(?:跟你|和你)?(?:说|讲|提|告诉你)过?的`)
+	quoted          = words.NewPattern(`^[“「『"]([^“”「」『』"]+)[”」』"]$`)
+	// laterRequest starts a clause that asks for something of its own.
+	laterRequest = words.NewPattern(`[,;。!\n]\s*(?:(?:然后|顺便|另外|接着|现在|并且?|还有|再|那)*,?\s*(?:帮我|帮忙|请你?|麻烦你?|告诉我|查一下|能不能|你能)|(?:然后|顺便|另外|接着|现在|并且?|再)+,?(?:给我|替我|查|写|看看|推荐|问|算|翻译|说说|讲|列|做个|订|把)|给我(?:推荐|写|找|讲|列|查)|推荐(?:一|几|个|点))` +
+		`|(?:[,;!\n]|\. )\s*(?:(?:and|then|also|now|so),? )*(?:can you|could you|would you|please (?:help|tell|find|write|book|suggest)|help me|tell me|give me|show me|find me|suggest|recommend)\b` +
+		`|(?:[,;!\n] ?|\. | )(?:and |and then |now |and also )(?:please )?(?:help me|tell me|give me|show me|find|suggest|recommend|book|write|draft|list|explain|summari[sz]e|translate|look up|search|remind me|plan)\b` +
+		`|(?:[,;。!\n]|\. )[^,;。!\n]*(?:\?|吗|呢)$`)
+)
+
+// Parse gives the zero Phrase for a message that is none.
+func Parse(message string) Phrase {
+	whole := words.NewSpan(message)
+	for _, language := range []language{chinese, english} {
+		if !containsAny(whole.Folded, language.cues) {
+			continue
+		}
+		bare := closer.Strip(opener.Strip(whole))
+		for _, form := range language.forms {
+			if phrase, ok := form.match(bare); ok {
+				return phrase
+			}
+		}
+	}
+	return Phrase{}
+}
+
+func containsAny(text string, cues []string) bool {
+	for _, cue := range cues {
+		if strings.Contains(text, cue) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f form) match(message words.Span) (Phrase, bool) {
+	text, ok := f.pattern.Group(message)
+	phrase := Phrase{Intent: f.intent, Tentative: f.tentative}
+	if !ok || f.intent == Recent {
+		return phrase, ok
+	}
+	text = leadingPadding.Strip(text)
+	if at := laterRequest().FindStringIndex(text.Folded); at != nil && f.intent != Recall {
+		text, phrase.AsksMore = text.Slice(0, at[0]), true
+	}
+	text = trailingPadding.Strip(text)
+	if f.intent == Forget {
+		text = saidBefore.Strip(text)
+	}
+	if inner, ok := quoted.Group(text); ok {
+		text = inner
+	}
+	phrase.Text = text.Typed
+	return phrase, hasSubject(text.Folded) && (f.accept == nil || f.accept(text.Folded))
+}
+
+// pointer is a text that only points at something said elsewhere, which the model can resolve and we cannot.
+var pointer = words.NewPattern(`^(?:(?:这|那|上面|前面|以上|刚才|刚刚|之前|它|他|她|我|你|说|讲|过|的|所有|全部|一切|都|些|个|件|条|点|一|下|事|情|儿|句|段|话|内容|信息|东西|了|啦|吧|吗|啊|哦|哈|呀|没|有|好|不|记忆|对话)*` +
+	`|(?:\b(?:about|it|this|that|these|those|them|me|you|all|of|the|above|everything|anything|what|i|we|just|said|say|told|earlier|before|last|previous|one|thing|message|for|later|now|then|ever|anyway)\b\s*)*)[?.\s]*$`)
+
+func hasSubject(text string) bool { return !pointer.In(text) }
+
+func not(patterns ...words.Pattern) func(string) bool {
+	return func(text string) bool {
+		for _, pattern := range patterns {
+			if pattern.In(text) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+func like(wanted words.Pattern, unwanted ...words.Pattern) func(string) bool {
+	allowed := not(unwanted...)
+	return func(text string) bool { return wanted.In(text) && allowed(text) }
+}

@@ -1,0 +1,134 @@
+// Package memory is the memory-system plugin: it keeps what people ask it to, and brings it back when it bears on a turn.
+package memory
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
+)
+
+// Config is the plugin's section of the config.
+type Config struct {
+	DormantDays      int      `json:"dormant_days,omitempty" jsonschema:"minimum=1,maximum=36500,default=30" jsonschema_description:"Days without use after which cleanup marks a low-emotion memory dormant."`
+	ArchiveDays      int      `json:"archive_days,omitempty" jsonschema:"minimum=1,maximum=36500,default=90" jsonschema_description:"Days without use after which cleanup archives a memory that is not important."`
+	MinEmotionForget float64  `json:"min_emotion_forget,omitempty" jsonschema:"minimum=0,maximum=1,default=0.3" jsonschema_description:"Emotional weight under which a memory can go dormant."`
+	InjectCharacters int      `json:"inject_characters,omitempty" jsonschema:"minimum=0,maximum=2000,default=2000" jsonschema_description:"The most that is attached to one turn; 0 attaches nothing."`
+	AutoSave         AutoSave `json:"auto_save,omitempty" jsonschema_description:"What is saved from direct chats without being asked."`
+}
+
+// AutoSave switches each kind of automatic saving.
+type AutoSave struct {
+	Enabled             bool `json:"enabled,omitempty" jsonschema:"default=true" jsonschema_description:"false turns off all of the below."`
+	BootstrapComplete   bool `json:"bootstrap_complete,omitempty" jsonschema:"default=true" jsonschema_description:"The agent's identity, when its first-run set-up ends."`
+	PreferenceSet       bool `json:"preference_set,omitempty" jsonschema:"default=true" jsonschema_description:"A preference stated in passing."`
+	ImportantEvent      bool `json:"important_event,omitempty" jsonschema:"default=true" jsonschema_description:"A life event, an allergy, or what the user marks as important."`
+	ConversationSummary bool `json:"conversation_summary,omitempty" jsonschema:"default=true" jsonschema_description:"The user's main points, when a conversation ends, resets or is compacted."`
+}
+
+// New returns the plugin.
+func New() sdk.Plugin {
+	return sdk.Define(sdk.Definition[Config, *service]{
+		ID:     "memory-system",
+		Groups: map[string]string{"memory": "The user's lasting memory"},
+		Start:  start,
+		Handlers: []sdk.Handler[*service]{
+			writes(api.Save, (*visit).save),
+			sdk.Handle(api.Search, (*service).search),
+			reads(api.Today, (*visit).today),
+			reads(api.Recent, (*visit).recent),
+			reads(api.ListPreferences, (*visit).preferences),
+			reads(api.Longterm, (*visit).longterm),
+			reads(api.Overview, (*visit).overview),
+			writes(api.Correct, (*visit).correct),
+			writes(api.Share, (*visit).share),
+			writes(api.Forget, (*visit).forget),
+			reads(api.History, (*visit).history),
+			writes(api.Undo, (*visit).undo),
+			writes(api.Archive, (*visit).archive),
+			reads(api.Stats, (*visit).stats),
+			writes(api.Cleanup, (*visit).cleanup),
+			writes(api.Import, (*visit).importFile),
+			reads(api.Export, (*visit).export),
+
+			sdk.Handle(sdk.OnMessage, (*service).onMessage),
+			// Last, because it can fill whatever budget the others leave.
+			reads(sdk.OnPrompt, (*visit).onPrompt).At(100),
+			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
+			reads(sdk.OnSearch, (*visit).onSearch),
+			reads(sdk.OnCheckup, (*visit).onCheckup),
+		},
+	})
+}
+
+type service struct {
+	env    sdk.Env
+	config Config
+	zone   *time.Location
+
+	mu     sync.Mutex
+	stores map[string]*store.Store // By agent.
+}
+
+func start(env sdk.Env, config Config, _ sdk.Host) (*service, error) {
+	zone, err := env.Location()
+	return &service{env: env, config: config, zone: zone, stores: map[string]*store.Store{}}, err
+}
+
+func (s *service) Close() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, open := range s.stores {
+		err = errors.Join(err, open.Close())
+	}
+	return err
+}
+
+// visit is one call: a caller, at their agent's store.
+type visit struct {
+	*service
+	ctx    context.Context
+	caller sdk.Caller
+	store  *store.Store
+	now    time.Time
+}
+
+func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stores[caller.Agent] == nil {
+		keyFile := filepath.Join(s.env.Root, "ganglion", "keys", "p0.age-key")
+		s.stores[caller.Agent] = store.Open(s.env.AgentDir(caller.Agent, "memory"), keyFile, s.zone)
+	}
+	return &visit{s, ctx, caller, s.stores[caller.Agent], time.Now().In(s.zone).Truncate(time.Second)}
+}
+
+// access is store.Store's Read or Write.
+type access func(*store.Store, context.Context, func() error) error
+
+func within[In, Out any](v *visit, enter access, method func(*visit, In) (Out, error), in In) (out Out, err error) {
+	err = enter(v.store, v.ctx, func() (err error) {
+		out, err = method(v, in)
+		return err
+	})
+	return out, err
+}
+
+func handle[In, Out any](op sdk.Op[In, Out], enter access, method func(*visit, In) (Out, error)) sdk.Handler[*service] {
+	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (Out, error) {
+		return within(s.visit(ctx, caller), enter, method, in)
+	})
+}
+
+func reads[In, Out any](op sdk.Op[In, Out], method func(*visit, In) (Out, error)) sdk.Handler[*service] {
+	return handle(op, (*store.Store).Read, method)
+}
+
+func writes[In, Out any](op sdk.Op[In, Out], method func(*visit, In) (Out, error)) sdk.Handler[*service] {
+	return handle(op, (*store.Store).Write, method)
+}

@@ -1,0 +1,211 @@
+package memory
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"ganglion/internal/search"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/facts"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// How strongly a memory must bear on a message. docs/figures.md gives what these cost and save.
+const (
+	// personalBar is for a message about its sender or about someone in the
+	// store, and for an important memory. Other messages mostly share a word by chance.
+	personalBar   = 0.25
+	impersonalBar = 0.45
+	// answerBar is for answering in place of the model.
+	answerBar = 0.6
+	// judged is how many of the best hits decide whether anything bears on a message.
+	judged = 5
+	// spareHits makes up for hits that the record's own checks drop.
+	spareHits = 5
+)
+
+// hit is a ranked memory that the caller may see.
+type hit struct {
+	api.Memory
+	entry store.Entry
+}
+
+type recollection struct {
+	hits    []hit
+	ranking search.Ranking
+}
+
+func (r recollection) bearing(h hit) search.Bearing {
+	return r.ranking.Bearing(h.Speaker + " " + h.Text)
+}
+
+// recall ranks what the caller may see for a purpose.
+func (v *visit) recall(query string, limit int, why purpose, only func(search.Ref) bool) (recollection, error) {
+	var sources store.Sources
+	if why != injecting && v.caller.OwnerInPrivate() {
+		sources.Workspace = v.caller.Workspace
+	}
+	if why == asked {
+		sealed, err := v.store.SealedAt(v.caller.Home())
+		if err != nil {
+			return recollection{}, err
+		}
+		sources.Sealed = slices.DeleteFunc(sealed, func(e store.Entry) bool { return !v.mayRead(e, why) })
+	}
+	found, ranking, err := v.store.Search(search.Query{Text: query, Now: v.now, Limit: limit + spareHits, View: v.view(why), Only: only}, sources)
+	result := recollection{ranking: ranking}
+	for _, one := range found {
+		memory, ok := v.show(one.Entry, why)
+		next := hit{memory, one.Entry}
+		next.Score = math.Round(one.Score*1000) / 1000
+		// A hit on masked words alone would confirm a guess at them.
+		if !ok || v.masked(one.Entry) && result.bearing(next).Shared == 0 {
+			continue
+		}
+		if len(result.hits) < limit && !slices.ContainsFunc(result.hits, func(h hit) bool { return h.ID == next.ID && h.Text == next.Text }) {
+			result.hits = append(result.hits, next)
+		}
+	}
+	return result, err
+}
+
+// relevant gives the hits worth attaching to a message: none unless one clears the bar.
+func (r recollection) relevant(message string) []hit {
+	bar := impersonalBar
+	if r.ranking.NamesSpeaker || facts.IsPersonal(message) {
+		bar = personalBar
+	}
+	var kept []hit
+	cleared := false
+	for i, h := range r.hits {
+		if i == judged && !cleared {
+			break
+		}
+		strength := r.bearing(h).Strength()
+		clears := strength >= bar || h.Important && strength >= personalBar
+		cleared = cleared || clears
+		// A turn of a conversation can be the answer without sharing a word with the question.
+		if clears || h.Score >= r.hits[0].Score/2 && (strength >= personalBar/2 || h.Session != "") {
+			kept = append(kept, h)
+		}
+	}
+	if !cleared {
+		return nil
+	}
+	return kept
+}
+
+// answers gives the hits that can stand as the answer to a question.
+func (r recollection) answers() []hit {
+	return slices.DeleteFunc(slices.Clone(r.hits[:min(len(r.hits), judged)]), func(h hit) bool {
+		bearing := r.bearing(h)
+		return h.Unconfirmed || bearing.OfQuery < answerBar || bearing.Strength() < personalBar || h.Score < r.hits[0].Score/2
+	})
+}
+
+func memoriesOf(hits []hit) []api.Memory {
+	memories := make([]api.Memory, len(hits))
+	for i, h := range hits {
+		memories[i] = h.Memory
+	}
+	return memories
+}
+
+func (s *service) search(ctx context.Context, caller sdk.Caller, in api.SearchInput) (api.Memories, error) {
+	v := s.visit(ctx, caller)
+	in.Query, in.Tag = strings.TrimSpace(in.Query), strings.TrimLeft(strings.TrimSpace(in.Tag), "#")
+	switch {
+	case in.Query == "" && in.Tag == "":
+		return api.Memories{}, sdk.Fail(sdk.InvalidInput, lang.T("there is nothing to search for", "没有给出要搜索的内容"), lang.T("Give a query, a tag or both.", "请提供查询词或标签。"))
+	case in.Query == "":
+		return within(v, (*store.Store).Read, (*visit).tagged, in)
+	}
+	var used []hit
+	found, err := within(v, (*store.Store).Read, func(v *visit, in api.SearchInput) (api.Memories, error) {
+		result, err := v.recall(in.Query, in.Limit, asked, v.hasTag(in.Tag))
+		result.hits = slices.DeleteFunc(result.hits, func(h hit) bool { return in.Tag != "" && !(store.Record{Tags: h.Tags}).HasTag(in.Tag) })
+		used = recollection{result.hits[:min(len(result.hits), 1)], result.ranking}.answers()
+		return api.Memories{Results: memoriesOf(result.hits)}, err
+	}, in)
+	v.use(used)
+	return found, err
+}
+
+func (v *visit) hasTag(tag string) func(search.Ref) bool {
+	if tag == "" {
+		return nil
+	}
+	type place struct {
+		file   string
+		offset int
+	}
+	tagged := map[place]bool{}
+	for ref := range v.store.Tagged(tag) {
+		tagged[place{ref.File.Name, ref.Offset}] = true
+	}
+	return func(ref search.Ref) bool {
+		return store.Label(ref.Label).Privacy() == api.P0 || tagged[place{ref.File.Name, ref.Offset}]
+	}
+}
+
+// use records that memories answered a request, and brings back any that were archived or dormant.
+// Call it outside the store. A failure here must not cost the answer, and the next cleanup makes up for it.
+func (v *visit) use(hits []hit) {
+	for _, h := range hits {
+		if h.Tier == api.Workspace || v.caller.Incognito || !v.atHome(h.entry) {
+			continue
+		}
+		v.store.Used(h.ID)
+		if h.Origin != store.OriginHand && (h.Tier == api.Cold || h.Status == api.Dormant) {
+			_, _ = within(v, (*store.Store).Write, (*visit).restoreByID, h.ID)
+		}
+	}
+}
+
+func (v *visit) restoreByID(id string) (sdk.None, error) {
+	entry, err := v.byID(id)
+	if err != nil || entry.Status == api.Superseded {
+		return sdk.None{}, err
+	}
+	batch := v.store.Begin()
+	v.revive(batch, entry, entry.Record, v.event(store.ActionRestore, string(v.caller.Via)))
+	return sdk.None{}, v.commit(batch)
+}
+
+// revive puts a record back among the current ones, out of the cold tier.
+func (v *visit) revive(batch *store.Batch, old store.Entry, record store.Record, event store.Event) store.Entry {
+	record.Status, record.SupersededBy = "", ""
+	tier := old.Tier
+	if tier == api.Cold || !mayBeHot(record) {
+		tier = v.tierFor(record)
+	}
+	batch.Replace(old, record, tier)
+	batch.Log(record, event)
+	return store.Entry{Record: record, Tier: tier}
+}
+
+// onSearch joins OpenClaw's own memory search, which a model runs unasked, so P0 stays out.
+func (v *visit) onSearch(in sdk.Lookup) (sdk.Passages, error) {
+	var passages sdk.Passages
+	if in.ID != "" {
+		entries, err := v.store.ByID(in.ID)
+		if err == nil && len(entries) == 0 && v.caller.OwnerInPrivate() && v.caller.Workspace != "" {
+			entries, err = v.store.WorkspaceByID(v.caller.Workspace, in.ID)
+		}
+		for _, memory := range v.showAll(entries, browsing) {
+			if memory.Status != api.Superseded {
+				passages.Passages = append(passages.Passages, sdk.Passage{ID: memory.ID, Text: memory.Text, Score: 1, Time: memory.Time})
+			}
+		}
+		return passages, err
+	}
+	result, err := v.recall(in.Query, min(max(in.Limit, 1), 100), browsing, nil)
+	for _, h := range result.hits {
+		passages.Passages = append(passages.Passages, sdk.Passage{ID: h.ID, Text: h.Text, Score: min(result.bearing(h).Strength(), 1), Time: h.Time})
+	}
+	return passages, err
+}

@@ -1,0 +1,59 @@
+package store
+
+import (
+	"path/filepath"
+
+	"ganglion/internal/search"
+	"ganglion/plugins/memory-system/api"
+)
+
+// Sources says what a search covers beside the store's open records.
+type Sources struct {
+	Workspace string  // OpenClaw's memory files in this folder.
+	Sealed    []Entry // Unsealed P0 records, indexed in memory for this search only.
+}
+
+// Found is a ranked record.
+type Found struct {
+	Entry
+	Score float64
+}
+
+// Search ranks records and reads the best. The ranking tells how much each bears on the query.
+func (s *Store) Search(query search.Query, sources Sources) ([]Found, search.Ranking, error) {
+	indexes := []*search.Index{s.index}
+	if sources.Workspace != "" {
+		indexes = append(indexes, s.workspaceAt(sources.Workspace).index)
+	}
+	var sealed *search.Index
+	if len(sources.Sealed) > 0 {
+		docs := make([]search.Doc, len(sources.Sealed))
+		for i, entry := range sources.Sealed {
+			docs[i] = search.Doc{Text: entry.Text, Time: entry.Time, Facets: entry.Facets()}
+		}
+		sealed = search.InMemory(docs)
+		indexes = append(indexes, sealed)
+	}
+	ranking := search.Search(query, indexes...)
+	found := make([]Found, 0, len(ranking.Hits))
+	for _, hit := range ranking.Hits {
+		if hit.Index == sealed {
+			found = append(found, Found{sources.Sealed[hit.Offset], hit.Score})
+			continue
+		}
+		entry, err := s.Load(hit.Ref)
+		if err != nil {
+			return nil, ranking, err
+		}
+		// OpenClaw's files keep what the user told us to forget, but we do not repeat it.
+		if entry.Tier != api.Workspace || !s.Forgot(entry.Home, entry.Text) {
+			found = append(found, Found{entry, hit.Score})
+		}
+	}
+	return found, ranking, nil
+}
+
+// WorkspacePath is where a workspace entry's file is.
+func (s *Store) WorkspacePath(entry Entry) string {
+	return filepath.Join(s.workspace.root, filepath.FromSlash(entry.Ref.File.Name))
+}

@@ -1,0 +1,227 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/search"
+	"ganglion/internal/words"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/facts"
+)
+
+// indexFormat changes with Label, the keys and facts.Slot.
+const indexFormat = "memory-1"
+
+// Store is one agent's memory folder. Use it inside Read or Write.
+type Store struct {
+	dir  string
+	zone *time.Location
+	turn chan struct{} // A lock that a deadline can give up on.
+
+	index      *search.Index
+	sweep      sweeper
+	generation search.File // The history file as we last saw it. Every writer appends to it.
+	workspace  *workspace
+	vault      vault
+	tombstones tombstones
+	uses       useLog
+}
+
+// Open touches no file.
+func Open(dir, keyFile string, zone *time.Location) *Store {
+	s := &Store{dir: dir, zone: zone, turn: make(chan struct{}, 1), vault: vault{path: keyFile}}
+	s.tombstones.path, s.uses.path = s.path("tombstones.jsonl"), s.path("uses.jsonl")
+	s.index = search.New(search.Options{Root: dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
+	return s
+}
+
+// Dir is the store's folder.
+func (s *Store) Dir() string { return s.dir }
+
+func (s *Store) path(name string) string { return filepath.Join(s.dir, filepath.FromSlash(name)) }
+
+// Close writes what is buffered.
+func (s *Store) Close() error { return s.uses.flush() }
+
+const staleRetries = 5
+
+// Read runs work on an up-to-date store, again if a file changed under it.
+func (s *Store) Read(ctx context.Context, work func() error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	var err error
+	for try := range staleRetries {
+		if err = s.refresh(try > 0); err == nil {
+			err = work()
+		}
+		if !errors.Is(err, search.ErrStale) {
+			break
+		}
+	}
+	return err
+}
+
+// Write is Read with every other writer kept out, in this process and in others.
+func (s *Store) Write(ctx context.Context, work func() error) error {
+	unlock, err := durable.Lock(ctx, s.path(".lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return s.Read(ctx, work)
+}
+
+// sweeper paces the listing of every file, which is how edits by hand are
+// noticed. A turn in a chat always finds one due; a burst of calls shares one.
+type sweeper struct{ next time.Time }
+
+const (
+	// sweepShare limits sweeping to one part in this many of a busy store's time.
+	sweepShare    = 100
+	maxSweepPause = time.Second
+	// smallFolder is the number of files up to which every call sweeps.
+	smallFolder = 64
+)
+
+func (w *sweeper) due() bool { return !time.Now().Before(w.next) }
+
+func (w *sweeper) list(root string, dirs ...string) ([]search.File, error) {
+	started := time.Now()
+	var files []search.File
+	for _, dir := range dirs {
+		if err := listMarkdown(root, dir, &files); err != nil {
+			return nil, err
+		}
+	}
+	if w.next = started; len(files) > smallFolder {
+		w.next = started.Add(min(sweepShare*time.Since(started), maxSweepPause))
+	}
+	return files, nil
+}
+
+func listMarkdown(root, dir string, files *[]search.File) error {
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		name := dir + "/" + entry.Name()
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			err = errors.Join(err, listMarkdown(root, name, files))
+		case strings.EqualFold(filepath.Ext(name), ".md"):
+			listFile(root, name, files)
+		}
+	}
+	return err
+}
+
+func listFile(root, name string, files *[]search.File) {
+	if info, err := os.Stat(filepath.Join(root, name)); err == nil && info.Mode().IsRegular() {
+		*files = append(*files, search.FileOf(name, info))
+	}
+}
+
+func stampOf(path string) search.File {
+	info, err := os.Stat(path)
+	if err != nil {
+		return search.File{}
+	}
+	return search.FileOf("", info)
+}
+
+func (s *Store) list() ([]search.File, error) { return s.sweep.list(s.dir, hotDir, warmDir, coldDir) }
+
+func (s *Store) refresh(force bool) error {
+	if err := s.tombstones.refresh(); err != nil {
+		return err
+	}
+	generation := stampOf(s.path(historyFile))
+	if force && s.workspace != nil {
+		s.workspace.sweep = sweeper{}
+	}
+	if !force && generation == s.generation && !s.sweep.due() {
+		return nil
+	}
+	files, err := s.list()
+	if err == nil {
+		s.index.Sync(files)
+		s.generation = generation
+	}
+	return err
+}
+
+// The keys under which the index finds a record.
+func idKey(id string) string            { return "id " + id }
+func successorKey(id string) string     { return "successor " + id }
+func tagKey(tag string) string          { return "tag " + words.Fold(tag) }
+func homeKey(home string) string        { return "home " + home }
+func sealedKey(home string) string      { return "sealed " + home }
+func textKey(home, canon string) string { return "text " + home + " " + canon }
+func slotKey(home, slot string) string  { return "slot " + home + " " + slot }
+
+const standingKey = "standing"
+
+// Slot is what a record gives the value of, or "" if nothing would replace it.
+func (r Record) Slot() string {
+	if r.Session != "" || r.HasTag(api.TagSummary) {
+		return "" // A turn of a conversation is a quotation.
+	}
+	return facts.Slot(r.Text, r.Standing())
+}
+
+func (s *Store) parse(file search.File, content []byte) []search.Doc {
+	entries, _ := decodeFile(file, content, s.zone)
+	docs := make([]search.Doc, len(entries))
+	for i, entry := range entries {
+		docs[i] = entry.doc()
+	}
+	return docs
+}
+
+func (e Entry) doc() search.Doc {
+	doc := search.Doc{Offset: e.Ref.Offset, Size: e.Ref.Size, Time: e.Time, Facets: e.Facets(), Keys: []string{idKey(e.ID), homeKey(e.Home)}}
+	if e.SupersededBy != "" {
+		doc.Keys = append(doc.Keys, successorKey(e.SupersededBy))
+	}
+	if e.Privacy == api.P0 {
+		doc.Keys = append(doc.Keys, sealedKey(e.Home))
+		return doc
+	}
+	doc.Text, doc.Speaker, doc.Thread = e.Text, e.Speaker, e.Session
+	doc.Keys = append(doc.Keys, textKey(e.Home, words.Canonical(e.Text)))
+	for _, tag := range e.Tags {
+		doc.Keys = append(doc.Keys, tagKey(tag))
+		if tag != api.TagTaste && tag != api.TagSummary {
+			doc.Text += " " + tag
+		}
+	}
+	if slot := e.Slot(); slot != "" {
+		doc.Keys = append(doc.Keys, slotKey(e.Home, slot))
+	}
+	if e.Standing() {
+		doc.Keys = append(doc.Keys, standingKey)
+	}
+	return doc
+}
+
+// partName is the name of a day's nth file, counting from 1.
+func partName(dir, day string, n int) string {
+	if n == 1 {
+		return dir + "/" + day + ".md"
+	}
+	return dir + "/" + day + "." + strconv.Itoa(n) + ".md"
+}

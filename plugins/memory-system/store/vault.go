@@ -1,0 +1,80 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+
+	"filippo.io/age"
+
+	"ganglion/internal/durable"
+)
+
+// vault seals the text of P0 records. Its key file is in age's own format, so the age tool reads both.
+type vault struct {
+	path       string
+	identities []age.Identity
+}
+
+func (v *vault) load() error {
+	text, err := durable.ReadText(v.path)
+	if err == nil {
+		v.identities, err = age.ParseIdentities(bytes.NewReader(text))
+	}
+	return err
+}
+
+// loadOrCreate reads the file every time, so that nothing is sealed to a key that is no longer on disk.
+func (v *vault) loadOrCreate() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	unlock, err := durable.Lock(ctx, v.path+".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := v.load(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	identity, err := age.GenerateX25519Identity()
+	if err != nil {
+		return err
+	}
+	v.identities = []age.Identity{identity}
+	return durable.Write(v.path, []byte("# The key to Ganglion's P0 memories. They cannot be read without it.\n"+identity.String()+"\n"))
+}
+
+func (v *vault) seal(text string) ([]byte, error) {
+	if err := v.loadOrCreate(); err != nil {
+		return nil, fmt.Errorf("the key %s: %w", v.path, err)
+	}
+	identity, ok := v.identities[0].(*age.X25519Identity)
+	if !ok {
+		return nil, fmt.Errorf("the first key in %s is not an X25519 key", v.path)
+	}
+	var sealed bytes.Buffer
+	writer, err := age.Encrypt(&sealed, identity.Recipient())
+	if err != nil {
+		return nil, err
+	}
+	_, err = io.WriteString(writer, text)
+	err = errors.Join(err, writer.Close())
+	return sealed.Bytes(), err
+}
+
+// open tries the keys in hand, and then the file, which the user may have just restored.
+func (v *vault) open(sealed []byte) (text string, ok bool) {
+	reader, err := age.Decrypt(bytes.NewReader(sealed), v.identities...)
+	if err != nil && v.load() == nil {
+		reader, err = age.Decrypt(bytes.NewReader(sealed), v.identities...)
+	}
+	if err != nil {
+		return "", false
+	}
+	plain, err := io.ReadAll(reader)
+	return string(plain), err == nil
+}

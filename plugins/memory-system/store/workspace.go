@@ -1,0 +1,155 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/search"
+	"ganglion/internal/words"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk/lang"
+)
+
+// passageBytes is where a long paragraph is cut.
+const passageBytes = 1500
+
+// workspace indexes OpenClaw's own memory files, and never writes to them.
+type workspace struct {
+	root  string
+	zone  *time.Location
+	index *search.Index
+	sweep sweeper
+}
+
+func (s *Store) workspaceAt(root string) *workspace {
+	if s.workspace != nil && s.workspace.root != root {
+		s.workspace.index.Close()
+		s.workspace = nil
+	}
+	if s.workspace == nil {
+		w := &workspace{root: root, zone: s.zone}
+		dir := s.path(fmt.Sprintf(".index/workspace-%016x", xxhash.Sum64String(root)))
+		w.index = search.New(search.Options{Root: root, Dir: dir, Format: indexFormat, Parse: w.parse})
+		s.workspace = w
+	}
+	if w := s.workspace; w.sweep.due() {
+		w.index.Sync(w.files())
+	}
+	return s.workspace
+}
+
+func (w *workspace) files() []search.File {
+	files, _ := w.sweep.list(w.root, "memory") // A folder of OpenClaw's that we cannot list must not fail a search of ours.
+	listFile(w.root, "MEMORY.md", &files)
+	return files
+}
+
+// passages cuts Markdown into list items and paragraphs, and yields each with the heading above it.
+func passages(content []byte, yield func(offset, size int, heading string)) {
+	start, offset, heading := -1, 0, ""
+	flush := func() {
+		for start >= 0 && start < offset {
+			end := min(start+passageBytes, offset)
+			for end < offset && !utf8.RuneStart(content[end]) {
+				end++
+			}
+			yield(start, end-start, heading)
+			start = end
+		}
+		start = -1
+	}
+	for raw := range bytes.Lines(content) {
+		line := strings.TrimSpace(strings.TrimPrefix(string(raw), byteOrderMark))
+		text := unbullet(line)
+		if text != line || text == "" || offset-start+len(raw) > passageBytes || strings.HasPrefix(strings.TrimLeft(line, "0123456789"), ". ") {
+			flush()
+		}
+		if text == "" && strings.HasPrefix(line, "#") {
+			heading = strings.TrimLeft(line, "# ")
+		} else if text != "" && start < 0 {
+			start = offset
+		}
+		offset += len(raw)
+	}
+	flush()
+}
+
+func (w *workspace) entry(file search.File, passage []byte) Entry {
+	text := strings.ToValidUTF8(strings.TrimPrefix(string(passage), byteOrderMark), "\uFFFD")
+	text = unbullet(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
+	return Entry{Record: typedRecord("w_", text, OriginWorkspace, file, w.zone), Tier: api.Workspace}
+}
+
+func (w *workspace) parse(file search.File, content []byte) (docs []search.Doc) {
+	passages(content, func(offset, size int, heading string) {
+		entry := w.entry(file, content[offset:][:size])
+		docs = append(docs, search.Doc{Offset: offset, Size: size, Text: entry.Text + " " + heading, Keys: []string{idKey(entry.ID)}, Time: entry.Time, Facets: entry.Facets()})
+	})
+	return docs
+}
+
+func (w *workspace) load(ref search.Ref) (Entry, error) {
+	passage, err := w.index.Read(ref)
+	entry := w.entry(ref.File, passage)
+	entry.Ref = ref
+	return entry, err
+}
+
+// WorkspaceByID gives the passage with an id, unless it was forgotten.
+func (s *Store) WorkspaceByID(root, id string) ([]Entry, error) {
+	for ref := range s.workspaceAt(root).index.Lookup(idKey(id)) {
+		entry, err := s.Load(ref)
+		if err != nil || entry.ID == id && !s.Forgot(entry.Home, entry.Text) {
+			return []Entry{entry}, err
+		}
+	}
+	return nil, nil
+}
+
+// Mentions finds text in OpenClaw's files, those that it puts in every prompt
+// too. It returns the files' paths, and the passages that hold the text.
+func (s *Store) Mentions(root, text string) (paths, found []string) {
+	w, phrase := s.workspaceAt(root), words.Canonical(text)
+	files := w.files()
+	for _, name := range []string{"USER.md", "DREAMS.md"} {
+		listFile(root, name, &files)
+	}
+	for _, file := range files {
+		if file.Size > search.MaxFileBytes {
+			continue
+		}
+		path, before := filepath.Join(root, filepath.FromSlash(file.Name)), len(found)
+		content, _ := durable.ReadText(path) // What we cannot read we cannot repeat either.
+		passages(content, func(offset, size int, _ string) {
+			if passage := w.entry(file, content[offset:][:size]).Text; words.Contains(words.Canonical(passage), phrase) {
+				found = append(found, passage)
+			}
+		})
+		if len(found) > before {
+			paths = append(paths, path)
+		}
+	}
+	return paths, found
+}
+
+// WorkspaceFlaws names OpenClaw's memory files that a search has to leave out.
+func (s *Store) WorkspaceFlaws(root string) (flaws []Flaw) {
+	w := s.workspaceAt(root)
+	for _, file := range w.files() {
+		path := filepath.Join(root, filepath.FromSlash(file.Name))
+		if err := w.index.Unreadable[file.Name]; err != nil {
+			flaws = append(flaws, Flaw{File: path, Cause: lang.Plain(err.Error())})
+		} else if content, _ := os.ReadFile(path); !isText(content) {
+			flaws = append(flaws, Flaw{File: path, Cause: notText()})
+		}
+	}
+	return flaws
+}

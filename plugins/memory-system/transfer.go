@@ -1,0 +1,267 @@
+package memory
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/dates"
+	"ganglion/internal/durable"
+	"ganglion/internal/search"
+	"ganglion/internal/words"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const (
+	maxImportBytes = 200 << 20
+	maxLineBytes   = 1 << 20
+	maxIDLength    = 200
+	// importBatchBytes of input are written at a time, which bounds memory.
+	importBatchBytes = 4 << 20
+)
+
+// scalar is a string that a spreadsheet or a script may have written as a number.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if data[0] == '-' || data[0] >= '0' && data[0] <= '9' {
+		*s = scalar(data)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(s))
+}
+
+func (s scalar) trimmed() string { return strings.TrimSpace(string(s)) }
+
+// importLine takes the plain fields, and the rest of what export writes.
+type importLine struct {
+	ID           scalar   `json:"id"`
+	Text         scalar   `json:"text"`
+	Time         scalar   `json:"time"`
+	Speaker      scalar   `json:"speaker"`
+	Session      scalar   `json:"session"`
+	Type         scalar   `json:"type"`
+	Privacy      scalar   `json:"privacy"`
+	Tags         []string `json:"tags"`
+	Emotion      *float64 `json:"emotion"`
+	Important    bool     `json:"important"`
+	Unconfirmed  bool     `json:"unconfirmed"`
+	Status       scalar   `json:"status"`
+	SupersededBy string   `json:"superseded_by"`
+	Tier         api.Tier `json:"tier"`
+}
+
+// importer is one run of import.
+type importer struct {
+	*visit
+	name    string
+	batch   *store.Batch
+	pending int
+	hotRoom int
+	// seen holds the texts' hashes for this batch, by the hash of the id, or of the text for a line with no id.
+	seen   map[uint64]uint64
+	result api.Imported
+}
+
+func (v *visit) importFile(in api.ImportInput) (api.Imported, error) {
+	if err := v.mayKeep(); err != nil {
+		return api.Imported{}, err
+	}
+	file, err := os.Open(in.File)
+	if err != nil {
+		return api.Imported{}, err
+	}
+	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxImportBytes {
+		return api.Imported{}, sdk.Fail(sdk.InvalidInput, lang.T("%s is not a file of at most %d MB", "%s 不是文件，或超过了 %d MB", in.File, maxImportBytes>>20), lang.T("Split it, and import each part.", "请拆分后分别导入。"))
+	}
+	defer debug.FreeOSMemory()
+	m := importer{visit: v, name: in.File, batch: v.store.Begin(), hotRoom: store.HotRecords - v.store.HotCount(), seen: map[uint64]uint64{}}
+	lines := bufio.NewScanner(durable.TextReader(file))
+	lines.Buffer(nil, maxLineBytes)
+	number := 0
+	for lines.Scan() {
+		number++
+		if err := m.take(bytes.TrimSpace(lines.Bytes()), number); err != nil {
+			return m.result, err
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		m.reject(number+1, lang.T("longer than %d MB; it and the lines after it were not read", "这一行超过 %d MB，它和之后的内容都没有读取", maxLineBytes>>20).In(v.caller.Lang))
+	} else if lines.Err() != nil {
+		return m.result, lines.Err()
+	}
+	return m.result, m.finish()
+}
+
+func (m *importer) finish() error {
+	if m.result.Imported == 0 && m.result.Unreadable > 0 && m.result.Unreadable == m.result.Skipped {
+		return sdk.Fail(sdk.InvalidInput, lang.T("nothing could be imported: %s", "没有可以导入的内容：%s", m.result.Problems[0]),
+			lang.T(`Each line must be one JSON object, such as {"text": "…"}.`, `每一行都必须是一个 JSON 对象，例如 {"text": "…"}。`))
+	}
+	return m.flush()
+}
+
+func (m *importer) flush() error {
+	if m.pending == 0 {
+		return nil
+	}
+	m.batch.Log(store.Record{Home: m.caller.Home()}, m.event(store.ActionImport, string(m.caller.Via)))
+	err := m.commit(m.batch)
+	m.batch, m.pending = m.store.Begin(), 0
+	clear(m.seen)
+	return err
+}
+
+func (m *importer) reject(number int, why string) {
+	m.result.Skipped++
+	if m.result.Unreadable++; len(m.result.Problems) < maxListedProblems {
+		m.result.Problems = append(m.result.Problems, api.Problem{File: m.name, Line: number, Message: why})
+	}
+}
+
+func (m *importer) take(line []byte, number int) error {
+	if len(line) == 0 {
+		return nil
+	}
+	record, tier, err := m.decode(line)
+	known := false
+	if err == nil {
+		known, err = m.isKnown(record)
+	}
+	switch {
+	case sdk.HasCode(err, sdk.InvalidInput):
+		failure := sdk.Explain(err, m.caller.Lang)
+		m.reject(number, failure.Message+". "+failure.Hint)
+		return nil
+	case err != nil:
+		return err
+	case known:
+		m.result.Skipped++
+		return nil
+	}
+	if record.ID == "" {
+		record.ID = store.NewID()
+	}
+	if tier == api.Hot {
+		if m.hotRoom--; m.hotRoom < 0 {
+			tier = api.Warm
+		}
+	}
+	m.batch.Add(record, tier)
+	m.result.Imported++
+	if m.pending += len(line); m.pending >= importBatchBytes {
+		return m.flush()
+	}
+	return nil
+}
+
+func badLine(message, hint lang.Text) error { return sdk.Fail(sdk.InvalidInput, message, hint) }
+
+func (m *importer) decode(line []byte) (record store.Record, tier api.Tier, err error) {
+	var in importLine
+	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		return record, tier, badLine(lang.T("not UTF-8 text", "不是 UTF-8 文本"), lang.T("Save the file as UTF-8.", "请把文件另存为 UTF-8。"))
+	}
+	if err := json.Unmarshal(bytes.TrimSuffix(line, []byte(",")), &in); err != nil {
+		return record, tier, badLine(lang.T("not a memory in JSON: %v", "不是 JSON 格式的记忆：%v", err), lang.T("Put one object on each line.", "请每行写一个对象。"))
+	}
+	record = store.Record{
+		ID: in.ID.trimmed(), Text: string(in.Text), Time: m.now, Origin: store.OriginImport, Home: m.caller.Home(),
+		Type: api.Type(strings.ToLower(in.Type.trimmed())), Privacy: api.Privacy(strings.ToUpper(in.Privacy.trimmed())),
+		Tags: in.Tags, Emotion: in.Emotion, Important: in.Important, Speaker: in.Speaker.trimmed(), Session: in.Session.trimmed(),
+		// A model chose this file, and may have written it.
+		Unconfirmed: in.Unconfirmed || m.caller.FromModel() && m.inConversation(),
+	}
+	if record.Type == "" {
+		if record.Type = api.Semantic; record.Session != "" {
+			record.Type = api.Episodic
+		}
+	}
+	if in.Time.trimmed() != "" {
+		if record.Time, err = dates.Parse(in.Time.trimmed(), m.zone); err != nil {
+			return record, tier, err
+		}
+	}
+	if err := tidy(&record); err != nil {
+		return record, tier, err
+	}
+	if !store.IsType(record.Type) || !store.IsLevel(record.Privacy) || record.Weight() < 0 || record.Weight() > 1 || len(record.ID) > maxIDLength {
+		return record, tier, badLine(lang.T("type, privacy, emotion or id is out of range", "type、privacy、emotion 或 id 超出范围"),
+			lang.T("Use episodic, semantic, procedural or self; P0 to P4; 0 to 1; at most %d bytes.", "应分别为 episodic、semantic、procedural 或 self；P0 到 P4；0 到 1；不超过 %d 字节。", maxIDLength))
+	}
+	if status := api.Status(strings.ToLower(in.Status.trimmed())); status == api.Dormant || status == api.Superseded {
+		record.Status, record.SupersededBy = status, in.SupersededBy
+	}
+	switch {
+	case in.Tier == api.Cold || record.Status == api.Superseded:
+		return record, api.Cold, nil
+	case belongsInHot(record) || in.Tier == api.Hot && mayBeHot(record):
+		return record, api.Hot, nil
+	}
+	return record, api.Warm, nil
+}
+
+// isKnown goes by id where the line has one, since a conversation can repeat itself.
+func (m *importer) isKnown(record store.Record) (bool, error) {
+	if m.store.Forgot(record.Home, record.Text) {
+		return true, nil
+	}
+	if record.ID == "" {
+		key := xxhash.Sum64String(words.Canonical(record.Text))
+		_, repeated := m.seen[key]
+		m.seen[key] = 0
+		same, err := m.store.ByText(record.Home, record.Text)
+		return repeated || len(same) > 0, err
+	}
+	key, text := xxhash.Sum64String("id "+record.ID), xxhash.Sum64String(record.Text)
+	earlier, taken := m.seen[key]
+	same, err := m.store.ByID(record.ID)
+	if len(same) > 0 {
+		earlier, taken = xxhash.Sum64String(m.store.Unseal(same[0]).Text), true
+	}
+	if taken && earlier != text {
+		return false, badLine(lang.T("the id %q belongs to another text", "编号 %q 已被另一条内容占用", record.ID), lang.T("Change the id, or leave it out.", "请修改或去掉这个编号。"))
+	}
+	m.seen[key] = text
+	return taken, err
+}
+
+// export gives all that is at the caller's home, superseded and P0 memories too, oldest first.
+func (v *visit) export(sdk.None) (api.Exported, error) {
+	var memories []api.Memory
+	locked := ""
+	scope := store.ScopeOf(v.caller.Home())
+	err := v.store.Scan(func(ref search.Ref) bool { return ref.Scope == scope }, func(entry store.Entry) {
+		// A model's export is nobody's explicit request for P0.
+		if !v.atHome(entry) || entry.Privacy == api.P0 && v.caller.FromModel() {
+			return
+		}
+		if memory, ok := v.show(entry, asked); ok && v.store.Unseal(entry).Locked {
+			locked = entry.ID
+		} else if ok {
+			memories = append(memories, memory)
+		}
+	})
+	if err == nil && locked != "" {
+		_, err = v.ownByID(locked) // An export that looks whole and is not would be a bad backup.
+	}
+	if err != nil {
+		return api.Exported{}, err
+	}
+	slices.SortStableFunc(memories, func(a, b api.Memory) int { return cmp.Compare(a.Time.Unix(), b.Time.Unix()) })
+	lines, err := durable.EncodeLines(memories...)
+	return api.Exported{Count: len(memories), Lines: string(lines)}, err
+}

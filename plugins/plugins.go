@@ -1,0 +1,10 @@
+// Package plugins lists the plugins that ship in the ganglion binary.
+package plugins
+
+import (
+	memory "ganglion/plugins/memory-system"
+	"ganglion/sdk"
+)
+
+// All gives a fresh value of each.
+func All() []sdk.Plugin { return []sdk.Plugin{memory.New()} }
