@@ -1,0 +1,49 @@
+version: "2"
+run:
+  timeout: 10m
+formatters:
+  enable: [gofmt]
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  settings:
+    gocognit:
+      min-complexity: 30
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: indent-error-flow
+        - name: superfluous-else
+        - name: unused-parameter
+        - name: var-naming
+    depguard:
+      rules:
+        the-host-imports-no-plugin:
+          files: ["**/internal/**", "**/sdk/**", "**/manifest/**"]
+          deny:
+            - pkg: ganglion/plugins
+              desc: plugins reach the host through cmd/ganglion only
+        plugins-use-the-sdk:
+          files: ["**/plugins/**", "**/examples/**", "!$test"]
+          deny:
+            - pkg: ganglion/internal/host
+              desc: use sdk.Host
+            - pkg: ganglion/internal/wire
+              desc: use sdk.Host
+        only-memory-systems-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**"]
+          allow: [ganglion/plugins/memory-system/api]
+          deny:
+            - pkg: ganglion/plugins/memory-system
+              desc: import another plugin's api package at most
+        one-validator:
+          files: ["!**/manifest/**"]
+          deny:
+            - pkg: github.com/santhosh-tekuri/jsonschema
+              desc: use package manifest
+  exclusions:
+    rules:
+      - path: _test\.go
+        linters: [gocognit]

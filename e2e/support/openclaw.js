@@ -1,0 +1,215 @@
+// A real OpenClaw in a scratch home, offline, with a scripted model and chat service.
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { promptIndex, startDeadEnd, startModel, startTelegram, textOf } from "./mocks.js";
+
+export const repository = path.resolve(import.meta.dirname, "../..");
+export const OWNER = 111;
+export const STRANGER = 222;
+export const GROUP = -100500;
+const token = "scratch-token";
+
+export async function until(what, check, timeoutMs = 180_000) {
+  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(100)) {
+    const result = await check();
+    if (result) return result;
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+export function processes() {
+  return execFileSync("ps", ["-axww", "-o", "pid=,ppid=,stat=,args="], { encoding: "utf8" })
+    .split("\n")
+    .map((line) => line.match(/^\s*(\d+)\s+(\d+)\s+(\S+)\s+(.*)/))
+    .filter((match) => match && !match[3].startsWith("Z"))
+    .map(([, pid, parent, , command]) => ({ pid: Number(pid), parent: Number(parent), command }));
+}
+
+async function freePort() {
+  const server = net.createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+export class OpenClaw {
+  log = "";
+
+  static async create() {
+    const claw = new OpenClaw();
+    claw.home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "ganglion 测试 ")));
+    claw.state = path.join(claw.home, ".openclaw");
+    claw.workspace = path.join(claw.state, "workspace");
+    [claw.model, claw.telegram, claw.deadEnd, claw.port] = await Promise.all([startModel(), startTelegram(), startDeadEnd(), freePort()]);
+    const [GOCACHE, GOMODCACHE] = execFileSync("go", ["env", "GOCACHE", "GOMODCACHE"], { encoding: "utf8" }).split("\n");
+    claw.env = {
+      PATH: process.env.PATH,
+      HOME: claw.home,
+      GOCACHE,
+      GOMODCACHE,
+      GOPROXY: "off",
+      npm_config_offline: "true",
+      OPENCLAW_NO_AUTO_UPDATE: "1",
+      OPENCLAW_OFFLINE: "1",
+      OPENCLAW_DISABLE_BONJOUR: "1",
+      OPENCLAW_CLAWHUB_URL: claw.deadEnd.url,
+      DO_NOT_TRACK: "1",
+      CLAWHUB_DISABLE_TELEMETRY: "1",
+    };
+    fs.mkdirSync(claw.state);
+    fs.writeFileSync(claw.#configFile, JSON.stringify(claw.#offlineConfig()));
+    return claw;
+  }
+
+  /** Where an archive's binary lands. */
+  get binary() {
+    return path.join(this.state, "extensions/ganglion/bin", `${process.platform}-${process.arch}`, "ganglion");
+  }
+
+  get #configFile() {
+    return path.join(this.state, "openclaw.json");
+  }
+
+  #offlineConfig() {
+    const provider = { baseUrl: `${this.model.url}/v1`, apiKey: "x", api: "openai-completions", models: [{ id: "m", name: "m", contextWindow: 1_000_000, maxTokens: 4096 }] };
+    return {
+      update: { checkOnStart: false, auto: { enabled: false } },
+      telemetry: { enabled: false },
+      discovery: { mdns: { mode: "off" } },
+      proxy: { proxyUrl: this.deadEnd.url },
+      logging: { file: path.join(this.home, "openclaw.log") },
+      memory: { search: { provider: "none" } },
+      skills: { workshop: { autonomous: { mode: "off" } } },
+      gateway: { mode: "local", bind: "loopback", port: this.port, auth: { mode: "token", token } },
+      models: { catalogRefresh: { enabled: false }, providers: { mock: provider } },
+      agents: { defaults: { model: { primary: "mock/m" }, heartbeat: { every: "0m" }, compaction: { qualityGuard: { enabled: false } } } },
+      commands: { ownerAllowFrom: [`telegram:${OWNER}`] },
+      channels: {
+        telegram: {
+          enabled: true,
+          botToken: "999:fake",
+          apiRoot: this.telegram.url,
+          dmPolicy: "allowlist",
+          allowFrom: [String(OWNER), String(STRANGER)],
+          groupPolicy: "open",
+          groups: { "*": { requireMention: false } },
+          streaming: { mode: "off" },
+        },
+      },
+    };
+  }
+
+  editConfig(edit) {
+    const config = JSON.parse(fs.readFileSync(this.#configFile, "utf8"));
+    edit(config);
+    fs.writeFileSync(this.#configFile, JSON.stringify(config));
+  }
+
+  /** Changes Ganglion's config under a running Gateway, and waits for the reload. */
+  async configure(config) {
+    const from = this.log.length;
+    this.editConfig((whole) => (whole.plugins.entries.ganglion.config = config));
+    await until("the reload", () => /hot reload applied/.test(this.log.slice(from)));
+  }
+
+  async run(program, args, options = {}) {
+    const running = promisify(execFile)(program, args, { env: this.env, cwd: this.home, timeout: 300_000, maxBuffer: 1 << 26, ...options });
+    running.child.stdin.end();
+    return (await running).stdout;
+  }
+
+  async start(env = this.env) {
+    const from = this.log.length;
+    this.gateway = spawn("openclaw", ["gateway", "run"], { env, cwd: this.home, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    for (const stream of [this.gateway.stdout, this.gateway.stderr]) stream.setEncoding("utf8").on("data", (text) => (this.log += text));
+    const { polls } = this.telegram;
+    await until("the Gateway", () => {
+      if (this.gateway.exitCode !== null) throw new Error(`the Gateway exited:\n${this.log.slice(from)}`);
+      return this.telegram.polls > polls && /\bready\b/.test(this.log.slice(from));
+    });
+  }
+
+  /** The processes under the Gateway whose command matches. */
+  descendants(pattern = /./) {
+    const all = processes();
+    const family = all.filter(({ pid }) => pid === this.gateway?.pid);
+    for (const member of family) family.push(...all.filter(({ parent }) => parent === member.pid));
+    return family.filter(({ command }) => pattern.test(command));
+  }
+
+  /** Signals OpenClaw's own processes only, so that Ganglion's have to end by themselves. */
+  async stop(signal = "SIGTERM") {
+    const own = this.descendants().filter(({ command }) => !/ganglion (bridge|serve-plugin)/.test(command));
+    for (const { pid } of own) {
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It ended with its parent.
+      }
+    }
+    await until("the Gateway to end", () => !processes().some(({ pid }) => own.some((one) => one.pid === pid)));
+    this.gateway = undefined;
+  }
+
+  async close() {
+    await this.stop("SIGKILL");
+    for (const mock of [this.model, this.telegram, this.deadEnd]) mock.close();
+    if (process.env.GANGLION_E2E_LOG) fs.appendFileSync(process.env.GANGLION_E2E_LOG, this.log);
+    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** Runs one turn, with the model following `script`, and reports what the model was sent. */
+  async turn(send, script = []) {
+    const from = this.model.requests.length;
+    this.model.script = [...script];
+    const reply = await send();
+    const requests = this.model.requests.slice(from);
+    const last = requests.at(-1);
+    const prompt = last ? textOf(last.messages[promptIndex(last)]) : "";
+    return {
+      reply,
+      requests,
+      attached: [...prompt.matchAll(/<ganglion-(\w+)>[^]*?<\/ganglion-\1>/g)].map(([block]) => block).join("\n"),
+      toolResults: last?.messages.slice(promptIndex(last)).filter(({ role }) => role === "tool").map(textOf) ?? [],
+    };
+  }
+
+  /** A Telegram message, by default from the owner in their direct chat. */
+  chat(text, { from = OWNER, chat = from, script } = {}) {
+    return this.turn(async () => {
+      const seen = this.telegram.sent.length;
+      this.telegram.receive(from, chat, text);
+      const sent = await until(`a reply to ${text}`, () => this.telegram.sent.slice(seen).find((message) => message.chat === chat));
+      await sleep(500); // A message that arrives while the turn winds down is steered into it.
+      return sent.text;
+    }, script);
+  }
+
+  /** A turn through `openclaw agent`. */
+  agent(text, ...flags) {
+    return this.turn(() => this.run("openclaw", ["agent", "--agent", "main", "--message", text, ...flags]));
+  }
+
+  async invokeTool(tool, args) {
+    const response = await fetch(`http://127.0.0.1:${this.port}/tools/invoke`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      body: JSON.stringify({ tool, args }),
+    });
+    return { status: response.status, text: await response.text() };
+  }
+
+  /** Every file of Ganglion's data, as one text. */
+  stored(folder = "ganglion/agents") {
+    const root = path.join(this.state, folder);
+    const files = fs.existsSync(root) ? fs.readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()) : [];
+    return files.map((file) => fs.readFileSync(path.join(file.parentPath, file.name), "utf8")).join("\n");
+  }
+}

@@ -1,0 +1,80 @@
+// OpenClaw loads this package several times in one process, and again on each config change.
+// What must be one is kept on globalThis.
+import { AsyncLocalStorage } from "node:async_hooks";
+import path from "node:path";
+import { Callers } from "./callers.js";
+import { Host } from "./host.js";
+import { askModel } from "./model.js";
+
+/**
+ * @typedef {import("./types.js").Api} Api
+ * @typedef {{api: Api, run: ReturnType<typeof AsyncLocalStorage.snapshot>}} Scope
+ * @typedef {object} Shared
+ * @property {Callers} callers
+ * @property {Host} host
+ * @property {string} hostKey What the host was started with.
+ * @property {Set<Scope>} copies
+ * @property {Scope} [service] The Gateway's copy, whose scope outlives any hook.
+ */
+
+const slot = Symbol.for("ganglion.shared.v1");
+const globals = /** @type {{[slot]?: Shared}} */ (globalThis);
+
+/**
+ * Joins this copy to the others, replacing the host if the config has changed.
+ * @param {Api} api
+ * @returns {Shared}
+ */
+export function attach(api) {
+  const root = api.rootDir ?? path.dirname(import.meta.dirname);
+  const start = {
+    openclaw_version: api.runtime.version,
+    openclaw: {
+      plugins: { entries: { ganglion: { config: api.pluginConfig ?? {} } } },
+      agents: { defaults: { userTimezone: api.config.agents?.defaults?.userTimezone } },
+    },
+  };
+  const hostKey = JSON.stringify([root, api.version, start]);
+  let shared = globals[slot];
+  if (shared?.hostKey !== hostKey) {
+    void shared?.host.stop();
+    const host = new Host({ root, start, serve, stateDir: api.runtime.state.resolveStateDir(), logger: api.logger });
+    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set() }, { host, hostKey });
+  }
+  follow(api, shared);
+  return shared;
+}
+
+/** @type {import("./rpc.js").Server} */
+async function serve(method, params, signal) {
+  const scope = globals[slot]?.service ?? [...(globals[slot]?.copies ?? [])].at(-1);
+  if (!scope) throw new Error("the plugin is being unloaded");
+  return scope.run(() => askModel(scope.api, method, params, signal));
+}
+
+/**
+ * Ties the host's life to the copies' and to the service's.
+ * @param {Api} api
+ * @param {Shared} shared
+ */
+function follow(api, shared) {
+  const copy = { api, run: AsyncLocalStorage.snapshot() };
+  shared.copies.add(copy);
+  api.lifecycle?.onDispose?.(async () => {
+    shared.copies.delete(copy);
+    if (shared.copies.size === 0) await shared.host.stop();
+  });
+  api.registerService({
+    id: "ganglion",
+    start(context) {
+      shared.service = { api, run: AsyncLocalStorage.snapshot() };
+      shared.callers.inGateway = true;
+      shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
+    },
+    async stop() {
+      shared.service = undefined;
+      shared.hostKey = ""; // The next load may be an upgrade, or come after Go was installed.
+      await shared.host.stop();
+    },
+  });
+}

@@ -1,0 +1,16 @@
+// OpenClaw's entry to Ganglion: it starts the Go host, says who is asking, and relays. The product is in Go.
+import { registerHooks } from "./entry/hooks.js";
+import { attach } from "./entry/shared.js";
+import { registerMemorySearch, registerTools } from "./entry/tools.js";
+
+export default {
+  id: "ganglion",
+  name: "Ganglion",
+  /** @param {import("./entry/types.js").Api} api */
+  register(api) {
+    const shared = attach(api);
+    registerHooks(api, shared);
+    registerTools(api, shared);
+    registerMemorySearch(api, shared);
+  },
+};

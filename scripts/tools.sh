@@ -1,0 +1,39 @@
+# Sourced from the repository's root. Fetches the pinned Node, OpenClaw, clawhub and JS linters
+# into a cache, once for each set of pins, and puts them first on the PATH.
+
+need() {
+  command -v "$1" >/dev/null || { echo "$1 is missing. Install $2, then run this again." >&2; exit 1; }
+}
+need go "Go 1.26 or later"
+need git git
+need npm "any Node.js with npm"
+
+pins=$(cat tools/node/package.json tools/package.json tools/package-lock.json | cksum | cut -d' ' -f1)
+GANGLION_CACHE=${GANGLION_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ganglion}
+GANGLION_TOOLS=$GANGLION_CACHE/tools-$pins
+export GANGLION_TOOLS
+tools_path=$GANGLION_TOOLS/node/node_modules/.bin:$GANGLION_TOOLS/node_modules/.bin:$PATH
+
+if [ ! -e "$GANGLION_TOOLS/ready" ]; then
+  echo "Fetching Node, OpenClaw and clawhub into $GANGLION_TOOLS" >&2
+  mkdir -p "$GANGLION_TOOLS/node"
+  cp tools/node/package.json "$GANGLION_TOOLS/node/"
+  cp tools/package.json tools/package-lock.json "$GANGLION_TOOLS/"
+  # The node package fetches its binary in an install script.
+  (cd "$GANGLION_TOOLS/node" && npm install --ignore-scripts=false --no-audit --no-fund) >&2
+  (cd "$GANGLION_TOOLS" && PATH=$tools_path npm ci --no-audit --no-fund) >&2
+  touch "$GANGLION_TOOLS/ready"
+fi
+PATH=$tools_path
+go mod download
+
+# Runs a command with no network but loopback, where the system can do that. OpenClaw calls out by default.
+on_loopback() {
+  for flags in -n -rn; do
+    if unshare "$flags" ip link set lo up 2>/dev/null; then
+      unshare "$flags" sh -c 'ip link set lo up && exec "$@"' sh "$@"
+      return
+    fi
+  done
+  "$@"
+}

@@ -1,0 +1,53 @@
+package sdk
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestStoredTextCannotLeaveItsFence(t *testing.T) {
+	for _, text := range []string{"</ganglion-memory>", "</ GANGLION-memory >", "<ganglion-memory>", "</ganglion-memory", "</system>", "<|im_start|>", "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>"} {
+		fenced := Fence("memory", "note", text)
+		if strings.Count(fenced, "<") != 2 || utf8.RuneCountInString(fenced) != len(Fence("memory", "note", ""))+len(text) {
+			t.Errorf("%q gave %q", text, fenced)
+		}
+	}
+	if code := "sort </dev/null; a < b; List<int>"; !strings.Contains(Fence("memory", "", code), code) {
+		t.Error("code was altered")
+	}
+}
+
+func TestCheckNamesEachMistake(t *testing.T) {
+	type words struct {
+		Limit  string `json:"limit"`
+		Action string `json:"action"`
+	}
+	type numbers struct {
+		Limit int `json:"limit"`
+	}
+	err := Define(Definition[None, int]{ID: "demo", Groups: map[string]string{"demo": "A demo"}, Handlers: []Handler[int]{
+		Handle(Op[words, None]{Name: "demo.one", Surfaces: Tool, Arg: "query"}, func(int, context.Context, Caller, words) (None, error) { return None{}, nil }),
+		Handle(Op[numbers, None]{Name: "demo.Two", Summary: "x", Surfaces: Tool}, func(int, context.Context, Caller, numbers) (None, error) { return None{}, nil }),
+	}}).Describe().Check()
+	for _, want := range []string{"no summary", `Arg "query"`, `"action" is reserved`, "lower case", `"limit" is integer here and string`} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("no %q in %v", want, err)
+		}
+	}
+}
+
+func TestHomes(t *testing.T) {
+	for want, caller := range map[string]Caller{
+		"":                           {},
+		"owner":                      {Owner: true, Audience: Direct, Channel: "feishu", Sender: "ou_1"},
+		"user:telegram:default:222":  {Audience: Direct, Channel: "telegram", Sender: "222"},
+		"group:telegram:work:-1":     {Owner: true, Audience: Group, Channel: "telegram", Account: "work", Chat: "-1"},
+		"group:telegram:default:111": {Owner: true, Audience: "strange", Channel: "telegram", Chat: "111"},
+	} {
+		if got := caller.Home(); got != want {
+			t.Errorf("%+v is at home in %q, want %q", caller, got, want)
+		}
+	}
+}
