@@ -1,0 +1,90 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { describe, it } from "node:test";
+import { Callers } from "./callers.js";
+import { Host } from "./host.js";
+
+describe("who is asking", () => {
+  const main = { trigger: "user", runId: "r1", agentId: "main", sessionKey: "agent:main:main" };
+  const dm = { ...main, channel: "telegram", senderId: "111", chatId: "111" };
+  const inGateway = () => Object.assign(new Callers(), { inGateway: true });
+  const brief = ({ owner, audience }) => [owner, audience];
+
+  it("is unknown until OpenClaw has said", () => {
+    assert.deepEqual(brief(inGateway().ofTurn(dm)), [undefined, "group"]);
+    assert.deepEqual(brief(inGateway().ofTurn(main)), [undefined, "direct"]);
+    assert.deepEqual(brief(new Callers().ofTurn(main)), [true, "direct"]);
+  });
+
+  it("keeps apart two people who share a session", () => {
+    const callers = inGateway();
+    callers.arrived({ ...dm, runId: undefined }, { owner: true, chatType: "direct" });
+    callers.arrived({ ...dm, runId: undefined, senderId: "222" }, { owner: false, chatType: "direct" });
+    assert.deepEqual(brief(callers.ofTurn(dm)), [true, "direct"]);
+    callers.begin({ ...dm, runId: "r2", senderId: "222" });
+    assert.deepEqual(brief(callers.ofSession({ sessionKey: main.sessionKey })), [false, "direct"]);
+    assert.deepEqual(brief(callers.ofSession(main)), [false, "group"]);
+  });
+
+  it("does not take one web client's rights for the next's", () => {
+    const callers = inGateway();
+    const web = { ...main, channel: "webchat", senderId: "cli" };
+    callers.arrived(web, { owner: true, chatType: "direct" });
+    assert.equal(callers.ofTurn(web).owner, true);
+    assert.equal(callers.ofTurn({ ...web, runId: "r2" }).owner, undefined);
+  });
+
+  it("counts jobs, subagents and other sessions as background, and nobody's", () => {
+    for (const origin of [
+      { trigger: "heartbeat" },
+      { trigger: undefined },
+      { sessionKey: "agent:main:subagent:x" },
+      { sessionKey: "agent:main:ganglion:x" },
+      { sessionKey: "agent:main:internal-session-effects:review" },
+      { inputProvenance: { kind: "inter_session" } },
+    ]) {
+      assert.deepEqual(brief(new Callers().ofTurn({ ...main, ...origin })), [false, "background"]);
+    }
+  });
+
+  it("knows a group by its session, and incognito", () => {
+    assert.deepEqual(brief(new Callers().ofTurn({ ...main, sessionKey: "agent:main:telegram:group:-1" })), [true, "group"]);
+    assert.ok(new Callers().ofTurn({ ...main, sessionKey: "agent:main:dashboard:incognito-1" }).incognito);
+  });
+
+  it("forgets a turn that has ended", () => {
+    const callers = new Callers();
+    callers.begin(main);
+    assert.deepEqual(brief(callers.ofSession(main)), [true, "direct"]);
+    callers.end(main);
+    assert.deepEqual(brief(callers.ofSession(main)), [false, "group"]);
+  });
+});
+
+describe("with no binary", () => {
+  async function failureIn(root, t) {
+    const stateDir = fs.mkdtempSync(path.join(os.tmpdir(), "ganglion-"));
+    const { PATH } = process.env;
+    t.after(() => {
+      process.env.PATH = PATH;
+      fs.rmSync(stateDir, { recursive: true });
+    });
+    process.env.PATH = stateDir;
+    const errors = [];
+    const host = new Host({ root, stateDir, logger: { info() {}, error: (line) => errors.push(line) } });
+    await assert.rejects(host.prepare());
+    await assert.rejects(host.request("call", {}), { message: host.failure });
+    assert.equal(errors.length, 1);
+    return errors[0];
+  }
+
+  it("a source checkout says that Go is missing", async (t) => {
+    assert.match(await failureIn(path.dirname(import.meta.dirname), t), /Go is missing/);
+  });
+
+  it("a package says that it is for another platform", async (t) => {
+    assert.match(await failureIn(import.meta.dirname, t), new RegExp(`no binary for ${process.platform}`));
+  });
+});

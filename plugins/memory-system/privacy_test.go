@@ -1,0 +1,82 @@
+package memory
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk"
+)
+
+// TestThePrivacyTable tries every author, level, reader and path.
+func TestThePrivacyTable(t *testing.T) {
+	otherGroup, otherChannel := hosttest.GuestInGroup, stranger
+	otherGroup.Chat, otherChannel.Channel = "-2", "slack"
+	authors := []sdk.Caller{owner, stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup}
+	readers := append([]sdk.Caller{otherGroup, otherChannel, {}, {Owner: true}, {Audience: sdk.Background}}, authors...)
+	r := newRig(t)
+	r.Write("workspace/MEMORY.md", "- workspace note on the zebra\n")
+	for a, author := range authors {
+		for level := range 5 {
+			topic := fmt.Sprintf("topic%c%c", 'a'+a, 'a'+level)
+			id := hosttest.Must(r.Rig, api.Save, author, api.SaveInput{Text: topic + " payload 90417", Privacy: api.Privacy(fmt.Sprint("P", level)), Tags: []string{"x"}, Important: true}).ID
+			for _, reader := range readers {
+				atHome := reader.Home() == author.Home()
+				onRequest := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
+				listed := onRequest && level > 0
+				history, _ := api.History.Call(t.Context(), r, reader, api.HistoryInput{ID: id})
+				lookup := sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
+				for path, read := range map[string]struct {
+					allowed bool
+					got     any
+				}{
+					"search":    {onRequest, r.search(reader, topic)},
+					"recall":    {onRequest, r.Say(reader, "do you remember "+topic+"?").Reply},
+					"history":   {onRequest, texts(history.Versions)},
+					"export":    {onRequest && atHome, r.export(reader)},
+					"tag":       {listed, hosttest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
+					"today":     {listed, hosttest.Must(r.Rig, api.Today, reader, api.ListInput{})},
+					"longterm":  {listed, hosttest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
+					"overview":  {listed, r.Say(reader, "What do you remember?").Reply},
+					"lookup":    {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
+					"by id":     {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
+					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner), r.Say(reader, "what is my "+topic).Context},
+				} {
+					got, masked := fmt.Sprint(read.got), level == 2 && !atHome
+					if strings.Contains(got, topic+" payload") != read.allowed || strings.Contains(got, topic+" payload 90417") != (read.allowed && !masked) {
+						t.Errorf("%s of P%d by %+v for %+v: allowed %v, got %s", path, level, author, reader, read.allowed, got)
+					}
+				}
+				if _, err := api.Share.Call(t.Context(), r, reader, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.Privacy(fmt.Sprint("P", level))}); (err == nil) != (atHome && reader.Person() == author.Person()) {
+					t.Errorf("share of P%d by %+v for %+v: %v", level, author, reader, err)
+				}
+			}
+		}
+	}
+	for _, reader := range readers {
+		reader.Workspace = r.inWorkspace().Workspace
+		equal(t, len(r.search(reader, "zebra")) > 0, reader.OwnerInPrivate())
+	}
+}
+
+func TestOthersCannotForgetOrProbe(t *testing.T) {
+	r := newRig(t)
+	private, shared := r.save("我的工号是 0042"), r.save("值班电话 13800138000", api.SaveInput{Privacy: api.P2})
+	for _, caller := range []sdk.Caller{stranger, hosttest.GuestInGroup, hosttest.OwnerInGroup} {
+		for _, query := range []string{private, shared, "工号", "值班电话"} {
+			equal(t, hosttest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}), api.Forgotten{})
+		}
+		equal(t, r.search(caller, "13800138000"), nil)
+		hosttest.Refused(r.Rig, sdk.Denied, api.Cleanup, caller, api.CleanupInput{})
+		hosttest.Refused(r.Rig, sdk.Denied, api.Import, caller, api.ImportInput{File: "x"})
+	}
+	r.Say(stranger, "记住 我的工号是 0099")
+	equal(t, r.current(), []string{"值班电话 13800138000", "我的工号是 0042"})
+	equal(t, r.search(sdk.Caller{Owner: true, Audience: sdk.Direct, Agent: "other"}, "工号"), nil)
+
+	r.Say(hosttest.GuestInGroup, "记住 买茶叶请找我")
+	holds(t, r.Say(hosttest.OwnerInGroup, "忘记 买茶叶").Reply, "已忘记")
+	hosttest.Refused(r.Rig, sdk.Denied, api.Save, sdk.Caller{}, api.SaveInput{Text: "whose?"})
+}
