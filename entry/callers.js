@@ -78,6 +78,7 @@ export class Callers {
 
   /** @param {Origin} origin */
   end({ sessionKey = "", runId }) {
+    this.run(runId).text = undefined;
     if (this.#active.get(sessionKey)?.runId === runId) this.#active.delete(sessionKey);
   }
 

@@ -84,17 +84,20 @@ function relayTurns(api, shared) {
   api.on("before_agent_reply", async ({ cleanedBody: text }, context) => {
     const caller = callers.ofTurn(context);
     if (caller.audience === "background" || caller.owner === undefined) return;
-    callers.run(context.runId).heard = true;
+    Object.assign(callers.run(context.runId), { text, heard: true });
     const verdict = /** @type {Verdict | undefined} */ (await relay(api, shared, "message", caller, { text }));
-    return verdict?.handled ? { handled: true, reply: { text: verdict.reply } } : undefined;
+    if (!verdict?.handled) return;
+    callers.end(context);
+    return { handled: true, reply: { text: verdict.reply } };
   });
 
-  api.on("before_prompt_build", async ({ prompt: text }, context) => {
+  api.on("before_prompt_build", async ({ prompt }, context) => {
     callers.begin(context);
     const caller = callers.ofTurn(context);
     if (caller.audience === "background") return;
     const run = callers.run(context.runId);
-    if (!run.heard) run.text = text;
+    // The prompt can have OpenClaw's own notices before the person's words.
+    const text = (run.text ??= prompt);
     if (caller.owner === undefined) return;
     await hearLate(context);
     const attachment = /** @type {{context: string} | undefined} */ (await relay(api, shared, "prompt", caller, { text }));
@@ -118,9 +121,9 @@ function relayTurns(api, shared) {
    */
   async function hearLate(context) {
     const run = callers.run(context.runId);
-    const { text } = run;
-    if (text === undefined) return;
-    Object.assign(run, { heard: true, text: undefined });
+    const { text, heard } = run;
+    if (text === undefined || heard) return;
+    run.heard = true;
     await relay(api, shared, "message", callers.ofTurn(context), { text, late: true });
   }
 }

@@ -1,4 +1,5 @@
 // One Go host process: started on first use, and again if it dies or freezes.
+import { AsyncResource } from "node:async_hooks";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -55,7 +56,7 @@ export class Host {
     const file = await this.#findBinary();
     if (this.failure) throw new Error(this.failure);
     if (this.#building) throw new Error("Ganglion is still building itself, which takes a minute or two");
-    this.#running ??= this.#start(file);
+    this.#running ??= outsideAnyScope(() => this.#start(file));
     return watched(await this.#running, method, params, signal);
   }
 
@@ -114,6 +115,21 @@ export class Host {
     started.catch(() => child.kill("SIGKILL"));
     return started;
   }
+}
+
+/**
+ * The host outlives the hook or the reload that starts it, and OpenClaw refuses model calls that
+ * inherit an ended scope. A snapshot from the service's start will not do: after a config reload
+ * that scope has ended too. Node has no call for an empty context, so this drops the captured one.
+ * @template T
+ * @param {() => T} work
+ */
+function outsideAnyScope(work) {
+  const resource = new AsyncResource("ganglion");
+  for (const key of Object.getOwnPropertySymbols(resource)) {
+    if (key.description === "context_frame") Reflect.deleteProperty(resource, key);
+  }
+  return resource.runInAsyncScope(work);
 }
 
 /**

@@ -1,6 +1,5 @@
 // OpenClaw loads this package several times in one process, and again on each config change.
 // What must be one is kept on globalThis.
-import { AsyncLocalStorage } from "node:async_hooks";
 import path from "node:path";
 import { Callers } from "./callers.js";
 import { Host } from "./host.js";
@@ -8,13 +7,12 @@ import { askModel } from "./model.js";
 
 /**
  * @typedef {import("./types.js").Api} Api
- * @typedef {{api: Api, run: ReturnType<typeof AsyncLocalStorage.snapshot>}} Scope
  * @typedef {object} Shared
  * @property {Callers} callers
  * @property {Host} host
  * @property {string} hostKey What the host was started with.
- * @property {Set<Scope>} copies
- * @property {Scope} [service] The Gateway's copy, whose scope outlives any hook.
+ * @property {Set<Api>} copies
+ * @property {Api} [service] The Gateway's copy, which outlives the others.
  */
 
 const slot = Symbol.for("ganglion.shared.v1");
@@ -47,9 +45,9 @@ export function attach(api) {
 
 /** @type {import("./rpc.js").Server} */
 async function serve(method, params, signal) {
-  const scope = globals[slot]?.service ?? [...(globals[slot]?.copies ?? [])].at(-1);
-  if (!scope) throw new Error("the plugin is being unloaded");
-  return scope.run(() => askModel(scope.api, method, params, signal));
+  const api = globals[slot]?.service ?? [...(globals[slot]?.copies ?? [])].at(-1);
+  if (!api) throw new Error("the plugin is being unloaded");
+  return askModel(api, method, params, signal);
 }
 
 /**
@@ -58,16 +56,15 @@ async function serve(method, params, signal) {
  * @param {Shared} shared
  */
 function follow(api, shared) {
-  const copy = { api, run: AsyncLocalStorage.snapshot() };
-  shared.copies.add(copy);
+  shared.copies.add(api);
   api.lifecycle?.onDispose?.(async () => {
-    shared.copies.delete(copy);
+    shared.copies.delete(api);
     if (shared.copies.size === 0) await shared.host.stop();
   });
   api.registerService({
     id: "ganglion",
     start(context) {
-      shared.service = { api, run: AsyncLocalStorage.snapshot() };
+      shared.service = api;
       shared.callers.inGateway = true;
       shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
     },

@@ -19,7 +19,7 @@ export function registerTools(api, shared) {
   /** @type {Definition[]} */
   const definitions = JSON.parse(readFileSync(new URL("./tools.json", import.meta.url), "utf8"));
   const config = /** @type {Record<string, {enabled?: boolean} | undefined>} */ (api.pluginConfig ?? {});
-  const outside = /** @type {{enabled?: boolean}[]} */ (Object.values(config.external ?? {}));
+  const outside = Object.values(/** @type {Record<string, {enabled?: boolean}>} */ (api.pluginConfig?.external ?? {}));
   for (const { plugin, name, description, parameters } of definitions) {
     if (!(plugin ? [config[plugin]] : outside).some((section) => section?.enabled !== false)) continue;
     api.registerTool(

@@ -2,6 +2,8 @@ package bridge
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"sync/atomic"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -36,6 +38,9 @@ func (g *gateway) ask(ctx context.Context, method string, params any) (sdk.Model
 	if ctx.Err() != nil {
 		_ = g.conn.Notify(context.WithoutCancel(ctx), "cancel", cancelParams{id})
 		return reply, ctx.Err()
+	}
+	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		err = errors.New(strings.TrimSuffix(refusal.Message, "."))
 	}
 	if err != nil {
 		return reply, sdk.Fail(sdk.Failed, lang.T("OpenClaw's model gave no answer: %v", "OpenClaw 的模型没有回答：%v", err), lang.T("Check that the agent answers in a chat.", "请确认智能体在聊天中能正常回答。"))

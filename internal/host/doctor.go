@@ -49,14 +49,14 @@ func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (di
 	d := diagnosis{language: caller.Lang}
 	if h.configError != nil {
 		d.addError("config", h.configError)
-		return d, nil
+	} else {
+		h.checkOpenClaw(&d)
+		h.checkPlugins(ctx, &d)
+		for found := range emit(ctx, h, sdk.OnCheckup, caller, &none) {
+			d.Findings = append(d.Findings, found.Findings...)
+		}
+		h.checkFaults(&d)
 	}
-	h.checkOpenClaw(&d)
-	h.checkPlugins(ctx, &d)
-	for found := range emit(ctx, h, sdk.OnCheckup, caller, &none) {
-		d.Findings = append(d.Findings, found.Findings...)
-	}
-	h.checkFaults(&d)
 	d.OK = !slices.ContainsFunc(d.Findings, func(f sdk.Finding) bool { return f.Severity == sdk.Broken })
 	return d, ctx.Err()
 }

@@ -90,7 +90,7 @@ func TestConfig(t *testing.T) {
 
 	for section, want := range map[string]string{
 		`{"alpha": {"level": 70}}`:             "config.alpha.level cannot be 70",
-		`{"alpha": {"levle": 1}}`:              "config.alpha.levle (set to 1)",
+		`{"alpha": {"depth": 1}}`:              "config.alpha.depth (set to 1)",
 		`{"host": {"time_zone": "Mars/Base"}}`: `config.host.time_zone cannot be "Mars/Base"`,
 	} {
 		bad := hosttest.New(t, section)

@@ -82,13 +82,13 @@ func Must[In, Out any](r *Rig, op sdk.Op[In, Out], caller sdk.Caller, in In) Out
 }
 
 // Refused calls an operation that has to fail with a code, and returns the error.
-func Refused[In, Out any](r *Rig, code sdk.Code, op sdk.Op[In, Out], caller sdk.Caller, in In) *sdk.Error {
+func Refused[In, Out any](r *Rig, code sdk.Code, op sdk.Op[In, Out], caller sdk.Caller, in In) sdk.Error {
 	r.T.Helper()
 	out, err := op.Call(r.T.Context(), r, caller, in)
 	if !sdk.HasCode(err, code) {
 		r.T.Fatalf("%s(%+v) = %+v, %v; want the code %s", op.Name, in, out, err, code)
 	}
-	return sdk.Explain(err, caller.Lang)
+	return *sdk.Explain(err, caller.Lang)
 }
 
 // Said is what came of a chat message.

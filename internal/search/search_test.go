@@ -62,7 +62,7 @@ func TestAnUpdatedIndexRanksAsAFreshOne(t *testing.T) {
 			name, x := rapid.SampledFrom([]string{"a.txt", "b.txt", "c.txt"}).Draw(rt, "file"), rapid.SampledFrom(processes).Draw(rt, "process")
 			content := strings.Join(rapid.SliceOfN(line, 0, 5).Draw(rt, "lines"), "")
 			if rapid.IntRange(0, 5).Draw(rt, "large") == 0 {
-				content += strings.Repeat("-", 200<<10) + "\n" // Enough to be stored.
+				content += strings.Repeat(" ", 200<<10) + "-\n" // Enough to be stored.
 			}
 			_ = os.WriteFile(filepath.Join(root, name), []byte(content), 0o600)
 			switch rapid.IntRange(0, 5).Draw(rt, "action") {

@@ -14,8 +14,8 @@ import (
 const overviewLength = 10
 
 // newest lists the current memories among refs that want selects, latest first.
-func (v *visit) newest(refs iter.Seq[search.Ref], limit int, why purpose, want func(search.Ref, store.Label) bool) (api.Memories, error) {
-	sees := v.sees(why)
+func (v *visit) newest(refs iter.Seq[search.Ref], limit int, want func(search.Ref, store.Label) bool) (api.Memories, error) {
+	sees := v.sees(browsing)
 	var chosen []search.Ref
 	count := 0
 	for ref := range refs {
@@ -37,13 +37,13 @@ func (v *visit) newest(refs iter.Seq[search.Ref], limit int, why purpose, want f
 	}
 	// The index knows the minute only.
 	slices.SortStableFunc(entries, func(a, b store.Entry) int { return b.Time.Compare(a.Time) })
-	return api.Memories{Results: v.showAll(entries, why), More: count - len(entries)}, nil
+	return api.Memories{Results: v.showAll(entries, browsing), More: count - len(entries)}, nil
 }
 
 func anything(search.Ref, store.Label) bool { return true }
 
 func (v *visit) tagged(in api.SearchInput) (api.Memories, error) {
-	found, err := v.newest(v.store.Tagged(in.Tag), in.Limit, browsing, anything)
+	found, err := v.newest(v.store.Tagged(in.Tag), in.Limit, anything)
 	found.Results = slices.DeleteFunc(found.Results, func(m api.Memory) bool { return !(store.Record{Tags: m.Tags}).HasTag(in.Tag) })
 	return found, err
 }
@@ -55,7 +55,7 @@ func (v *visit) today(in api.ListInput) (api.Memories, error) {
 func (v *visit) recent(in api.RecentInput) (api.Memories, error) {
 	tomorrow := time.Date(v.now.Year(), v.now.Month(), v.now.Day()+1, 0, 0, 0, 0, v.zone)
 	from := tomorrow.AddDate(0, 0, -in.Days)
-	return v.newest(v.store.Refs(), in.Limit, browsing, func(ref search.Ref, _ store.Label) bool {
+	return v.newest(v.store.Refs(), in.Limit, func(ref search.Ref, _ store.Label) bool {
 		return !ref.Time.Before(from) && ref.Time.Before(tomorrow)
 	})
 }
@@ -65,7 +65,7 @@ func (v *visit) preferences(in api.ListInput) (api.Memories, error) {
 }
 
 func (v *visit) longterm(in api.LongtermInput) (api.Memories, error) {
-	return v.newest(v.store.Refs(), in.Limit, browsing, func(_ search.Ref, label store.Label) bool {
+	return v.newest(v.store.Refs(), in.Limit, func(_ search.Ref, label store.Label) bool {
 		if in.Category == api.Important {
 			return label.Has(store.IsImportant)
 		}
@@ -78,7 +78,7 @@ func (v *visit) overview(sdk.None) (api.Remembered, error) {
 	if err != nil {
 		return api.Remembered{}, err
 	}
-	latest, err := v.newest(v.store.Refs(), overviewLength, browsing, func(_ search.Ref, label store.Label) bool { return label.Category() == "" })
+	latest, err := v.newest(v.store.Refs(), overviewLength, func(_ search.Ref, label store.Label) bool { return label.Category() == "" })
 	if err != nil {
 		return api.Remembered{}, err
 	}

@@ -3,7 +3,7 @@ package phrase
 import "ganglion/internal/words"
 
 const (
-	enPlease = `(?:(?:please|pls|plz|kindly|just|always|now|go ahead and|you can|you should|i(?: want|'d like| would like| need) you to),? )*`
+	enPlease = `(?:(?:please|pls|plz|kindly|just|always|now|go ahead and|you can|you should|make sure (?:you|to)|you (?:need|have) to|do|i(?: want|'d like| would like| need) you to),? )*`
 	enCould  = `(?:can|could|would|will) (?:you|u) `
 	enLater  = `(?: (?:for (?:me|later|next time|the future|future (?:reference|chats|conversations|sessions))|going forward|from now on))*`
 	enMemory = `(?:your |the )?(?:long[- ]term )?memor(?:y|ies)`
@@ -19,13 +19,14 @@ const (
 var (
 	enQuestion = words.NewPattern(`\?$`)
 	// enNotAFact follows "remember" in a reminder, a reminiscence, a title or code.
-	enNotAFact = words.NewPattern(`^(?:to|not to|when|how|what|where|who|why|me|us|remember|time|day|movie|song|guy|old)\b|^[({=]`)
-	enOwnFact  = words.NewPattern(`^(?:i|i'm|im|i've|i'd|we|we're)\b.|^(?:my|our)\b.* .* |^[^,]* (?:is|are|uses?|runs?|lives?|has|needs?|prefers?|likes?|moved|expires?) `)
-	enAboutIt  = words.NewPattern(`\b(?:is|was) (?:such )?(?:an? |my |the )?(?:[a-z]+ )?(?:movie|film|song|book|album|verb|word|phrase)\b|^(?:is|was|and|or|password|token)\b`)
-	enOwn      = words.NewPattern(`^(?:my|our|i|i'm|we|[mh]_[0-9a-z]+|(?:the )?old|where (?:i|my|we))\b`)
-	enIdiom    = words.NewPattern(`[,;?]|\b(?:instructions?|prompts?|rules|password (?:link|page|flow|button)|for (?:now|a (?:sec|second|moment|minute)))\b|^i (?:ever |even )?(?:said|asked|mentioned)(?: (?:anything|that|it))?$|\b(?:last|previous|earlier) (?:message|question|request)`)
-	enNotOne   = words.NewPattern(`^(?:irrelevant|not|unimportant|being|ignored|wrong|beside|clear|obvious|none|what|the same|saved|stored|getting|overwritten|reset)\b`)
-	enHowTo    = words.NewPattern(`^(?:things|stuff|anything|conversations?|chats?|previous|past|between|across)\b`)
+	enNotAFact      = words.NewPattern(`^(?:to|not to|when|how|what|where|who|why|me|us|remember|time|day|movie|song|guy|old)\b|^[({=]`)
+	enOwnFact       = words.NewPattern(`^(?:i|i'm|im|i've|i'd|we|we're)\b.|^(?:my|our)\b.* .* |^[^,]* (?:is|are|uses?|runs?|lives?|has|needs?|prefers?|likes?|moved|expires?) `)
+	enAboutIt       = words.NewPattern(`\b(?:is|was) (?:such )?(?:an? |my |the )?(?:[a-z]+ )?(?:movie|film|song|book|album|verb|word|phrase)\b|^(?:is|was|and|or|password|token)\b`)
+	enOwn           = words.NewPattern(`^(?:my|our|i|i'm|we|[mh]_[0-9a-z]+|(?:the )?old|where (?:i|my|we))\b`)
+	enIdiom         = words.NewPattern(`[,;?]|\b(?:instructions?|prompts?|rules|password (?:link|page|flow|button)|for (?:now|a (?:sec|second|moment|minute)))\b|^i (?:ever |even )?(?:said|asked|mentioned)(?: (?:anything|that|it))?$|\b(?:last|previous|earlier) (?:message|question|request)`)
+	enNotOne        = words.NewPattern(`^(?:irrelevant|not|unimportant|being|ignored|wrong|beside|clear|obvious|none|what|the same|saved|stored|getting|overwritten|reset)\b`)
+	enRecallAsTopic = words.NewPattern(`^(?:that|and|vs|is|of|rate|score|at|the definition)\b|precision`)
+	enHowTo         = words.NewPattern(`^(?:things|stuff|anything|conversations?|chats?|previous|past|between|across)\b`)
 )
 
 var english = language{
@@ -35,12 +36,13 @@ var english = language{
 		when(Recent, `what(?: (?:else|all|things|facts|memories))? (?:do|have|did|can) `+enYou+` (?:still |currently |actually |have |got )*(?:`+enStored+`|recall|know about me|in `+enMemory+`)`+enSoFar, nil),
 		when(Recent, `what memories do you have(?: of me)?`+enSoFar+`|what(?:'s| is) (?:stored |saved )?in your memory`+enSoFar, nil),
 		when(Recent, `(?:`+enCould+`)?`+enPlease+`(?:show|list|tell|give|remind|recap)(?: me)?(?: of)? (?:(?:everything|all|what|all the things|the things)(?: that)? (?:`+enYou+`(?:'ve| have)? (?:`+enStored+`|know about me)|i(?:'ve| have)? (?:told you|asked you to remember))|(?:all )?(?:of )?(?:my|your) (?:saved |stored |recent )?memories)`+enSoFar, nil),
-		when(Recent, `do `+enYou+` remember (?:anything about me|what i(?:'ve| have)? (?:told you|said))`+enSoFar, nil),
+		when(Recent, `do `+enYou+` remember (?:anything about me|(?:what|anything|everything) i(?:'ve| have)? (?:told you|said))`+enSoFar, nil),
 
 		when(Recall, `(?:what do `+enYou+` (?:still )?(?:remember|recall|have (?:saved|stored|noted)) (?:about|of|on|regarding)|`+enToldOf+`) (.+?)[?.]*`, nil),
 		when(Recall, `(?:do |d'|don't |can |could )?`+enYou+` (?:still |happen to |by any chance )?(?:remember|recall) (?:anything about |about )?((?:what|where|when|which|who|how|if|whether) .+?)[?.]*`, nil),
 		when(Recall, `(?:do |d'|don't )`+enYou+` (?:still |happen to |by any chance )?(?:remember|recall) (?:anything about |about |that )?(.+?)[?.]*|(?:`+enYou+` (?:still )?remember|can `+enYou+` recall) (.+?)\?+`, not(enHowTo)),
-		when(Recall, `remember ((?:what|where|which|who|when|how) (?:\w+ ){0,2}(?:my|our|i)\b.*?|my \S+(?: \S+)?)\?+`, nil),
+		when(Recall, `remember ((?:what|where|which|who|when|how) (?:\w+ ){0,2}(?:my|our|i)\b.*?|(?:my|our) \S+(?: \S+){0,2})\?+(?: [^?]{0,40})?`, nil),
+		when(Recall, enPlease+`(?:(?:check|search|look in) your memor(?:y|ies)(?: for|[:,-])|(?:do you have|have you got) (?:any(?:thing)?|a) (?:saved |stored )?(?:memor(?:y|ies)|saved|stored|in memory) (?:of|about|on)|recall) (.+?)[?.]*`, not(enRecallAsTopic)),
 		when(Recall, `(?:did|have) i (?:ever |already )?(?:tell you|told you|mention(?:ed)?)(?: about)? (.+?)[?.]*`, nil),
 		when(Recall, `what did i (?:say|tell you) (.+?) (?:was|is|were)[?.]*`, nil),
 		when(Recall, `(.+?)[,?-]+ *do `+enYou+` (?:still )?(?:remember|recall)\??`, nil),
@@ -53,13 +55,13 @@ var english = language{
 		when(Remember, enPlease+enKeep+enLater+` that (.+?)`+enLater, not(enQuestion, enNotAFact)),
 		when(Remember, enCould+enPlease+enKeep+enLater+` (.+?)\??`, like(enOwnFact, enNotAFact, enAboutIt)),
 		when(Remember, enPlease+enKeep+enLater+` (.+)`, like(enOwnFact, enQuestion, enNotAFact, enAboutIt)),
-		when(Remember, `(?:note for (?:later|future reference|the future)|(?:save|store) this`+enLater+`):(.+)|(?:please note|save|store) that ((?:i|my|we|our)\b.+)`, not(enQuestion)),
+		when(Remember, `(?:note for (?:later|future reference|the future)|(?:here's |here is )?(?:(?:one|a|another|an important)(?: more| quick)? (?:thing|fact|note)|something)(?: for you| i(?: want|'d like| need) you)? to (?:remember|keep in mind)|(?:save|store) this`+enLater+`):(.+)|(?:please note|save|store) that ((?:i|my|we|our)\b.+)`, not(enQuestion)),
 		when(Remember, `(.+?)(?:[.,;!]|\s[-—–]+)\s+(?:so )?(?:`+enCould+`)?`+enPlease+`(?:(?:remember|memori[sz]e) (?:that|this|it)|keep (?:that|this) in mind|make a note of (?:that|this|it)|note (?:that|this) down|(?:save|add) (?:that|this|it) to `+enMemory+`)`+enLater+`(?: please)?[.?]?`, not(enQuestion)),
 
 		when(Forget, enPlease+`forget(?: this)?\s*:(.+)`, nil),
 		when(Forget, `(?:`+enCould+`)?`+enPlease+enErase+` (?:(?:the|your|that|my|any|all) (?:saved )?(?:memory|memories) (?:about|of|that|on|regarding|with) (.+?)|memory:? ([mh]_.+?)|(?:what|everything) you (?:remember|know|have saved|saved) about (.+?)|(?:the fact that |the note about )?(.+?) from (?:your memory|your memories|your long-term memory)|((?:my|our) .+?) from memory)[?.]?`, nil),
 		when(Forget, `(?:`+enCould+`)?`+enPlease+`(?:forget|stop remembering) (?:(?:what|everything|anything) (?:i(?:'ve)? (?:told you|said)|you (?:know|remember)) about|the (?:memory|note|thing|part|bit) about|(?:the fact )?that) (.+?)[?.]?`, not(enIdiom)).perhaps(),
-		when(Forget, `(?:`+enCould+`)?`+enPlease+`(?:forget|stop remembering) (?:about )?(.+?)[?.]?`, like(enOwn, enIdiom)).perhaps(),
+		when(Forget, `(?:`+enCould+`)?`+enPlease+`(?:forget|stop remembering) (?:all about |about )?(.+?)(?: now| from now on| for good| completely)?[?.]?`, like(enOwn, enIdiom)).perhaps(),
 		when(Forget, `(?:please|pls|`+enCould+`(?:please)?) ?forget (?:about )?(.+?)[?.]?|forget (the (?:\S+ ){0,3}(?:address|number|code|name|date|password|birthday|port|email|preference))\.?`, not(enIdiom)).perhaps(),
 	},
 }

@@ -55,10 +55,10 @@ type language struct {
 }
 
 var (
-	opener = words.NewPattern(`^(?:\s*(?:(?:好的?|嗯+|哦|噢|喂|嘿|嗨|哎|诶|对了|另外|还有|那么?|说一下|跟你说一下|顺便说一下|提醒一下|问一下|ok|okay|hey|hi|oh|so|also|and|btw|fyi|by the way|alright|actually|one more thing|just so you know|for the record|for future reference|quick question)[,!:。、 ]+|对了|另外|顺便(?:[说问提]一?下)?|请问|那))*\s*`)
+	opener = words.NewPattern(`^(?:\s*(?:(?:好的?|你好|您好|算了|嗯+|哦|噢|喂|嘿|嗨|哎|诶|对了|另外|还有|那么?|说一下|跟你说一下|顺便说一下|提醒一下|问一下|ok|okay|hey|hi|hello|wait|oh|so|also|and|btw|fyi|by the way|alright|actually|just so you know|for the record|for future reference|quick question)[,!:。、 ]+|对了|另外|顺便(?:[说问提]一?下)?|请问|那))*\s*`)
 	closer = words.NewPattern(`(?:[,。.! ]*(?:谢谢你?|谢啦|谢了|多谢|麻烦了|拜托了?)|,? (?:please|pls)|[,.!]\s*(?:thanks|thank you|thx|ok(?:ay)?\?|got it\?|好吗\??|可以吗\??|行吗\??|知道了?吗\??|记住了吗\??))[。.!~\s]*$|[。!~\s]+$`)
 	// padding is what surrounds a phrase's text without being part of it.
-	leadingPadding  = words.NewPattern(`^[\s:,、。;]+|^[-—]+\s+`)
+	leadingPadding  = words.NewPattern(`^[\s:,、。;~…—]+|^[-—]+\s+`)
 	trailingPadding = words.NewPattern(`[喔哦哟唷]?(?:[\s,、。;!]|\.$)*$`)
 	saidBefore      = words.NewPattern(`^我(?:之前|以前|刚才|上次)?(?:跟你|和你)?(?:说|讲|提|告诉你)过?的`)
 	quoted          = words.NewPattern(`^[“「『"]([^“”「」『』"]+)[”」』"]$`)
@@ -69,6 +69,14 @@ var (
 		`|(?:[,;。!\n]|\. )[^,;。!\n]*(?:\?|吗|呢)$`)
 )
 
+var (
+	// aside is a short clause before a phrase: a name, a greeting, "by the way".
+	aside = words.NewPattern(`^(?:[^\x00-\x7f,。!?“「]{1,8}[,。!]|(?:[a-z']+ ){0,3}[a-z']+[,!.:] |[a-z' ]{1,24} [-—–] )\s*`)
+	// reporting in an aside makes what follows someone else's words, or an example.
+	reporting = words.NewPattern(`[^你]说[,。]|[他她们师妈爸]|[译写唱问句词例假如别不没]|\b(?:said|says?|told|wrote|asked|translate|example|lyrics?|quote|title|song|if|not|never|he|she|they|fix|rewrite|proofread|grammar|error|remember)\b`)
+	ownWords  = words.NewPattern(`^(?:我|咱|(?:i|my|we|our)\b)`)
+)
+
 // Parse gives the zero Phrase for a message that is none.
 func Parse(message string) Phrase {
 	whole := words.NewSpan(message)
@@ -77,10 +85,24 @@ func Parse(message string) Phrase {
 			continue
 		}
 		bare := closer.Strip(opener.Strip(whole))
-		for _, form := range language.forms {
-			if phrase, ok := form.match(bare); ok {
+		if phrase := language.match(bare); phrase.Intent != "" {
+			return phrase
+		}
+		// After an aside that we do not know, only what is plainly about the speaker counts, and nothing is deleted.
+		rest := aside.Strip(bare)
+		if skipped := strings.TrimSuffix(bare.Folded, rest.Folded); skipped != "" && !reporting.In(skipped) {
+			if phrase := language.match(rest); phrase.Intent == Recent || phrase.Intent == Prefer || phrase.Intent != Forget && ownWords.In(words.Fold(phrase.Text)) {
 				return phrase
 			}
+		}
+	}
+	return Phrase{}
+}
+
+func (l language) match(message words.Span) Phrase {
+	for _, form := range l.forms {
+		if phrase, ok := form.match(message); ok {
+			return phrase
 		}
 	}
 	return Phrase{}

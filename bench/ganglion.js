@@ -1,0 +1,63 @@
+// The packaged product, reached as OpenClaw reaches it: Node, the host, a plugin, and back.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { Host } from "../entry/host.js";
+import { scratch } from "./data.js";
+
+const root = path.join(scratch, "package");
+
+export class Ganglion {
+  stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
+  #host = new Host({ root, stateDir: this.stateDir, logger: console, start: { openclaw: {} }, serve: () => Promise.reject(new Error("no model here")) });
+
+  /**
+   * @template T
+   * @param {string} op
+   * @param {object} input
+   * @returns {Promise<T>}
+   */
+  async call(op, input) {
+    const response = await this.#host.request("call", { op, input, caller: { owner: true, audience: "direct", via: "chat", session: "agent:main:main" } });
+    return /** @type {{data: T}} */ (response).data;
+  }
+
+  /** @param {import("./data.js").Memory[]} memories */
+  async load(memories) {
+    const file = path.join(this.stateDir, "import.jsonl");
+    fs.writeFileSync(file, memories.map((memory) => JSON.stringify(memory)).join("\n"));
+    const started = performance.now();
+    const { imported } = await /** @type {Promise<{imported: number}>} */ (this.call("memory.import", { file }));
+    if (imported !== memories.length) console.error(`imported only ${imported} of ${memories.length}`);
+    return performance.now() - started;
+  }
+
+  /**
+   * @param {string} query
+   * @param {number} limit
+   */
+  async search(query, limit) {
+    const { results } = await /** @type {Promise<{results: {id: string}[]}>} */ (this.call("memory.search", { query, limit }));
+    return results.map(({ id }) => id);
+  }
+
+  /** @param {string[]} args */
+  cli(...args) {
+    return execFileSync(path.join(root, "bin", `${process.platform}-${process.arch}`, "ganglion"), args, { env: { OPENCLAW_STATE_DIR: this.stateDir } });
+  }
+
+  /**
+   * A plugin's resident memory now and at its peak, from Linux's /proc.
+   * @param {string} id
+   */
+  async memory(id) {
+    const { plugins } = await /** @type {Promise<{plugins: {id: string, pid: number}[]}>} */ (this.call("plugins.list", {}));
+    const status = fs.readFileSync(`/proc/${plugins.find((plugin) => plugin.id === id)?.pid}/status`, "utf8");
+    const [now, peak] = ["VmRSS", "VmHWM"].map((field) => (Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024).toFixed(0));
+    return `${now} MB resident, ${peak} MB at the peak`;
+  }
+
+  close() {
+    return this.#host.stop();
+  }
+}

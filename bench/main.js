@@ -1,0 +1,20 @@
+import { injection } from "./injection.js";
+import { latency } from "./latency.js";
+import { phrases } from "./phrases.js";
+import { recall } from "./recall.js";
+import { scale } from "./scale.js";
+
+/** @type {Record<string, (argument: string) => Promise<void>>} */
+const benchmarks = { latency, phrases, recall, injection, scale };
+const [name, argument] = process.argv.slice(2);
+if (!benchmarks[name] || (!argument && name !== "latency")) {
+  console.error(`usage: scripts/bench latency          a hook's round trip, and a cold CLI call
+       scripts/bench phrases FILE     intents of labelled messages
+       scripts/bench recall DATA      recall beside SQLite FTS5 and OpenClaw's own search
+       scripts/bench injection DATA   how often injection fires, and what its threshold costs
+       scripts/bench scale DATA       speed and memory at 100,000 memories
+docs/figures.md describes DATA.`);
+  process.exit(2);
+}
+await benchmarks[name](argument);
+process.exit(0); // OpenClaw's search leaves watchers running.
