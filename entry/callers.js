@@ -95,7 +95,8 @@ export class Callers {
     const fromPerson = origin.trigger === "user" && !evidence.internal && (origin.inputProvenance?.kind ?? "external_user") === "external_user";
     // Not the owner: a job's or a subagent's answer may be delivered anywhere.
     if (!fromPerson || backgroundSession.test(sessionKey)) return { ...where, audience: "background", owner: false };
-    const ownClient = !channel || channel === ownChannel;
+    // `openclaw agent` has no sender, and takes on the channel that its session last used.
+    const ownClient = !senderId || channel === ownChannel;
     const direct = !groupSession.test(sessionKey) && (evidence.chatType ? evidence.chatType === "direct" : ownClient);
     return {
       ...where,

@@ -16,6 +16,7 @@ describe("who is asking", () => {
     assert.deepEqual(brief(inGateway().ofTurn(dm)), [undefined, "group"]);
     assert.deepEqual(brief(inGateway().ofTurn(main)), [undefined, "direct"]);
     assert.deepEqual(brief(new Callers().ofTurn(main)), [true, "direct"]);
+    assert.deepEqual(brief(new Callers().ofTurn({ ...dm, senderId: undefined })), [true, "direct"]);
   });
 
   it("keeps apart two people who share a session", () => {

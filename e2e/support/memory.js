@@ -98,8 +98,7 @@ export function memoryInTheGateway(claw) {
     const saved = await claw.agent("记住 备用钥匙在门垫下");
     assert.match(saved.reply, /已记住/);
     assert.equal(saved.requests.length, 0);
-    const asked = await claw.agent("我对什么过敏？");
-    assert.match(asked.attached, /花生/, JSON.stringify(asked.requests[0].messages.slice(-2)));
+    assert.match((await claw.agent("我对什么过敏？")).attached, /花生/);
     assert.match((await claw.invokeTool("ganglion_memory", { action: "search", query: "备用钥匙" })).text, /门垫/);
   });
 }
