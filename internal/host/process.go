@@ -118,6 +118,7 @@ func (l launch) clientConfig(cmd *exec.Cmd) *plugin.ClientConfig {
 		SkipHostEnv:         true,
 		AllowedProtocols:    []plugin.Protocol{plugin.ProtocolGRPC},
 		GRPCBrokerMultiplex: true,
+		GRPCDialOptions:     []grpc.DialOption{grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window)},
 		AutoMTLS:            runtime.GOOS == "windows", // There the socket is a TCP port, open to every user.
 		StartTimeout:        startTimeout,
 		Logger:              hclog.NewNullLogger(),

@@ -39,18 +39,23 @@ var newerTokens = sync.OnceValue(func() *regexp.Regexp {
 
 // A rule finds a secret by what stands before it. Its first group is the secret.
 type rule struct {
-	cues    []string // One of these, in lower case, is in any text that the pattern matches.
+	// cues spare most texts the pattern: one of each list, in lower case, is in any text that it matches.
+	cues    [][]string
 	pattern func() *regexp.Regexp
 	accept  func(value string) bool
 }
 
 func newRule(cues, pattern string, accept func(string) bool) rule {
-	return rule{strings.Fields(cues), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), accept}
+	var lists [][]string
+	for list := range strings.SplitSeq(cues, "&") {
+		lists = append(lists, strings.Split(list, "|"))
+	}
+	return rule{lists, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), accept}
 }
 
 const (
 	keyName = `(?:pass(?:word|wd|phrase|code)|secret(?:[_ -]?(?:access[_-]?)?key)?|token|(?:api|access|private|app|auth)[_ -]?key|_pwd|_pass|credentials?)`
-	keyCues = "pass secret token key _pwd credential"
+	keyCues = "passw|passph|passc|secret|token|key|_pwd|_pass|credential"
 	value   = `("[^"\n]+"|'[^'\n]+'|[!#-%(-+\--:<-~]+)`
 )
 
@@ -61,12 +66,12 @@ var rules = []rule{
 	newRule("authorization", `(?i)authorization["']?\s*[:=]\s*["']?(?:basic|bearer|token) +([\w.~+/=-]+)`, always),
 	newRule("cookie", `(?i)\bcookie: *([^\n"']*=[^\n"']+)`, always),
 	newRule("curl", `curl [^\n|;]*?(?:-u|--user)[ =]["']?[^\s:]+:([^\s"']+)`, isLiteral),
-	newRule("mysql sshpass redis-cli", `(?:mysql\w* [^\n|;]*?-p|sshpass +-p ?|redis-cli [^\n|;]*?-a +)([^\s-]\S*)`, isLiteral),
-	newRule(keyCues, `(?i)--[\w-]*`+keyName+` +([^\s-]\S*)`, isLiteral),
-	newRule(keyCues, `(?i)`+keyName+`(?:=|["']\s*[:=]\s*)`+value, isLiteral),
-	newRule(keyCues+" pin", `(?i)(?:`+keyName+`|\bpin(?: code| number)?)(?: for [\w .-]{1,30}?)?(?:\s*[:：=]\s*| is(?: now)?:? +| 是 ?|是 ?)`+value, looksRandom),
-	newRule("密码 密碼 口令 密钥 密鑰 秘钥 金鑰 令牌", `(?:密[码碼钥鑰]|口令|秘钥|金鑰|令牌)\s*(?:是|为|為|改成了?|改[为為]|[换換]成了?|[:：=])[:：]?\s*`+value, isLiteral),
-	newRule("密码 密碼 password", `(?i)(?:密[码碼]|password)\s*([!-~]{4,})`, hasDigit),
+	newRule("mysql|sshpass|redis-cli", `(?:mysql\w* [^\n|;]*?-p|sshpass +-p ?|redis-cli [^\n|;]*?-a +)([^\s-]\S*)`, isLiteral),
+	newRule("--&"+keyCues, `(?i)--[\w-]*`+keyName+` +([^\s-]\S*)`, isLiteral),
+	newRule(`=|":|':|" :&`+keyCues, `(?i)`+keyName+`(?:=|["']\s*[:=]\s*)`+value, isLiteral),
+	newRule(keyCues+"|pin |pin:|pin=|pin：|pin是", `(?i)(?:`+keyName+`|\bpin(?: code| number)?)(?: for [\w .-]{1,30}?)?(?:\s*[:：=]\s*| is(?: now)?:? +| 是 ?|是 ?)`+value, looksRandom),
+	newRule("密码|密碼|口令|密钥|密鑰|秘钥|金鑰|令牌", `(?:密[码碼钥鑰]|口令|秘钥|金鑰|令牌)\s*(?:是|为|為|改成了?|改[为為]|[换換]成了?|[:：=])[:：]?\s*`+value, isLiteral),
+	newRule("密码|密碼|password", `(?i)(?:密[码碼]|password)\s*([!-~]{4,})`, hasDigit),
 	newRule(":aa", `\b\d{8,10}:(AA[\w-]{30,})`, always),
 }
 
@@ -92,7 +97,7 @@ func looksRandom(value string) bool {
 func Secrets(text string) string {
 	lower := strings.ToLower(text)
 	for _, rule := range rules {
-		if slices.ContainsFunc(rule.cues, func(cue string) bool { return strings.Contains(lower, cue) }) {
+		if rule.isCued(lower) {
 			text = rule.apply(text)
 		}
 	}
@@ -106,6 +111,15 @@ func Secrets(text string) string {
 
 // HasSecret reports whether Secrets would change text.
 func HasSecret(text string) bool { return Secrets(text) != text }
+
+func (r rule) isCued(lower string) bool {
+	for _, list := range r.cues {
+		if !slices.ContainsFunc(list, func(cue string) bool { return strings.Contains(lower, cue) }) {
+			return false
+		}
+	}
+	return true
+}
 
 func (r rule) apply(text string) string {
 	var out strings.Builder

@@ -37,6 +37,9 @@ const (
 const (
 	// maxQueryTerms keeps the rarest terms of a long query.
 	maxQueryTerms = 128
+	// usualSpread is how many documents, and 2% of all, hold a term that is everywhere. Such a term
+	// costs much and tells little: it lends nothing, and a lone character yields to the query's pairs.
+	usualSpread = 1000
 	// reportLag is how long after a date people still talk about it.
 	reportLag = 7 * 24 * 60
 )
@@ -71,8 +74,10 @@ type Ranking struct {
 }
 
 type weightedTerm struct {
-	term   words.Term
-	weight float32
+	term       words.Term
+	weight     float32
+	everywhere bool
+	character  bool
 }
 
 // ranker scores one query, a segment at a time.
@@ -91,8 +96,8 @@ type ranker struct {
 
 // scratch is reused from query to query.
 type scratch struct {
-	scores, term, threads []float32
-	touched               []int32
+	scores  []float32 // With two places of padding at either end.
+	threads []float32
 }
 
 // Search ranks the documents of one or more indexes as one collection.
@@ -113,25 +118,7 @@ func Search(query Query, indexes ...*Index) Ranking {
 		periods:   periodsIn(folded, query.Now), asksWhen: asksWhen(folded),
 		limit: query.Limit, only: query.Only, scratch: &indexes[0].scratch,
 	}
-	for _, token := range result.tokens {
-		if _, seen := result.spread[token.Term]; seen {
-			continue
-		}
-		spread, isName := 0, false
-		for _, s := range segments {
-			spread, isName = spread+s.spread(token.Term), isName || s.view.speakers[token.Term]
-		}
-		result.spread[token.Term] = spread
-		weight := tokenWeight(token)
-		if isName {
-			r.names, weight = append(r.names, token.Term), weight*nameWeight
-		}
-		if spread > 0 {
-			r.terms = append(r.terms, weightedTerm{token.Term, weight * rarity(spread, result.docs)})
-		}
-	}
-	slices.SortStableFunc(r.terms, func(a, b weightedTerm) int { return cmp.Compare(b.weight, a.weight) })
-	r.terms = r.terms[:min(len(r.terms), maxQueryTerms)]
+	r.chooseTerms(&result, segments)
 	for _, x := range indexes {
 		for _, s := range x.segments {
 			if s.view.docs > 0 && r.limit > 0 {
@@ -143,6 +130,32 @@ func Search(query Query, indexes ...*Index) Ranking {
 	r.trim()
 	result.Hits, result.NamesSpeaker = r.hits, len(r.names) > 0
 	return result
+}
+
+// chooseTerms weighs the query's terms, and notes each one's spread in result.
+func (r *ranker) chooseTerms(result *Ranking, segments []*segment) {
+	hasPair := false
+	for _, token := range result.tokens {
+		if _, seen := result.spread[token.Term]; seen {
+			continue
+		}
+		spread, isName := 0, false
+		for _, s := range segments {
+			spread, isName = spread+s.spread(token.Term), isName || s.view.speakers[token.Term]
+		}
+		result.spread[token.Term] = spread
+		weight := tokenWeight(token) * rarity(spread, result.docs)
+		if isName {
+			r.names, weight = append(r.names, token.Term), weight*nameWeight
+		}
+		if spread > 0 {
+			r.terms = append(r.terms, weightedTerm{token.Term, weight, spread > max(usualSpread, result.docs/50), token.Kind == words.Character})
+			hasPair = hasPair || token.Kind == words.Pair
+		}
+	}
+	r.terms = slices.DeleteFunc(r.terms, func(t weightedTerm) bool { return hasPair && t.character && t.everywhere })
+	slices.SortStableFunc(r.terms, func(a, b weightedTerm) int { return cmp.Compare(b.weight, a.weight) })
+	r.terms = r.terms[:min(len(r.terms), maxQueryTerms)]
 }
 
 func rarity(spread, docs int) float32 {
@@ -166,65 +179,76 @@ func zeroed[T any](slice []T, size int) []T {
 	return slice
 }
 
-// score is BM25 in which a turn of a conversation also gets, for each term,
-// a share of the best score that the turns around it have for that term.
-func (r *ranker) score(s *segment) {
-	size, weights, threads := s.size(), s.view.weights, s.view.threads
-	r.scores, r.threads, r.term = zeroed(r.scores, size), zeroed(r.threads, size), zeroed(r.term, size)
-	fixed, perToken := float32(saturation*(1-lengthNorm)), saturation*lengthNorm/r.avgLength
-	for _, term := range r.terms {
-		lastThread := int32(-1)
-		r.touched = r.touched[:0]
-		for list := s.lookup(term.term); list.left > 0; {
-			frequency := float32(list.next())
-			doc := list.doc
-			if weights[doc] == 0 {
-				continue
-			}
-			row := s.row(doc)
-			score := term.weight * frequency * (saturation + 1) / (frequency + fixed + perToken*float32(row.length()))
-			thread := threads[doc]
-			if thread != lastThread {
-				r.threads[thread], lastThread = r.threads[thread]+term.weight, thread
-			}
-			if !s.view.threaded {
-				r.scores[doc] += score
-				continue
-			}
-			next := float32(shareNext)
-			if row[rowTraits]&traitAsks != 0 {
-				next = shareAnswer
-			}
-			for i, share := range [...]float32{shareTwoBack, shareBack, 1, next, shareTwoNext} {
-				if near := doc + i - 2; near >= 0 && near < size && threads[near] == thread {
-					if r.term[near] == 0 {
-						r.touched = append(r.touched, int32(near))
-					}
-					r.term[near] = max(r.term[near], share*score)
-				}
+// shares gives, for each value of slot.links, what a document lends to the five places around it.
+var shares = func() (table [32][5]float32) {
+	for links := range table {
+		table[links] = [5]float32{shareTwoBack, shareBack, 1, shareNext, shareTwoNext}
+		if links&linkAsks != 0 {
+			table[links][3] = shareAnswer
+		}
+		for i := range 5 {
+			if i != 2 && links>>i&1 == 0 {
+				table[links][i] = 0
 			}
 		}
-		for _, doc := range r.touched {
-			r.scores[doc] += r.term[doc]
-			r.term[doc] = 0
+	}
+	return table
+}()
+
+// score is BM25 in which a turn of a conversation has, for each term, the best
+// of its own score and its shares of the scores of the turns around it.
+func (r *ranker) score(s *segment) {
+	slots := s.view.slots
+	r.scores, r.threads = zeroed(r.scores, len(slots)+4), zeroed(r.threads, len(slots))
+	fixed, perToken := float32(saturation*(1-lengthNorm)), saturation*lengthNorm/r.avgLength
+	for _, term := range r.terms {
+		lastThread, lastDoc := int32(-1), 0
+		var given [10]float32 // What this term has given the five places around lastDoc, then zeros.
+		for list := s.lookup(term.term); list.left > 0; {
+			frequency := float32(list.next())
+			slot := slots[list.doc]
+			if slot.weight == 0 {
+				continue
+			}
+			score := term.weight * frequency * (saturation + 1) / (frequency + fixed + perToken*float32(slot.length))
+			if slot.thread != lastThread {
+				r.threads[slot.thread] += term.weight
+				lastThread = slot.thread
+			}
+			if slot.links == 0 || term.everywhere {
+				r.scores[list.doc+2] += score
+				continue
+			}
+			around, before := (*[5]float32)(r.scores[list.doc:]), (*[5]float32)(given[min(list.doc-lastDoc, 5):])
+			for i, share := range &shares[slot.links&31] {
+				best := share * score
+				if best > before[i] {
+					around[i] += best - before[i]
+				} else {
+					best = before[i]
+				}
+				given[i] = best
+			}
+			lastDoc = list.doc
 		}
 	}
 }
 
 func (r *ranker) collect(x *Index, s *segment) {
-	threads := s.view.threads
-	for doc, score := range r.scores {
-		score += shareThread * r.threads[threads[doc]]
-		weight := s.view.weights[doc]
-		if weight == 0 || r.periods == nil && score*weight*mostBoost <= r.floor {
+	scores, threads := r.scores[2:], r.threads
+	for doc, slot := range s.view.slots {
+		score := scores[doc] + shareThread*threads[slot.thread]
+		if r.periods == nil && score*slot.weight*mostBoost <= r.floor || slot.weight == 0 {
 			continue
 		}
 		row := s.row(doc)
 		if near := r.nearness(row.uint32(rowMinute)); near > 0 {
 			score = (score + near) * (1 + (periodBoost-1)*near)
 		}
-		opens := doc+1 < len(threads) && threads[doc+1] == int32(doc)
-		if score *= weight * r.boost(row, opens); score > 0 && score >= r.floor {
+		if score*slot.weight*mostBoost <= r.floor {
+			continue
+		}
+		if score *= slot.weight * r.boost(row, slot, doc); score >= r.floor {
 			r.offer(Hit{s.ref(s.sourceOf(doc), doc), x, float64(score)})
 		}
 	}
@@ -242,7 +266,7 @@ func (r *ranker) offer(hit Hit) {
 // mostBoost is above anything that boost returns.
 const mostBoost = speakerBoost * whenBoost * openerBoost * 1.01
 
-func (r *ranker) boost(row row, opensThread bool) float32 {
+func (r *ranker) boost(row row, slot slot, doc int) float32 {
 	boost, traits := float32(1), row[rowTraits]
 	if slices.Contains(r.names, words.Term(row.uint32(rowSpeaker))) {
 		boost *= speakerBoost
@@ -250,10 +274,10 @@ func (r *ranker) boost(row row, opensThread bool) float32 {
 	if r.asksWhen && traits&traitTellsTime != 0 {
 		boost *= whenBoost
 	}
-	if opensThread {
+	if slot.links != 0 && int(slot.thread) == doc {
 		boost *= openerBoost
 	}
-	if traits&traitAsks != 0 && (opensThread || traits&traitContinues != 0) {
+	if slot.links&linkAsks != 0 {
 		boost *= askPenalty
 	}
 	return boost

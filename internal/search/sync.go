@@ -240,7 +240,8 @@ func (x *Index) buildAll(files []File, store bool) {
 }
 
 func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment, map[string]error) {
-	b := builder{header: header{Format: x.options.Format}, cutter: cutter}
+	// Text has about one term in four bytes. Growing by steps would double the peak.
+	b := builder{header: header{Format: x.options.Format}, cutter: cutter, occurrences: make([]uint64, 0, min(totalSize(files), 2*segmentBytes)/4)}
 	unreadable := map[string]error{}
 	for _, file := range files {
 		if file.Size > MaxFileBytes {

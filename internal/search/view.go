@@ -13,41 +13,68 @@ type View struct {
 // viewCache is a segment as the latest view sees it.
 type viewCache struct {
 	key          string
-	weights      []float32
+	slots        []slot
 	docs, length int
-	threads      []int32 // For each document, the first of its conversation.
-	threaded     bool
 	speakers     map[words.Term]bool
 }
 
+// slot is what the ranker's inner loops need of a document, packed close.
+type slot struct {
+	weight float32
+	thread int32 // The first document of its conversation.
+	length uint16
+	// links has bit i set if the document i-2 places on is another turn of the conversation, and linkAsks if this one asks a question.
+	links uint8
+}
+
+// linkAsks is the bit that the document itself would have.
+const linkAsks = 1 << 2
+
+func (s *segment) makeSlots() []slot {
+	slots := make([]slot, s.size())
+	for doc := range slots {
+		slots[doc].thread, slots[doc].length = int32(doc), uint16(s.row(doc).length())
+		if s.row(doc)[rowTraits]&traitContinues != 0 {
+			slots[doc].thread = slots[doc-1].thread
+		}
+		for back := 1; back <= 2 && doc-back >= int(slots[doc].thread); back++ {
+			slots[doc].links |= linkAsks >> back
+			slots[doc-back].links |= linkAsks << back
+		}
+	}
+	for doc := range slots {
+		if slots[doc].links != 0 && s.row(doc)[rowTraits]&traitAsks != 0 {
+			slots[doc].links |= linkAsks
+		}
+	}
+	return slots
+}
+
 func (s *segment) seenBy(view View) *viewCache {
-	cache := &s.view
-	if cache.threads == nil {
-		cache.weights, cache.threads = make([]float32, s.size()), make([]int32, s.size())
-		for doc := range cache.threads {
-			cache.threads[doc] = int32(doc)
-			if s.row(doc)[rowTraits]&traitContinues != 0 {
-				cache.threads[doc], cache.threaded = cache.threads[doc-1], true
-			}
-		}
+	if s.view.key == view.Key {
+		return &s.view
 	}
-	if cache.key == view.Key {
-		return cache
+	cache := viewCache{key: view.Key, slots: s.view.slots, speakers: map[words.Term]bool{}}
+	if cache.slots == nil {
+		cache.slots = s.makeSlots()
 	}
-	cache.key, cache.docs, cache.length = view.Key, 0, 0
-	cache.speakers = map[words.Term]bool{}
-	clear(cache.weights)
 	for _, source := range s.Sources {
-		for doc := source.First; source.live && doc < source.First+source.Count; doc++ {
-			if cache.weights[doc] = view.Weight(s.row(doc).facets()); cache.weights[doc] > 0 {
-				cache.docs, cache.length = cache.docs+1, cache.length+s.row(doc).length()
-				if speaker := words.Term(s.row(doc).uint32(rowSpeaker)); speaker != 0 {
-					cache.speakers[speaker] = true
-				}
+		for doc := source.First; doc < source.First+source.Count; doc++ {
+			slot, row := &cache.slots[doc], s.row(doc)
+			if slot.weight = 0; source.live {
+				slot.weight = view.Weight(row.facets())
+			}
+			if slot.weight == 0 {
+				continue
+			}
+			cache.docs, cache.length = cache.docs+1, cache.length+int(slot.length)
+			if speaker := words.Term(row.uint32(rowSpeaker)); speaker != 0 {
+				cache.speakers[speaker] = true
 			}
 		}
 	}
-	return cache
+	s.view = cache
+	return &s.view
 }
 
 // spread counts the visible documents that hold a term.
@@ -57,7 +84,7 @@ func (s *segment) spread(term words.Term) (docs int) {
 		return list.left
 	}
 	for list.left > 0 {
-		if list.next(); s.view.weights[list.doc] > 0 {
+		if list.next(); s.view.slots[list.doc].weight > 0 {
 			docs++
 		}
 	}

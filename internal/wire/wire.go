@@ -14,6 +14,9 @@ import (
 // MaxMessage bounds one request or reply, in bytes.
 const MaxMessage = 256 << 20
 
+// Window is the flow-control window. A fixed one spares each call the pings that would size it.
+const Window = 1 << 20
+
 // Name is the key of the one plugin that a subprocess serves.
 const Name = "ganglion"
 
@@ -58,7 +61,7 @@ func Depth(ctx context.Context) int {
 
 // NewServer returns a gRPC server that takes messages up to MaxMessage.
 func NewServer(options []grpc.ServerOption) *grpc.Server {
-	return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessage), grpc.MaxSendMsgSize(MaxMessage))...)
+	return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(Window), grpc.StaticConnWindowSize(Window), grpc.MaxRecvMsgSize(MaxMessage), grpc.MaxSendMsgSize(MaxMessage))...)
 }
 
 // Register serves handler on server.

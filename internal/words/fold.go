@@ -22,8 +22,8 @@ func foldRune(r rune) rune {
 	case r == '’':
 		return '\''
 	case isHan(r):
-		if simple, ok := simplified()[r]; ok {
-			return simple
+		if simple := simplified()[min(r, 0xFFFF)]; simple != 0 {
+			return rune(simple)
 		}
 		return r
 	default:
@@ -86,11 +86,11 @@ func isWordRune(r rune) bool {
 	return !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
 }
 
-var simplified = sync.OnceValue(func() map[rune]rune {
-	table := make(map[rune]rune, len(traditionalPairs)/6)
+var simplified = sync.OnceValue(func() *[1 << 16]uint16 {
+	var table [1 << 16]uint16
 	for pair := range strings.FieldsSeq(traditionalPairs) {
-		traditional, size := utf8.DecodeRuneInString(pair)
-		table[traditional], _ = utf8.DecodeRuneInString(pair[size:])
+		forms := []rune(pair)
+		table[forms[0]] = uint16(forms[1])
 	}
-	return table
+	return &table
 })

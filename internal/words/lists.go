@@ -33,7 +33,7 @@ tell thank thanks thing think three time today tomorrow tonight try turn two typ
 word work write yeah year yes yesterday yet`)
 
 // stopPhrases are the Chinese counterpart of stopWords. They part a sentence as punctuation does.
-var stopPhrases = setOf(`什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 哪一 多少 为何 是否 是谁 我们 你们 他们 她们 咱们 这个 那个 这些 那些
+var stopPhrases = setOf(`什么 甚么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 哪一 多少 为何 是否 是谁 我们 你们 他们 她们 咱们 这个 那个 这些 那些
 请问 一下 曾经 来着`)
 
 // particles are not indexed alone, only in a pair with a neighbour that is no particle.

@@ -2,6 +2,7 @@ package words
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -111,29 +112,56 @@ func dropAccent(r rune) rune {
 	return r
 }
 
+// What the word lists say of a character. Looking that up first spares most pairs the lists themselves.
+const (
+	isParticle = 1 << iota
+	isCommon
+	opensListedPair
+)
+
+var characterTraits = sync.OnceValue(func() *[1 << 16]uint8 {
+	var traits [1 << 16]uint8
+	for trait, list := range map[uint8]map[string]bool{isParticle: particles(), isCommon: commonChinese(), 0: stopPhrases()} {
+		for word := range list {
+			if first, size := utf8.DecodeRuneInString(word); size < len(word) {
+				traits[first] |= opensListedPair
+			} else {
+				traits[first] |= trait
+			}
+		}
+	}
+	return &traits
+})
+
 func cutUnspaced(tokens []Token, run string, at int) ([]Token, int) {
-	stop, particle, common := stopPhrases(), particles(), commonChinese()
+	table, stop, common := characterTraits(), stopPhrases(), commonChinese()
+	// peek gives the first character's size and traits, and the pair that it opens if that may be listed.
+	peek := func(text string) (size int, traits uint8, listed string) {
+		r, size := utf8.DecodeRuneInString(text)
+		if traits = table[min(r, 0xFFFF)]; traits&opensListedPair != 0 {
+			_, second := utf8.DecodeRuneInString(text[size:])
+			listed = text[:size+second]
+		}
+		return size, traits, listed
+	}
 	inCommonPair := false
 	for run != "" {
-		_, first := utf8.DecodeRuneInString(run)
-		_, second := utf8.DecodeRuneInString(run[first:])
-		character, pair := run[:first], run[:first+second]
-		if stop[pair] {
-			run, at, inCommonPair = run[len(pair):], at+2, false
+		first, traits, listed := peek(run)
+		if listed != "" && stop[listed] {
+			run, at, inCommonPair = run[len(listed):], at+2, false
 			continue
 		}
-		opensCommonPair := second > 0 && common[pair]
-		weak, nextWeak := particle[character], particle[pair[first:]]
-		if !weak {
-			tokens = append(tokens, Token{TermOf(character), Character, inCommonPair || opensCommonPair || common[character], at})
+		second, nextTraits, nextListed := peek(run[first:])
+		opensCommonPair := len(listed) > first && common[listed]
+		if traits&isParticle == 0 {
+			tokens = append(tokens, Token{TermOf(run[:first]), Character, inCommonPair || opensCommonPair || traits&isCommon != 0, at})
 		}
-		_, third := utf8.DecodeRuneInString(run[len(pair):])
-		if second > 0 && (!weak || !nextWeak) && !stop[run[first:len(pair)+third]] {
+		if second > 0 && traits&nextTraits&isParticle == 0 && (nextListed == "" || !stop[nextListed]) {
 			kind := Pair
-			if weak || nextWeak {
+			if (traits|nextTraits)&isParticle != 0 {
 				kind = LoosePair
 			}
-			tokens = append(tokens, Token{TermOf(pair), kind, opensCommonPair, at})
+			tokens = append(tokens, Token{TermOf(run[:first+second]), kind, opensCommonPair, at})
 		}
 		run, at, inCommonPair = run[first:], at+1, opensCommonPair
 	}

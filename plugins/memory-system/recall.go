@@ -56,9 +56,12 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 		}
 		sources.Sealed = slices.DeleteFunc(sealed, func(e store.Entry) bool { return !v.mayRead(e, why) })
 	}
-	found, ranking, err := v.store.Search(search.Query{Text: query, Now: v.now, Limit: limit + spareHits, View: v.view(why), Only: only}, sources)
+	found, ranking := v.store.Search(search.Query{Text: query, Now: v.now, Limit: limit + spareHits, View: v.view(why), Only: only}, sources)
 	result := recollection{ranking: ranking}
-	for _, one := range found {
+	for one, err := range found {
+		if err != nil {
+			return result, err
+		}
 		memory, ok := v.show(one.Entry, why)
 		next := hit{memory, one.Entry}
 		next.Score = math.Round(one.Score*1000) / 1000
@@ -66,11 +69,14 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 		if !ok || v.masked(one.Entry) && result.bearing(next).Shared == 0 {
 			continue
 		}
-		if len(result.hits) < limit && !slices.ContainsFunc(result.hits, func(h hit) bool { return h.ID == next.ID && h.Text == next.Text }) {
+		if !slices.ContainsFunc(result.hits, func(h hit) bool { return h.ID == next.ID && h.Text == next.Text }) {
 			result.hits = append(result.hits, next)
 		}
+		if len(result.hits) == limit {
+			break
+		}
 	}
-	return result, err
+	return result, nil
 }
 
 // relevant gives the hits worth attaching to a message: none unless one clears the bar.

@@ -87,7 +87,9 @@ func (v *visit) importFile(in api.ImportInput) (api.Imported, error) {
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxImportBytes {
 		return api.Imported{}, sdk.Fail(sdk.InvalidInput, lang.T("%s is not a file of at most %d MB", "%s 不是文件，或超过了 %d MB", in.File, maxImportBytes>>20), lang.T("Split it, and import each part.", "请拆分后分别导入。"))
 	}
+	// The plugin lives for months; an import should not set its size.
 	defer debug.FreeOSMemory()
+	defer debug.SetGCPercent(debug.SetGCPercent(60))
 	m := importer{visit: v, name: in.File, batch: v.store.Begin(), hotRoom: store.HotRecords - v.store.HotCount(), seen: map[uint64]uint64{}}
 	lines := bufio.NewScanner(durable.TextReader(file))
 	lines.Buffer(nil, maxLineBytes)

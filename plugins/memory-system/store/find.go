@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"path/filepath"
 
 	"ganglion/internal/search"
@@ -19,8 +20,8 @@ type Found struct {
 	Score float64
 }
 
-// Search ranks records and reads the best. The ranking tells how much each bears on the query.
-func (s *Store) Search(query search.Query, sources Sources) ([]Found, search.Ranking, error) {
+// Search ranks records, and reads each as it is asked for. The ranking tells how much a text bears on the query.
+func (s *Store) Search(query search.Query, sources Sources) (iter.Seq2[Found, error], search.Ranking) {
 	indexes := []*search.Index{s.index}
 	if sources.Workspace != "" {
 		indexes = append(indexes, s.workspaceAt(sources.Workspace).index)
@@ -35,22 +36,22 @@ func (s *Store) Search(query search.Query, sources Sources) ([]Found, search.Ran
 		indexes = append(indexes, sealed)
 	}
 	ranking := search.Search(query, indexes...)
-	found := make([]Found, 0, len(ranking.Hits))
-	for _, hit := range ranking.Hits {
-		if hit.Index == sealed {
-			found = append(found, Found{sources.Sealed[hit.Offset], hit.Score})
-			continue
+	return func(yield func(Found, error) bool) {
+		for _, hit := range ranking.Hits {
+			var entry Entry
+			var err error
+			if hit.Index == sealed {
+				entry = sources.Sealed[hit.Offset]
+			} else {
+				entry, err = s.Load(hit.Ref)
+			}
+			// OpenClaw's files keep what the user told us to forget, but we do not repeat it.
+			forgotten := entry.Tier == api.Workspace && s.Forgot(entry.Home, entry.Text)
+			if !forgotten && !yield(Found{entry, hit.Score}, err) {
+				return
+			}
 		}
-		entry, err := s.Load(hit.Ref)
-		if err != nil {
-			return nil, ranking, err
-		}
-		// OpenClaw's files keep what the user told us to forget, but we do not repeat it.
-		if entry.Tier != api.Workspace || !s.Forgot(entry.Home, entry.Text) {
-			found = append(found, Found{entry, hit.Score})
-		}
-	}
-	return found, ranking, nil
+	}, ranking
 }
 
 // WorkspacePath is where a workspace entry's file is.
