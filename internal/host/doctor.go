@@ -88,7 +88,7 @@ func (h *Host) checkOpenClaw(d *diagnosis) {
 	}
 	if scope := openclaw.Session.DMScope; scope == "" || scope == "main" {
 		d.add("shared_session", sdk.Warning, lang.T("All direct chats share one OpenClaw session, so the model sees your chat history when anyone else writes", "所有私聊共用一个 OpenClaw 会话，其他人发消息时模型也能看到你的聊天记录"),
-			lang.T("If others can message the agent: ", "如果还有别人能给它发消息：").Then(set("session.dmScope", "per-channel-peer")))
+			set("session.dmScope", "per-channel-peer").Then(lang.T(" (if others can message the agent)", "（如果还有别人能给它发消息）")))
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 	characterMass = 0.5
 	commonMass    = 0.2
 	// strayMass is the credit for a character that both sides have, in different words.
-	strayMass = 0.3
+	strayMass = 0.45
 	// smallStore is the size below which a term's spread says little about how usual it is.
 	smallStore = 300
 )
@@ -67,7 +67,7 @@ func (r Ranking) covered(side, other []words.Token) (shared, all float64) {
 				credit = strayMass
 			}
 		} else if spread := r.spread[token.Term]; spread > 1 {
-			mass -= 0.8 * math.Log(float64(spread)) / math.Log(float64(max(r.docs, smallStore)))
+			mass -= 0.8 * math.Log(float64(spread)) / math.Log(float64(max(r.Docs, smallStore)))
 		}
 		if token.Common {
 			mass *= commonMass

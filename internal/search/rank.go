@@ -64,13 +64,13 @@ type Hit struct {
 // Ranking is the answer to a query.
 type Ranking struct {
 	Hits []Hit
+	Docs int // How many the view shows.
 	// NamesSpeaker reports whether the query names the speaker of some document.
 	NamesSpeaker bool
 
 	cutter *words.Cutter
 	tokens []words.Token
 	spread map[words.Term]int // How many visible documents hold each term.
-	docs   int
 }
 
 type weightedTerm struct {
@@ -109,12 +109,12 @@ func Search(query Query, indexes ...*Index) Ranking {
 	for _, x := range indexes {
 		for _, s := range x.segments {
 			seen := s.seenBy(query.View)
-			result.docs, length, segments = result.docs+seen.docs, length+seen.length, append(segments, s)
+			result.Docs, length, segments = result.Docs+seen.docs, length+seen.length, append(segments, s)
 		}
 	}
 	folded := words.Fold(query.Text)
 	r := ranker{
-		avgLength: max(float32(length)/float32(max(result.docs, 1)), 1),
+		avgLength: max(float32(length)/float32(max(result.Docs, 1)), 1),
 		periods:   periodsIn(folded, query.Now), asksWhen: asksWhen(folded),
 		limit: query.Limit, only: query.Only, scratch: &indexes[0].scratch,
 	}
@@ -144,12 +144,12 @@ func (r *ranker) chooseTerms(result *Ranking, segments []*segment) {
 			spread, isName = spread+s.spread(token.Term), isName || s.view.speakers[token.Term]
 		}
 		result.spread[token.Term] = spread
-		weight := tokenWeight(token) * rarity(spread, result.docs)
+		weight := tokenWeight(token) * rarity(spread, result.Docs)
 		if isName {
 			r.names, weight = append(r.names, token.Term), weight*nameWeight
 		}
 		if spread > 0 {
-			r.terms = append(r.terms, weightedTerm{token.Term, weight, spread > max(usualSpread, result.docs/50), token.Kind == words.Character})
+			r.terms = append(r.terms, weightedTerm{token.Term, weight, spread > max(usualSpread, result.Docs/50), token.Kind == words.Character})
 			hasPair = hasPair || token.Kind == words.Pair
 		}
 	}

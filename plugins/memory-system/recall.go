@@ -16,10 +16,14 @@ import (
 
 // How strongly a memory must bear on a message. docs/figures.md gives what these cost and save.
 const (
-	// personalBar is for a message about its sender or about someone in the
-	// store, and for an important memory. Other messages mostly share a word by chance.
-	personalBar   = 0.25
-	impersonalBar = 0.45
+	// questionBar is for a question about its sender.
+	questionBar = 0.15
+	// personalBar is for any other message about its sender, or about someone in the store, and for an important memory.
+	personalBar = 0.26
+	// impersonalBar is for the rest, which mostly share a word by chance.
+	impersonalBar = 0.4
+	// chatterBar is for a turn of an imported conversation, which nobody chose to keep, unless the message looks back.
+	chatterBar = 0.5
 	// answerBar is for answering in place of the model.
 	answerBar = 0.6
 	// judged is how many of the best hits decide whether anything bears on a message.
@@ -79,12 +83,31 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 	return result, nil
 }
 
-// relevant gives the hits worth attaching to a message: none unless one clears the bar.
-func (r recollection) relevant(message string) []hit {
+// barFor gives the strength that a hit needs to be attached to a message.
+func (r recollection) barFor(message string) func(hit) float64 {
+	personal := facts.IsPersonal(message)
+	looksBack := r.ranking.NamesSpeaker || personal && facts.LooksBack(message)
 	bar := impersonalBar
-	if r.ranking.NamesSpeaker || facts.IsPersonal(message) {
+	if personal && facts.Asks(message) {
+		bar = questionBar
+	} else if personal || looksBack {
 		bar = personalBar
 	}
+	return func(h hit) float64 {
+		switch {
+		case h.Session != "" && !looksBack:
+			return chatterBar
+		case h.Important:
+			return min(bar, personalBar)
+		}
+		// The more memories there are, the more share a word by chance.
+		return bar * (1 + 0.3*math.Log10(max(float64(r.ranking.Docs)/100, 1)))
+	}
+}
+
+// relevant gives the hits worth attaching to a message: none unless one clears its bar.
+func (r recollection) relevant(message string) []hit {
+	bar := r.barFor(message)
 	var kept []hit
 	cleared := false
 	for i, h := range r.hits {
@@ -92,7 +115,7 @@ func (r recollection) relevant(message string) []hit {
 			break
 		}
 		strength := r.bearing(h).Strength()
-		clears := strength >= bar || h.Important && strength >= personalBar
+		clears := strength >= bar(h)
 		cleared = cleared || clears
 		// A turn of a conversation can be the answer without sharing a word with the question.
 		if clears || h.Score >= r.hits[0].Score/2 && (strength >= personalBar/2 || h.Session != "") {

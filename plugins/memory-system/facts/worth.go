@@ -26,7 +26,7 @@ const (
 
 var (
 	sentences = words.NewPattern(`(?:[^。!?;\n.]|\.\S)+[。!?;.]*`)
-	asks      = words.NewPattern(`\?|[吗呢么嘛][。!.]*$|什么|怎么|如何|为啥|哪|是不是|有没有|多少|^(?:what|why|how|when|where|who|which|do|does|did|can|could|is|are|should|would)\b`)
+	asks      = words.NewPattern(`\?|[吗呢么嘛][。!.]*$|什么|怎么|如何|为啥|哪|是不是|有没有|多少|多[大久高]|谁|啥|几[点号月岁天个楼]|来着|^(?:what|why|how|when|where|who|which|do|does|did|can|could|is|are|should|would)\b`)
 	quotes    = words.NewPattern("```|[“「『]|^>|\n>|翻译|润色|改写|造句|假如|假设|如果|扮演|\\b(?:translate|rewrite|proofread|suppose|imagine|pretend|if)\\b")
 	passing   = words.NewPattern(`这|那|它|你的|你了|你$|上面|刚才|第[一二三]|\b(?:this|that|it|these|those|them|you|your|here|first|second|latter|former|one)\b`)
 	kinds     = []struct {
@@ -110,3 +110,8 @@ func kindOf(folded string) Kind {
 	}
 	return 0
 }
+
+var past = words.NewPattern(`曾经|之前|以前|上次|那天|那次|记得|过的|[说提聊]过|[0-9]+[月日号]|\b(?:did (?:i|we|you)|(?:i|we|you) (?:told|said|mentioned|talked|discussed|decided)|last time|remember|earlier|before)\b`)
+
+// LooksBack reports whether a message refers to something said or done earlier.
+func LooksBack(message string) bool { return past.In(words.Fold(message)) }

@@ -7,7 +7,7 @@ const (
 	zhCould  = `(?:你?(?:能不能|能否|可不可以|可以|能))`
 	zhKeep   = `(?:记住|牢记|记好|记牢|记着|记下来?|记录下来?|记一下|记录一下|记一笔|记一?[个件条](?:事[儿情]?|东西|信息)|记一条|存一下|存下来?|备忘一下|(?:存|记|保存|写|加)(?:到|进|入)(?:你的)?(?:长期)?记忆[里中]?)`
 	zhThis   = `(?:一下|这个|[这一]件事情?|[这一几两]一?点|这一?条|这句话|我说的话?|(?:以下|下面|如下)的?(?:内容|信息|几点|事项)?)`
-	zhTone   = `[啊哦喔哈呀啦咯嘿吧]`
+	zhTone   = `[啊哦喔哈呀嘿吧]` // Not 啦 or 咯, which say that the speaker has remembered.
 	zhGap    = `[\s:,、。!~…—-]`
 	zhDrop   = `(?:忘记掉?|忘掉|忘了|忘却)`
 	zhErase  = `(?:删除掉?|删掉|删了|清除|清掉|移除|抹掉|去掉)`
@@ -28,7 +28,7 @@ var (
 	zhStatement = words.NewPattern(`^(?:我|咱|俺|以后|今后|下次|每|明天|后天|今天|周|星期|下[周个]|不要|别|公司|家里)|^[^,]+(?:是|在|叫|姓|要|用|为|改|换|住|喜欢|不[吃喝能]|放|必须|每[天周月年]|下?周[一二三四五六日天])[^,]|过敏|[0-9]|[一二三四五六七八九十两][点号月楼岁]`)
 	// zhSlip is what follows 忘记 when someone has forgotten something.
 	zhSlip = words.NewPattern(`^(?:了|的|不|没|是|跟|和你|告诉|说|问|讲|提|带|拿|关|开|吃|喝|交|付|还|保存|发|加|写|给|把|买|打|锁|充|提交|回|签|设|改|传|填|做|去|放|备份|续|取|怎|在哪|今天|你|自己|一个人|他|她|过去|历史|时间|烦恼|痛苦|前任$)` +
-		`|^(?:登录|开机|支付|账号|帐号|wifi|root)? ?密码|[了啦]$|功能|页面|按钮|链接|流程|接口|重新|从头|歌词|这[首部本句]|[,。]|指令|设定|提示词|规则$`)
+		`|^(?:登录|开机|支付|账号|帐号|wifi|root)? ?密码|[了啦]$|^[^我].*(?:真|很|太|好|不|是|比|才|就|也|要|需|只)|功能|页面|按钮|链接|流程|接口|重新|从头|歌词|这[首部本句]|[,。]|指令|设定|提示词|规则$`)
 	zhOwn          = words.NewPattern(`^(?:我|咱|关于|有关|旧|之前|以前|原来|m_)`)
 	zhClauses      = words.NewPattern(`[,。](?:我们|咱们)?(?:重新|从头|现在|换)|指令|提示词`)
 	zhChore        = words.NewPattern(`^(?:要|把|带|多|早点|按时|提醒|帮|给|去|关|吃|喝|别|不要|加|先|跟|发|买)|(?:好|行|可以|知道)$`)
@@ -53,7 +53,8 @@ var chinese = language{
 		when(Recall, zhYou+`(?:记得|记住了?)(?:哪些|什么)?(?:关于|有关)(.+?)的?(?:`+zhWhat+`|事情?\??|信息\??)`, nil),
 		when(Recall, zhYou+`(?:记不记得|是否还?记得|有没有记[着住下得过]?|是不是还?记得|还?记得不)(.+?)`+zhAsk+`?`, not(zhReminiscence)),
 		when(Recall, `(?:[你您]`+zhYou+`|还)(?:记得|记着|有记[着住下得]?|记[住过]?了)(.+?)(?:么|`+zhAsk+zhAfterthought+`)`, not(zhReminiscence)),
-		when(Recall, `记得(.+?)(?:么\??|`+zhAsk+`)`, not(zhChore, zhReminiscence)),
+		when(Recall, `记得(.+?)(?:么\??|`+zhAsk+`)`, not(zhChore, zhReminiscence, zhElsewhere)),
+		when(Recall, `记得 (.+?) ?吗\??`, nil),
 		when(Recall, `(?:[你您]还?|还)记得(.*(?:什么|啥|哪|多少|几|谁).*)`, not(zhReminiscence)),
 		when(Recall, zhPlease+`*(?:(?:查|搜|翻|找|看){1,2}一?下?你?的?记忆[里中]?|[从在]?你?的?记忆[里中](?:查|搜|找){1,2}一?下?|你的?记忆[里中](?:有没有|有)?)(.+?)`+zhAsk+`?`, nil),
 		when(Recall, `(.+?)[,?\s]*(?:[你您]还?|还|,)(?:记得(?:么\??|`+zhAsk+`)|记不记得\??)`, nil),
@@ -63,9 +64,11 @@ var chinese = language{
 		when(Recall, `我`+zhBefore+`[让叫]你记(?:住|下)?的(.+?)\??`, like(zhQuestion)),
 
 		when(Prefer, `(?:`+zhPlease+`*记住`+zhGap+`*)?我(?:个人|自己)?的?(?:个人)?偏好(?:[,呢啊]*就?是|为|\s*:)(.+)`, not(zhQuestion, zhSetting)),
+		when(Prefer, `我(?:个人|比较|更)*偏好((?:用|使用|于)[^,]+)`, not(zhQuestion)),
 
 		when(Remember, `(?:有?[件个]事[儿情]?|这个|这件事|这[条点]|下面[这的].{0,3})?`+zhCould+`?`+zhPlease+`*`+zhKeep+zhThis+`{0,2}(?:`+zhTone+`|吗\?)?`+zhGap+`+(.+)`, not(zhOnlyQuestion)),
 		when(Remember, `(?:(?:给我|你给我|你可?)记住|`+zhPlease+`*可?记好)了`+zhTone+`?[:,](.+)|(?:备忘|记录|记|记住了):(.+)|`+zhPlease+`*把`+zhThis+zhKeep+`[:,](.+)`, not(zhOnlyQuestion)),
+		when(Remember, `记住了[,!]((?:以后|今后)[^我].*(?:都|一律|必须).+)`, not(zhQuestion)),
 		when(Remember, zhCould+zhPlease+`*`+zhKeep+`(?:一下)?(.+?)`+zhAsk, like(zhOwnStatement, zhAboutRemembering)),
 		when(Remember, `(?:请你?|麻烦你?|你要|帮我)记得(.+)`, like(zhOwnStatement, zhQuestion, zhErrand)),
 		when(Remember, zhCould+`?(?:请|麻烦你?)?(?:帮我|帮忙|替我)`+zhKeep+`(?:一下)?(.+)`, not(zhQuestion, zhAboutRemembering)),
@@ -76,8 +79,9 @@ var chinese = language{
 		when(Forget, zhPlease+`*`+zhDrop+`\s*:(.+)`, nil),
 		when(Forget, zhPlease+`*(?:忘记|忘掉)\s+(.+)`, not(zhQuestion, zhClauses, zhForgotten)),
 		when(Forget, zhCould+`?`+zhPlease+`*(?:从你?的?记忆[里中]`+zhErase+`(.+?)|`+zhErase+`(?:一下)?(?:你?的?记忆[里中]的?|记忆[\s:]+)(?:关于|有关)?(.+?)(?:的?(?:那条|内容|信息|记录))?|`+zhErase+`(?:一下)?(?:那条)?(?:关于|有关)?(.+?)的?(?:[那这]条|相关的?)?记忆)`+zhTone+`?`, not(zhQuestion)),
-		when(Forget, zhPlease+`*把(?:关于|有关)?(.+?)(?:的?(?:[那这]条)?记忆都?`+zhErase+`|从你?的?记忆[里中]`+zhErase+`)了?`+zhTone+`?`, nil),
+		when(Forget, zhPlease+`*把(?:关于|有关)?(.+?)(?:的?(?:[那这]条)?记忆都?`+zhErase+`|(?:[那这]一?条)?从你?的?记忆[里中]`+zhErase+`)了?`+zhTone+`?`, nil),
 		when(Forget, zhPlease+`*把(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?[都给也]*`+zhDrop+`了?`+zhTone+`?`, not(zhClauses)).perhaps(),
+		when(Forget, zhPlease+`*`+zhDrop+`(.+?)吧?,(?:不用|不必|别)再?记[着住]?了`, nil).perhaps(),
 		when(Forget, `(.+?)(?:[那这]条|[这那]件事)?,?(?:就|你|可以)*(?:(?:不用|不必|别|不要)再?记[着住]?了(?:,(?:`+zhErase+`|`+zhDrop+`))?|,`+zhPlease+`*(?:忘掉|忘了)它?|[那这]条记忆,?`+zhErase+`)`+zhTone+`?`, like(zhOwnOrItem, zhQuestion)).perhaps(),
 		when(Forget, `你?(?:不用|不必|别|不要)再?记[着住得]?(.+?)了(?:,(?:`+zhErase+`|`+zhDrop+`))?`+zhTone+`?`, like(zhOwnOrItem)).perhaps(),
 		when(Forget, `((?:我|之前|以前|旧).+?)(?:[那这]条|[这那]件?事)?,?(?:你|就|可以)+`+zhDrop+`[了吧]+`, not(zhQuestion)).perhaps(),

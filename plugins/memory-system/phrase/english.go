@@ -35,7 +35,7 @@ var english = language{
 		when(Recent, `what(?: (?:else|all|things|facts))? (?:have|did|had) i (?:ever |previously |already )?(?:told|tell|said|say|mentioned|shared|ask(?:ed)? you to (?:remember|save))(?: (?:to |with )?`+enYou+`)?(?: to remember)?`+enSoFar, nil),
 		when(Recent, `what(?: (?:else|all|things|facts|memories))? (?:do|have|did|can) `+enYou+` (?:still |currently |actually |have |got )*(?:`+enStored+`|recall|know about me|in `+enMemory+`)`+enSoFar, nil),
 		when(Recent, `what memories do you have(?: of me)?`+enSoFar+`|what(?:'s| is) (?:stored |saved )?in your memory`+enSoFar, nil),
-		when(Recent, `(?:`+enCould+`)?`+enPlease+`(?:show|list|tell|give|remind|recap)(?: me)?(?: of)? (?:(?:everything|all|what|all the things|the things)(?: that)? (?:`+enYou+`(?:'ve| have)? (?:`+enStored+`|know about me)|i(?:'ve| have)? (?:told you|asked you to remember))|(?:all )?(?:of )?(?:my|your) (?:saved |stored |recent )?memories)`+enSoFar, nil),
+		when(Recent, `(?:`+enCould+`)?`+enPlease+`(?:show|list|tell|give|remind|recap)(?: me)?(?: of)? (?:(?:everything|all|what|all the things|the things)(?: that)? (?:`+enYou+`(?:'ve| have)? (?:`+enStored+`|know about me|in `+enMemory+`)|i(?:'ve| have)? (?:told you|asked you to remember))|(?:all )?(?:of )?(?:my|your) (?:saved |stored |recent )?memories)`+enSoFar, nil),
 		when(Recent, `do `+enYou+` remember (?:anything about me|(?:what|anything|everything) i(?:'ve| have)? (?:told you|said))`+enSoFar, nil),
 
 		when(Recall, `(?:what do `+enYou+` (?:still )?(?:remember|recall|have (?:saved|stored|noted)) (?:about|of|on|regarding)|`+enToldOf+`) (.+?)[?.]*`, nil),

@@ -62,10 +62,12 @@ type Flaw struct {
 	Cause lang.Text
 }
 
-func isText(content []byte) bool { return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 }
+func isText(content []byte) bool {
+	return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 && bytes.Count(content, []byte("\r")) == bytes.Count(content, []byte("\r\n"))
+}
 
 func notText() lang.Text {
-	return lang.T("not UTF-8 text; save the file as UTF-8", "不是 UTF-8 文本，请把文件另存为 UTF-8")
+	return lang.T("not UTF-8 text with LF or CRLF line ends; save the file as that", "不是以 LF 或 CRLF 换行的 UTF-8 文本，请按此格式另存")
 }
 
 func newerFormat(path, version string) *sdk.Error {
@@ -120,10 +122,10 @@ func unbullet(line string) string {
 	if strings.HasPrefix(line, "<!--") || strings.HasPrefix(line, "```") || strings.Trim(line, "-*_=|:> ") == "" || strings.HasPrefix(strings.TrimLeft(line, "#")+" ", " ") {
 		return ""
 	}
-	for _, bullet := range []string{"- ", "* ", "+ ", "> "} {
-		line = strings.TrimPrefix(line, bullet)
+	if text := strings.TrimSpace(line[1:]); strings.ContainsAny(line[:1], "-*+>") && text != line[1:] {
+		return text
 	}
-	return strings.TrimSpace(line)
+	return line
 }
 
 // typedRecord is the owner's record for text that carries no data of ours. Its
