@@ -19,11 +19,11 @@ var dimensions = []struct {
 	{"units", words.NewPattern(`公制|英制|\b(?:metric|imperial)\b`)},
 	{"temperature", words.NewPattern(`摄氏|华氏|\b(?:celsius|fahrenheit)\b`)},
 	{"clock", words.NewPattern(`(?:12|24)(?:小时制|[- ]hour)`)},
-	{"indentation", words.NewPattern(`缩进|\b(?:tabs|spaces)\b`)},
+	{"indentation", words.NewPattern(`^(?:用|使用)?(?:\S{0,3}空格|tab)?缩进(?:用\S+)?$|^(?:i prefer |\w+ )?(?:tabs|spaces)(?: (?:over|to) \w+| for indentation)?$`)},
 	{"spelling", words.NewPattern(`\b(?:british|american) (?:spelling|english)`)},
 	{"seat", words.NewPattern(`靠窗|靠过道|靠走道|\b(?:window|aisle) seats?`)},
 	{"emoji", words.NewPattern(`表情符号|emoji`)},
-	{"form of address", words.NewPattern(`叫我|称呼我|\bcall me\b`)},
+	{"form of address", words.NewPattern(`^(?:以后|今后|请|就|都)*(?:叫我|称呼我)[^起]|\bcall me \S+$`)},
 }
 
 func dimensionOf(statement string) string {

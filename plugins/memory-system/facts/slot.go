@@ -33,26 +33,30 @@ func Slot(text string, isPreference bool) string {
 }
 
 var (
-	zhVerbs  = []string{"改成", "改为", "改到", "换成", "换到", "搬到", "变成", "调到", "是", "在", "叫", "姓", "用", "为"}
-	zhFiller = strings.NewReplacer("现在", "", "目前", "", "已经", "", "最新", "", "新的", "", "的新", "", "我们", "我", "的", "")
-	zhSingle = words.NewPattern(`(?:名字|姓名|昵称|称呼|生日|年龄|血型|身高|体重|尺码|鞋码|地址|住址|电话|手机|号码|号|邮箱|车位|车牌|工位|座位|端口|版本|密码|时间|日期|时区|职位|公司|老板|经理|领导|房东|老婆|老公|妻子|丈夫|代号|域名|路径|目录|分支|预算|房租|航班|ip|id|(?:最喜欢|最爱|默认).+)$`)
-	zhVague  = words.NewPattern(`^(?:[这那它他她你我]|今天|明天|昨天|[这那].*)$`)
-	zhPlace  = words.NewPattern(`[0-9一二三四五六七八九十]+(?:楼|层|点|号|室)|周[一二三四五六日天]|抽屉|柜|[里上下边]$`)
-	zhHome   = words.NewPattern(`^我(?:家)?(?:住在|住|搬到|搬去|搬家到)`)
-	zhWork   = words.NewPattern(`^我在.+(?:工作|上班)$`)
-	zhTaste  = words.NewPattern(`^我(?:很|也|不再|不太|不|特别)?(?:喜欢|爱|讨厌)(.+?)了?$`)
+	zhVerbs   = []string{"改成", "改为", "改到", "换成", "换到", "搬到", "变成", "调到", "是", "在", "叫", "姓", "用", "为"}
+	zhFiller  = strings.NewReplacer("现在", "", "目前", "", "已经", "", "最新", "", "新的", "", "的新", "", "我们", "我", "的", "")
+	zhSingle  = words.NewPattern(`(?:名字|姓名|昵称|称呼|生日|年龄|血型|身高|体重|尺码|鞋码|地址|住址|电话|手机|号码|号|邮箱|车位|车牌|工位|座位|端口|版本|密码|时间|日期|时区|职位|公司|老板|经理|领导|房东|老婆|老公|妻子|丈夫|代号|域名|路径|目录|分支|预算|房租|航班|ip|id|(?:最喜欢|最爱|默认).+)$`)
+	zhVague   = words.NewPattern(`^(?:[这那它他她你我]|今天|明天|昨天|[这那].*)$`)
+	zhHome    = words.NewPattern(`^我家?(?:住在|搬到|搬去|搬家到)`)
+	zhAway    = words.NewPattern(`酒店|宾馆|医院|工位|办公室|时候|期间`)
+	zhName    = words.NewPattern(`^[^了的]{1,4}$|^[a-z ]+$`)
+	zhAllergy = words.NewPattern(`^我对(.+?)(?:已经)?(?:不再?)?过敏了?$`)
+	zhWork    = words.NewPattern(`^我在.+(?:工作|上班)$`)
+	zhTaste   = words.NewPattern(`^我(?:很|也|不再|不太|不|特别)?(?:喜欢|爱|讨厌)(.+?)了?$`)
 )
 
 func chineseSlot(statement string) string {
 	statement = zhFiller.Replace(statement)
 	if strings.HasPrefix(statement, "我") {
-		switch taste := zhTaste().FindStringSubmatch(statement); {
-		case zhHome.In(statement):
+		switch taste, allergy := zhTaste().FindStringSubmatch(statement), zhAllergy().FindStringSubmatch(statement); {
+		case allergy != nil:
+			return "allergy " + allergy[1]
+		case zhHome.In(statement) && !zhAway.In(statement):
 			return "my home"
 		case zhWork.In(statement):
 			return "my employer"
-		case strings.HasPrefix(statement, "我叫"):
-			return "名字"
+		case strings.HasPrefix(statement, "我叫") && zhName.In(statement[len("我叫"):]):
+			return "名字 word"
 		case taste != nil && !strings.Contains(statement, "是"):
 			return "taste " + taste[1]
 		}
@@ -62,18 +66,41 @@ func chineseSlot(statement string) string {
 		return ""
 	}
 	subject = strings.TrimSuffix(strings.TrimPrefix(subject, "我"), "放")
-	changed := utf8.RuneCountInString(verb) == 2
+	kind, changed := kindOfValue(value), utf8.RuneCountInString(verb) == 2
 	switch {
-	case subject == "住址" || subject == "地址":
+	case (subject == "住址" || subject == "地址") && (changed || verb == "是"):
 		return "my home"
-	case verb == "姓" || verb == "叫" && !zhSeveral.In(subject):
-		return subject + "名字"
-	case changed, zhSingle.In(subject) && verb != "用" && (verb != "是" || !zhDescribed.In(subject)):
+	case strings.HasSuffix(subject, "密码") && (changed || verb == "是"):
 		return subject
-	case (verb == "在" || verb == "是") && zhPlace.In(value):
-		return subject
+	case verb == "姓":
+		return subject + verb
+	case verb == "叫" && !zhSeveral.In(subject) && zhName.In(value):
+		return subject + "名字 word"
+	case changed, verb == "是" && zhSingle.In(subject) && !zhDescribed.In(subject):
+		return subject + " " + kind
+	case (verb == "在" || verb == "是") && (kind == "time" || kind == "place" || kind == "code" && zhSingle.In(subject)):
+		return subject + " " + kind
 	}
 	return ""
+}
+
+// valueKinds keep a meeting's time from replacing its room, and "delayed" from replacing a flight's number.
+var valueKinds = []struct {
+	name    string
+	pattern words.Pattern
+}{
+	{"time", words.NewPattern(`[0-9一二三四五六七八九十两][点月日]|(?:周|星期)[一二三四五六日天]|\d:\d\d|^(?:at )?\d\d? ?(?:[ap]m)?$|\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|noon|jan|feb|march|april|may|june|july|aug|sept?|oct|nov|dec|january|february|august|september|october|november|december)\b`)},
+	{"place", words.NewPattern(`[0-9一二三四五六七八九十][楼层室]|抽屉|柜|\b(?:room|floor|drawer|building)\b`)},
+	{"code", words.NewPattern(`\d|[@/]`)},
+}
+
+func kindOfValue(value string) string {
+	for _, kind := range valueKinds {
+		if kind.pattern.In(value) {
+			return kind.name
+		}
+	}
+	return "word"
 }
 
 var (
@@ -96,25 +123,28 @@ func cutAtFirst(statement string, verbs []string) (subject, verb, value string) 
 }
 
 var (
-	enVerbs  = []string{" has moved to ", " has changed to ", " moved to ", " changed to ", " is now ", " is ", " are ", " runs on ", " listens on "}
-	enFiller = strings.NewReplacer("the ", "", "our ", "", "my ", "", "new ", "", "current ", "")
-	enSingle = words.NewPattern(`(?:\b(?:name|birthday|age|blood type|height|weight|size|address|phone|number|email|spot|space|plate|desk|seat|port|version|password|pin|code|time|date|deadline|time ?zone|title|employer|domain|path|branch|budget|rent|flight|ip|id|url|host|editor|shell)|\b(?:favou?rite|default|preferred) .+)$`)
-	enPlace  = words.NewPattern(`^(?:at|on|in) (?:.*\d|(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|the \w+ (?:floor|drawer))|^\S*\d\S*$`)
-	enVague  = words.NewPattern(`^(?:this|that|it|he|she|they|there|here|you|we|i|today|tomorrow|what|who)\b`)
-	enHome   = words.NewPattern(`^i(?: now live| live|(?:'ve| have| just)? moved) (?:in|at|to|on) `)
-	enWork   = words.NewPattern(`^i (?:now )?work (?:at|for) \D`)
-	enTaste  = words.NewPattern(`^i (?:really |no longer |don't |do not )?(?:like|love|hate|dislike) (.+?)(?: any ?more| now)?$`)
+	enVerbs    = []string{" has moved to ", " has changed to ", " moved to ", " changed to ", " is now ", " is ", " are ", " runs on ", " listens on "}
+	enFiller   = strings.NewReplacer("the ", "", "our ", "", "my ", "", "new ", "", "current ", "")
+	enSingle   = words.NewPattern(`(?:\b(?:name|birthday|age|blood type|height|weight|size|address|phone|number|email|spot|space|plate|desk|seat|port|version|password|pin|code|time|date|deadline|time ?zone|title|employer|domain|path|branch|budget|rent|flight|ip|id|url|host|editor|shell)|\b(?:favou?rite|default|preferred) .+)$`)
+	enPlace    = words.NewPattern(`^(?:at|on|in) (?:.*\d|(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|the \w+ (?:floor|drawer))|^\S*\d\S*$`)
+	enVague    = words.NewPattern(`^(?:this|that|it|he|she|they|there|here|you|we|i|today|tomorrow|what|who)\b`)
+	enHome     = words.NewPattern(`^i(?: now live| live|(?:'ve| have| just)? moved) (?:in|at|to|on) `)
+	enWork     = words.NewPattern(`^i (?:now )?work (?:at|for) \D`)
+	enNotAName = words.NewPattern(` (?:in|at|to|on|for) (?:an?|the|my|night|home|weekends?|coffee|fear|using) ?\b`)
+	enTaste    = words.NewPattern(`^i (?:really |no longer |don't |do not )?(?:like|love|hate|dislike) (.+?)(?: any ?more| now)?$`)
 )
 
 func englishSlot(statement string) string {
 	if strings.HasPrefix(statement, "i ") || strings.HasPrefix(statement, "i'") {
 		switch taste := enTaste().FindStringSubmatch(statement); {
-		case enHome.In(statement):
+		case enHome.In(statement) && !enNotAName.In(statement):
 			return "my home"
-		case enWork.In(statement):
+		case enWork.In(statement) && !enNotAName.In(statement):
 			return "my employer"
 		case taste != nil:
 			return "taste " + taste[1]
+		case strings.Contains(statement, " allergic to "):
+			return "allergy " + strings.TrimSuffix(statement[strings.Index(statement, " allergic to "):], " anymore")
 		case strings.HasPrefix(statement, "i prefer "):
 			return dimensionOf(statement)
 		}
@@ -128,8 +158,10 @@ func englishSlot(statement string) string {
 	switch {
 	case subject == "address":
 		return "my home"
-	case strings.HasSuffix(verb, " to ") || enSingle.In(subject) || enPlace.In(value) || enPlace.In("on "+value) && strings.HasSuffix(verb, " on "):
+	case strings.HasSuffix(subject, "password"):
 		return subject
+	case strings.HasSuffix(verb, " to ") || enSingle.In(subject) || enPlace.In(value) || enPlace.In("on "+value) && strings.HasSuffix(verb, " on "):
+		return subject + " " + kindOfValue(value)
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,16 +28,16 @@ const (
 var (
 	sentences = words.NewPattern(`(?:[^。!?;\n.]|\.\S)+[。!?;.]*`)
 	asks      = words.NewPattern(`\?|[吗呢么嘛][。!.]*$|什么|怎么|如何|为啥|哪|是不是|有没有|多少|多[大久高]|谁|啥|几[点号月岁天个楼]|来着|^(?:what|why|how|when|where|who|which|do|does|did|can|could|is|are|should|would)\b`)
-	quotes    = words.NewPattern("```|[“「『]|^>|\n>|翻译|润色|改写|造句|假如|假设|如果|扮演|\\b(?:translate|rewrite|proofread|suppose|imagine|pretend|if)\\b")
+	quotes    = words.NewPattern("```|[“「『]|^>|\n>|翻译|润色|改写|造句|假如|假设|如果|扮演|[他她]说|朋友(?:说|发)|\\b(?:said|wrote|says|translate|rewrite|proofread|suppose|imagine|pretend|if)\\b")
 	passing   = words.NewPattern(`这|那|它|你的|你了|你$|上面|刚才|第[一二三]|\b(?:this|that|it|these|those|them|you|your|here|first|second|latter|former|one)\b`)
 	kinds     = []struct {
 		kind    Kind
 		pattern words.Pattern
 	}{
 		{Vital, words.NewPattern(`^(?:重要|很重要|important)[:,!]\s*\S{2}|^我(?:的?\p{Han}{1,2})?对.{1,12}过敏|^i(?:'m| am) (?:\w+ )?allergic to `)},
-		{Standing, words.NewPattern(`^(?:以后|今后|从现在[起开]始?),?(?:你|请|都|一律|记得)*(?:回答|回复|用|叫我|称呼|不要|别|说话|写代码|给我).{2}|^(?:from now on|going forward),? \w+ \w|^(?:please )?(?:always|never) (?:answer|reply|respond|call me|use)\b`)},
+		{Standing, words.NewPattern(`^(?:以后|今后|从现在[起开]始?),?(?:你|请|都|一律|记得)*(?:回答|回复|用|叫我|称呼|不要|别|说话|写代码|给我).{2,}[^了。!]|^(?:from now on|going forward),? \w+ \w|^(?:please )?(?:always|never) (?:answer|reply|respond|call me|use)\b`)},
 		{Taste, words.NewPattern(`^我(?:很|最|更|比较|特别|非常|一直|平时|不太?)*(?:喜欢|讨厌|偏爱|爱吃|爱喝|习惯用).|^我(?:从来)?不[吃喝].[^了]*$|^i (?:really |usually |generally |don't |do not )?(?:prefer|like|love|hate|dislike) \w|^my favou?rite \w+ is `)},
-		{Milestone, words.NewPattern(`^(?:今天|昨天|明天|上周|下周|下个?月)?我们?(?:今天|昨天|明天|上周|下周.?|下个?月|上个?月|今年|明年|刚刚?|终于|已经|就?要|准备|决定|被|[0-9]+[月日号])*(?:结婚|订婚|离婚|怀孕|当爸爸|当妈妈|生了个|入职|离职|辞职|升职|跳槽|退休|毕业|搬家|买房|确诊|住院|做手术|考上|裁员)` +
+		{Milestone, words.NewPattern(`^(?:今天|昨天|明天|上周|下周|下个?月)?我们?(?:今天|昨天|明天|上周|下周.?|下个?月|上个?月|今年|明年|刚刚?|终于|已经|就?要|准备|决定|被|[0-9]+[月日号])*(?:结婚|订婚|离婚|怀孕|当爸爸|当妈妈|生了个|入职|离职|辞职|升职|跳槽|退休|毕业|搬家|买房|确诊|住院|做手术|考上|裁员)(?:[了啦].*|[。!]*)$` +
 			`|^(?:i|we)(?:'m|'re|'ve| am| are| have| was)? (?:just |finally )?(?:g[eo]t(?:ting)? (?:married|engaged|divorced|promoted|laid off)|pregnant|had a baby|graduated|retired|quit my job|started a new job|bought a house|(?:been )?diagnosed with)\b`)},
 	}
 	request = words.NewPattern(`,\s*(?:帮|请|给我|你|能|推荐|(?:so |and |but )?(?:please|can you|could you|help|suggest|recommend|what|how)\b).*$`)
@@ -62,7 +63,7 @@ func Notice(message string) (found []Noticed) {
 		if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
 			continue
 		}
-		if kind := kindOf(sentence.Folded); kind != 0 && (kind != Taste || !passing.In(strings.TrimRight(sentence.Folded, "。!."))) {
+		if kind := kindOf(sentence.Folded); kind != 0 && (kind != Taste && !aboutAllergy.In(sentence.Folded) || !passing.In(strings.TrimRight(sentence.Folded, "。!."))) {
 			found = append(found, Noticed{kind, strings.TrimRight(sentence.Typed, "。！!；;.")})
 		}
 	}
@@ -115,3 +116,18 @@ var past = words.NewPattern(`曾经|之前|以前|上次|那天|那次|记得|�
 
 // LooksBack reports whether a message refers to something said or done earlier.
 func LooksBack(message string) bool { return past.In(words.Fold(message)) }
+
+var relatives = words.NewPattern(`[爸妈哥姐弟妹爷奶]|父亲|母亲|老婆|老公|妻子|丈夫|儿子|女儿|孩子|老板|同事|朋友|房东|\b(?:wife|husband|partner|son|daughter|mother|mom|mum|father|dad|sister|brother|boss|friend|landlord|manager)\b`)
+
+// SamePeople reports whether two texts name the same relatives and associates, so that one can answer the other.
+func SamePeople(a, b string) bool {
+	people := func(text string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(relatives().FindAllString(words.Fold(text), -1))))
+	}
+	return slices.Equal(people(a), people(b))
+}
+
+var secretName = words.NewPattern(`密码|口令|密钥|令牌|卡号|\b(?:pass(?:word|code|phrase)|pin|key|token|secret|code|card|cvv)\b`)
+
+// NamesASecret reports whether a text speaks of a password or the like.
+func NamesASecret(text string) bool { return secretName.In(words.Fold(text)) }

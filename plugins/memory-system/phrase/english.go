@@ -20,13 +20,14 @@ var (
 	enQuestion = words.NewPattern(`\?$`)
 	// enNotAFact follows "remember" in a reminder, a reminiscence, a title or code.
 	enNotAFact      = words.NewPattern(`^(?:to|not to|when|how|what|where|who|why|me|us|remember|time|day|movie|song|guy|old)\b|^[({=]`)
+	enReminiscence  = words.NewPattern(`^(?:time|day|night|movie|song|guy|old|one time)\b`)
 	enOwnFact       = words.NewPattern(`^(?:i|i'm|im|i've|i'd|we|we're)\b.|^(?:my|our)\b.* .* |^[^,]* (?:is|are|uses?|runs?|lives?|has|needs?|prefers?|likes?|moved|expires?) `)
 	enAboutIt       = words.NewPattern(`\b(?:is|was) (?:such )?(?:an? |my |the )?(?:[a-z]+ )?(?:movie|film|song|book|album|verb|word|phrase)\b|^(?:is|was|and|or|password|token)\b`)
 	enOwn           = words.NewPattern(`^(?:my|our|i|i'm|we|[mh]_[0-9a-z]+|(?:the )?old|where (?:i|my|we))\b`)
 	enIdiom         = words.NewPattern(`[,;?]|\b(?:instructions?|prompts?|rules|password (?:link|page|flow|button)|for (?:now|a (?:sec|second|moment|minute)))\b|^i (?:ever |even )?(?:said|asked|mentioned)(?: (?:anything|that|it))?$|\b(?:last|previous|earlier) (?:message|question|request)`)
 	enNotOne        = words.NewPattern(`^(?:irrelevant|not|unimportant|being|ignored|wrong|beside|clear|obvious|none|what|the same|saved|stored|getting|overwritten|reset)\b`)
 	enRecallAsTopic = words.NewPattern(`^(?:that|and|vs|is|of|rate|score|at|the definition)\b|precision`)
-	enHowTo         = words.NewPattern(`^(?:things|stuff|anything|conversations?|chats?|previous|past|between|across)\b`)
+	enHowTo         = words.NewPattern(`^(?:things|stuff|anything|conversations?|chats?|previous|past|between|across)\b|\b(?:lyrics?|a (?:line|quote|song)) (?:from|by|in)\b`)
 )
 
 var english = language{
@@ -47,12 +48,12 @@ var english = language{
 		when(Recall, `what did i (?:say|tell you) (.+?) (?:was|is|were)[?.]*`, nil),
 		when(Recall, `(.+?)[,?-]+ *do `+enYou+` (?:still )?(?:remember|recall)\??`, nil),
 
-		when(Prefer, `(?:`+enPlease+`remember(?: that|[:,])? )?my (?:personal |own |general |strong )?preference(?: is(?: for| that| to(?: have)?)?\b|\s*:| would be(?: for)?\b)(.+)`, not(enQuestion, enNotOne)),
+		when(Prefer, `(?:`+enPlease+`remember(?: that|[:,])? )?my (?:personal |own |general |strong )?preference(?:(?: is|s are)(?: for| that| to(?: have)?)?\b|\s*:| would be(?: for)?\b)(.+)`, not(enQuestion, enNotOne)),
 
 		when(Remember, `(?:`+enCould+`)?`+enPlease+enKeep+enLater+`(?: (?:this|the following|one thing|something)(?: about me)?)?`+enLater+`\s*:(.+)`, nil),
 		when(Remember, enPlease+enKeep+enLater+`(?: this)?`+enLater+enGap+`(.+)`, not(enQuestion, enNotAFact)),
 		when(Remember, enCould+enPlease+enKeep+enLater+` that (.+?)`+enLater+`\??`, not(enNotAFact)),
-		when(Remember, enPlease+enKeep+enLater+` that (.+?)`+enLater, not(enQuestion, enNotAFact)),
+		when(Remember, enPlease+enKeep+enLater+` that (.+?)`+enLater, not(enQuestion, enReminiscence)),
 		when(Remember, enCould+enPlease+enKeep+enLater+` (.+?)\??`, like(enOwnFact, enNotAFact, enAboutIt)),
 		when(Remember, enPlease+enKeep+enLater+` (.+)`, like(enOwnFact, enQuestion, enNotAFact, enAboutIt)),
 		when(Remember, `(?:note for (?:later|future reference|the future)|(?:here's |here is )?(?:(?:one|a|another|an important)(?: more| quick)? (?:thing|fact|note)|something)(?: for you| i(?: want|'d like| need) you)? to (?:remember|keep in mind)|(?:save|store) this`+enLater+`):(.+)|(?:please note|save|store) that ((?:i|my|we|our)\b.+)`, not(enQuestion)),

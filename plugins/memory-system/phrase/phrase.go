@@ -63,9 +63,10 @@ var (
 	saidBefore      = words.NewPattern(`^我(?:之前|以前|刚才|上次)?(?:跟你|和你)?(?:说|讲|提|告诉你)过?的`)
 	quoted          = words.NewPattern(`^[“「『"]([^“”「」『』"]+)[”」』"]$`)
 	// laterRequest starts a clause that asks for something of its own.
-	laterRequest = words.NewPattern(`[,;。!\n]\s*(?:(?:然后|顺便|另外|接着|现在|并且?|还有|再|那)*,?\s*(?:帮我|帮忙|请你?|麻烦你?|告诉我|查一下|能不能|你能)|(?:然后|顺便|另外|接着|现在|并且?|再)+,?(?:给我|替我|查|写|看看|推荐|问|算|翻译|说说|讲|列|做个|订|把)|给我(?:推荐|写|找|讲|列|查)|推荐(?:一|几|个|点))` +
+	laterRequest = words.NewPattern(`[,;。!\n]\s*(?:(?:然后|顺便|另外|接着|现在|并且?|还有|再|那)*,?\s*(?:帮我|请(?:帮|问|你|告诉|给我|推荐)|麻烦你|告诉我|查一下|能不能|你能|给我(?:推荐|写|找|讲|列|查)|推荐(?:一|几|个|点))|(?:顺便|现在)(?:给我|替我|查|写|看看|推荐|问|算|翻译|说说|讲|列|订|把))` +
 		`|(?:[,;!\n]|\. )\s*(?:(?:and|then|also|now|so),? )*(?:can you|could you|would you|please (?:help|tell|find|write|book|suggest)|help me|tell me|give me|show me|find me|suggest|recommend)\b` +
-		`|(?:[,;!\n] ?|\. | )(?:and |and then |now |and also )(?:please )?(?:help me|tell me|give me|show me|find|suggest|recommend|book|write|draft|list|explain|summari[sz]e|translate|look up|search|remind me|plan)\b` +
+		`|,? and (?:then |also )?(?:please )?(?:(?:help|tell|give|show|find|remind|write|book) me|suggest|recommend)\b` +
+		`|(?:[;!\n] ?|\. )(?:and|then|now|also),? (?:please )?(?:find|book|write|draft|list|explain|summari[sz]e|translate|look up|search|plan)\b` +
 		`|(?:[,;。!\n]|\. )[^,;。!\n]*(?:\?|吗|呢)$`)
 )
 
