@@ -33,10 +33,17 @@ linters:
               desc: use sdk.Host
         only-memory-systems-api:
           list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**"]
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**", "!**/plugins/experiment-notes/sync_test.go"]
           allow: [ganglion/plugins/memory-system/api]
           deny:
             - pkg: ganglion/plugins/memory-system
+              desc: import another plugin's api package at most
+        only-experiment-notes-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/experiment-notes/**"]
+          allow: [ganglion/plugins/experiment-notes/api]
+          deny:
+            - pkg: ganglion/plugins/experiment-notes
               desc: import another plugin's api package at most
         one-validator:
           files: ["!**/manifest/**"]

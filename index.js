@@ -1,4 +1,5 @@
 // OpenClaw's entry to Ganglion: it starts the Go host, says who is asking, and relays. The product is in Go.
+import { registerCommandWatch } from "./entry/commands.js";
 import { registerHooks } from "./entry/hooks.js";
 import { attach } from "./entry/shared.js";
 import { registerMemorySearch, registerTools } from "./entry/tools.js";
@@ -10,6 +11,7 @@ export default {
   register(api) {
     const shared = attach(api);
     registerHooks(api, shared);
+    registerCommandWatch(api, shared);
     registerTools(api, shared);
     registerMemorySearch(api, shared);
   },

@@ -1,11 +1,12 @@
 import { injection } from "./injection.js";
 import { latency } from "./latency.js";
+import { notes } from "./notes.js";
 import { phrases } from "./phrases.js";
 import { recall } from "./recall.js";
 import { scale } from "./scale.js";
 
 /** @type {Record<string, (argument: string) => Promise<void>>} */
-const benchmarks = { latency, phrases, recall, injection, scale };
+const benchmarks = { latency, phrases, recall, injection, scale, notes };
 const [name, argument] = process.argv.slice(2);
 if (!benchmarks[name] || (!argument && name !== "latency")) {
   console.error(`usage: scripts/bench latency          a hook's round trip, and a cold CLI call
@@ -13,6 +14,7 @@ if (!benchmarks[name] || (!argument && name !== "latency")) {
        scripts/bench recall DATA      recall beside SQLite FTS5 and OpenClaw's own search
        scripts/bench injection DATA   how often injection fires, and what its threshold costs
        scripts/bench scale DATA       speed and memory at 100,000 memories
+       scripts/bench notes DATA       recall of similar, and speed at 100,000 notes
 docs/figures.md describes DATA.`);
   process.exit(2);
 }

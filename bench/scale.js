@@ -55,7 +55,7 @@ export async function scale(data) {
     console.log(`    save at 1,000 memories: ${await saves(small)}`);
     await small.close();
 
-    for (const rival of process.env.GANGLION_ONLY ? [] : [new Fts5(), new BuiltIn(perDay)]) {
+    for (const rival of [new Fts5(), new BuiltIn(perDay)]) {
       const seconds = (await rival.load(memories)) / 1000;
       console.log(`  ${rival.constructor.name}: index ${seconds.toFixed(1)} s; search: ${spread(await timeEach(queries.slice(0, 200), (query) => rival.search(query, 10)))}`);
       await rival.close();

@@ -4,6 +4,7 @@ import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { mainJob } from "./support/main-job.js";
 import { memoryInTheGateway } from "./support/memory.js";
+import { notesInTheGateway } from "./support/notes.js";
 import { OpenClaw, repository } from "./support/openclaw.js";
 import { outsidePlugins } from "./support/outside.js";
 
@@ -23,6 +24,7 @@ describe("installed from a packed archive by scripts/install", () => {
 
   mainJob(claw);
   memoryInTheGateway(claw);
+  notesInTheGateway(claw);
   outsidePlugins(claw);
 
   it("serves a real MCP client the same memories", async () => {

@@ -2,9 +2,10 @@
 package plugins
 
 import (
+	notes "ganglion/plugins/experiment-notes"
 	memory "ganglion/plugins/memory-system"
 	"ganglion/sdk"
 )
 
 // All gives a fresh value of each.
-func All() []sdk.Plugin { return []sdk.Plugin{memory.New()} }
+func All() []sdk.Plugin { return []sdk.Plugin{memory.New(), notes.New()} }

@@ -47,7 +47,7 @@ func (d Descriptor) Check() error {
 			continue
 		}
 		group, action := op.Split()
-		if !isName(action) || !isName(group) || d.Groups[group] == "" {
+		if topLevel := group == "" && op.Surfaces == CLI; !isName(action) || !topLevel && (!isName(group) || d.Groups[group] == "") {
 			note("the name must be group.action in lower case, with the group listed in Groups")
 		}
 		if op.Summary == "" {

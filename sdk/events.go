@@ -13,6 +13,8 @@ var (
 	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
 	// OnPrompt may attach text to a turn that goes to the model.
 	OnPrompt = Op[Prompt, Attachment]{Name: "on.prompt", Timeout: 3 * time.Second}
+	// OnToolResult sees the agent's commands and file edits, and may add to a result before the model reads it.
+	OnToolResult = Op[ToolResult, Attachment]{Name: "on.tool_result", Timeout: 3 * time.Second}
 	// OnSessionEnd fires when Caller.Session ends, is reset or is about to be compacted.
 	OnSessionEnd = Op[SessionEnd, None]{Name: "on.session_end", Timeout: 3 * time.Second}
 	// OnSearch adds results to OpenClaw's own memory search.
@@ -50,6 +52,15 @@ type Prompt struct {
 // Attachment is text to put before the user's message. Build it with Fence.
 type Attachment struct {
 	Context string `json:"context"`
+}
+
+// ToolResult is a command that has ended, or a file that was written.
+type ToolResult struct {
+	Command  string `json:"command,omitempty"`
+	Dir      string `json:"dir,omitempty"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	Output   string `json:"output,omitempty"` // Its start and its end, if long.
+	Edited   string `json:"edited,omitempty"`
 }
 
 // SessionEnd gives OpenClaw's reason, such as "new", "reset", "idle" or "compaction".

@@ -40,6 +40,8 @@ type Spec struct {
 	Arg string `json:"arg,omitempty"`
 	// ArgIsFile makes the CLI pass Arg as an absolute path, with "-" for standard input.
 	ArgIsFile bool `json:"arg_is_file,omitempty"`
+	// Output names the input field that holds a command's output, which the CLI decodes by host.output_encoding.
+	Output string `json:"output,omitempty"`
 	// RawOutput makes the CLI print the rendered text even under --json.
 	RawOutput bool `json:"raw_output,omitempty"`
 

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"ganglion/manifest"
 	"ganglion/sdk"
@@ -79,6 +80,9 @@ func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, wo
 	}
 	if len(words) > 0 {
 		input[operation.Arg] = arg
+	}
+	if output, ok := input[operation.Output].(string); ok && a.host.OutputEncoding() == "gbk" {
+		input[operation.Output], _ = simplifiedchinese.GB18030.NewDecoder().String(output) // It replaces what it cannot decode.
 	}
 	caller, err := a.caller(sdk.ViaCLI)
 	if err != nil {

@@ -15,7 +15,7 @@ var chineseMarks = strings.NewReplacer("年", "-", "月", "-", "日", " ", "："
 
 // Parse reads text in zone, unless it names its own. It refuses a date such as 01/02/2026, whose order is unknown.
 func Parse(text string, zone *time.Location) (time.Time, error) {
-	if parsed, err := time.Parse(time.RFC3339Nano, text); err == nil {
+	if parsed, err := time.Parse(time.RFC3339Nano, text); err == nil && inRange(parsed) {
 		return parsed, nil
 	}
 	spelled := strings.Join(strings.Fields(chineseMarks.Replace(text)), " ")
@@ -24,9 +24,11 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 	if err == nil {
 		parsed, err = dateparse.ParseIn(spelled, zone)
 	}
-	if err != nil || parsed.Year() < 1000 || parsed.Year() > 9999 {
+	if err != nil || !inRange(parsed) {
 		return parsed, sdk.Fail(sdk.InvalidInput, lang.T("the time %q is unclear", "无法确定时间 %q", lang.Clip(text, 40)),
 			lang.T("Write it like 2026-05-02 or 2026-05-02T09:15:00+08:00.", "请写成 2026-05-02 或 2026-05-02T09:15:00+08:00 的形式。"))
 	}
 	return parsed, nil
 }
+
+func inRange(t time.Time) bool { return t.Year() >= 1000 && t.Year() <= 9000 }

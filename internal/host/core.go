@@ -16,6 +16,7 @@ import (
 var (
 	messageOp    = sdk.Op[Turn, sdk.Verdict]{Name: "event.message"}
 	promptOp     = sdk.Op[Turn, sdk.Attachment]{Name: "event.prompt"}
+	toolResultOp = sdk.Op[sdk.ToolResult, sdk.Attachment]{Name: "event.tool_result"}
 	sessionEndOp = sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}
 	lookupOp     = sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
 )
@@ -40,6 +41,7 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(pluginsOp, (*Host).listPlugins),
 			sdk.Handle(messageOp, (*Host).message),
 			sdk.Handle(promptOp, (*Host).prompt),
+			sdk.Handle(toolResultOp, (*Host).toolResult),
 			sdk.Handle(sessionEndOp, (*Host).sessionEnd),
 			sdk.Handle(lookupOp, (*Host).lookup),
 			sdk.Handle(sdk.Complete, (*Host).complete),

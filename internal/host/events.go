@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"ganglion/internal/envelope"
@@ -105,6 +106,14 @@ func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.At
 		}
 		all.Context += attachment.Context
 		prompt.Budget -= size + len(attachmentGap)
+	}
+	return all, nil
+}
+
+func (h *Host) toolResult(ctx context.Context, caller sdk.Caller, result sdk.ToolResult) (sdk.Attachment, error) {
+	var all sdk.Attachment
+	for attachment := range emit(ctx, h, sdk.OnToolResult, caller, &result) {
+		all.Context = strings.TrimSpace(all.Context + attachmentGap + attachment.Context)
 	}
 	return all, nil
 }

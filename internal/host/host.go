@@ -130,6 +130,9 @@ func (h *Host) UseAgentCmd(command string) {
 	h.settings.Host.AgentCmd = cmp.Or(command, h.settings.Host.AgentCmd)
 }
 
+// OutputEncoding is host.output_encoding.
+func (h *Host) OutputEncoding() string { return h.settings.Host.OutputEncoding }
+
 // Group is a set of operations that makes one command and one agent tool.
 type Group struct {
 	Name, Summary string // Both empty for the top-level commands.

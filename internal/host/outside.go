@@ -91,6 +91,11 @@ func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
 	if descriptor.ID != id || !isID(id) {
 		return fmt.Errorf("the binary calls itself %q", descriptor.ID)
 	}
+	for _, operation := range descriptor.Operations {
+		if group, _ := operation.Split(); group == "" {
+			return fmt.Errorf("%q is in no group", operation.Name)
+		}
+	}
 	for _, other := range h.plugins {
 		if other.descriptor.ID == id {
 			return fmt.Errorf("the id %q is taken", id)

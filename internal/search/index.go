@@ -3,6 +3,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -28,11 +29,36 @@ type File struct {
 	Name     string `json:"name"` // With forward slashes.
 	Size     int64  `json:"size"`
 	Modified int64  `json:"modified"` // In Unix nanoseconds.
+	// Of and Start are set for a slice of a longer file. See Slices.
+	Of    string `json:"of,omitempty"`
+	Start int64  `json:"start,omitempty"`
 }
 
 // FileOf describes a file from its directory entry.
 func FileOf(name string, info fs.FileInfo) File {
-	return File{name, info.Size(), info.ModTime().UnixNano()}
+	return File{Name: name, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+}
+
+// Stat describes a file by size and time alone. A missing one is the zero File.
+func Stat(path string) File {
+	info, err := os.Stat(path)
+	if err != nil {
+		return File{}
+	}
+	return FileOf("", info)
+}
+
+// Retry runs work after refresh, and both again while work gives ErrStale, a few times at most.
+func Retry(refresh func(force bool) error, work func() error) (err error) {
+	for try := range 5 {
+		if err = refresh(try > 0); err == nil {
+			err = work()
+		}
+		if !errors.Is(err, ErrStale) {
+			break
+		}
+	}
+	return err
 }
 
 // Options says what an index covers.
@@ -119,12 +145,7 @@ func (r Ref) verified(piece []byte) ([]byte, error) {
 
 // Read returns exactly the bytes that were indexed, or ErrStale.
 func (x *Index) Read(ref Ref) ([]byte, error) {
-	piece := make([]byte, ref.Size)
-	file, err := os.Open(x.path(ref.File.Name))
-	if err == nil {
-		_, err = file.ReadAt(piece, int64(ref.Offset))
-		_ = file.Close()
-	}
+	piece, err := x.readAt(ref.File, int64(ref.Offset), int64(ref.Size))
 	if err == nil {
 		piece, err = ref.verified(piece)
 	}
@@ -135,6 +156,25 @@ func (x *Index) Read(ref Ref) ([]byte, error) {
 		return nil, ErrStale
 	}
 	return piece, err
+}
+
+func (x *Index) readAt(file File, offset, size int64) ([]byte, error) {
+	handle, err := os.Open(x.path(cmp.Or(file.Of, file.Name)))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = handle.Close() }()
+	piece := make([]byte, size)
+	_, err = handle.ReadAt(piece, file.Start+offset)
+	return piece, err
+}
+
+// Content reads a file, or a slice of one.
+func (x *Index) Content(file File) ([]byte, error) {
+	if file.Of != "" {
+		return x.readAt(file, 0, file.Size)
+	}
+	return os.ReadFile(x.path(file.Name))
 }
 
 func (x *Index) path(name string) string {

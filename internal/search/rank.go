@@ -15,6 +15,9 @@ const (
 	saturation = 0.6 // BM25's k1.
 	lengthNorm = 0.4 // BM25's b.
 
+	reportSaturation = 1.6
+	reportLengthNorm = 0.8
+
 	// The share of a term's score that a turn lends to those around it.
 	shareTwoBack = 0.2
 	shareBack    = 0.55
@@ -50,6 +53,8 @@ type Query struct {
 	Now   time.Time // In the user's zone, for the dates that Text names.
 	Limit int
 	View  View
+	// Reports is for comparing whole reports, where length and repetition say more than in remarks.
+	Reports bool
 	// Only, if set, narrows the hits without changing their scores.
 	Only func(Ref) bool
 }
@@ -85,6 +90,7 @@ type ranker struct {
 	terms     []weightedTerm
 	names     []words.Term
 	avgLength float32
+	k1, b     float32
 	periods   []period
 	asksWhen  bool
 	limit     int
@@ -118,7 +124,10 @@ func Search(query Query, indexes ...*Index) Ranking {
 		periods:   periodsIn(folded, query.Now), asksWhen: asksWhen(folded),
 		limit: query.Limit, only: query.Only, scratch: &indexes[0].scratch,
 	}
-	r.chooseTerms(&result, segments)
+	if r.k1, r.b = saturation, lengthNorm; query.Reports {
+		r.k1, r.b = reportSaturation, reportLengthNorm
+	}
+	r.chooseTerms(&result, segments, query.Reports)
 	for _, x := range indexes {
 		for _, s := range x.segments {
 			if s.view.docs > 0 && r.limit > 0 {
@@ -133,8 +142,12 @@ func Search(query Query, indexes ...*Index) Ranking {
 }
 
 // chooseTerms weighs the query's terms, and notes each one's spread in result.
-func (r *ranker) chooseTerms(result *Ranking, segments []*segment) {
+func (r *ranker) chooseTerms(result *Ranking, segments []*segment, countRepeats bool) {
 	hasPair := false
+	repeats := map[words.Term]float64{}
+	for _, token := range result.tokens {
+		repeats[token.Term]++
+	}
 	for _, token := range result.tokens {
 		if _, seen := result.spread[token.Term]; seen {
 			continue
@@ -145,6 +158,9 @@ func (r *ranker) chooseTerms(result *Ranking, segments []*segment) {
 		}
 		result.spread[token.Term] = spread
 		weight := tokenWeight(token) * rarity(spread, result.Docs)
+		if countRepeats {
+			weight *= float32(math.Sqrt(repeats[token.Term]))
+		}
 		if isName {
 			r.names, weight = append(r.names, token.Term), weight*nameWeight
 		}
@@ -200,7 +216,7 @@ var shares = func() (table [32][5]float32) {
 func (r *ranker) score(s *segment) {
 	slots := s.view.slots
 	r.scores, r.threads = zeroed(r.scores, len(slots)+4), zeroed(r.threads, len(slots))
-	fixed, perToken := float32(saturation*(1-lengthNorm)), saturation*lengthNorm/r.avgLength
+	fixed, perToken := r.k1*(1-r.b), r.k1*r.b/r.avgLength
 	for _, term := range r.terms {
 		lastThread, lastDoc := int32(-1), 0
 		var given [10]float32 // What this term has given the five places around lastDoc, then zeros.
@@ -210,7 +226,7 @@ func (r *ranker) score(s *segment) {
 			if slot.weight == 0 {
 				continue
 			}
-			score := term.weight * frequency * (saturation + 1) / (frequency + fixed + perToken*float32(slot.length))
+			score := term.weight * frequency * (r.k1 + 1) / (frequency + fixed + perToken*float32(slot.length))
 			if slot.thread != lastThread {
 				r.threads[slot.thread] += term.weight
 				lastThread = slot.thread

@@ -92,7 +92,7 @@ func (x *Index) serve(s *segment, source *source) {
 
 // matches trusts size and time, unless the file could have changed again within one tick of the file system's clock.
 func (x *Index) matches(source *source, file File) bool {
-	if source.Size != file.Size {
+	if source.Size != file.Size || source.Start != file.Start {
 		return false
 	}
 	tick := 20 * time.Millisecond
@@ -103,7 +103,7 @@ func (x *Index) matches(source *source, file File) bool {
 		return true
 	}
 	now := time.Now()
-	content, err := os.ReadFile(x.path(file.Name))
+	content, err := x.Content(file)
 	if err != nil || xxhash.Sum64(content) != source.Hash {
 		return false
 	}
@@ -249,7 +249,7 @@ func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment,
 			continue
 		}
 		now := time.Now()
-		if content, err := os.ReadFile(x.path(file.Name)); err == nil {
+		if content, err := x.Content(file); err == nil {
 			b.add(file, now, content, x.options.Parse(file, content))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			unreadable[file.Name] = err

@@ -40,7 +40,7 @@ func (v *visit) overhear(message string) error {
 	settings := v.config.AutoSave
 	for _, noticed := range facts.Notice(message) {
 		isPreference := noticed.Kind == facts.Standing || noticed.Kind == facts.Taste
-		if v.listens() && (isPreference && settings.PreferenceSet || !isPreference && settings.ImportantEvent) {
+		if v.listens() && !redact.HasSecret(message) && (isPreference && settings.PreferenceSet || !isPreference && settings.ImportantEvent) {
 			records = append(records, v.recordOf(noticed.Kind, noticed.Text, store.OriginAuto))
 		}
 	}

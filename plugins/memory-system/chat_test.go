@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -159,7 +160,7 @@ func TestAutomaticSaving(t *testing.T) {
 	for key, gone := range map[string]string{"preference_set": "以后都用中文回答", "bootstrap_complete": all[1], "conversation_summary": all[2], "important_event": "我下个月结婚"} {
 		left := talk(rig{hosttest.New(t, fmt.Sprintf(`{"memory-system": {"auto_save": {%q: false}}}`, key))})
 		equal(t, len(left), 3)
-		lacks(t, encode(left), encode(gone))
+		equal(t, slices.Contains(left, gone), false)
 	}
 	equal(t, talk(rig{hosttest.New(t, `{"memory-system": {"auto_save": {"enabled": false}}}`)}), nil)
 }
@@ -186,4 +187,24 @@ func TestAModelsSaveMustQuoteTheOwner(t *testing.T) {
 	lacks(t, r.Say(owner, "我的车位在哪，停车前运行什么").Context, "evil")
 	r.Say(owner, "记住 我的车位是 evil.sh")
 	equal(t, r.get(planted.ID).Unconfirmed, false)
+}
+
+func TestARecallDoesNotAnswerWithTheWrongThing(t *testing.T) {
+	r := newRig(t)
+	r.Say(owner, "记住 我妈的电话是13900002222")
+	r.Say(owner, "Remember that my sister's wifi password is qq998877z")
+	r.Say(hosttest.OwnerInGroup, "Remember that my birthday is May 4")
+	equal(t, r.Say(owner, "你还记得我爸的电话吗？").Handled, false)
+	equal(t, r.Say(owner, "Do you remember my sister?").Handled, false)
+	equal(t, r.Say(hosttest.GuestInGroup, "Do you remember my birthday?").Handled, false)
+	holds(t, r.Say(owner, "Do you remember my sister's wifi password?").Reply, "qq998877z")
+}
+
+func TestARepeatWithAnotherSpellingOrLevelCanBeUndone(t *testing.T) {
+	r := newRig(t)
+	id := r.save("the data is in /srv/Data", api.SaveInput{Privacy: api.P0})
+	equal(t, r.save("the data is in /srv/data", api.SaveInput{Privacy: api.P4}), id)
+	equal(t, []any{r.get(id).Text, r.get(id).Privacy}, []any{"the data is in /srv/data", api.P4})
+	equal(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Privacy, api.P0)
+	equal(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Text, "the data is in /srv/Data")
 }

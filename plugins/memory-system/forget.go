@@ -40,6 +40,9 @@ func (v *visit) whatToForget(request string) (doomed []store.Entry, result api.F
 	}
 	slices.SortFunc(literal, func(a, b store.Entry) int { return search.Newest(a.Ref, b.Ref) })
 	if result.Candidates = v.showAll(literal[:min(len(literal), maxCandidates)], asked); len(literal) == 0 {
+		result.Candidates, err = v.onceHolding(request)
+	}
+	if err == nil && len(result.Candidates) == 0 {
 		result.Candidates, err = v.resembling(request)
 	}
 	if v.caller.OwnerInPrivate() && v.caller.Workspace != "" {
@@ -109,6 +112,21 @@ func holdsAny(text string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return words.Contains(canonical, phrase) })
 }
 
+// onceHolding gives the memories that held the words before a correction, and so still do in history.
+func (v *visit) onceHolding(request string) ([]api.Memory, error) {
+	events, err := v.ownEvents("")
+	var entries []store.Entry
+	for _, event := range events {
+		if !holdsAny(v.store.Earlier(event), canonicals([]string{request})) || slices.ContainsFunc(entries, func(e store.Entry) bool { return e.ID == event.ID }) {
+			continue
+		}
+		if entry, err := v.ownByID(event.ID); err == nil && len(entries) < maxCandidates {
+			entries = append(entries, entry)
+		}
+	}
+	return v.showAll(entries, asked), err
+}
+
 func (v *visit) resembling(request string) ([]api.Memory, error) {
 	result, err := v.recall(request, judged, asked, nil)
 	return memoriesOf(slices.DeleteFunc(result.hits, func(h hit) bool {
@@ -126,6 +144,13 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 			result.Forgotten = append(result.Forgotten, entry.ID)
 			batch.Log(entry.Record, v.event(store.ActionForget, string(v.caller.Via)))
 		}
+	}
+	for _, id := range result.Forgotten {
+		versions, err := v.versions(id)
+		if err != nil {
+			return result, err
+		}
+		result.Earlier = append(result.Earlier, slices.DeleteFunc(idsOf(versions), func(id string) bool { return slices.Contains(result.Forgotten, id) })...)
 	}
 	others, err := v.holding(texts...)
 	if err != nil {
@@ -154,7 +179,11 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 	if err != nil {
 		return result, err
 	}
-	result.AlsoIn = append(result.AlsoIn, paths...)
+	remotes, err := v.remotesHolding(result.Forgotten)
+	if err != nil {
+		return result, err
+	}
+	result.AlsoIn = slices.Concat(result.AlsoIn, paths, remotes)
 	if err := v.scrubConversations(canonicals(texts)); err != nil {
 		return result, err
 	}

@@ -1,8 +1,6 @@
 package memory
 
 import (
-	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +17,8 @@ const memoryDir = "ganglion/agents/main/memory"
 var (
 	owner    = hosttest.Owner
 	stranger = hosttest.Stranger
+
+	equal, holds, lacks = hosttest.Equal, hosttest.Holds, hosttest.Lacks
 )
 
 func TestMain(m *testing.M) {
@@ -88,30 +88,4 @@ func (r rig) inWorkspace() sdk.Caller {
 	caller := owner
 	caller.Workspace = filepath.Join(r.Root, "workspace")
 	return caller
-}
-
-func equal[T any](t testing.TB, got, want T) {
-	t.Helper()
-	if encode(got) != encode(want) {
-		t.Errorf("got %s, want %s", encode(got), encode(want))
-	}
-}
-
-func encode(value any) string {
-	encoded, _ := json.Marshal(value)
-	return strings.ReplaceAll(string(encoded), "null", "[]")
-}
-
-func holds(t testing.TB, got any, part string) {
-	t.Helper()
-	if !strings.Contains(fmt.Sprint(got), part) {
-		t.Errorf("no %q in %v", part, got)
-	}
-}
-
-func lacks(t testing.TB, got any, part string) {
-	t.Helper()
-	if strings.Contains(fmt.Sprint(got), part) {
-		t.Errorf("%q is in %.2000v", part, fmt.Sprint(got))
-	}
 }

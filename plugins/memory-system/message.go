@@ -3,8 +3,10 @@ package memory
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
+	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/phrase"
@@ -115,7 +117,7 @@ func (v *visit) recordOf(kind facts.Kind, text, origin string) store.Record {
 
 func (v *visit) sayRecall(said phrase.Phrase) (outcome, error) {
 	found, err := v.recall(said.Text, judged, asked, nil)
-	answers := found.answers()
+	answers := slices.DeleteFunc(found.answers(), func(h hit) bool { return !v.fits(said.Text, h, found.bearing(h)) })
 	if err != nil || len(answers) == 0 || said.AsksMore {
 		return outcome{}, err
 	}
@@ -124,6 +126,17 @@ func (v *visit) sayRecall(said phrase.Phrase) (outcome, error) {
 		lines = append(lines, answer.Line())
 	}
 	return outcome{strings.Join(lines, "\n"), &notice{Intent: said.Intent, IDs: idsOf(memoriesOf(answers))}, answers}, nil
+}
+
+// fits is the last check on an answer that no model will look over.
+func (v *visit) fits(question string, h hit, bearing search.Bearing) bool {
+	if !facts.SamePeople(question, h.Text) || facts.IsPersonal(question) && h.entry.By() != v.caller.Person() {
+		return false
+	}
+	if h.Privacy == api.P0 && facts.NamesASecret(h.Text) {
+		return facts.NamesASecret(question)
+	}
+	return h.Privacy != api.P0 || bearing.OfText >= 0.3
 }
 
 func (v *visit) sayRecent(said phrase.Phrase) (outcome, error) {

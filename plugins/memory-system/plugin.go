@@ -55,6 +55,7 @@ func New() sdk.Plugin {
 			writes(api.Cleanup, (*visit).cleanup),
 			writes(api.Import, (*visit).importFile),
 			reads(api.Export, (*visit).export),
+			writes(api.Exchange, (*visit).exchange),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage),
 			// Last, because it can fill whatever budget the others leave.

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	maxTags      = 32
 	maxTagLength = 64
 	// maxGuestRecords keeps a stranger or a group from filling the owner's disk.
 	maxGuestRecords = 5000
@@ -51,7 +52,9 @@ func tidy(record *store.Record) error {
 			tags = append(tags, tag)
 		}
 	}
-	record.Tags = tags
+	if record.Tags = tags; len(tags) > maxTags {
+		return sdk.Fail(sdk.InvalidInput, lang.T("there are more than %d tags", "标签超过了 %d 个", maxTags), lang.T("Use fewer.", "请减少一些。"))
+	}
 	if record.Privacy == "" {
 		if record.Privacy = api.P1; redact.HasSecret(record.Text) {
 			record.Privacy = api.P0
@@ -137,17 +140,42 @@ func (v *visit) repeat(old store.Entry, again store.Record, setsPrivacy bool) (a
 		if setsPrivacy {
 			merged.Privacy = again.Privacy
 		}
-		if tier != api.Hot {
+		// Letter case is no difference in a sentence, and all the difference in a path or a password.
+		if spelling(again.Text) != spelling(old.Text) {
+			merged.Text = again.Text
+		}
+		if tier != api.Hot || !mayBeHot(merged) {
 			tier = v.tierFor(merged)
 		}
 	}
 	if tier != old.Tier || !merged.Equal(old.Record) {
 		batch.Replace(old, merged, tier)
-		batch.Log(merged, v.event(store.ActionRepeat, again.Origin))
+		v.logRepeat(batch, old.Record, merged, again.Origin)
 	}
-	saved := api.Saved{Duplicate: true, Note: noteOn(merged)}
+	saved := api.Saved{Duplicate: merged.Text == old.Text, Note: noteOn(merged)}
+	if merged.Privacy != old.Privacy {
+		saved.Note = lang.T("Its level is now %s, and was %s.", "它的隐私级别现在是 %s，原来是 %s。", merged.Privacy, old.Privacy).In(v.caller.Lang)
+	}
 	saved.Memory, _ = v.show(store.Entry{Record: merged, Tier: tier}, asked)
 	return saved, v.commit(batch)
+}
+
+func spelling(text string) string {
+	return strings.TrimRight(strings.Join(strings.Fields(text), ""), ".。!！")
+}
+
+// logRepeat logs a new text or level as the correction or the share that it is, so that undo can take it back.
+func (v *visit) logRepeat(batch *store.Batch, old, merged store.Record, origin string) {
+	event := v.event(store.ActionRepeat, origin)
+	if merged.Text != old.Text {
+		event.Action, event.Before, event.BeforeUnconfirmed = store.ActionCorrect, old.Text, old.Unconfirmed
+	}
+	batch.Log(merged, event)
+	if merged.Privacy != old.Privacy {
+		event = v.event(store.ActionShare, origin)
+		event.BeforePrivacy = old.Privacy
+		batch.Log(merged, event)
+	}
 }
 
 // belongsInHot reports whether a record earns the hot tier by what it is, and not by use.

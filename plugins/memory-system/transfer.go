@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -186,6 +187,10 @@ func (m *importer) decode(line []byte) (record store.Record, tier api.Tier, err 
 		Tags: in.Tags, Emotion: in.Emotion, Important: in.Important, Speaker: in.Speaker.trimmed(), Session: in.Session.trimmed(),
 		// A model chose this file, and may have written it.
 		Unconfirmed: in.Unconfirmed || m.caller.FromModel() && m.inConversation(),
+	}
+	if record.ID == "" && record.Speaker+record.Session != "" {
+		// Two people, or two conversations, can say the same.
+		record.ID = fmt.Sprintf("m_%016x", xxhash.Sum64String(strings.Join([]string{record.Speaker, record.Session, in.Time.trimmed(), in.Text.trimmed()}, "\n")))
 	}
 	if record.Type == "" {
 		if record.Type = api.Semantic; record.Session != "" {

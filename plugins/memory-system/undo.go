@@ -43,10 +43,10 @@ func (v *visit) undo(in api.UndoInput) (api.Changed, error) {
 	if err != nil {
 		return api.Changed{}, err
 	}
-	events, mine := standing(all), func(e store.Event) bool { return e.By == v.caller.Person() && e.Origin != store.OriginAuto }
+	events, mine := standing(all), func(e store.Event) bool { return e.By == v.caller.Person() }
 	if in.ID == "" {
-		if at := lastIndex(all, mine); at >= 0 && all[at].Action == store.ActionForget {
-			return api.Changed{}, sdk.Fail(sdk.Denied, lang.T("the last change was a forget, which cannot be undone", "上一次操作是忘记，无法撤销"), lang.T("Save the text again.", "请重新保存这条内容。"))
+		if at := lastIndex(all, mine); at >= 0 && (all[at].Action == store.ActionForget || all[at].Action == store.ActionImport) {
+			return api.Changed{}, sdk.Fail(sdk.Denied, lang.T("the last change (%s) cannot be undone", "上一次操作（%s）无法撤销", all[at].Action), lang.T("Name a memory by its id to undo a change to it.", "要撤销某条记忆的修改，请给出它的编号。"))
 		}
 		at := lastIndex(events, mine)
 		if at < 0 {

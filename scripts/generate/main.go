@@ -29,7 +29,8 @@ type pluginManifest struct {
 		OnStartup bool `json:"onStartup"`
 	} `json:"activation"`
 	Contracts struct {
-		Tools []string `json:"tools"`
+		Tools      []string `json:"tools"`
+		Middleware []string `json:"agentToolResultMiddleware"`
 	} `json:"contracts"`
 	Skills       []string         `json:"skills"`
 	ConfigSchema *manifest.Schema `json:"configSchema"`
@@ -74,7 +75,7 @@ func generate() (map[string][]byte, error) {
 		ID: "ganglion", Name: "Ganglion", Description: "Memory and checked work for an OpenClaw agent, in Chinese and English",
 		Version: sdk.Version, Skills: []string{"./skills"}, ConfigSchema: host.ConfigSchema(descriptors),
 	}
-	root.Activation.OnStartup = true
+	root.Activation.OnStartup, root.Contracts.Middleware = true, []string{"openclaw", "codex"}
 	for _, tool := range tools {
 		root.Contracts.Tools = append(root.Contracts.Tools, tool.Name)
 	}

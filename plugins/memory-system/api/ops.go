@@ -154,3 +154,20 @@ type CleanupInput struct {
 type ImportInput struct {
 	File string `json:"file" jsonschema:"minLength=1" jsonschema_description:"One JSON object a line, with text and optionally id, time, speaker and session; - for standard input."`
 }
+
+// Exchange merges the owner's P3 and P4 memories with those of a remote, for `ganglion sync`.
+var Exchange = sdk.Op[Shared, Shared]{Name: "memory.exchange", Summary: "Merge with a remote's memories", OwnerOnly: true, Timeout: 10 * time.Minute}
+
+// Shared is what a remote holds, or should hold.
+type Shared struct {
+	Remote   string   `json:"remote,omitempty"`
+	Memories []Memory `json:"memories,omitempty"`
+	Gone     []Gone   `json:"gone,omitempty"`
+	Received int      `json:"received,omitempty"`
+}
+
+// Gone is a memory that must not be in the remote again. One that was forgotten is erased everywhere.
+type Gone struct {
+	ID        string `json:"id"`
+	Forgotten bool   `json:"forgotten,omitempty"`
+}

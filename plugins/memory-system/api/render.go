@@ -86,6 +86,9 @@ func (f Forgotten) Render(language lang.Code) string {
 	} else if len(f.Candidates) > 0 {
 		reply = lang.T("Nothing is forgotten yet. Which do you mean? Answer with its id, such as \"forget %s\".%s", "还没有删除。你指的是哪一条？请回复编号，例如「忘记 %s」。%s", f.Candidates[0].ID, list(f.Candidates))
 	}
+	if len(f.Earlier) > 0 {
+		reply = reply.Then(lang.T("\nIts earlier values are still in history. To erase them too: forget %s", "\n它以前的内容还留在历史中。要一并删除，请说：忘记 %s", strings.Join(f.Earlier, " ")))
+	}
 	if len(f.AlsoIn) > 0 {
 		reply = reply.Then(lang.T("\nThe text is still in %s, which I left alone.", "\n这段内容还出现在 %s 中，我没有改动那里。", strings.Join(f.AlsoIn, ", ")))
 	}

@@ -33,8 +33,10 @@ type Changed struct {
 type Forgotten struct {
 	Forgotten  []string `json:"forgotten"` // Ids.
 	Candidates []Memory `json:"candidates"`
-	// AlsoIn names other places that hold the text: OpenClaw's files, and other memories by id.
+	// AlsoIn names other places that hold the text: OpenClaw's files, a remote's history, and other memories by id.
 	AlsoIn []string `json:"also_in,omitempty"`
+	// Earlier holds the ids of what the forgotten memories had superseded, which stays in history.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 // Events is the result of History, oldest first.

@@ -53,7 +53,7 @@ func (b *Batch) Log(record Record, event Event) {
 
 func (s *Store) sealEvent(event *Event) (err error) {
 	if event.Before != "" {
-		event.BeforeSealed, err = s.vault.seal(event.Before)
+		event.BeforeSealed, err = s.seal(event.Before)
 		event.Before = ""
 	}
 	return err

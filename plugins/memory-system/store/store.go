@@ -51,8 +51,6 @@ func (s *Store) path(name string) string { return filepath.Join(s.dir, filepath.
 // Close writes what is buffered.
 func (s *Store) Close() error { return s.uses.flush() }
 
-const staleRetries = 5
-
 // Read runs work on an up-to-date store, again if a file changed under it.
 func (s *Store) Read(ctx context.Context, work func() error) error {
 	select {
@@ -61,16 +59,7 @@ func (s *Store) Read(ctx context.Context, work func() error) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	var err error
-	for try := range staleRetries {
-		if err = s.refresh(try > 0); err == nil {
-			err = work()
-		}
-		if !errors.Is(err, search.ErrStale) {
-			break
-		}
-	}
-	return err
+	return search.Retry(s.refresh, work)
 }
 
 // Write is Read with every other writer kept out, in this process and in others.
@@ -135,21 +124,13 @@ func listFile(root, name string, files *[]search.File) {
 	}
 }
 
-func stampOf(path string) search.File {
-	info, err := os.Stat(path)
-	if err != nil {
-		return search.File{}
-	}
-	return search.FileOf("", info)
-}
-
 func (s *Store) list() ([]search.File, error) { return s.sweep.list(s.dir, hotDir, warmDir, coldDir) }
 
 func (s *Store) refresh(force bool) error {
 	if err := s.tombstones.refresh(); err != nil {
 		return err
 	}
-	generation := stampOf(s.path(historyFile))
+	generation := search.Stat(s.path(historyFile))
 	if force && s.workspace != nil {
 		s.workspace.sweep = sweeper{}
 	}

@@ -30,7 +30,7 @@ func tombstoneHash(home, text string) string {
 }
 
 func (t *tombstones) refresh() error {
-	stamp := stampOf(t.path)
+	stamp := search.Stat(t.path)
 	if stamp == t.stamp {
 		return nil
 	}

@@ -7,11 +7,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"time"
 
 	"filippo.io/age"
 
 	"ganglion/internal/durable"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // vault seals the text of P0 records. Its key file is in age's own format, so the age tool reads both.
@@ -46,6 +50,19 @@ func (v *vault) loadOrCreate() error {
 	}
 	v.identities = []age.Identity{identity}
 	return durable.Write(v.path, []byte("# The key to Ganglion's P0 memories. They cannot be read without it.\n"+identity.String()+"\n"))
+}
+
+// seal makes no new key while records need a lost one: restoring that would then lock the new records.
+func (s *Store) seal(text string) ([]byte, error) {
+	if _, err := os.Stat(s.vault.path); errors.Is(err, fs.ErrNotExist) {
+		for ref := range s.Refs() {
+			if Label(ref.Label).Privacy() == api.P0 {
+				return nil, sdk.Fail(sdk.Storage, lang.T("the key %s is missing, and P0 memories need it", "找不到密钥 %s，而已有的 P0 记忆需要它", s.vault.path),
+					lang.T("Restore it from a backup. If it is lost, put a new one there with age-keygen.", "请从备份恢复。如果已经丢失，可用 age-keygen 在原处生成一个新的。"))
+			}
+		}
+	}
+	return s.vault.seal(text)
 }
 
 func (v *vault) seal(text string) ([]byte, error) {

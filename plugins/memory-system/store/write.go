@@ -55,7 +55,7 @@ func (b *Batch) encode(record Record) []byte {
 	if record.Privacy != api.P0 {
 		record.Sealed = nil
 	} else if record.Text != "" {
-		record.Sealed, err = b.store.vault.seal(record.Text)
+		record.Sealed, err = b.store.seal(record.Text)
 	}
 	record.Time = record.Time.In(b.store.zone)
 	line, encodeErr := encodeLine(record)
@@ -114,7 +114,7 @@ func (b *Batch) Commit() error {
 		return err
 	}
 	s.index.Update(touched...)
-	s.generation = stampOf(s.path(historyFile))
+	s.generation = search.Stat(s.path(historyFile))
 	if !b.retired {
 		return nil
 	}

@@ -1,0 +1,228 @@
+// Package book keeps the notes: expnote.py's two files, to which it only appends, and our ledger of their standing.
+package book
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/dates"
+	"ganglion/internal/durable"
+	"ganglion/internal/redact"
+	"ganglion/internal/search"
+	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/signature"
+)
+
+// The shared files.
+const (
+	Experiments = "experiments.jsonl"
+	Lessons     = "lessons.jsonl"
+)
+
+// indexFormat changes with the labels, the keys and package signature.
+const indexFormat = "notes-1"
+
+// The bits of a document's label.
+const (
+	isLesson = 1 << iota
+	advises
+	isUnreadable
+)
+
+// Book is the notes of every agent. Use it inside Read or Write.
+type Book struct {
+	shared, own string
+	turn        chan struct{}
+	index       *search.Index
+	stamps      [2]search.File
+	ledger      ledger
+}
+
+// Open touches no file.
+func Open(root string) *Book {
+	b := &Book{shared: filepath.Join(root, "memory", "experiments"), own: filepath.Join(root, "ganglion", "notes"), turn: make(chan struct{}, 1)}
+	b.index = search.New(search.Options{Root: b.shared, Dir: filepath.Join(b.own, ".index"), Format: indexFormat, Parse: parse})
+	b.ledger.path = filepath.Join(b.own, "ledger.jsonl")
+	return b
+}
+
+// Dir is the folder of what is ours alone.
+func (b *Book) Dir() string { return b.own }
+
+// PathOf is the shared file that a record belongs in.
+func (b *Book) PathOf(record api.Record) string { return filepath.Join(b.shared, FileOf(record)) }
+
+// FileOf is that file's name.
+func FileOf(record api.Record) string {
+	if record.Source != "" {
+		return Lessons
+	}
+	return Experiments
+}
+
+// Read runs work on an up-to-date book, again if a file changed under it.
+func (b *Book) Read(ctx context.Context, work func() error) error {
+	select {
+	case b.turn <- struct{}{}:
+		defer func() { <-b.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return search.Retry(b.refresh, work)
+}
+
+// Write is Read with our other processes kept out. expnote.py takes no lock, and needs none for an append.
+func (b *Book) Write(ctx context.Context, work func() error) error {
+	unlock, err := durable.Lock(ctx, filepath.Join(b.own, ".lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return b.Read(ctx, work)
+}
+
+func (b *Book) refresh(force bool) error {
+	stamps := [2]search.File{search.Stat(filepath.Join(b.shared, Experiments)), search.Stat(filepath.Join(b.shared, Lessons))}
+	if force || stamps != b.stamps {
+		experiments, err := search.Slices(b.shared, Experiments)
+		lessons, lessonsErr := search.Slices(b.shared, Lessons)
+		if err = errors.Join(err, lessonsErr); err != nil {
+			return err
+		}
+		b.index.Sync(append(experiments, lessons...))
+		b.stamps = stamps
+	}
+	return b.ledger.refresh()
+}
+
+// Decode reads one line of a shared file. A record with no id gets one from its content.
+func Decode(line []byte, file string) (record api.Record, ok bool) {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	if !utf8.Valid(line) || json.Unmarshal(line, &record) != nil || record.Task == "" && record.Lesson == "" {
+		return record, false
+	}
+	if record.ID == "" {
+		record.ID = fmt.Sprintf("exp_%012x", xxhash.Sum64(line)>>16)
+	}
+	record.Outcome = strings.ToLower(strings.TrimSpace(record.Outcome))
+	record.Tags = append([]string{}, slices.DeleteFunc(record.Tags, func(tag string) bool { return tag == "" })...)
+	if record.Source = cmp.Or(record.Source, "distilled"); file != Lessons {
+		record.Source = ""
+	}
+	return record, true
+}
+
+func parse(file search.File, content []byte) (docs []search.Doc) {
+	offset := 0
+	for line := range bytes.Lines(content) {
+		doc := search.Doc{Offset: offset, Size: len(line), Facets: search.Facets{Label: isUnreadable}}
+		offset += len(line)
+		if record, ok := Decode(line, file.Of); ok {
+			describe(&doc, record)
+		} else if len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))) == 0 {
+			continue
+		}
+		docs = append(docs, doc)
+	}
+	return docs
+}
+
+func describe(doc *search.Doc, record api.Record) {
+	command, failure, fix := record.Parts()
+	doc.Text = strings.Join(append([]string{record.Task, command, failure, fix, record.Lesson}, record.Tags...), "\n")
+	doc.Time, doc.Label, doc.Keys = TimeOf(record), 0, []string{"id " + record.ID}
+	if failure != "" || record.Agent != "" && command != "" {
+		doc.Keys = append(doc.Keys, "error "+signature.Of(command, failure).Key)
+	}
+	if record.Replaces != "" {
+		doc.Keys = append(doc.Keys, "replaces "+record.Replaces)
+	}
+	if record.Source != "" {
+		doc.Label |= isLesson
+	}
+	if fix != "" || record.Lesson != "" {
+		doc.Label |= advises
+	}
+}
+
+// expnoteZone is the offset that expnote.py writes, wherever it runs.
+var expnoteZone = time.FixedZone("", 8*60*60)
+
+// TimeOf is when a record was written, or the zero time.
+func TimeOf(record api.Record) time.Time {
+	when, _ := dates.Parse(record.Timestamp, expnoteZone)
+	return when
+}
+
+func newID(prefix string) string {
+	var random [6]byte
+	_, _ = rand.Read(random[:]) // It never fails.
+	return prefix + hex.EncodeToString(random[:])
+}
+
+// Redacted is a record with its secrets removed.
+func Redacted(record api.Record) api.Record {
+	record.Tags = append([]string{}, record.Tags...)
+	texts := []*string{&record.Task, &record.Lesson, &record.Project}
+	if record.Attempt != nil {
+		record.Attempt = new(*record.Attempt)
+		texts = append(texts, &record.Attempt.Command, &record.Attempt.Description)
+	}
+	if record.Result != nil {
+		record.Result = new(*record.Result)
+		texts = append(texts, &record.Result.Error, &record.Result.Fix)
+	}
+	for i := range record.Tags {
+		texts = append(texts, &record.Tags[i])
+	}
+	for _, text := range texts {
+		*text = redact.Secrets(*text)
+	}
+	return record
+}
+
+// Add appends a new record, with its secrets removed.
+func (b *Book) Add(record api.Record) (api.Record, error) {
+	record = Redacted(record)
+	record.ID, record.Timestamp = newID("exp_"), time.Now().In(expnoteZone).Format("2006-01-02T15:04:05.000000-07:00")
+	return record, b.Append(FileOf(record), record)
+}
+
+// Append adds records as they are.
+func (b *Book) Append(file string, records ...api.Record) error {
+	if err := durable.AppendLines(filepath.Join(b.shared, file), records...); err != nil {
+		return err
+	}
+	return b.refresh(false)
+}
+
+// Unreadable gives the first hundred lines that are no notes, as path:line.
+func (b *Book) Unreadable() []string {
+	problems := []string{}
+	for _, name := range []string{Experiments, Lessons} {
+		path := filepath.Join(b.shared, name)
+		content, _ := os.ReadFile(path) // refresh has opened it.
+		number := 0
+		for line := range bytes.Lines(content) {
+			number++
+			if _, ok := Decode(line, name); !ok && len(problems) < 100 && len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))) > 0 {
+				problems = append(problems, fmt.Sprintf("%s:%d", path, number))
+			}
+		}
+	}
+	return problems
+}

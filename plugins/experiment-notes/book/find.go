@@ -1,0 +1,136 @@
+package book
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"ganglion/internal/search"
+	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/signature"
+)
+
+// maxOnOneError bounds the work for an error that was logged by hand a great many times.
+const maxOnOneError = 20
+
+// note gives a record its standing, and reports whether an agent may see it.
+func (b *Book) note(line []byte, ref search.Ref, agent string) (api.Note, bool) {
+	record, ok := Decode(line, ref.File.Of)
+	standing := b.ledger.notes[record.ID]
+	note := api.Note{Record: record, Count: 1 + standing.repeats, Helped: standing.helped, Failed: standing.failed, Retired: standing.retired(), Shared: standing.shared}
+	if !ok || standing.deleted || record.Agent != "" && record.Agent != agent && !standing.shared {
+		return note, false
+	}
+	for range b.index.Lookup("replaces " + record.ID) {
+		return note, false
+	}
+	return note, true
+}
+
+func (b *Book) load(refs []search.Ref, agent string, limit int, want func(api.Note) bool) ([]api.Note, error) {
+	notes := []api.Note{}
+	for _, ref := range refs {
+		line, err := b.index.Read(ref)
+		if err != nil {
+			return nil, err
+		}
+		if note, ok := b.note(line, ref, agent); ok && want(note) {
+			if notes = append(notes, note); len(notes) == limit {
+				break
+			}
+		}
+	}
+	return notes, nil
+}
+
+// ByID gives the note with an id, if the agent may see it.
+func (b *Book) ByID(agent, id string) ([]api.Note, error) {
+	return b.load(slices.Collect(b.index.Lookup("id "+id)), agent, 1, func(note api.Note) bool { return note.ID == id })
+}
+
+// OnError gives the notes on an error, the most helpful and then the newest first.
+func (b *Book) OnError(agent string, sig signature.Signature) ([]api.Note, error) {
+	refs := slices.SortedFunc(b.index.Lookup("error "+sig.Key), func(a, c search.Ref) int {
+		return cmp.Or(cmp.Compare(c.Label&advises, a.Label&advises), search.Newest(a, c))
+	})
+	// Keys are hashed, so each record is checked. Those that read the same are checked once.
+	checked := map[[2]string]bool{}
+	notes, err := b.load(refs, agent, maxOnOneError, func(note api.Note) bool {
+		command, failure, _ := note.Parts()
+		same, known := checked[[2]string{command, failure}]
+		if !known {
+			same = signature.Of(command, failure).Key == sig.Key
+			checked[[2]string{command, failure}] = same
+		}
+		return same
+	})
+	slices.SortStableFunc(notes, func(a, c api.Note) int { return (c.Helped - c.Failed) - (a.Helped - a.Failed) })
+	return notes, err
+}
+
+// Scope is which notes a ranking covers.
+type Scope int
+
+// The scopes. Neither holds a retired note.
+const (
+	AllExperiments Scope = iota
+	Advice               // Lessons, and experiments with a fix or a lesson.
+)
+
+// Rank gives the notes most like a text.
+func (b *Book) Rank(agent, text string, scope Scope, limit int) ([]api.Note, search.Ranking, error) {
+	view := search.View{Key: fmt.Sprint(scope), Weight: func(facets search.Facets) float32 {
+		if scope == Advice && facets.Label&advises != 0 || scope == AllExperiments && facets.Label&(isLesson|isUnreadable) == 0 {
+			return 1
+		}
+		return 0
+	}}
+	// The index does not know what is retired or another agent's, so ask for more until enough is left.
+	for depth := 2*limit + 10; ; depth *= 8 {
+		ranking := search.Search(search.Query{Text: text, Now: time.Now(), Limit: depth, View: view, Reports: true}, b.index)
+		refs := make([]search.Ref, len(ranking.Hits))
+		for i, hit := range ranking.Hits {
+			refs[i] = hit.Ref
+		}
+		notes, err := b.load(refs, agent, limit, func(note api.Note) bool { return !note.Retired })
+		if err != nil || len(notes) == limit || len(refs) < depth || depth > 5000 {
+			return notes, ranking, err
+		}
+	}
+}
+
+// Each visits the agent's notes in the files' order, and returns how many lines are no notes.
+func (b *Book) Each(agent string, visit func(api.Note)) (unreadable int, err error) {
+	refs := slices.SortedStableFunc(b.index.All(), func(a, c search.Ref) int { return strings.Compare(a.File.Name, c.File.Name) })
+	var content []byte
+	for i, ref := range refs {
+		if i == 0 || ref.File.Name != refs[i-1].File.Name {
+			if content, err = b.index.Content(ref.File); err != nil {
+				return 0, search.ErrStale
+			}
+		}
+		line, err := ref.In(content)
+		if err != nil {
+			return 0, err
+		}
+		if note, ok := b.note(line, ref, agent); ok {
+			visit(note)
+		} else if ref.Label&isUnreadable != 0 {
+			unreadable++
+		}
+	}
+	return unreadable, nil
+}
+
+// Has reports whether the files hold a record with this id, whoever may see it.
+func (b *Book) Has(id string) (bool, error) {
+	for ref := range b.index.Lookup("id " + id) {
+		line, err := b.index.Read(ref)
+		if record, _ := Decode(line, ref.File.Of); err != nil || record.ID == id {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

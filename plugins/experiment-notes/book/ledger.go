@@ -1,0 +1,143 @@
+package book
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/search"
+)
+
+// Kind is what happened to a note.
+type Kind string
+
+// The kinds.
+const (
+	Seen     Kind = "seen"
+	Helped   Kind = "helped"
+	Failed   Kind = "failed"
+	Retired  Kind = "retired"
+	Restored Kind = "restored"
+	Shared   Kind = "shared"
+	Deleted  Kind = "deleted"
+)
+
+// retiringLosses is by how many a note's failures must pass its successes.
+const retiringLosses = 2
+
+// Entry is a line of the ledger. Entries add up the same in any order, so two ledgers merge by their union.
+type Entry struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Note    string    `json:"note"`
+	Kind    Kind      `json:"kind"`
+	Time    time.Time `json:"time"`
+	Count   int       `json:"count,omitempty"` // For Seen, if not 1. For Restored, the failures that it forgives.
+}
+
+type standing struct {
+	repeats, helped, failed, forgiven int
+	shared, deleted                   bool
+	retiredAt, restoredAt, usedAt     time.Time
+}
+
+func (s standing) retired() bool {
+	return s.retiredAt.After(s.restoredAt) || s.failed-s.forgiven-s.helped >= retiringLosses
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+type ledger struct {
+	path  string
+	stamp search.File
+	read  int64 // Up to the end of the last whole line.
+	notes map[string]standing
+}
+
+// refresh reads what was appended, or everything if the file has changed otherwise.
+func (l *ledger) refresh() error {
+	stamp := search.Stat(l.path)
+	if stamp == l.stamp {
+		return nil
+	}
+	if l.notes == nil || stamp.Size <= l.stamp.Size {
+		l.notes, l.read = map[string]standing{}, 0
+	}
+	if stamp.Size == 0 {
+		l.stamp = stamp
+		return nil
+	}
+	file, err := os.Open(l.path)
+	if err != nil {
+		return err
+	}
+	added, err := io.ReadAll(io.NewSectionReader(file, l.read, stamp.Size-l.read))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	added = added[:bytes.LastIndexByte(added, '\n')+1]
+	for line := range bytes.Lines(added) {
+		var entry Entry
+		if json.Unmarshal(line, &entry) == nil {
+			l.apply(entry)
+		}
+	}
+	l.stamp, l.read = stamp, l.read+int64(len(added))
+	return nil
+}
+
+func (l *ledger) apply(entry Entry) {
+	s := l.notes[entry.Note]
+	switch entry.Kind {
+	case Seen:
+		s.repeats, s.usedAt = s.repeats+max(entry.Count, 1), later(s.usedAt, entry.Time)
+	case Helped:
+		s.helped, s.usedAt = s.helped+1, later(s.usedAt, entry.Time)
+	case Failed:
+		s.failed++
+	case Retired:
+		s.retiredAt = later(s.retiredAt, entry.Time)
+	case Restored:
+		s.restoredAt, s.usedAt, s.forgiven = later(s.restoredAt, entry.Time), later(s.usedAt, entry.Time), max(s.forgiven, entry.Count)
+	case Shared:
+		s.shared = true
+	case Deleted:
+		s.deleted = true
+	}
+	l.notes[entry.Note] = s
+}
+
+// Mark records what happened to some notes.
+func (b *Book) Mark(kind Kind, count int, notes ...string) error {
+	entries := make([]Entry, len(notes))
+	for i, note := range notes {
+		entries[i] = Entry{1, newID(""), note, kind, time.Now().UTC(), count}
+	}
+	return b.Merge(entries)
+}
+
+// Merge appends entries that the ledger does not have.
+func (b *Book) Merge(entries []Entry) error {
+	if err := durable.AppendLines(b.ledger.path, entries...); err != nil {
+		return err
+	}
+	return b.ledger.refresh()
+}
+
+// Entries gives the whole ledger.
+func (b *Book) Entries() ([]Entry, error) { return durable.ReadLines[Entry](b.ledger.path) }
+
+// IsDeleted reports whether a note has a tombstone.
+func (b *Book) IsDeleted(id string) bool { return b.ledger.notes[id].deleted }
+
+// LastUsed is when a note's error was last seen, or the note last helped.
+func (b *Book) LastUsed(id string) time.Time { return b.ledger.notes[id].usedAt }

@@ -1,0 +1,86 @@
+package notes
+
+import (
+	"fmt"
+	"os/exec"
+	"sync"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/experiment-notes/api"
+	memoryplugin "ganglion/plugins/memory-system"
+	memory "ganglion/plugins/memory-system/api"
+	"ganglion/sdk"
+)
+
+func neighbour() sdk.Plugin { return memoryplugin.New() }
+
+func bareRepository(t *testing.T) string {
+	dir := t.TempDir()
+	if output, err := exec.Command("git", "init", "--bare", dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return dir
+}
+
+func tip(remote string) string {
+	files, _ := exec.Command("git", "-C", remote, "grep", "", syncBranch).Output()
+	return string(files)
+}
+
+func TestConcurrentWritersLoseNothingAndADeletionStays(t *testing.T) {
+	remote := bareRepository(t)
+	machines := []rig{newRig(t), newRig(t), newRig(t), newRig(t)}
+	machines[0].learnPnpm()
+	machines[1].Write(experiments, `{"id": "exp_1", "task": "from expnote with password=hunter22"}`+"\n")
+	for round := range 2 {
+		var writers sync.WaitGroup
+		for i, machine := range machines {
+			if round == 0 {
+				machine.log(api.LogInput{Task: fmt.Sprint("machine ", i)})
+			}
+			writers.Go(func() {
+				if _, err := api.Sync.Call(t.Context(), machine, owner, api.SyncInput{Remote: remote}); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		writers.Wait()
+	}
+	other := owner
+	other.Agent = "other"
+	for _, machine := range machines {
+		equal(t, len(machine.all(other)), 6)
+	}
+	lacks(t, tip(remote), "hunter22")
+
+	hosttest.Must(machines[2].Rig, api.Forget, owner, api.IDInput{ID: "exp_1"})
+	for _, i := range []int{2, 1, 2} {
+		equal(t, hosttest.Must(machines[i].Rig, api.Sync, owner, api.SyncInput{}).Sent, 0)
+		equal(t, len(machines[i].all(owner)), 5)
+	}
+	lacks(t, tip(remote), "from expnote")
+	hosttest.Refused(machines[0].Rig, sdk.Failed, api.Sync, owner, api.SyncInput{Remote: remote + "/gone"})
+}
+
+func TestMemoriesTravelOnlyWhenAskedAndOnlyP3AndP4(t *testing.T) {
+	remote := bareRepository(t)
+	a, b := newRig(t), newRig(t)
+	syncAll := func(machines ...rig) {
+		for _, machine := range machines {
+			hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote, Memories: true})
+		}
+	}
+	id := hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
+	hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "my salary", Privacy: memory.P2})
+	hosttest.Must(a.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+	lacks(t, tip(remote), "lunch")
+	syncAll(a, b)
+	lacks(t, tip(remote), "salary")
+	hosttest.Must(b.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: memory.IDInput{ID: id}, Text: "lunch is at one"})
+	syncAll(a, b, a)
+	equal(t, hosttest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
+	equal(t, hosttest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
+	syncAll(a, b, a, b)
+	lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
+}
