@@ -54,12 +54,11 @@ func (s *service) known(agent, command string, sig signature.Signature) ([]api.N
 	if err != nil || len(fixesAmong(notes)) > 0 || sig.Excerpt == "" {
 		return notes, err
 	}
-	near, _, err := s.book.Rank(agent, sig.Excerpt, book.Advice, 5)
-	printed := words.Canonical(sig.Excerpt)
+	near, err := s.book.Quoting(agent, sig.Excerpt)
 	return append(notes, slices.DeleteFunc(near, func(note api.Note) bool {
 		logged, quote, _ := note.Parts()
 		sameProgram := logged == "" || slices.Contains(strings.Fields(command), strings.Fields(logged + " _")[0])
-		return note.Agent != "" || !sameProgram || len(quote) < shortestQuote || !words.Contains(printed, words.Canonical(quote))
+		return !sameProgram || len(quote) < shortestQuote
 	})...), err
 }
 

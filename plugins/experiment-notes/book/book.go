@@ -23,6 +23,7 @@ import (
 	"ganglion/internal/durable"
 	"ganglion/internal/redact"
 	"ganglion/internal/search"
+	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/signature"
 )
@@ -127,12 +128,12 @@ func Decode(line []byte, file string) (record api.Record, ok bool) {
 }
 
 func parse(file search.File, content []byte) (docs []search.Doc) {
-	offset := 0
+	offset, cutter := 0, new(words.Cutter)
 	for line := range bytes.Lines(content) {
 		doc := search.Doc{Offset: offset, Size: len(line), Facets: search.Facets{Label: isUnreadable}}
 		offset += len(line)
 		if record, ok := Decode(line, file.Of); ok {
-			describe(&doc, record)
+			describe(&doc, record, cutter)
 		} else if len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))) == 0 {
 			continue
 		}
@@ -141,12 +142,15 @@ func parse(file search.File, content []byte) (docs []search.Doc) {
 	return docs
 }
 
-func describe(doc *search.Doc, record api.Record) {
+func describe(doc *search.Doc, record api.Record, cutter *words.Cutter) {
 	command, failure, fix := record.Parts()
 	doc.Text = strings.Join(append([]string{record.Task, command, failure, fix, record.Lesson}, record.Tags...), "\n")
 	doc.Time, doc.Label, doc.Keys = TimeOf(record), 0, []string{"id " + record.ID}
 	if failure != "" || record.Agent != "" && command != "" {
 		doc.Keys = append(doc.Keys, "error "+signature.Of(command, failure).Key)
+	}
+	if terms := quoteTerms(cutter, failure); record.Agent == "" && len(terms) > 0 {
+		doc.Keys = append(doc.Keys, quoteKey(terms[:min(len(terms), quoteKeyTerms)]))
 	}
 	if record.Replaces != "" {
 		doc.Keys = append(doc.Keys, "replaces "+record.Replaces)

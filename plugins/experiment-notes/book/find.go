@@ -2,14 +2,17 @@ package book
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"ganglion/internal/search"
+	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/signature"
+	"ganglion/sdk/lang"
 )
 
 // maxOnOneError bounds the work for an error that was logged by hand a great many times.
@@ -68,6 +71,51 @@ func (b *Book) OnError(agent string, sig signature.Signature) ([]api.Note, error
 	})
 	slices.SortStableFunc(notes, func(a, c api.Note) int { return (c.Helped - c.Failed) - (a.Helped - a.Failed) })
 	return notes, err
+}
+
+// A note logged by hand may quote only a part of an error. It is indexed by the first terms of its quotation.
+const (
+	quoteKeyTerms = 8
+	maxQuoteTerms = 100
+)
+
+func quoteTerms(cutter *words.Cutter, text string) (terms []words.Term) {
+	for _, token := range cutter.Cut(nil, lang.Clip(text, 1000)) {
+		if (token.Kind == words.Word || token.Kind == words.Character) && len(terms) < maxQuoteTerms {
+			terms = append(terms, token.Term)
+		}
+	}
+	return terms
+}
+
+func quoteKey(terms []words.Term) string {
+	key := []byte("quote ")
+	for _, term := range terms {
+		key = binary.LittleEndian.AppendUint32(key, uint32(term))
+	}
+	return string(key)
+}
+
+// Quoting gives the notes, logged by hand, whose error stands literally in printed.
+func (b *Book) Quoting(agent, printed string) ([]api.Note, error) {
+	terms := quoteTerms(new(words.Cutter), printed)
+	var refs []search.Ref
+	for from := range terms {
+		for to := from + 1; to <= min(from+quoteKeyTerms, len(terms)); to++ {
+			for ref := range b.index.Lookup(quoteKey(terms[from:to])) {
+				if len(refs) == 10*maxOnOneError {
+					break
+				}
+				refs = append(refs, ref)
+			}
+		}
+	}
+	slices.SortFunc(refs, search.Newest)
+	printed = words.Canonical(printed)
+	return b.load(slices.Compact(refs), agent, maxOnOneError, func(note api.Note) bool {
+		_, quote, _ := note.Parts()
+		return note.Agent == "" && words.Contains(printed, words.Canonical(quote))
+	})
 }
 
 // Scope is which notes a ranking covers.

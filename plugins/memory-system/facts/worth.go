@@ -82,8 +82,8 @@ func HasSubstance(message string) bool {
 }
 
 var (
-	// addressed is the "me" of a request, which says nothing about the speaker.
-	addressed = words.NewPattern(`[帮给教替陪让]我|告诉我|\b(?:how|what) (?:do|can|should|would) i\b|\b(?:tell|give|show|help|write|teach|find|make) me\b`)
+	// addressed is the "me" or "I" that frames a request, which says nothing about the speaker.
+	addressed = words.NewPattern(`[帮给教替陪让]我|告诉我|\b(?:how|what) (?:do|can|should|would) i\b|\b(?:tell|give|show|help|write|teach|find|make) me\b|\bi(?: need| want| think| wonder|'d like)\b|我(?:想问|想知道|觉得|需要)`)
 	speaker   = words.NewPattern(`[我咱俺]|\b(?:i|my|mine|me|our|we)\b`)
 )
 
