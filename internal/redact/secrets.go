@@ -73,6 +73,8 @@ var rules = []rule{
 	newRule("密码|密碼|口令|密钥|密鑰|秘钥|金鑰|令牌", `(?:密[码碼钥鑰]|口令|秘钥|金鑰|令牌)\s*(?:是|为|為|改成了?|改[为為]|[换換]成了?|[:：=])[:：]?\s*`+value, isLiteral),
 	newRule("密码|密碼|password", `(?i)(?:密[码碼]|password)\s*([!-~]{4,})`, hasDigit),
 	newRule("code|cvv|cvc", `(?i)\b(?:(?:door|vault|safe|alarm|lock|security) code|cv[vc])(?: is|:)? +(\d{3,})`, always),
+	newRule("login", `\blogin [^\n|;]*?-p +([^\s-]\S*)`, isLiteral),
+	newRule("echo|printf&passw|pgpass|netrc|sudo -s|with-token", `(?:echo|printf)(?: -n| '?"?%s\S*)? +`+value+` *(?:\|[^\n|;]*(?:password-stdin|passwd|sudo -S|with-token)|>>? *\S*(?:pgpass|netrc))`, isLiteral),
 	newRule(":aa", `\b\d{8,10}:(AA[\w-]{30,})`, always),
 }
 

@@ -251,7 +251,7 @@ func (r *ranker) score(s *segment) {
 }
 
 func (r *ranker) collect(x *Index, s *segment) {
-	scores, threads := r.scores[2:], r.threads
+	scores, threads, mostBoost := r.scores[2:], r.threads, r.mostBoost()
 	for doc, slot := range s.view.slots {
 		score := scores[doc] + shareThread*threads[slot.thread]
 		if r.periods == nil && score*slot.weight*mostBoost <= r.floor || slot.weight == 0 {
@@ -279,8 +279,17 @@ func (r *ranker) offer(hit Hit) {
 	}
 }
 
-// mostBoost is above anything that boost returns.
-const mostBoost = speakerBoost * whenBoost * openerBoost * 1.01
+// mostBoost is above anything that boost returns for this query.
+func (r *ranker) mostBoost() float32 {
+	most := float32(openerBoost * 1.01)
+	if len(r.names) > 0 {
+		most *= speakerBoost
+	}
+	if r.asksWhen {
+		most *= whenBoost
+	}
+	return most
+}
 
 func (r *ranker) boost(row row, slot slot, doc int) float32 {
 	boost, traits := float32(1), row[rowTraits]

@@ -172,6 +172,8 @@ func TestOnlyEvidencePairsAFix(t *testing.T) {
 
 		{"make build", []string{"ls", "echo ok", "git status"}, ""},
 		{"make build", []string{"make build"}, ""},
+		{"pytest", []string{"pytest --collect-only", "pytest --ignore=tests/a.py"}, ""},
+		{"kubectl apply -f a", []string{"kubectl apply -f a --dry-run=client", "kubectl get pods", "kubectl apply -f a"}, ""},
 		{"make", []string{"make clean"}, ""},
 		{"make build", []string{"make build || true", "make --version"}, ""},
 		{"go test ./a", []string{"go test ./b", "go test -run One ./a"}, ""},

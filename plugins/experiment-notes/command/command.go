@@ -72,7 +72,8 @@ func (l *Line) add(args []string) {
 	next := call{program: path.Base(args[0])}
 	for _, arg := range args[1:] {
 		if strings.HasPrefix(arg, "-") {
-			next.flags = append(next.flags, arg)
+			flag, _, _ := strings.Cut(arg, "=")
+			next.flags = append(next.flags, flag)
 		} else {
 			next.operands = append(next.operands, strings.TrimPrefix(arg, "./"))
 		}
@@ -84,15 +85,18 @@ func (c call) subcommand() string { return append(c.operands, "")[0] }
 
 func (c call) onlyLooks() bool {
 	switch {
-	case slices.ContainsFunc(c.flags, func(flag string) bool { return among("--help --version --dry-run", flag) }),
+	case slices.ContainsFunc(c.flags, func(flag string) bool {
+		return among("--help --version --dry-run --collect-only --showConfig --list --listFilesOnly --print-config", flag)
+	}),
 		len(c.operands) == 0 && len(c.flags) == 1 && among("-v -V -h", c.flags[0]):
 		return true
 	case c.program == "sed":
 		return !slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-i") })
 	case c.program == "git":
 		return among("status log diff show blame grep ls-files rev-parse", c.subcommand()) || len(c.operands) == 1 && among("branch remote tag", c.subcommand())
-	case among("go npm pnpm yarn pip pip3 cargo docker", c.program):
-		return among("version list ls show view help doc ps logs freeze", c.subcommand())
+	case among("go npm pnpm yarn pip pip3 cargo docker podman helm systemctl brew apt conda kubectl", c.program):
+		return among("version list ls show view help doc ps logs freeze status info inspect images describe search", c.subcommand()) ||
+			c.program == "kubectl" && (c.subcommand() == "get" || slices.Contains(c.operands, "view"))
 	}
 	return among("ls dir cat head tail less more grep egrep rg find fd pwd cd echo printf which whereis type command whoami id date env printenv wc stat file du df ps pgrep lsof ss netstat tree diff cmp test [ true false : sort uniq cut awk jq man uname hostname sleep", c.program)
 }
@@ -151,7 +155,7 @@ func (c call) does(wanted call) bool {
 	related := c.program == wanted.program || slices.ContainsFunc(families, func(family string) bool { return among(family, c.program) && among(family, wanted.program) })
 	// Running fewer tests is no way to pass them.
 	narrows := slices.ContainsFunc(c.flags, func(flag string) bool {
-		return among("-k -run -skip --deselect --ignore --grep --no-run", flag) && !slices.Contains(wanted.flags, flag) && c.program != "curl"
+		return among("-k -run -skip --deselect --ignore --exclude --grep --no-run", flag) && !slices.Contains(wanted.flags, flag) && c.program != "curl"
 	})
 	// `make clean` does not do what `make` was for, nor `go test ./a` what `go test` was.
 	picksTarget := len(c.operands) > len(wanted.operands) && len(c.flags) <= len(wanted.flags) && c.program == wanted.program && c.program != "git"

@@ -15,13 +15,13 @@ const (
 
 // identities find what tells one error from another of the same wording: which module, command, status or setting.
 var identities = []words.Pattern{
-	words.NewPattern(`(?i)\b(?:module(?: named)?|package|import name|crate|gem|library|distribution found for|the requirement|executable|locate package)[: ]+` + quote + name),
+	words.NewPattern(`(?i)\b(?:module(?: named)?|package|import(?: name)?|crate|gem|library|extension|fixture|plugin|driver|for kind|find name|distribution found for|the requirement|executable|locate package)[: ]+` + quote + name),
 	words.NewPattern(`(?i)(?:provides package|providing package|distribution found for|the requirement|locate package|command not found:|cannot find -l|^\S* ?package) ?` + name),
 	words.NewPattern(name + `: (?:(?:command )?not found|未找到命令|cannot open shared)`),
 	words.NewPattern(quote + name + quote + `(?:: executable file not found| is not recognized| 不是内部)`),
 	words.NewPattern(`error: ([\w/.+-]+\.h(?:pp)?): No such`),
 	words.NewPattern(`(?i)(?:\bhttp\S*|\bstatus(?: code)?|\bcode|\berror|\breturned|\bresponse)[:= ]+([45]\d\d)\b(?:[^:.]|[:.](?:\D|$)|$)`),
-	words.NewPattern(`\b([45]\d\d) [A-Z][a-z]+`),
+	words.NewPattern(`\b([45]\d\d)(?: [A-Z][a-z]+| [!=]= |\]>)`),
 	words.NewPattern(`(?i)(?:^curl: \(|\berrno[ :]+|\berror \(?|\bsignal |\bsqlstate )(\d{1,2}|1\d{3})\b(?:[^:.]|: |$)`),
 	words.NewPattern(`\b([A-Z]{1,4}\d{3,5}|[A-Z]{2,}(?:_[A-Z0-9]+)+)\b`),
 	words.NewPattern(`(?i)(?:unknown|unrecognized|invalid|illegal|bad) (?:option|flag|switch|arguments?)[: -]*` + quote + `?-*([a-z][\w-]*)`),
@@ -33,11 +33,11 @@ var (
 	// quoted needs a gap before its opening mark, or "can't" would open one.
 	quoted = words.NewPattern(`(^|[^\w])(?:'[^']*'|"[^"]*"|` + "`[^`']*[`']" + `|‘[^’]*’|“[^”]*”)`)
 	path   = words.NewPattern(`(?:[A-Za-z]:\\|[\w.~@+:-]*/)[^\s:'",;()\[\]]*`)
-	token  = words.NewPattern(`[\pL\pN_]+(?:['.+@=-][\pL\pN_]+)*`)
+	token  = words.NewPattern(`[\pL\pN_]+(?:['.+@=-]=?[\pL\pN_]+)*`)
 	// kind is a name that says what went wrong, where other names are the user's own.
 	kind = words.NewPattern(`^[\w.]*(?:Error|Exception|Warning)$|^[A-Z]+$|^\pL[\p{Ll}\p{Lo}]*(?:'[a-z]+)?$`)
 	// named is a value that only the noun before it, or the brackets after it, give away.
-	named     = words.NewPattern(`\b((?i:branch|table|column|relation|variable|function|method|symbol|user|role|database|container|image|host|target|conflict in|reference to):? +)([a-z_]\w*)|()(\w+)\(\)`)
+	named     = words.NewPattern(`\b((?i:branch|table|column|relation|variable|function|method|symbol|user|role|database|container|image|host|target|network|volume|service|pod|namespace|bucket|denied for|conflict in|reference to):? +)([a-z_]\w*)|()(\w+)\(\)`)
 	grammar   = words.NewPattern(`^(?:not|is|has|was|does|in|on|to|of|for|or|and|name|named|already|with|from|must|cannot|failed|error)$`)
 	lastValue = words.NewPattern(`(?i)\b(?:undefined|not used|not defined|host|unknown \w+|no such \w+|not found|invalid \w+|error)(: )[a-z_]\w*$|^(?:\w*Error: )()\w+ is not (?:defined|a )`)
 )

@@ -29,7 +29,7 @@ var (
 	aside = words.NewPattern(`(?i)^\s*(?:(?:npm )?(?:warn(?:ing)?|notice)\b|\[?(?:hint|note|help|info|debug|usage)[\]:]|at \S|file "|traceback |throw |raise |return |[\^~|>]|\d+ +\||(?:npm error )?(?:did you mean|to see a list)|npm error {2,}|during handling|the above exception|-->|(?:try|run|see|use) ['"\x60])|: (?:warning|note): `)
 	cue   = words.NewPattern(`(?i)error|\berr\b|fatal|fail|cannot|can't|could not|couldn't|not found|no such|denied|refus|exception|panic|invalid|unknown|unrecognized|unable|missing|unexpected|rejected|conflict|timed out|not a |no rule|not permitted|already|does not|doesn't|^\S+:\d+(?::\d+)?: |^(?:curl|go|\w+): .|错误|失败|找不到|无法|拒绝|不是|没有`)
 	// wrapper is a line that says only that something beneath it failed.
-	wrapper = words.NewPattern(`(?i)^(?:g?make\S*: \*\*\* \[.*\] error \d+.*|exit (?:status|code):? \d+|\(?command (?:exited|failed).*|fail(?:ed|ure)?\b[^:]*|errors?:?|npm (?:error|err!)(?: a complete log.*| (?:path|errno|syscall|location|workspace|command|lifecycle|code \d).*)?|compilation terminated\.|collect2: .*|.*aborting due to.*|.*could not compile.*|\d+ errors?\b.*|(?:errno|syscall|path|address|port): .*)$`)
+	wrapper = words.NewPattern(`(?i)^(?:g?make\S*: \*\*\* \[.*\] error \d+.*|exit (?:status|code):? \d+|\(?command (?:exited|failed).*|fail(?:ed|ure)?\b[^:]*|errors?:?|npm (?:error|err!)(?: a complete log.*| (?:path|errno|syscall|location|workspace|command|lifecycle|code \d).*)?|compilation terminated\.|collect2: .*|.*aborting due to.*|.*could not compile.*|(?:found )?\d+ errors?\b.*|errors +files|.*did not complete successfully.*|[-=]+|(?:errno|syscall|path|address|port): .*)$`)
 	raised  = words.NewPattern(`^[A-Za-z_][\w.]*(?::|$)`)
 )
 
@@ -46,7 +46,7 @@ func Of(command, output string) Signature {
 	}
 	key := strings.Join(keys, "\n")
 	if !telling {
-		kept = lines[:min(len(lines), maxKeyLines+1)]
+		kept = lines
 	}
 	if !telling || isVague(key) {
 		key += "\n$ " + strings.Join(strings.Fields(temporary().ReplaceAllString(command, "_")), " ")
@@ -69,7 +69,7 @@ func keyLines(output string) (lines []string, telling bool) {
 		all = slices.Delete(all, maxLines/2, len(all)-maxLines/2)
 	}
 	var stated, others, wrappers []string
-	inTraceback := false
+	inTraceback, exception := false, ""
 	for i, raw := range all {
 		line := strings.ToValidUTF8(strings.TrimSpace(raw[:min(len(raw), maxLineBytes)]), "")
 		switch {
@@ -78,7 +78,7 @@ func keyLines(output string) (lines []string, telling bool) {
 		case inTraceback:
 			// Python's last exception is the error; what it quotes on the way is not.
 			if raised.In(raw) {
-				stated, inTraceback = []string{line}, false
+				exception, inTraceback = line, false
 			}
 		case line == "" || aside.In(line), i+1 < len(all) && isCaret(all[i+1]):
 		case wrapper.In(line):
@@ -90,13 +90,15 @@ func keyLines(output string) (lines []string, telling bool) {
 		}
 	}
 	switch {
+	case exception != "":
+		return []string{exception}, true
 	case len(stated) > 0:
 		return stated, true
 	case len(others) > 0:
 		// With no word of failure in it, only a short output is likely to be about the failure.
 		return others[max(0, len(others)-maxKeyLines-1):], len(others) <= maxKeyLines
 	}
-	return wrappers, false
+	return wrappers[:min(len(wrappers), maxKeyLines)], false
 }
 
 // isCaret reports whether a line points into the source line above it.
