@@ -46,8 +46,8 @@ func (d Descriptor) Check() error {
 		if op.IsHook() {
 			continue
 		}
-		group, action := op.Split()
-		if topLevel := group == "" && op.Surfaces == CLI; !isName(action) || !topLevel && (!isName(group) || d.Groups[group] == "") {
+		group, _ := op.Split()
+		if !d.isWellNamed(op.Spec) {
 			note("the name must be group.action in lower case, with the group listed in Groups")
 		}
 		if op.Summary == "" {
@@ -73,6 +73,12 @@ func (d Descriptor) Check() error {
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+// isWellNamed lets a command of the CLI alone go without a group.
+func (d Descriptor) isWellNamed(spec Spec) bool {
+	group, action := spec.Split()
+	return isName(action) && (group == "" && spec.Surfaces == CLI || isName(group) && d.Groups[group] != "")
 }
 
 func isName(name string) bool {

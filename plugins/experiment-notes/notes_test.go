@@ -52,12 +52,12 @@ func (r rig) all(caller sdk.Caller) []api.Note {
 	return hosttest.Must(r.Rig, api.Search, caller, api.SearchInput{Limit: 1000}).Results
 }
 
-func (r rig) log(in api.LogInput) string {
+func (r rig) log(in api.LogInput) {
 	r.T.Helper()
 	if in.Outcome == "" {
 		in.Outcome = "failure"
 	}
-	return hosttest.Must(r.Rig, api.Log, owner, in).ID
+	hosttest.Must(r.Rig, api.Log, owner, in)
 }
 
 func tasks(notes []api.Note) (all []string) {

@@ -77,7 +77,7 @@ func keyLines(output string) (lines []string, telling bool) {
 			inTraceback = true
 		case inTraceback:
 			// Python's last exception is the error; what it quotes on the way is not.
-			if raised.In(raw) {
+			if raised.In(raw) && !aside.In(line) && !wrapper.In(line) {
 				exception, inTraceback = line, false
 			}
 		case line == "" || aside.In(line), i+1 < len(all) && isCaret(all[i+1]):
