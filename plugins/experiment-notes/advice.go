@@ -86,7 +86,7 @@ func describeFix(note api.Note) string {
 
 // onPrompt attaches the lessons of past tasks like this one. It quotes no error, since that is a tool's text.
 func (s *service) onPrompt(ctx context.Context, caller sdk.Caller, in sdk.Prompt) (attachment sdk.Attachment, err error) {
-	if !caller.Owner || caller.Audience != sdk.Direct || !s.config.Deliver {
+	if !caller.Owner || caller.Audience != sdk.Direct || !s.config.Deliver || !words.HasSubstance(in.Text) {
 		return attachment, nil
 	}
 	var offered []api.Note
@@ -149,12 +149,14 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 		if len(message.Text) <= 600 && !strings.ContainsAny(message.Text, "?？") {
 			said, ok = correction.Group(words.NewSpan(message.Text))
 		}
-		if !ok {
-			first, _, _ := strings.Cut(message.Text, "\n")
-			w.request = oneLine(first, 120)
-			return nil
+		if ok {
+			return s.learn(ctx, w, strings.TrimRight(said.Typed, "。.!！"))
 		}
-		return s.learn(ctx, w, strings.TrimRight(said.Typed, "。.!！"))
+		// After "go on", the task is still the one before.
+		if first, _, _ := strings.Cut(message.Text, "\n"); words.HasSubstance(first) {
+			w.request = oneLine(first, 120)
+		}
+		return nil
 	})
 }
 

@@ -110,6 +110,7 @@ const npmFailure = "npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported U
 func (r rig) learnPnpm() {
 	first := session("first")
 	r.Say(first, "帮我安装前端项目的依赖")
+	r.Say(first, "好的，继续")
 	equal(r.T, r.ran(first, "npm install", 1, fmt.Sprintf(npmFailure, 1)), "")
 	r.ran(first, "ls -la", 0, "pnpm-lock.yaml")
 	r.ran(first, "pnpm install", 0, "done")
@@ -129,6 +130,8 @@ func TestAFixReturnsWithItsError(t *testing.T) {
 	equal(t, []int{len(r.all(owner)), note.Count, note.Helped}, []int{1, 2, 1})
 	holds(t, later.Say(session("third"), "安装一下前端依赖").Context, "pnpm install")
 	equal(t, later.Say(session("third"), "帮我写一首诗").Context, "")
+	r.log(api.LogInput{Task: "ping the host", Lesson: "use -c 1"})
+	equal(t, r.Say(owner, "ping").Context, "")
 
 	proposal := hosttest.Must(r.Rig, api.Distill, owner, api.DistillInput{}).Proposals[0]
 	holds(t, proposal.Lesson, "EUNSUPPORTEDPROTOCOL → pnpm install")

@@ -106,7 +106,7 @@ var identityTrait = words.NewPattern(`^\s*[-*] +(\*\*(?:name|creature|role|vibe|
 // note keeps the first line of a message: what follows is mostly pasted output.
 func (c *conversation) note(session, message string) {
 	line, _, _ := strings.Cut(message, "\n")
-	if !facts.HasSubstance(line) || strings.ContainsAny(line[:1], "`<{[>") || redact.HasSecret(line) {
+	if !words.HasSubstance(line) || strings.ContainsAny(line[:1], "`<{[>") || redact.HasSecret(line) {
 		return
 	}
 	next := point{session, lang.Clip(strings.TrimSpace(line), pointLength)}

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
-	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/phrase"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -54,7 +54,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 func (v *visit) onPrompt(in sdk.Prompt) (sdk.Attachment, error) {
 	room := min(in.Budget, v.config.InjectCharacters) - utf8.RuneCountInString(sdk.Fence("memory", fenceNote, "")) - leftOutRoom
-	if room <= 0 || v.caller.Audience == sdk.Background || !facts.HasSubstance(in.Text) {
+	if room <= 0 || v.caller.Audience == sdk.Background || !words.HasSubstance(in.Text) {
 		return sdk.Attachment{}, nil
 	}
 	b := block{room: room, shown: map[string]bool{}}
