@@ -208,3 +208,13 @@ func TestARepeatWithAnotherSpellingOrLevelCanBeUndone(t *testing.T) {
 	equal(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Privacy, api.P0)
 	equal(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Text, "the data is in /srv/Data")
 }
+
+func TestManyShortMatchesAreCountedToo(t *testing.T) {
+	r := newRig(t)
+	var lines []string
+	for i := range 100 {
+		lines = append(lines, fmt.Sprintf(`{"text": "项目代号 %d"}`, i))
+	}
+	r.importLines(lines...)
+	holds(t, r.Say(owner, "项目代号").Context, "At least 88 more left out")
+}

@@ -7,9 +7,11 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/phrase"
+	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -20,10 +22,11 @@ const (
 	preferenceBudget = 300
 	maxPreferences   = 30
 	injectedHits     = 12
+	countedHits      = 1000
 	// noticeText is how much of a memory a notice quotes.
 	noticeText = 80
 	// leftOutRoom is kept free for the line that counts what did not fit.
-	leftOutRoom = 70
+	leftOutRoom = 80
 )
 
 // block gathers whole lines within a budget.
@@ -75,7 +78,7 @@ func (v *visit) onPrompt(in sdk.Prompt) (sdk.Attachment, error) {
 		_ = v.updateConversation(func(state *conversation) { state.Notices = nil })
 	}
 	if b.leftOut > 0 {
-		b.lines = append(b.lines, fmt.Sprintf("(%d more left out; the ganglion_memory tool can search them.)", b.leftOut))
+		b.lines = append(b.lines, fmt.Sprintf("(At least %d more left out; the ganglion_memory tool can search them.)", b.leftOut))
 	}
 	if len(b.lines) == 0 {
 		return sdk.Attachment{}, nil
@@ -101,7 +104,11 @@ func (v *visit) addPreferences(b *block) error {
 func (v *visit) addRelevant(b *block, message string) error {
 	found, err := v.recall(message, injectedHits, injecting, nil)
 	var lines []string
-	for _, h := range found.relevant(message) {
+	relevant := found.relevant(message)
+	if len(relevant) == injectedHits {
+		b.leftOut += v.countRunnersUp(message)
+	}
+	for _, h := range relevant {
 		text := oneLine(h.Text)
 		if h.Speaker != "" {
 			text = oneLine(h.Speaker) + ": " + text
@@ -115,6 +122,17 @@ func (v *visit) addRelevant(b *block, message string) error {
 	}
 	b.section("Relevant:", lines, b.room)
 	return err
+}
+
+// countRunnersUp counts the memories past the last attached that score at least half as well as the best.
+func (v *visit) countRunnersUp(message string) (count int) {
+	_, ranking := v.store.Search(search.Query{Text: message, Now: v.now, Limit: countedHits, View: v.view(injecting)}, store.Sources{})
+	for i, hit := range ranking.Hits {
+		if i >= injectedHits && hit.Score >= ranking.Hits[0].Score/2 {
+			count++
+		}
+	}
+	return count
 }
 
 // tell words the notices. It quotes a memory only if that could be injected now.

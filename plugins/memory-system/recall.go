@@ -101,7 +101,7 @@ func (r recollection) barFor(message string) func(hit) float64 {
 			return min(bar, personalBar)
 		}
 		// The more memories there are, the more share a word by chance.
-		return bar * (1 + 0.3*math.Log10(max(float64(r.ranking.Docs)/100, 1)))
+		return bar * (1 + 0.3*math.Log10(min(max(float64(r.ranking.Docs)/100, 1), 10)))
 	}
 }
 
