@@ -48,19 +48,6 @@ func Stat(path string) File {
 	return FileOf("", info)
 }
 
-// Retry runs work after refresh, and both again while work gives ErrStale, a few times at most.
-func Retry(refresh func(force bool) error, work func() error) (err error) {
-	for try := range 5 {
-		if err = refresh(try > 0); err == nil {
-			err = work()
-		}
-		if !errors.Is(err, ErrStale) {
-			break
-		}
-	}
-	return err
-}
-
 // Options says what an index covers.
 type Options struct {
 	Root string // Where the files are.

@@ -35,7 +35,7 @@ func adviceOf(note api.Note) string {
 }
 
 func oneLine(text string, limit int) string {
-	return lang.Clip(strings.Join(strings.Fields(redact.Secrets(text)), " "), limit)
+	return lang.Clip(lang.OneLine(redact.Secrets(text)), limit)
 }
 
 // fixesAmong picks the notes worth offering.

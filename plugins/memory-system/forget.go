@@ -115,9 +115,10 @@ func holdsAny(text string, phrases []string) bool {
 // onceHolding gives the memories that held the words before a correction, and so still do in history.
 func (v *visit) onceHolding(request string) ([]api.Memory, error) {
 	events, err := v.ownEvents("")
+	phrases := canonicals([]string{request})
 	var entries []store.Entry
 	for _, event := range events {
-		if !holdsAny(v.store.Earlier(event), canonicals([]string{request})) || slices.ContainsFunc(entries, func(e store.Entry) bool { return e.ID == event.ID }) {
+		if !holdsAny(v.store.Earlier(event), phrases) || slices.ContainsFunc(entries, func(e store.Entry) bool { return e.ID == event.ID }) {
 			continue
 		}
 		if entry, err := v.ownByID(event.ID); err == nil && len(entries) < maxCandidates {
@@ -152,6 +153,7 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 		}
 		result.Earlier = append(result.Earlier, slices.DeleteFunc(idsOf(versions), func(id string) bool { return slices.Contains(result.Forgotten, id) })...)
 	}
+	phrases := canonicals(texts)
 	others, err := v.holding(texts...)
 	if err != nil {
 		return result, err
@@ -159,11 +161,11 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 	for _, other := range others {
 		switch {
 		case slices.Contains(result.Forgotten, other.ID):
-		case other.Status == api.Superseded && slices.Contains(canonicals(texts), words.Canonical(other.Text)):
+		case other.Status == api.Superseded && slices.Contains(phrases, words.Canonical(other.Text)):
 			doomed = append(doomed, other)
 			batch.Log(other.Record, v.event(store.ActionForget, string(v.caller.Via)))
 		case isSummary(other):
-			if record, ok := summaryWithout(other.Record, canonicals(texts)); ok {
+			if record, ok := summaryWithout(other.Record, phrases); ok {
 				batch.Replace(other, record, other.Tier)
 			} else {
 				batch.Remove(other)
@@ -184,10 +186,10 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 		return result, err
 	}
 	result.AlsoIn = slices.Concat(result.AlsoIn, paths, remotes)
-	if err := v.scrubConversations(canonicals(texts)); err != nil {
+	if err := v.scrubConversations(phrases); err != nil {
 		return result, err
 	}
-	if err := batch.Erase(doomed, func(text string) bool { return holdsAny(text, canonicals(texts)) }); err != nil {
+	if err := batch.Erase(doomed, func(text string) bool { return holdsAny(text, phrases) }); err != nil {
 		return result, err
 	}
 	return result, batch.Commit()

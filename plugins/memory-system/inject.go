@@ -53,8 +53,6 @@ func (b *block) section(heading string, lines []string, limit int) {
 	}
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func (v *visit) onPrompt(in sdk.Prompt) (sdk.Attachment, error) {
 	room := min(in.Budget, v.config.InjectCharacters) - utf8.RuneCountInString(sdk.Fence("memory", fenceNote, "")) - leftOutRoom
 	if room <= 0 || v.caller.Audience == sdk.Background || !words.HasSubstance(in.Text) {
@@ -91,7 +89,7 @@ func (v *visit) addPreferences(b *block) error {
 	var lines []string
 	entries, err := v.standingPreferences()
 	for _, memory := range v.showAll(entries, injecting) {
-		lines = append(lines, "- "+oneLine(memory.Text))
+		lines = append(lines, "- "+lang.OneLine(memory.Text))
 	}
 	before := len(b.lines)
 	b.section("Standing preferences:", lines, preferenceBudget)
@@ -109,15 +107,15 @@ func (v *visit) addRelevant(b *block, message string) error {
 		b.leftOut += v.countRunnersUp(message)
 	}
 	for _, h := range relevant {
-		text := oneLine(h.Text)
+		text := lang.OneLine(h.Text)
 		if h.Speaker != "" {
-			text = oneLine(h.Speaker) + ": " + text
+			text = lang.OneLine(h.Speaker) + ": " + text
 		} else if v.caller.InGroup() && h.entry.By() != v.caller.Person() {
 			text = "(said by someone else) " + text
 		}
 		if !b.shown["- "+text] {
 			b.shown["- "+text] = true
-			lines = append(lines, fmt.Sprintf("- [%s %s] %s", h.Time.Format(time.DateOnly), oneLine(h.ID), text))
+			lines = append(lines, fmt.Sprintf("- [%s %s] %s", h.Time.Format(time.DateOnly), lang.OneLine(h.ID), text))
 		}
 	}
 	b.section("Relevant:", lines, b.room)
@@ -146,7 +144,7 @@ func (v *visit) tell(notices []notice) ([]string, error) {
 				return nil, err
 			}
 			if shown := v.showAll(entries, injecting); len(shown) > 0 && shown[0].Status != api.Superseded {
-				id += ` "` + lang.Clip(oneLine(shown[0].Text), noticeText) + `"`
+				id += ` "` + lang.Clip(lang.OneLine(shown[0].Text), noticeText) + `"`
 			}
 			named = append(named, id)
 		}

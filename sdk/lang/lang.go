@@ -3,6 +3,7 @@ package lang
 
 import (
 	"fmt"
+	"strings"
 	"unicode"
 )
 
@@ -61,6 +62,9 @@ func (t Text) In(code Code) string {
 func (t Text) Then(next Text) Text {
 	return Text{t.English + next.English, t.Chinese + next.Chinese}
 }
+
+// OneLine turns each run of white space into one space, so that a text fits a line of a list.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Clip shortens text to at most limit characters, marking the cut.
 func Clip(text string, limit int) string {

@@ -23,7 +23,7 @@ func (r Record) Parts() (command, failure, fix string) {
 }
 
 func clipped(text string) string {
-	return lang.Clip(strings.Join(strings.Fields(text), " "), listedText)
+	return lang.Clip(lang.OneLine(text), listedText)
 }
 
 // Render implements sdk.Renderer.

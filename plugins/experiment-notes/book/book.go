@@ -4,7 +4,6 @@ package book
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
@@ -46,8 +45,8 @@ const (
 
 // Book is the notes of every agent. Use it inside Read or Write.
 type Book struct {
+	search.Gate
 	shared, own string
-	turn        chan struct{}
 	index       *search.Index
 	stamps      [2]search.File
 	ledger      ledger
@@ -55,7 +54,9 @@ type Book struct {
 
 // Open touches no file.
 func Open(root string) *Book {
-	b := &Book{shared: filepath.Join(root, "memory", "experiments"), own: filepath.Join(root, "ganglion", "notes"), turn: make(chan struct{}, 1)}
+	b := &Book{shared: filepath.Join(root, "memory", "experiments"), own: filepath.Join(root, "ganglion", "notes")}
+	// expnote.py takes no lock, and needs none for an append.
+	b.Gate = search.NewGate(filepath.Join(b.own, ".lock"), b.refresh)
 	b.index = search.New(search.Options{Root: b.shared, Dir: filepath.Join(b.own, ".index"), Format: indexFormat, Parse: parse})
 	b.ledger.path = filepath.Join(b.own, "ledger.jsonl")
 	return b
@@ -75,27 +76,6 @@ func FileOf(record api.Record) string {
 	return Experiments
 }
 
-// Read runs work on an up-to-date book, again if a file changed under it.
-func (b *Book) Read(ctx context.Context, work func() error) error {
-	select {
-	case b.turn <- struct{}{}:
-		defer func() { <-b.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return search.Retry(b.refresh, work)
-}
-
-// Write is Read with our other processes kept out. expnote.py takes no lock, and needs none for an append.
-func (b *Book) Write(ctx context.Context, work func() error) error {
-	unlock, err := durable.Lock(ctx, filepath.Join(b.own, ".lock"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return b.Read(ctx, work)
-}
-
 func (b *Book) refresh(force bool) error {
 	stamps := [2]search.File{search.Stat(filepath.Join(b.shared, Experiments)), search.Stat(filepath.Join(b.shared, Lessons))}
 	if force || stamps != b.stamps {
@@ -110,9 +90,11 @@ func (b *Book) refresh(force bool) error {
 	return b.ledger.refresh()
 }
 
+func trimmed(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
+
 // Decode reads one line of a shared file. A record with no id gets one from its content.
 func Decode(line []byte, file string) (record api.Record, ok bool) {
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+	line = trimmed(line)
 	if !utf8.Valid(line) || json.Unmarshal(line, &record) != nil || record.Task == "" && record.Lesson == "" {
 		return record, false
 	}
@@ -134,7 +116,7 @@ func parse(file search.File, content []byte) (docs []search.Doc) {
 		offset += len(line)
 		if record, ok := Decode(line, file.Of); ok {
 			describe(&doc, record, cutter)
-		} else if len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))) == 0 {
+		} else if len(trimmed(line)) == 0 {
 			continue
 		}
 		docs = append(docs, doc)
@@ -223,7 +205,7 @@ func (b *Book) Unreadable() []string {
 		number := 0
 		for line := range bytes.Lines(content) {
 			number++
-			if _, ok := Decode(line, name); !ok && len(problems) < 100 && len(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))) > 0 {
+			if _, ok := Decode(line, name); !ok && len(problems) < 100 && len(trimmed(line)) > 0 {
 				problems = append(problems, fmt.Sprintf("%s:%d", path, number))
 			}
 		}

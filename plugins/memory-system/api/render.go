@@ -12,7 +12,7 @@ const listedText = 300
 
 // Line is a memory as one line of a list.
 func (m Memory) Line() string {
-	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(strings.Join(strings.Fields(m.Text), " "), listedText), m.ID, m.Time.Format(time.DateOnly))
+	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(lang.OneLine(m.Text), listedText), m.ID, m.Time.Format(time.DateOnly))
 }
 
 func list(memories []Memory) string {

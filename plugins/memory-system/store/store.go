@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
@@ -22,9 +20,9 @@ const indexFormat = "memory-1"
 
 // Store is one agent's memory folder. Use it inside Read or Write.
 type Store struct {
+	search.Gate
 	dir  string
 	zone *time.Location
-	turn chan struct{} // A lock that a deadline can give up on.
 
 	index      *search.Index
 	sweep      sweeper
@@ -37,7 +35,8 @@ type Store struct {
 
 // Open touches no file.
 func Open(dir, keyFile string, zone *time.Location) *Store {
-	s := &Store{dir: dir, zone: zone, turn: make(chan struct{}, 1), vault: vault{path: keyFile}}
+	s := &Store{dir: dir, zone: zone, vault: vault{path: keyFile}}
+	s.Gate = search.NewGate(s.path(".lock"), s.refresh)
 	s.tombstones.path, s.uses.path = s.path("tombstones.jsonl"), s.path("uses.jsonl")
 	s.index = search.New(search.Options{Root: dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
 	return s
@@ -50,27 +49,6 @@ func (s *Store) path(name string) string { return filepath.Join(s.dir, filepath.
 
 // Close writes what is buffered.
 func (s *Store) Close() error { return s.uses.flush() }
-
-// Read runs work on an up-to-date store, again if a file changed under it.
-func (s *Store) Read(ctx context.Context, work func() error) error {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	return search.Retry(s.refresh, work)
-}
-
-// Write is Read with every other writer kept out, in this process and in others.
-func (s *Store) Write(ctx context.Context, work func() error) error {
-	unlock, err := durable.Lock(ctx, s.path(".lock"))
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return s.Read(ctx, work)
-}
 
 // sweeper paces the listing of every file, which is how edits by hand are
 // noticed. A turn in a chat always finds one due; a burst of calls shares one.
