@@ -1,4 +1,5 @@
 // OpenClaw's entry to Ganglion: it starts the Go host, says who is asking, and relays. The product is in Go.
+import { registerApprovals } from "./entry/approvals.js";
 import { registerCommandWatch } from "./entry/commands.js";
 import { registerHooks } from "./entry/hooks.js";
 import { attach } from "./entry/shared.js";
@@ -12,6 +13,7 @@ export default {
     const shared = attach(api);
     registerHooks(api, shared);
     registerCommandWatch(api, shared);
+    registerApprovals(api, shared);
     registerTools(api, shared);
     registerMemorySearch(api, shared);
   },

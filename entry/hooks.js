@@ -10,7 +10,7 @@ import { messageOf } from "./rpc.js";
  */
 
 /** Under the 15 seconds after which OpenClaw gives up on a hook, and for some hooks on the turn. */
-const deadlineMs = 12_000;
+export const deadlineMs = 12_000;
 
 /**
  * @param {Api} api

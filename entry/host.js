@@ -25,6 +25,8 @@ const crashWindowMs = 10 * 60_000;
 export class Host {
   /** Why there is no binary to run, once that is certain. @type {string | undefined} */
   failure;
+  /** Whether this is the Gateway, where work can go on after the call that starts it. */
+  resident = false;
   #options;
   /** @type {Promise<string> | undefined} */
   #binary;
@@ -48,7 +50,7 @@ export class Host {
   }
 
   /**
-   * @param {"call" | "tool"} method
+   * @param {"call" | "tool" | "approval"} method
    * @param {object} params
    * @param {AbortSignal} [signal]
    */
@@ -102,7 +104,7 @@ export class Host {
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) /** @type {{unref(): void}} */ (handle).unref();
     createInterface({ input: child.stderr }).on("line", (line) => logger.warn(`ganglion: ${line}`));
     const running = { child, peer: new Peer(child.stdout, child.stdin, serve) };
-    const started = watched(running, "start", start).then(() => running);
+    const started = watched(running, "start", { ...start, resident: this.resident }).then(() => running);
     /** @param {string} how */
     const ended = (how) => {
       running.peer.close(new Error(`the host ended (${how})`));

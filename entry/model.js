@@ -1,5 +1,6 @@
 // Serves the host's two model operations with the agent's own model.
 import { randomUUID } from "node:crypto";
+import { liveConfig } from "./config.js";
 
 const agentTimeoutMs = 60 * 60_000;
 
@@ -7,30 +8,15 @@ const agentTimeoutMs = 60 * 60_000;
  * @typedef {import("./types.js").Api} Api
  * @typedef {object} ModelRequest
  * @property {import("./types.js").Caller} caller
- * @property {{prompt: string, system?: string, max_tokens?: number, dir?: string, tools?: string[]}} input
- * @typedef {{text: string, tokens?: number, truncated?: boolean}} ModelReply
+ * @property {{prompt: string, system?: string, max_tokens?: number, dir?: string, tools?: string[], confine?: boolean}} input
  */
-
-/**
- * @param {Api} api
- * @param {string} method
- * @param {unknown} params
- * @param {AbortSignal} signal
- * @returns {Promise<ModelReply>}
- */
-export async function askModel(api, method, params, signal) {
-  const request = /** @type {ModelRequest} */ (params);
-  if (method === "complete") return complete(api, request, signal);
-  if (method === "run_agent") return runAgent(api, request, signal);
-  throw new Error(`unknown method ${method}`);
-}
 
 /**
  * @param {Api} api
  * @param {ModelRequest} request
  * @param {AbortSignal} signal
  */
-async function complete(api, { input }, signal) {
+export async function complete(api, { input }, signal) {
   const result = await api.runtime.llm.complete({
     messages: [{ role: "user", content: input.prompt }],
     systemPrompt: input.system,
@@ -47,19 +33,24 @@ async function complete(api, { input }, signal) {
  * @param {ModelRequest} request
  * @param {AbortSignal} abortSignal
  */
-async function runAgent(api, { caller, input }, abortSignal) {
+export async function runAgent(api, { caller, input }, abortSignal) {
   const agentId = caller.agent ?? "main";
   const id = randomUUID();
+  const config = liveConfig(api);
+  let toolCalls = 0;
   const { payloads = [], meta } = await api.runtime.agent.runEmbeddedAgent({
     sessionId: id,
     runId: id,
     agentId,
     sessionKey: `agent:${agentId}:ganglion:${id}`, // callers.js knows our own runs by this.
-    lane: "ganglion", // Without its own lane, a run that a hook awaits never starts.
-    config: api.config,
-    workspaceDir: caller.workspace ?? api.runtime.agent.resolveAgentWorkspaceDir(api.config, agentId),
+    lane: `ganglion:${id}`, // Without its own lane, a run that a hook awaits never starts.
+    config,
+    workspaceDir: caller.workspace ?? api.runtime.agent.resolveAgentWorkspaceDir(config, agentId),
     cwd: input.dir,
     toolsAllow: input.tools,
+    requireWorkspaceOnly: input.confine || undefined,
+    sessionPersistence: "detached", // A night's attempts would otherwise fill the user's list of sessions.
+    onAgentToolResult: () => void toolCalls++,
     prompt: input.prompt,
     timeoutMs: agentTimeoutMs,
     abortSignal,
@@ -67,5 +58,5 @@ async function runAgent(api, { caller, input }, abortSignal) {
   const text = payloads.map((payload) => payload.text ?? "").join("\n");
   if (meta.error) throw new Error(meta.error.message);
   if (payloads.length > 0 && payloads.every((payload) => payload.isError)) throw new Error(text);
-  return { text, tokens: meta.agentMeta?.usage?.total };
+  return { text, tokens: meta.agentMeta?.usage?.total, tool_calls: toolCalls };
 }

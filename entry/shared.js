@@ -1,9 +1,12 @@
 // OpenClaw loads this package several times in one process, and again on each config change.
 // What must be one is kept on globalThis.
 import path from "node:path";
+import { execPolicy } from "./approvals.js";
 import { Callers } from "./callers.js";
+import { startClock } from "./clock.js";
 import { Host } from "./host.js";
-import { askModel } from "./model.js";
+import { complete, runAgent } from "./model.js";
+import { sendToOwner } from "./owner.js";
 
 /**
  * @typedef {import("./types.js").Api} Api
@@ -12,6 +15,7 @@ import { askModel } from "./model.js";
  * @property {Host} host
  * @property {string} hostKey What the host was started with.
  * @property {Set<Api>} copies
+ * @property {Map<string, string>} approved The arguments that the owner allowed, by tool call.
  * @property {Api} [service] The Gateway's copy, which outlives the others.
  */
 
@@ -37,17 +41,22 @@ export function attach(api) {
   if (shared?.hostKey !== hostKey) {
     void shared?.host.stop();
     const host = new Host({ root, start, serve, stateDir: api.runtime.state.resolveStateDir(), logger: api.logger });
-    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set() }, { host, hostKey });
+    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set(), approved: new Map() }, { host, hostKey });
+    host.resident = shared.callers.inGateway;
   }
   follow(api, shared);
   return shared;
 }
 
+/** @type {Record<string, (api: Api, request: never, signal: AbortSignal) => Promise<unknown>>} */
+const methods = { complete, run_agent: runAgent, send: sendToOwner, exec_policy: execPolicy };
+
 /** @type {import("./rpc.js").Server} */
 async function serve(method, params, signal) {
   const api = globals[slot]?.service ?? [...(globals[slot]?.copies ?? [])].at(-1);
   if (!api) throw new Error("the plugin is being unloaded");
-  return askModel(api, method, params, signal);
+  if (!Object.hasOwn(methods, method)) throw new Error(`unknown method ${method}`);
+  return methods[method](api, /** @type {never} */ (params), signal);
 }
 
 /**
@@ -61,14 +70,17 @@ function follow(api, shared) {
     shared.copies.delete(api);
     if (shared.copies.size === 0) await shared.host.stop();
   });
+  let stopClock = () => {};
   api.registerService({
     id: "ganglion",
     start(context) {
       shared.service = api;
-      shared.callers.inGateway = true;
+      shared.callers.inGateway = shared.host.resident = true;
       shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
+      stopClock = startClock(api, shared);
     },
     async stop() {
+      stopClock();
       shared.service = undefined;
       shared.hostKey = ""; // The next load may be an upgrade, or come after Go was installed.
       await shared.host.stop();

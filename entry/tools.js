@@ -1,5 +1,6 @@
 // Registers the agent's tools, and our part of OpenClaw's own memory search.
 import { readFileSync } from "node:fs";
+import { takeApproval } from "./approvals.js";
 import { relay } from "./hooks.js";
 
 /**
@@ -29,8 +30,9 @@ export function registerTools(api, shared) {
         description,
         parameters,
         catalogMode: "direct-only", // Otherwise the model has to find it with tool_search first.
-        async execute(_id, args, signal) {
-          const text = await shared.host.request("tool", { tool: name, caller: shared.callers.ofTool(context), arguments: args }, signal);
+        async execute(id, args, signal) {
+          const caller = { ...shared.callers.ofTool(context), approved: takeApproval(shared, id, args) };
+          const text = await shared.host.request("tool", { tool: name, caller, arguments: args }, signal);
           return { content: [{ type: "text", text: String(text) }], details: {} };
         },
       }),

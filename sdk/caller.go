@@ -40,6 +40,10 @@ type Caller struct {
 	Run       string `json:"run,omitempty"`     // One turn of the agent.
 	Incognito bool   `json:"incognito,omitempty"`
 
+	// Approved means that the owner allowed this very tool call in OpenClaw's approval flow.
+	Approved bool `json:"approved,omitempty"`
+
+	Dir       string    `json:"dir,omitempty"` // Where the CLI or the MCP server was started.
 	Workspace string    `json:"workspace,omitempty"`
 	Lang      lang.Code `json:"lang,omitempty"`
 }
@@ -72,6 +76,12 @@ func (c Caller) OwnerInPrivate() bool { return c.Owner && !c.InGroup() }
 
 // FromModel reports whether a model, and not a person, wrote the input.
 func (c Caller) FromModel() bool { return c.Via == ViaTool || c.Via == ViaExec }
+
+// Unattended is the caller for work that goes on after this call. It keeps the chat, for Notify.
+func (c Caller) Unattended() Caller {
+	c.Audience, c.Via, c.Session, c.Run, c.Dir, c.Approved = Background, "", "", "", "", false
+	return c
+}
 
 func (c Caller) key(kind, id string) string {
 	if id == "" {

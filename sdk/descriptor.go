@@ -46,19 +46,8 @@ func (d Descriptor) Check() error {
 		if op.IsHook() {
 			continue
 		}
+		d.checkSpec(op, note)
 		group, _ := op.Split()
-		if !d.isWellNamed(op.Spec) {
-			note("the name must be group.action in lower case, with the group listed in Groups")
-		}
-		if op.Summary == "" {
-			note("no summary")
-		}
-		if op.Input == nil || op.Input.Type != "object" {
-			note("the input must be a struct")
-		}
-		if arg := manifest.Field(op.Input, op.Arg); op.Arg != "" && (arg == nil || arg.Type != "string") {
-			note("Arg %q is not a string field of the input", op.Arg)
-		}
 		for name, field := range manifest.Fields(op.Input) {
 			if slices.Contains(reservedFields, name) {
 				note("the field name %q is reserved", name)
@@ -73,6 +62,26 @@ func (d Descriptor) Check() error {
 		}
 	}
 	return errors.Join(mistakes...)
+}
+
+func (d Descriptor) checkSpec(op Operation, note func(format string, args ...any)) {
+	if !d.isWellNamed(op.Spec) {
+		note("the name must be group.action in lower case, with the group listed in Groups")
+	}
+	if op.Summary == "" {
+		note("no summary")
+	}
+	if op.Input == nil || op.Input.Type != "object" {
+		note("the input must be a struct")
+	}
+	if arg := manifest.Field(op.Input, op.Arg); op.Arg != "" && (arg == nil || arg.Type != "string") {
+		note("Arg %q is not a string field of the input", op.Arg)
+	}
+	for _, name := range slices.Concat(op.Approve, op.Advertise) {
+		if manifest.Field(op.Input, name) == nil {
+			note("%q is not a field of the input", name)
+		}
+	}
 }
 
 // isWellNamed lets a command of the CLI alone go without a group.

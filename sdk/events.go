@@ -19,6 +19,8 @@ var (
 	OnSessionEnd = Op[SessionEnd, None]{Name: "on.session_end", Timeout: 3 * time.Second}
 	// OnSearch adds results to OpenClaw's own memory search.
 	OnSearch = Op[Lookup, Passages]{Name: "on.search", Timeout: 3 * time.Second}
+	// OnTick fires for each agent when the Gateway starts, and then every half minute. Do long work in a goroutine.
+	OnTick = Op[None, None]{Name: "on.tick", Timeout: 10 * time.Second}
 	// OnCheckup adds findings to `ganglion doctor`.
 	OnCheckup = Op[None, Findings]{Name: "on.checkup"}
 )
@@ -40,6 +42,8 @@ type Verdict struct {
 	Intent  string `json:"intent"`
 	Reply   string `json:"reply"`
 	Text    string `json:"text,omitempty"` // The phrase's object, such as the fact to remember.
+	Goal    string `json:"goal,omitempty"` // With Verify, the parts of a phrase that starts work.
+	Verify  string `json:"verify,omitempty"`
 }
 
 // Prompt is a turn on its way to the model.

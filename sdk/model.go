@@ -9,7 +9,23 @@ var (
 	Complete = Op[Completion, ModelReply]{Name: "model.complete", Summary: "Complete a prompt", Timeout: 10 * time.Minute}
 	// RunAgent runs one agent turn, with tools, in a folder.
 	RunAgent = Op[AgentTurn, ModelReply]{Name: "model.run_agent", Summary: "Run an agent turn in a folder", OwnerOnly: true, Timeout: time.Hour}
+	// Reach says what the other two can use, without using it.
+	Reach = Op[None, Reachable]{Name: "model.reach", Summary: "Say how the model is reached", OwnerOnly: true}
 )
+
+// Reachable is the result of Reach.
+type Reachable struct {
+	OpenClaw bool `json:"openclaw,omitempty"`
+	// Resident means that the host is the Gateway's, so work can go on after the call that starts it.
+	Resident bool   `json:"resident,omitempty"`
+	AgentCmd string `json:"agent_cmd,omitempty"`
+	// AgentCmdGiven tells the flag from the config.
+	AgentCmdGiven bool `json:"agent_cmd_given,omitempty"`
+	Endpoint      bool `json:"endpoint,omitempty"`
+}
+
+// Agent reports whether RunAgent can work.
+func (r Reachable) Agent() bool { return r.OpenClaw || r.AgentCmd != "" }
 
 // Completion is the input of Complete.
 type Completion struct {
@@ -24,6 +40,10 @@ type AgentTurn struct {
 	Dir    string `json:"dir" jsonschema:"minLength=1"`
 	// Tools limits OpenClaw's agent to these tools. It cannot limit an agent command.
 	Tools []string `json:"tools,omitempty"`
+	// Confine keeps OpenClaw's file tools inside Dir.
+	Confine bool `json:"confine,omitempty"`
+	// AgentCmd replaces the host's agent command, for work that resumes. OpenClaw ignores it.
+	AgentCmd string `json:"command,omitempty"`
 }
 
 // ModelReply is what the model said.
@@ -31,4 +51,6 @@ type ModelReply struct {
 	Text      string `json:"text"`
 	Tokens    int    `json:"tokens,omitempty"` // Zero when the provider does not count them.
 	Truncated bool   `json:"truncated,omitempty"`
+	// ToolCalls counts the tools that an agent turn ran. It is nil for an agent command, which does not say.
+	ToolCalls *int `json:"tool_calls,omitempty"`
 }

@@ -50,6 +50,10 @@ type Spec struct {
 	// RunsCommands implies OwnerOnly, and MCP offers it only under --allow-run.
 	RunsCommands bool          `json:"runs_commands,omitempty"`
 	Timeout      time.Duration `json:"timeout,omitempty"` // One minute when zero.
+	// Approve names input fields, such as commands. A tool call that gives one waits for the owner's approval.
+	Approve []string `json:"approve,omitempty"`
+	// Advertise, if set, is all the fields that the agent's tool lists, since those ride in every request. It still takes the others.
+	Advertise []string `json:"advertise,omitempty"`
 
 	// Order places a hook among the others for its event, lowest first.
 	Order int `json:"order,omitempty"`

@@ -59,6 +59,8 @@ type Env struct {
 	Root     string          `json:"root"`   // OpenClaw's state folder.
 	Config   json.RawMessage `json:"config"` // The plugin's section: valid, with defaults applied.
 	TimeZone string          `json:"time_zone,omitempty"`
+	// OutputEncoding is what commands print on this machine: utf-8 or gbk.
+	OutputEncoding string `json:"output_encoding,omitempty"`
 }
 
 // AgentDir is the folder for one agent's data of one kind, such as "memory".

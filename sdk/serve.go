@@ -15,6 +15,7 @@ import (
 
 	"ganglion/internal/proc"
 	"ganglion/internal/wire"
+	"ganglion/sdk/lang"
 )
 
 const stopGrace = time.Second
@@ -127,7 +128,8 @@ func (h remoteHost) Call(ctx context.Context, request Request) (Response, error)
 		if ctx.Err() != nil {
 			return response, ctx.Err()
 		}
-		return response, fmt.Errorf("reach the host: %w", err)
+		// The host is gone, and this process is about to follow.
+		return response, Fail(Canceled, lang.T("the host cannot be reached: %v", "无法连接宿主进程：%v", err), lang.T("Try again.", "请重试。"))
 	}
 	err = wire.Unpack(reply, &response, &Error{})
 	return response, err

@@ -1,8 +1,9 @@
 // Package bridge serves OpenClaw's entry: JSON-RPC 2.0, one object a line, in both directions.
 //
-// The entry sends "start" and waits for its answer; then "call", "tool" and
-// "ping". We send "complete" and "run_agent". Either side may send the
-// notification "cancel" with the id of a request of its own.
+// The entry sends "start" and waits for its answer; then "call", "tool",
+// "approval" and "ping". We send "complete", "run_agent", "send" and
+// "exec_policy". Either side may send the notification "cancel" with the
+// id of a request of its own.
 package bridge
 
 import (
@@ -28,6 +29,7 @@ const applicationError = 1
 type startParams struct {
 	OpenClawVersion string          `json:"openclaw_version"`
 	OpenClaw        json.RawMessage `json:"openclaw"` // The live config, in the shape of openclaw.json.
+	Resident        bool            `json:"resident"`
 }
 
 type toolParams struct {
@@ -111,10 +113,13 @@ func (b *bridge) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 			return nil, err
 		}
 		return h.Call(ctx, call)
-	case request.Method == "tool" && h != nil:
+	case (request.Method == "tool" || request.Method == "approval") && h != nil:
 		var params toolParams
 		if err := decode(request, &params); err != nil {
 			return nil, err
+		}
+		if request.Method == "approval" {
+			return agenttool.Approval(ctx, h, params.Tool, params.Caller, params.Arguments), nil
 		}
 		return agenttool.Invoke(ctx, h, params.Tool, params.Caller, params.Arguments)
 	}
@@ -127,7 +132,7 @@ func (b *bridge) start(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrp
 		return err
 	}
 	options := b.options
-	options.OpenClawVersion, options.Model = params.OpenClawVersion, &gateway{conn: conn}
+	options.OpenClawVersion, options.Inside, options.Resident = params.OpenClawVersion, &gateway{conn: conn}, params.Resident
 	if err := json.Unmarshal(params.OpenClaw, &options.OpenClaw); err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ func (a *app) caller(via sdk.Route) (caller sdk.Caller, err error) {
 		caller.Via = sdk.ViaExec
 	}
 	caller.Agent, caller.Lang = strings.ToLower(cmp.Or(a.agent, caller.Agent, "main")), a.language
+	caller.Dir, _ = os.Getwd() // A folder that is gone names no repository.
 	if a.workspace != "" {
 		caller.Workspace, err = config.Expand(a.workspace)
 	} else if caller.Workspace == "" {

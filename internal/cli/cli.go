@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ganglion/internal/bridge"
 	"ganglion/internal/config"
@@ -58,6 +59,7 @@ func Run(ctx context.Context, builtins []host.Builtin, args []string, streams St
 		return exitSuccess
 	}
 	a.options.OpenClaw, a.options.ConfigError = config.Load()
+	a.options.Progress = func(text string) { _, _ = fmt.Fprintln(a.Err, printable(text)) }
 	a.host = host.New(ctx, a.options)
 	defer a.host.Close()
 	a.language = a.host.Language(localeLanguage())
@@ -88,6 +90,8 @@ func (a *app) root() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	// A config key's spelling works as its flag too.
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashed(name)) })
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	flags := root.PersistentFlags()

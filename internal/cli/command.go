@@ -14,8 +14,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/simplifiedchinese"
 
+	"ganglion/internal/proc"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -75,14 +75,14 @@ func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, wo
 		}
 		defer cleanUp()
 		arg = path
-	} else if lang.Of(arg) == lang.Chinese {
+	} else if goal, _ := input["goal"].(string); lang.Of(arg+goal) == lang.Chinese {
 		a.language = a.host.Language(lang.Chinese)
 	}
 	if len(words) > 0 {
 		input[operation.Arg] = arg
 	}
-	if output, ok := input[operation.Output].(string); ok && a.host.OutputEncoding() == "gbk" {
-		input[operation.Output], _ = simplifiedchinese.GB18030.NewDecoder().String(output) // It replaces what it cannot decode.
+	if output, ok := input[operation.Output].(string); ok {
+		input[operation.Output] = proc.Decode(output, a.host.OutputEncoding())
 	}
 	caller, err := a.caller(sdk.ViaCLI)
 	if err != nil {

@@ -36,6 +36,7 @@ type OpenClaw struct {
 		DMScope string `json:"dmScope"`
 	} `json:"session"`
 	Channels map[string]json.RawMessage `json:"channels"`
+	Tools    toolPolicy                 `json:"tools"`
 }
 
 // Entry is plugins.entries.ganglion.
@@ -49,8 +50,12 @@ type Entry struct {
 }
 
 type agent struct {
-	Workspace    string `json:"workspace"`
-	UserTimezone string `json:"userTimezone"`
+	Workspace    string     `json:"workspace"`
+	UserTimezone string     `json:"userTimezone"`
+	Tools        toolPolicy `json:"tools"`
+	Sandbox      struct {
+		Mode string `json:"mode"`
+	} `json:"sandbox"`
 }
 
 // Load reads the config that the environment selects. With no file, everything has its default.

@@ -49,6 +49,14 @@ func Expand(path string) (string, error) {
 	return filepath.Abs(filepath.Join(home, rest))
 }
 
+// Resolve is Expand for a path that may be relative to dir. With no dir, it is relative to the home folder.
+func Resolve(dir, path string) (string, error) {
+	if _, ok := cutTilde(path); !ok && !filepath.IsAbs(path) {
+		path = cmp.Or(dir, "~") + string(filepath.Separator) + path
+	}
+	return Expand(path)
+}
+
 func cutTilde(path string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(path, "~")
 	return rest, ok && (rest == "" || os.IsPathSeparator(rest[0]))

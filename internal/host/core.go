@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"ganglion/internal/model"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -19,6 +18,7 @@ var (
 	toolResultOp = sdk.Op[sdk.ToolResult, sdk.Attachment]{Name: "event.tool_result"}
 	sessionEndOp = sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}
 	lookupOp     = sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
+	tickOp       = sdk.Op[sdk.None, sdk.None]{Name: "event.tick", OwnerOnly: true}
 )
 
 var (
@@ -33,7 +33,7 @@ var (
 func (h *Host) core(ctx context.Context) *member {
 	plugin := sdk.Define(sdk.Definition[sdk.None, *Host]{
 		ID:     "host",
-		Groups: map[string]string{"plugins": "The plugins that do the work", "event": "What OpenClaw reports", "model": "The agent's model"},
+		Groups: map[string]string{"plugins": "The plugins that do the work", "event": "What OpenClaw reports", "model": "The agent's model", "owner": "Word to the owner"},
 		Start:  func(sdk.Env, sdk.None, sdk.Host) (*Host, error) { return h, nil },
 		Handlers: []sdk.Handler[*Host]{
 			sdk.Handle(sayOp, (*Host).say),
@@ -44,27 +44,16 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(toolResultOp, (*Host).toolResult),
 			sdk.Handle(sessionEndOp, (*Host).sessionEnd),
 			sdk.Handle(lookupOp, (*Host).lookup),
+			sdk.Handle(tickOp, (*Host).tick),
+			sdk.Handle(sdk.Notify, (*Host).notify),
+			sdk.Handle(sdk.Progress, (*Host).progress),
+			sdk.Handle(sdk.Reach, (*Host).reach),
 			sdk.Handle(sdk.Complete, (*Host).complete),
 			sdk.Handle(sdk.RunAgent, (*Host).runAgent),
 		},
 	})
 	err := plugin.Start(ctx, sdk.Env{Config: json.RawMessage("{}")}, h)
 	return &member{descriptor: plugin.Describe(), enabled: true, callee: plugin, problem: err}
-}
-
-func (h *Host) model() model.Backend {
-	if h.options.Model != nil {
-		return h.options.Model
-	}
-	return model.Standalone{AgentCmd: h.settings.Host.AgentCmd, Endpoint: h.settings.Host.Endpoint}
-}
-
-func (h *Host) complete(ctx context.Context, caller sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
-	return h.model().Complete(ctx, caller, in)
-}
-
-func (h *Host) runAgent(ctx context.Context, caller sdk.Caller, in sdk.AgentTurn) (sdk.ModelReply, error) {
-	return h.model().RunAgent(ctx, caller, in)
 }
 
 type sayInput struct {

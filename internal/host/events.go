@@ -80,6 +80,9 @@ func (h *Host) open(turn Turn, caller sdk.Caller) (string, sdk.Caller) {
 func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Verdict, error) {
 	message := sdk.Message{DryRun: turn.DryRun, Late: turn.Late}
 	message.Text, caller = h.open(turn, caller)
+	if !turn.DryRun {
+		h.noteLanguage(caller, message.Text)
+	}
 	result := sdk.Verdict{Intent: "none"}
 	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
 		if verdict.Handled {
@@ -95,7 +98,10 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Attachment, error) {
 	prompt := sdk.Prompt{Budget: injectionBudget, DryRun: turn.DryRun}
 	prompt.Text, caller = h.open(turn, caller)
-	var all sdk.Attachment
+	all := sdk.Attachment{Context: h.handOver(ctx, caller, turn.DryRun)}
+	if all.Context != "" {
+		prompt.Budget -= utf8.RuneCountInString(all.Context) + len(attachmentGap)
+	}
 	for attachment := range emit(ctx, h, sdk.OnPrompt, caller, &prompt) {
 		size := utf8.RuneCountInString(attachment.Context)
 		if size == 0 || size > prompt.Budget {
@@ -131,4 +137,11 @@ func (h *Host) lookup(ctx context.Context, caller sdk.Caller, lookup sdk.Lookup)
 		all.Passages = append(all.Passages, found.Passages...)
 	}
 	return all, nil
+}
+
+func (h *Host) tick(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
+	for range emit(ctx, h, sdk.OnTick, caller, &none) {
+		continue // The hooks have nothing to say.
+	}
+	return none, h.sendWaiting(ctx, caller)
 }

@@ -32,10 +32,28 @@ type Options struct {
 	OpenClaw config.OpenClaw
 	// ConfigError is why OpenClaw could not be read, if it could not.
 	ConfigError error
-	// OpenClawVersion and Model are set inside OpenClaw.
+	// OpenClawVersion and Inside are set inside OpenClaw, and Resident in its Gateway.
 	OpenClawVersion string
-	Model           model.Backend
-	Log             io.Writer
+	Inside          OpenClaw
+	Resident        bool
+	// Progress shows a line to whoever waits at a terminal. It may be nil.
+	Progress func(text string)
+	Log      io.Writer
+}
+
+// OpenClaw is what the host can ask of the OpenClaw that it runs in.
+type OpenClaw interface {
+	model.Backend
+	// Send delivers a message to the owner's chat, and reports whether there is one.
+	Send(ctx context.Context, caller sdk.Caller, text string) (bool, error)
+	// ExecPolicy is asked for each time, since it can change without a reload of ours.
+	ExecPolicy(ctx context.Context, caller sdk.Caller) (ExecPolicy, error)
+}
+
+// ExecPolicy is OpenClaw's config for commands, and what its approvals database adds for one agent.
+type ExecPolicy struct {
+	Config        config.OpenClaw `json:"config"`
+	NeedsApproval bool            `json:"needs_approval"`
 }
 
 // Host is safe for concurrent use.
@@ -43,9 +61,11 @@ type Host struct {
 	options     Options
 	settings    settings
 	configError error
+	agentCmd    string // From the flag.
 	faults      *faultLog
 	plugins     []*member // The host's own operations come first.
 	routes      map[string]*route
+	languages   sync.Map // The owner's last lang.Code, by agent.
 }
 
 // member is a plugin as the host knows it.
@@ -102,7 +122,7 @@ func (h *Host) checkSkill(id, markdown string) (manifest.Skill, error) {
 }
 
 func (h *Host) supervise(m *member, how launch, section json.RawMessage) {
-	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone()}
+	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone(), OutputEncoding: h.OutputEncoding()}
 	how.log, how.callback = h.options.Log, h.callbackFor(m)
 	m.supervisor = &supervisor{id: m.descriptor.ID, launch: how, faults: h.faults}
 	m.callee = m.supervisor
@@ -126,9 +146,7 @@ func (h *Host) add(m *member) {
 }
 
 // UseAgentCmd overrides host.agent_cmd. Call it before any operation.
-func (h *Host) UseAgentCmd(command string) {
-	h.settings.Host.AgentCmd = cmp.Or(command, h.settings.Host.AgentCmd)
-}
+func (h *Host) UseAgentCmd(command string) { h.agentCmd = command }
 
 // OutputEncoding is host.output_encoding.
 func (h *Host) OutputEncoding() string { return h.settings.Host.OutputEncoding }

@@ -119,6 +119,7 @@ func TestMain(m *testing.M) {
 	hosttest.Register(
 		newProbe("alpha", 2, []string{alpha.Name, beta.Name, sdk.Complete.Name, sdk.RunAgent.Name}, alphaRead, alphaOwners),
 		newProbe("beta", 1, nil),
+		runner(),
 	)
 	if len(os.Args) == 3 && os.Args[1] == "doomed-host" {
 		h := host.New(context.Background(), hosttest.Options(os.Args[2], ""))

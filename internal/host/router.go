@@ -28,13 +28,22 @@ type route struct {
 
 // Call runs an operation. Its error is always an *sdk.Error in the caller's language.
 func (h *Host) Call(ctx context.Context, request sdk.Request) (sdk.Response, error) {
-	request.Caller.Lang = h.Language(request.Caller.Lang)
-	request.Caller.Agent = strings.ToLower(cmp.Or(request.Caller.Agent, "main"))
+	request.Caller = h.completed(request.Caller)
 	response, err := h.route(ctx, request)
 	if err != nil {
 		return response, sdk.Explain(err, request.Caller.Lang)
 	}
 	return response, nil
+}
+
+// completed fills in the agent and the language, which a tool call or a job does not bring.
+func (h *Host) completed(caller sdk.Caller) sdk.Caller {
+	caller.Agent = strings.ToLower(cmp.Or(caller.Agent, "main"))
+	if caller.Lang == "" && caller.Owner {
+		caller.Lang = h.lastLanguage(caller)
+	}
+	caller.Lang = h.Language(caller.Lang)
+	return caller
 }
 
 // Language is the configured language, or the guess when that is "auto".
@@ -56,6 +65,9 @@ func (h *Host) route(ctx context.Context, request sdk.Request) (sdk.Response, er
 	var err error
 	if request.Input, err = target.input.Check(request.Input); err != nil {
 		return sdk.Response{}, sdk.FailOn(sdk.InvalidInput, err)
+	}
+	if err := h.permit(ctx, target.operation.Spec, request); err != nil {
+		return sdk.Response{}, err
 	}
 	return target.plugin.call(ctx, target.operation.Spec, request)
 }

@@ -2,9 +2,11 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
+	"ganglion/internal/git"
 	"ganglion/internal/proc"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -38,7 +40,7 @@ func (s Standalone) Complete(ctx context.Context, _ sdk.Caller, in sdk.Completio
 
 // RunAgent implements Backend.
 func (s Standalone) RunAgent(ctx context.Context, _ sdk.Caller, in sdk.AgentTurn) (sdk.ModelReply, error) {
-	if s.AgentCmd == "" {
+	if s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd); s.AgentCmd == "" {
 		return sdk.ModelReply{}, sdk.Fail(sdk.Unavailable, lang.T("no agent can be reached outside OpenClaw", "在 OpenClaw 之外没有可用的智能体"),
 			lang.T("Pass --agent-cmd, or set host.agent_cmd in the config.", "请使用 --agent-cmd，或在配置中设置 host.agent_cmd。"))
 	}
@@ -47,7 +49,7 @@ func (s Standalone) RunAgent(ctx context.Context, _ sdk.Caller, in sdk.AgentTurn
 
 func (s Standalone) run(ctx context.Context, brief, dir string) (sdk.ModelReply, error) {
 	stdout := proc.NewTail(maxReplyBytes)
-	receipt, err := proc.Run(ctx, proc.Command{Shell: s.AgentCmd, Dir: dir, Stdin: brief, Stdout: stdout})
+	receipt, err := proc.Run(ctx, proc.Command{Shell: s.AgentCmd, Dir: dir, Env: git.Environ(), Stdin: brief, Stdout: stdout})
 	if err != nil {
 		return sdk.ModelReply{}, err
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"ganglion/internal/redact"
 )
 
 const (
@@ -26,7 +28,10 @@ type Command struct {
 	Env     []string // Nil inherits ours.
 	Stdin   string
 	Stdout  io.Writer // Also gets the standard output, if set.
+	Stderr  io.Writer
 	Timeout time.Duration
+	// Encoding is that of the output, for the receipt. See Decode.
+	Encoding string
 }
 
 // Receipt is the evidence that a command ran.
@@ -36,6 +41,15 @@ type Receipt struct {
 	DurationMS int64  `json:"duration_ms"`
 	Output     string `json:"output"` // The end of both streams.
 	TimedOut   bool   `json:"timed_out,omitempty"`
+}
+
+// Passed reports whether the command ended by itself with 0.
+func (r Receipt) Passed() bool { return r.ExitCode == 0 }
+
+// ForStorage removes secrets, and all but the last characters of the output.
+func (r Receipt) ForStorage(characters int) Receipt {
+	r.Command, r.Output = redact.Secrets(r.Command), Last(redact.Secrets(r.Output), characters)
+	return r
 }
 
 // Run waits for a command and then kills whatever it left running, as it does
@@ -52,6 +66,9 @@ func Run(ctx context.Context, command Command) (Receipt, error) {
 	cmd.Stdout, cmd.Stderr = output, output
 	if command.Stdout != nil {
 		cmd.Stdout = io.MultiWriter(output, command.Stdout)
+	}
+	if command.Stderr != nil {
+		cmd.Stderr = io.MultiWriter(output, command.Stderr)
 	}
 	if command.Stdin != "" {
 		cmd.Stdin = strings.NewReader(command.Stdin)
@@ -72,7 +89,7 @@ func Run(ctx context.Context, command Command) (Receipt, error) {
 	spare := context.AfterFunc(limited, killTree)
 	err = cmd.Wait()
 	receipt.TimedOut = !spare() && ctx.Err() == nil
-	receipt.DurationMS, receipt.Output = time.Since(started).Milliseconds(), output.String()
+	receipt.DurationMS, receipt.Output = time.Since(started).Milliseconds(), Decode(string(output.Bytes()), command.Encoding)
 	if cmd.ProcessState == nil {
 		return receipt, errors.Join(err, ctx.Err())
 	}
@@ -80,31 +97,4 @@ func Run(ctx context.Context, command Command) (Receipt, error) {
 		receipt.ExitCode = cmd.ProcessState.ExitCode()
 	}
 	return receipt, ctx.Err()
-}
-
-// Tail keeps the last bytes written to it.
-type Tail struct {
-	mu    sync.Mutex
-	limit int
-	bytes []byte
-}
-
-// NewTail keeps limit bytes.
-func NewTail(limit int) *Tail { return &Tail{limit: limit} }
-
-func (t *Tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.bytes = append(t.bytes, p...)
-	if len(t.bytes) > 2*t.limit {
-		t.bytes = t.bytes[:copy(t.bytes, t.bytes[len(t.bytes)-t.limit:])]
-	}
-	return len(p), nil
-}
-
-// String is always valid UTF-8.
-func (t *Tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.ToValidUTF8(string(t.bytes[max(0, len(t.bytes)-t.limit):]), "\uFFFD")
 }

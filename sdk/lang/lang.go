@@ -79,3 +79,14 @@ func Clip(text string, limit int) string {
 	}
 	return text
 }
+
+// Lines puts each text on a line of its own, leaving out the empty ones.
+func Lines(texts ...Text) (all Text) {
+	for _, text := range texts {
+		if all != (Text{}) && text != (Text{}) {
+			all = all.Then(Plain("\n"))
+		}
+		all = all.Then(text)
+	}
+	return all
+}

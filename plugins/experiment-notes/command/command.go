@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-)
 
-const maxLineBytes = 16 << 10
+	"ganglion/internal/shell"
+)
 
 // call is one program with its arguments.
 type call struct {
@@ -29,25 +29,18 @@ type Line struct {
 // Parse takes a line that is not POSIX shell, such as PowerShell, as plain words.
 func Parse(text string) Line {
 	line := Line{Text: strings.TrimSpace(text)}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text[:min(len(text), maxLineBytes)]), "")
+	file, err := shell.Parse(text)
 	if err != nil {
 		line.add(strings.Fields(text))
 		return line
-	}
-	source := func(node syntax.Node) string {
-		return strings.Trim(text[node.Pos().Offset():node.End().Offset()], `"'`)
 	}
 	line.hides = len(file.Stmts) > 1
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
-			var args []string
-			for _, word := range node.Args {
-				args = append(args, source(word))
-			}
-			line.add(args)
+			line.add(shell.Args(node))
 		case *syntax.Redirect:
-			line.writes = line.writes || (node.Op == syntax.RdrOut || node.Op == syntax.AppOut) && source(node.Word) != "/dev/null"
+			line.writes = line.writes || (node.Op == syntax.RdrOut || node.Op == syntax.AppOut) && shell.Text(node.Word) != "/dev/null"
 		case *syntax.BinaryCmd:
 			line.hides = line.hides || node.Op != syntax.AndStmt
 		}
@@ -59,13 +52,7 @@ func Parse(text string) Line {
 func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 func (l *Line) add(args []string) {
-	// A launcher's job is the program that it launches.
-	for len(args) > 1 && (among("sudo env time nice npx bunx uvx exec bash sh", args[0]) && args[1][:min(1, len(args[1]))] != "-" || strings.Contains(args[0], "=")) {
-		args = args[1:]
-	}
-	if len(args) > 2 && (among("uv poetry pipenv", args[0]) && args[1] == "run" || strings.HasPrefix(path.Base(args[0]), "python") && args[1] == "-m" || args[0] == "timeout") {
-		args = args[2:]
-	}
+	args = shell.Launched(args)
 	if len(args) == 0 {
 		return
 	}

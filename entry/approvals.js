@@ -1,0 +1,62 @@
+// Puts the host's questions to the owner, through OpenClaw's approval flow.
+import { liveConfig } from "./config.js";
+import { deadlineMs } from "./hooks.js";
+import { messageOf } from "./rpc.js";
+
+/**
+ * @typedef {import("./types.js").Api} Api
+ * @typedef {{title?: string, description?: string}} Question
+ */
+
+/**
+ * @param {Api} api
+ * @param {import("./shared.js").Shared} shared
+ */
+export function registerApprovals(api, shared) {
+  api.on("before_tool_call", async ({ toolName, params, toolCallId }, context) => {
+    if (!toolName.startsWith("ganglion_")) return;
+    // A hook that throws blocks the tool. Without an approval, the host refuses what needs one.
+    try {
+      const request = { tool: toolName, caller: shared.callers.ofSession(context), arguments: params };
+      const { title, description = "" } = /** @type {Question} */ (await shared.host.request("approval", request, AbortSignal.timeout(deadlineMs)));
+      if (!title) return;
+      /** @param {string} decision */
+      const onResolution = (decision) => {
+        if (decision === "allow-once" && toolCallId) shared.approved.set(toolCallId, JSON.stringify(params));
+      };
+      return { requireApproval: { title, description, allowedDecisions: ["allow-once", "deny"], onResolution } };
+    } catch (error) {
+      api.logger.warn(`ganglion: approval was skipped: ${messageOf(error)}`);
+      return undefined;
+    }
+  });
+}
+
+/**
+ * Whether the owner approved exactly this call. An approval counts once.
+ * @param {import("./shared.js").Shared} shared
+ * @param {string} toolCallId
+ * @param {unknown} params
+ */
+export function takeApproval({ approved }, toolCallId, params) {
+  return approved.get(toolCallId) === JSON.stringify(params) && approved.delete(toolCallId);
+}
+
+/**
+ * The parts of the config that limit commands, which hold no key, and the second policy that OpenClaw keeps in its database.
+ * @param {Api} api
+ * @param {{caller: import("./types.js").Caller}} request
+ */
+export async function execPolicy(api, { caller: { agent: agentId = "main" } }) {
+  const { agents, tools } = liveConfig(api);
+  const own = agents?.entries?.[agentId];
+  /** @param {Pick<NonNullable<Api["config"]["tools"]>, "profile" | "allow" | "alsoAllow" | "deny" | "exec">} [policy] */
+  const limits = ({ profile, allow, alsoAllow, deny, exec } = {}) => ({ profile, allow, alsoAllow, deny, exec: { mode: exec?.mode, security: exec?.security, ask: exec?.ask, host: exec?.host } });
+  const { loadExecApprovals, resolveExecApprovalsFromFile } = await import("openclaw/plugin-sdk/infra-runtime");
+  const { security, ask } = resolveExecApprovalsFromFile({ file: loadExecApprovals(), agentId }).agent;
+  const entries = { [agentId]: { tools: limits(own?.tools), sandbox: { mode: own?.sandbox?.mode } } };
+  return {
+    config: { tools: limits(tools), agents: { defaults: { sandbox: { mode: agents?.defaults?.sandbox?.mode } }, entries } },
+    needs_approval: security !== "full" || ask === "always",
+  };
+}

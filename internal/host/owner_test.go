@@ -1,0 +1,88 @@
+package host_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"ganglion/internal/host"
+	"ganglion/internal/hosttest"
+	"ganglion/sdk"
+)
+
+func TestNoticeWaitsForTheGateway(t *testing.T) {
+	terminal := hosttest.New(t, `{}`)
+	for _, notice := range []sdk.Notice{{Text: "half way", Topic: "run"}, {Text: "stand-up"}, {Text: "done", Topic: "run"}} {
+		hosttest.Equal(t, hosttest.Must(terminal, sdk.Notify, hosttest.Owner, notice).Sent, false)
+	}
+	gateway, openclaw := hosttest.InGateway(t, terminal.Root, `{}`)
+	openclaw.FailSends(errors.New("the channel is down"))
+	gateway.Tick()
+	openclaw.FailSends(nil)
+	gateway.Tick()
+	gateway.Tick()
+	hosttest.Equal(t, openclaw.Sent(), []string{"stand-up", "done"})
+}
+
+func TestNoticeWithNoChatRidesOnTheOwnersNextTurn(t *testing.T) {
+	r := hosttest.New(t, `{}`)
+	hosttest.Must(r, sdk.Notify, hosttest.Owner, sdk.Notice{Text: "the loop has ended"})
+	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup} {
+		hosttest.Lacks(t, r.Say(caller, "hello").Context, "loop")
+	}
+	hosttest.Holds(t, r.Say(hosttest.Owner, "hello").Context, "the loop has ended")
+	hosttest.Lacks(t, r.Say(hosttest.Owner, "hello").Context, "loop")
+}
+
+type commandInput struct {
+	Command string `json:"command,omitempty"`
+}
+
+var commandOp = sdk.Op[commandInput, sdk.None]{Name: "runner.run", Summary: "Run", Surfaces: sdk.Everywhere, RunsCommands: true, Approve: []string{"command"}}
+
+func runner() sdk.Plugin {
+	return sdk.Define(sdk.Definition[sdk.None, sdk.None]{
+		ID: "runner", Groups: map[string]string{"runner": "Runs"},
+		Start: func(sdk.Env, sdk.None, sdk.Host) (sdk.None, error) { return sdk.None{}, nil },
+		Handlers: []sdk.Handler[sdk.None]{sdk.Handle(commandOp, func(none sdk.None, _ context.Context, _ sdk.Caller, _ commandInput) (sdk.None, error) {
+			return none, nil
+		})},
+	})
+}
+
+func TestNoWayRoundTheExecPolicy(t *testing.T) {
+	r, openclaw := hosttest.InGateway(t, t.TempDir(), `{}`)
+	via := func(route sdk.Route, approved bool) sdk.Caller {
+		caller := hosttest.Owner
+		caller.Via, caller.Approved = route, approved
+		return caller
+	}
+	question := func(command string) string {
+		input, _ := json.Marshal(commandInput{command})
+		return r.Approval(t.Context(), sdk.Request{Op: commandOp.Name, Caller: via(sdk.ViaTool, false), Input: input}).Description
+	}
+	hosttest.Must(r, commandOp, via(sdk.ViaChat, false), commandInput{"make"})
+	hosttest.Must(r, commandOp, via(sdk.ViaTool, false), commandInput{})
+	hosttest.Refused(r, sdk.Denied, commandOp, via(sdk.ViaTool, false), commandInput{"make"})
+	hosttest.Holds(t, question("make && make > log"), `command="make && make > log"`)
+	hosttest.Equal(t, []string{question(""), question(strings.Repeat("x", 600) + "; hidden")}, []string{"", ""})
+
+	for _, policy := range []string{
+		`{"needs_approval": true}`,
+		`{"config": {"tools": {"exec": {"mode": "ask"}}}}`,
+		`{"config": {"tools": {"deny": ["group:runtime"]}}}`,
+		`{"config": {"tools": {"allow": ["read", "ganglion_*"]}}}`,
+		`{"config": {"tools": {"profile": "messaging"}}}`,
+		`{"config": {"agents": {"entries": {"main": {"sandbox": {"mode": "all"}}}}}}`,
+	} {
+		openclaw.Policy = host.ExecPolicy{}
+		_ = json.Unmarshal([]byte(policy), &openclaw.Policy)
+		for _, route := range []sdk.Route{sdk.ViaChat, sdk.ViaExec, sdk.ViaTool} {
+			hosttest.Refused(r, sdk.Denied, commandOp, via(route, route != sdk.ViaTool), commandInput{})
+		}
+		hosttest.Must(r, commandOp, via(sdk.ViaTool, true), commandInput{"make"})
+		hosttest.Must(r, commandOp, via(sdk.ViaCLI, false), commandInput{"make"})
+	}
+}
