@@ -33,17 +33,24 @@ linters:
               desc: use sdk.Host
         only-memory-systems-api:
           list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**", "!**/plugins/experiment-notes/sync_test.go"]
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**", "!$test"]
           allow: [ganglion/plugins/memory-system/api]
           deny:
             - pkg: ganglion/plugins/memory-system
               desc: import another plugin's api package at most
         only-experiment-notes-api:
           list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/experiment-notes/**"]
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/experiment-notes/**", "!$test"]
           allow: [ganglion/plugins/experiment-notes/api]
           deny:
             - pkg: ganglion/plugins/experiment-notes
+              desc: import another plugin's api package at most
+        only-autoresearch-loops-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/autoresearch-loop/**", "!$test"]
+          allow: [ganglion/plugins/autoresearch-loop/api]
+          deny:
+            - pkg: ganglion/plugins/autoresearch-loop
               desc: import another plugin's api package at most
         one-validator:
           files: ["!**/manifest/**"]

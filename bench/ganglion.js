@@ -43,7 +43,7 @@ export class Ganglion {
 
   /** @param {string[]} args */
   cli(...args) {
-    return execFileSync(path.join(root, "bin", `${process.platform}-${process.arch}`, "ganglion"), args, { env: { OPENCLAW_STATE_DIR: this.stateDir } });
+    return execFileSync(path.join(root, "bin", `${process.platform}-${process.arch}`, "ganglion"), args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
   }
 
   /**

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
+import { loopInTheGateway } from "./support/loop.js";
 import { mainJob } from "./support/main-job.js";
 import { memoryInTheGateway } from "./support/memory.js";
 import { notesInTheGateway } from "./support/notes.js";
@@ -25,6 +26,7 @@ describe("installed from a packed archive by scripts/install", () => {
   mainJob(claw);
   memoryInTheGateway(claw);
   notesInTheGateway(claw);
+  loopInTheGateway(claw);
   outsidePlugins(claw);
 
   it("serves a real MCP client the same memories", async () => {

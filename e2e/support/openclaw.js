@@ -113,9 +113,13 @@ export class OpenClaw {
   }
 
   /** Changes Ganglion's config under a running Gateway, and waits for the reload. */
-  async configure(config) {
+  configure(config) {
+    return this.reconfigure((whole) => (whole.plugins.entries.ganglion.config = config));
+  }
+
+  async reconfigure(edit) {
     const from = this.log.length;
-    this.editConfig((whole) => (whole.plugins.entries.ganglion.config = config));
+    this.editConfig(edit);
     await until("the reload", () => /hot reload applied/.test(this.log.slice(from)));
   }
 
@@ -190,6 +194,27 @@ export class OpenClaw {
       await sleep(500); // A message that arrives while the turn winds down is steered into it.
       return sent.text;
     }, script);
+  }
+
+  /** Waits for a message to the owner, among those sent from now on. Call it before what causes the message. */
+  async told(pattern) {
+    const seen = this.telegram.sent.length;
+    const message = await until(`a message like ${pattern}`, () => this.telegram.sent.slice(seen).find(({ chat, text }) => chat === OWNER && pattern.test(text)), 90_000);
+    return message.text;
+  }
+
+  /** A turn in which the owner answers one approval request. */
+  approving(decision, text, script) {
+    return this.turn(async () => {
+      const asked = this.told(/\/approve \S+/);
+      const finished = this.told(/^finished$/);
+      this.telegram.receive(OWNER, OWNER, text);
+      const question = await asked;
+      this.telegram.receive(OWNER, OWNER, `${question.match(/\/approve \S+/)[0]} ${decision}`);
+      await finished;
+      await sleep(500);
+      return question;
+    }, [...script, { say: "finished" }]);
   }
 
   /** A turn through `openclaw agent`. */

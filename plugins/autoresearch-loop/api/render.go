@@ -1,0 +1,264 @@
+package api
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ganglion/internal/proc"
+	"ganglion/sdk/lang"
+)
+
+const listedKeeps = 10
+
+// Number shows a metric with the digits that matter, and all of a whole number's.
+func Number(value float64) string {
+	if value == math.Trunc(value) && math.Abs(value) < 1e15 || math.Abs(value) >= 1e5 && math.Abs(value) < 1e15 {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value, 'g', 5, 64)
+}
+
+// Why words an attempt's reason.
+func (a Attempt) Why() lang.Text {
+	detail := lang.OneLine(a.Detail)
+	return map[Reason]lang.Text{
+		Better:       lang.T("better", "更好"),
+		Simpler:      lang.T("no worse, with less code", "不变差，且代码更少"),
+		Passes:       lang.T("the verify passes", "验证通过"),
+		NoGain:       lang.T("no real gain", "没有真实提升"),
+		StillFailing: lang.T("the verify still fails", "验证仍未通过"),
+		Flaky:        lang.T("the verify passed, and then failed", "验证先通过，后又失败"),
+		GuardFailed:  lang.T("the guard fails", "守护命令未通过"),
+		VerifyFailed: lang.T("the verify exits with %s", "验证命令退出码为 %s", detail),
+		TimedOut:     lang.T("the verify timed out", "验证超时"),
+		MetricError:  lang.Plain(detail),
+		NoChange:     lang.T("nothing was changed", "没有任何改动"),
+		Repeated:     lang.T("the same diff as attempt %s", "与尝试 %s 的改动相同", detail),
+		OutOfScope:   lang.T("%s is out of scope", "%s 不在允许范围内", detail),
+		Protected:    lang.T("%s is protected", "%s 受保护", detail),
+		Unreadable:   lang.Plain(detail),
+		NoAnswer:     lang.Plain(detail),
+	}[a.Reason]
+}
+
+// Line words an attempt.
+func (a Attempt) Line() lang.Text {
+	result := map[Result]lang.Text{
+		Keep: lang.T("✓ kept", "✓ 保留"), Discard: lang.T("· discarded", "· 丢弃"), Crash: lang.T("✗ crashed", "✗ 出错"),
+		Rejected: lang.T("✗ rejected", "✗ 拒绝"), AgentError: lang.T("✗ no edit", "✗ 未产生改动"),
+	}[a.Result]
+	line := lang.Plain(fmt.Sprintf("#%d ", a.Iteration)).Then(result)
+	if a.Metric != nil {
+		line = line.Then(lang.Plain(" " + Number(*a.Metric)))
+	}
+	line = line.Then(lang.T(": ", "：")).Then(a.Why())
+	if a.Unconfirmed {
+		line = line.Then(lang.T(", unconfirmed", "，未经充分验证"))
+	}
+	if len(a.Files) > 0 {
+		line = line.Then(lang.T(" (%s +%d −%d)", "（%s +%d −%d）", lang.Clip(lang.OneLine(strings.Join(a.Files, ", ")), 80), a.Added, a.Removed))
+	}
+	if a.Summary != "" {
+		line = line.Then(lang.Plain(" “" + lang.Clip(a.Summary, 100) + "”"))
+	}
+	return line
+}
+
+// Judging says what the run goes by, and its baseline.
+func (r Run) Judging() lang.Text {
+	way := map[string]lang.Text{"min": lang.T(", lower is better", "，越低越好"), "max": lang.T(", higher is better", "，越高越好")}[r.Direction]
+	text := lang.T("Metric: %s", "指标：%s", r.Metric).Then(way)
+	switch {
+	case r.Mode == MakeItPass && r.Baseline != nil:
+		return lang.T("The verify fails now, so the aim is to make it pass. ", "验证目前未通过，目标是让它通过。").Then(text).Then(lang.T(". Baseline: %s", "。基线：%s", Number(*r.Baseline)))
+	case r.Mode == MakeItPass:
+		return lang.T("Metric: pass or fail. The verify fails now, so the aim is to make it pass", "指标：通过与否。验证目前未通过，目标是让它通过")
+	case r.Baseline == nil && r.Metric == "":
+		return lang.T("Metric: set by the baseline, which is running. If that fails, make it pass; else the number that it prints, or its time for a goal about speed", "指标：由正在运行的基线决定。若未通过，则目标是让它通过；否则用它输出的数值，提速类目标可用耗时")
+	case r.Baseline == nil:
+		return text
+	}
+	text = text.Then(lang.T(". Baseline: %s", "。基线：%s", Number(*r.Baseline)))
+	switch {
+	case r.Noise == nil:
+		return text
+	case *r.Noise == 0:
+		return text.Then(lang.T(", the same every time", "，每次都相同"))
+	}
+	return text.Then(lang.T(", noise ±%.2g", "，噪声 ±%.2g", *r.Noise))
+}
+
+// Plan is the run as it was understood.
+func (r Run) Plan() lang.Text {
+	s := r.Settings
+	lines := []lang.Text{
+		lang.T("Loop %s: %s", "迭代 %s：%s", r.ID, lang.OneLine(r.Goal)),
+		lang.T("Repository: %s, in a worktree on the branch %s", "仓库：%s，在分支 %s 的独立工作树中进行", filepath.Join(r.Repo, r.Subdir), r.Branch),
+		lang.T("Verify: `%s`", "验证命令：`%s`", r.Verify),
+		r.Judging(),
+		lang.T("Limits: %d attempts, %d without a gain, %g minutes, %d s a command", "上限：%d 次尝试，连续 %d 次无提升，%g 分钟，每条命令 %d 秒", s.MaxIterations, s.Plateau, s.MaxMinutes, s.Timeout),
+	}
+	if s.MaxTokens > 0 {
+		lines[4] = lines[4].Then(lang.T(", %d tokens", "，%d 个 token", s.MaxTokens))
+	}
+	for _, part := range []struct {
+		label lang.Text
+		items []string
+	}{
+		{lang.T("May edit", "可修改"), s.Scope}, {lang.T("Protected", "受保护"), s.Protect},
+		{lang.T("Linked from your checkout, and writable", "链接自你的目录，且可被写入"), s.Links},
+		{lang.T("Setup", "准备命令"), []string{s.Setup}}, {lang.T("Guard", "守护命令"), []string{s.Guard}},
+	} {
+		if joined := strings.Join(part.items, "`, `"); joined != "" {
+			lines = append(lines, part.label.Then(lang.T(": `%s`", "：`%s`", joined)))
+		}
+	}
+	for _, warning := range r.Warnings {
+		lines = append(lines, lang.Plain("! "+warning))
+	}
+	return lang.Lines(lines...)
+}
+
+func (r Run) standing() lang.Text {
+	s := r.Settings
+	if !r.Status.Over() {
+		return map[State]lang.Text{
+			Running: lang.T("is running", "正在运行"), Waiting: lang.T("is waiting for your edits", "正在等待你的修改"),
+			Interrupted: lang.T("was interrupted; `ganglion loop resume` goes on", "被中断了；可用 `ganglion loop resume` 继续"),
+		}[r.Status]
+	}
+	return lang.T("has ended: ", "已结束：").Then(map[StopReason]lang.Text{
+		MaxIterations:       lang.T("it reached its limit of %d attempts", "达到 %d 次尝试的上限", s.MaxIterations),
+		Converged:           lang.T("the verify passed %d times in a row", "验证已连续通过 %d 次", s.ConvergenceThreshold),
+		ConsecutiveFailures: lang.T("more than %d attempts in a row broke the verify", "连续超过 %d 次尝试使验证失败", s.ConvergenceThreshold),
+		Plateau:             lang.T("a plateau, with no gain in %d attempts", "进入平台期，%d 次尝试均无提升", s.Plateau),
+		TimeBudget:          lang.T("its %g minutes are used up", "%g 分钟的时间已用完", s.MaxMinutes),
+		TokenBudget:         lang.T("its %d tokens are used up", "%d 个 token 已用完", s.MaxTokens),
+		StoppedByUser:       lang.T("you stopped it", "你停止了它"),
+		AgentFailed:         lang.T("the agent keeps failing", "智能体一再出错"),
+		CannotJudge:         lang.T("there is nothing to judge by", "没有可用的评判依据"),
+		Fault:               lang.T("an error", "发生错误"),
+	}[r.StopReason])
+}
+
+// Progress is the change from the baseline to the best, or the empty text.
+func (r Run) Progress() lang.Text {
+	if r.Baseline == nil || r.Best == nil {
+		return lang.Text{}
+	}
+	text := lang.T("%s: %s → %s", "%s：%s → %s", r.Metric, Number(*r.Baseline), Number(*r.Best))
+	if *r.Baseline != 0 && *r.Best != *r.Baseline {
+		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", 100*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline)))
+	}
+	return text
+}
+
+// Outcome words a run's results, with every attempt or only the last keeps.
+func (r Run) Outcome(everyAttempt bool) lang.Text {
+	lines := []lang.Text{lang.T("Loop %s ", "迭代 %s ", r.ID).Then(r.standing()), lang.Plain(r.Problem), lang.T("Goal: %s", "目标：%s", lang.OneLine(r.Goal)), r.Progress()}
+	if r.Mode == MakeItPass && r.StopReason != Converged {
+		lines = append(lines, lang.T("`%s` does not pass yet", "`%s` 尚未通过", r.Verify))
+	}
+	lines = append(lines, r.effort())
+	listed := r.History
+	if !everyAttempt {
+		listed = slices.DeleteFunc(slices.Clone(listed), func(a Attempt) bool { return a.Result != Keep && (r.Successes > 0 || a.Iteration <= r.Iteration-3) })
+		listed = listed[max(0, len(listed)-listedKeeps):]
+	}
+	for _, attempt := range listed {
+		lines = append(lines, attempt.Line())
+	}
+	return lang.Lines(append(lines, r.evidence(), r.holdout(), r.whereItIs())...)
+}
+
+func (r Run) effort() lang.Text {
+	counts := map[Result]int{}
+	for _, attempt := range r.History {
+		counts[attempt.Result]++
+	}
+	text := lang.T("Attempts: %d of %d. Kept %d, discarded %d, crashed %d, rejected %d. Verify runs: %d. Time: %s", "尝试 %d/%d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d。验证 %d 次，用时 %s",
+		r.Iteration, r.Settings.MaxIterations, r.Successes, counts[Discard], counts[Crash]+counts[AgentError], counts[Rejected], r.VerifyRuns, time.Duration(math.Ceil(r.Seconds))*time.Second)
+	if r.Tokens > 0 && !r.TokensEstimated {
+		text = text.Then(lang.T(". Tokens: %d", "，消耗 %d 个 token", r.Tokens))
+	}
+	return text
+}
+
+func (r Run) evidence() lang.Text {
+	unconfirmed := len(slices.DeleteFunc(slices.Clone(r.History), func(a Attempt) bool { return !a.Unconfirmed }))
+	switch {
+	case unconfirmed > 0 && r.Settings.MaxRepeats == 1:
+		return lang.T("Evidence: each edit was measured once (max_repeats). Unless the metric is exact, any of these keeps may be noise", "证据：每次改动只测了一次（max_repeats）。除非指标没有波动，否则这些保留都可能只是噪声")
+	case unconfirmed > 0:
+		return lang.T("Evidence: max_repeats %d cut short the test of %d keeps. An edit that changes nothing passes that shorter test about 1 time in 20, so over many attempts they may be noise", "证据：max_repeats 为 %d，有 %d 次保留未测完。无效改动约有二十分之一的机会通过这种简化检验，尝试多了就可能混入噪声", r.Settings.MaxRepeats, unconfirmed)
+	case r.Successes > 0 && r.Noise != nil && *r.Noise > 0:
+		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%.2g", "证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%.2g", *r.Noise)
+	}
+	return lang.Text{}
+}
+
+func (r Run) holdout() lang.Text {
+	switch {
+	case r.Holdout != nil && r.Holdout.Passed:
+		return lang.T("The holdout passed", "留出检验已通过")
+	case r.Holdout != nil:
+		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check:\n%s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效：\n%s", r.Holdout.Receipt.ExitCode, proc.Last(r.Holdout.Receipt.Output, 300))
+	case r.HasHoldout && r.Status.Over() && r.Successes > 0:
+		return lang.T("The holdout has not run; applying runs it first", "留出检验尚未运行；应用前会先运行它")
+	}
+	return lang.Text{}
+}
+
+func (r Run) whereItIs() lang.Text {
+	switch {
+	case !r.Status.Over():
+		return lang.Text{}
+	case r.Applied:
+		return lang.T("It is merged into your branch.", "已合并到你的分支。")
+	case r.Successes == 0:
+		return lang.T("Nothing was kept, and your files are untouched.", "没有保留任何改动，你的文件未被改动。")
+	}
+	return lang.T("It is on the branch %s; your files are untouched. To merge it, say “apply autoresearch” or run `ganglion loop apply %s`.", "结果在分支 %s 上，你的文件未被改动。要合并，请说“应用迭代”，或运行 `ganglion loop apply %s`。", r.Branch, r.ID)
+}
+
+// Render implements sdk.Renderer.
+func (r Run) Render(language lang.Code) string {
+	if r.Brief != "" && r.Iteration == 0 {
+		return lang.Lines(r.Plan(), lang.Plain("\n"+r.Brief)).In(language)
+	}
+	if r.Brief != "" {
+		return lang.Lines(lang.Plain(r.Note), lang.Plain("\n"+r.Brief)).In(language)
+	}
+	return lang.Lines(r.Outcome(false), lang.Plain(r.Note)).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (r Report) Render(language lang.Code) string {
+	return lang.Lines(r.Plan(), lang.Plain(" "), r.Outcome(true)).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (r Runs) Render(language lang.Code) string {
+	lines := []lang.Text{lang.T("Runs: %d", "共 %d 次迭代", len(r.Runs))}
+	for _, run := range r.Runs {
+		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s", run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, lang.Clip(lang.OneLine(run.Goal), 60)))
+	}
+	return lang.Lines(lines...).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (s Shown) Render(language lang.Code) string {
+	lines := []lang.Text{s.Line()}
+	if r := s.Receipt; r != nil {
+		lines = append(lines, lang.T("`%s` exited with %d after %d ms:", "`%s` 退出码 %d，用时 %d 毫秒：", r.Command, r.ExitCode, r.DurationMS), lang.Plain(r.Output))
+	}
+	return lang.Lines(append(lines, lang.Plain(strings.ReplaceAll(s.Diff, "\r\n", "\n")))...).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (t Table) Render(lang.Code) string { return t.Text }

@@ -1,0 +1,207 @@
+package api
+
+import (
+	"time"
+
+	"ganglion/internal/proc"
+)
+
+// State is where a run stands.
+type State string
+
+// The states. Interrupted is a run that should be working, and that no process is driving.
+const (
+	Running     State = "running"
+	Waiting     State = "waiting" // For the caller's edits.
+	Interrupted State = "interrupted"
+	Completed   State = "completed"
+	Stopped     State = "stopped"
+	Failed      State = "failed"
+)
+
+// Over reports whether the run has ended.
+func (s State) Over() bool { return s == Completed || s == Stopped || s == Failed }
+
+// StopReason is why a run ended.
+type StopReason string
+
+// The reasons.
+const (
+	MaxIterations       StopReason = "max_iterations"
+	Converged           StopReason = "converged"
+	ConsecutiveFailures StopReason = "consecutive_failures"
+	Plateau             StopReason = "plateau"
+	TimeBudget          StopReason = "time_budget"
+	TokenBudget         StopReason = "token_budget"
+	StoppedByUser       StopReason = "stopped_by_user"
+	AgentFailed         StopReason = "agent_failed"
+	// CannotJudge means that the baseline gave nothing to judge by. Run.Problem says why.
+	CannotJudge StopReason = "cannot_judge"
+	Fault       StopReason = "error"
+)
+
+// Result is what became of an attempt.
+type Result string
+
+// The results. A crash broke a verify that passed; a rejected edit was not measured.
+const (
+	Keep       Result = "keep"
+	Discard    Result = "discard"
+	Crash      Result = "crash"
+	Rejected   Result = "rejected"
+	AgentError Result = "agent_error"
+)
+
+// Mode is what a run judges by. It is "" until the baseline has run.
+type Mode string
+
+// The modes.
+const (
+	MakeItPass Mode = "pass"
+	ByMetric   Mode = "metric"
+)
+
+// Run is the object that every command gives.
+type Run struct {
+	ID         string     `json:"id"`
+	Status     State      `json:"status"`
+	StopReason StopReason `json:"stop_reason"`
+	Problem    string     `json:"problem,omitempty"`
+	Goal       string     `json:"goal"`
+	Verify     string     `json:"verify"`
+
+	Repo     string `json:"repo"`
+	Subdir   string `json:"subdir,omitempty"` // Where in it the commands run.
+	Branch   string `json:"branch"`
+	Base     string `json:"base"`
+	Head     string `json:"head"`               // The commit of the last keep, else Base.
+	Worktree string `json:"worktree,omitempty"` // Where edits are made, while it exists.
+	Applied  bool   `json:"applied,omitempty"`
+
+	Mode      Mode     `json:"mode"`
+	Metric    string   `json:"metric,omitempty"`
+	Direction string   `json:"direction,omitempty"`
+	Baseline  *float64 `json:"baseline"`
+	Best      *float64 `json:"best"`
+	Noise     *float64 `json:"noise,omitempty"` // The standard deviation of one reading; 0 for an exact metric.
+
+	Iteration       int     `json:"iteration"`
+	Successes       int     `json:"successes"`
+	Failures        int     `json:"failures"`
+	VerifyRuns      int     `json:"verify_runs"`
+	Tokens          int     `json:"tokens"`
+	TokensEstimated bool    `json:"tokens_estimated,omitempty"`
+	Seconds         float64 `json:"seconds"`
+
+	Settings  Settings   `json:"settings"`
+	Warnings  []string   `json:"warnings,omitempty"`
+	StartedAt time.Time  `json:"started_at"`
+	EndedAt   *time.Time `json:"ended_at,omitempty"`
+
+	BaselineReceipt *proc.Receipt `json:"baseline_receipt,omitempty"`
+	HasHoldout      bool          `json:"has_holdout,omitempty"`
+	Holdout         *Holdout      `json:"holdout,omitempty"`
+	History         []Attempt     `json:"history"`
+
+	// Brief is for a caller who makes the edits. Note says what this call did. Neither is stored.
+	Brief string `json:"brief,omitempty"`
+	Note  string `json:"note,omitempty"`
+}
+
+// Settings are a run's rules, with the config's defaults filled in.
+type Settings struct {
+	Pattern string   `json:"pattern,omitempty"`
+	Scope   []string `json:"scope,omitempty"`
+	Protect []string `json:"protect,omitempty"`
+	Links   []string `json:"links,omitempty"`
+	Setup   string   `json:"setup,omitempty"`
+	Guard   string   `json:"guard,omitempty"`
+
+	MaxIterations        int     `json:"max_iterations"`
+	ConvergenceThreshold int     `json:"convergence_threshold"`
+	Plateau              int     `json:"plateau"`
+	MaxMinutes           float64 `json:"max_minutes"`
+	MaxTokens            int     `json:"max_tokens,omitempty"`
+	Timeout              int     `json:"timeout"`
+	MaxRepeats           int     `json:"max_repeats,omitempty"`
+	KeepSimpler          bool    `json:"keep_simpler"`
+	CommitEachSuccess    bool    `json:"commit_each_success"`
+	RevertOnFail         bool    `json:"revert_on_fail"`
+}
+
+// Holdout is the result of the check that the model never saw.
+type Holdout struct {
+	Passed  bool         `json:"passed"`
+	Receipt proc.Receipt `json:"receipt"`
+}
+
+// Attempt is one edit and its verdict.
+type Attempt struct {
+	Iteration int      `json:"iteration"`
+	Result    Result   `json:"result"`
+	Reason    Reason   `json:"reason"`
+	Detail    string   `json:"detail,omitempty"` // What the reason is about, such as a file.
+	Metric    *float64 `json:"metric"`
+	// Unconfirmed marks a keep that max_repeats left with less than the usual evidence.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	VerifyRuns  int  `json:"verify_runs"`
+
+	Summary string    `json:"summary,omitempty"` // The model's own words, which decide nothing.
+	Files   []string  `json:"files,omitempty"`   // The first ten.
+	Added   int       `json:"added"`
+	Removed int       `json:"removed"`
+	Tree    string    `json:"tree,omitempty"`
+	Commit  string    `json:"commit,omitempty"`
+	Patch   string    `json:"patch,omitempty"` // A file that `git apply` takes.
+	Time    time.Time `json:"time"`
+
+	Receipt *proc.Receipt `json:"receipt,omitempty"`
+}
+
+// Reason says why an attempt got its result.
+type Reason string
+
+// The reasons.
+const (
+	Better       Reason = "better"
+	Simpler      Reason = "simpler"
+	Passes       Reason = "passes"
+	NoGain       Reason = "no_gain"
+	StillFailing Reason = "still_failing"
+	Flaky        Reason = "flaky"
+	GuardFailed  Reason = "guard_failed"
+	VerifyFailed Reason = "verify_failed"
+	TimedOut     Reason = "timeout"
+	MetricError  Reason = "metric_error"
+	NoChange     Reason = "no_change"
+	Repeated     Reason = "repeated"
+	OutOfScope   Reason = "out_of_scope"
+	Protected    Reason = "protected"
+	Unreadable   Reason = "unreadable"
+	NoAnswer     Reason = "no_answer"
+)
+
+// Ended is a run as the command that drove it leaves it.
+type Ended struct{ Run }
+
+// Succeeded implements sdk.Outcome: any stop condition is a success.
+func (e Ended) Succeeded() bool { return e.Status != Failed }
+
+// Report is a run, worded with every attempt.
+type Report struct{ Run }
+
+// Runs is the result of List. Its runs have no history.
+type Runs struct {
+	Runs []Run `json:"runs"`
+}
+
+// Shown is the result of Show.
+type Shown struct {
+	Attempt
+	Diff string `json:"diff"`
+}
+
+// Table is the result of Export. Its text is its rendering.
+type Table struct {
+	Text string `json:"-"`
+}

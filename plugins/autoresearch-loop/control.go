@@ -1,0 +1,294 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"ganglion/internal/background"
+	"ganglion/internal/durable"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// baselineWait is how long a start in the Gateway waits to report the baseline, within the message hook's four seconds.
+const baselineWait = 2 * time.Second
+
+func noAgent() error {
+	return sdk.Fail(sdk.Unavailable, lang.T("there is no agent to make the edits", "没有可以做修改的智能体"),
+		lang.T("Pass --agent-cmd or set host.agent_cmd, start it from a chat with the Gateway running, or make the edits yourself with `ganglion loop begin`.", "请使用 --agent-cmd 或设置 host.agent_cmd；或在 Gateway 运行时从聊天中发起；或用 `ganglion loop begin` 自己做修改。"))
+}
+
+// create stores a planned run and takes its lease. Two runs in one repository would disturb each other's timings.
+func (s *service) create(ctx context.Context, r *record) (*drive, error) {
+	unlock, err := durable.Lock(ctx, filepath.Join(s.runsDir(r.Origin.Agent), ".lock"))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	runs, _ := s.all(ctx, r.Origin.Agent) // Doctor names the damaged ones.
+	for _, other := range runs {
+		if other.Status != api.Running || other.Checkout.Common != r.Checkout.Common {
+			continue
+		}
+		d, err := s.take(ctx, other, time.Second)
+		if err != nil {
+			return nil, err
+		}
+		d.release()
+	}
+	release, err := r.lease().Take(ctx, leasePatience)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.save(r); err != nil {
+		release()
+		return nil, err
+	}
+	return &drive{service: s, record: r, release: release, counted: time.Now()}, nil
+}
+
+func (s *service) start(ctx context.Context, caller sdk.Caller, in api.StartInput) (api.Ended, error) {
+	reach, err := sdk.Reach.Call(ctx, s.host, caller, sdk.None{})
+	if err != nil {
+		return api.Ended{}, err
+	}
+	r, err := s.plan(ctx, caller, in)
+	if err != nil {
+		return api.Ended{}, err
+	}
+	// A chat outside the Gateway ends before a run could, so there the run is only set up.
+	onlySetUp := !reach.Resident && (reach.OpenClaw || caller.Via == sdk.ViaChat)
+	if r.Editor, r.AgentCmd = agentCmd, reach.AgentCmd; reach.Resident {
+		r.Editor = gateway
+	} else if !onlySetUp && !reach.Agent() {
+		return api.Ended{}, noAgent()
+	}
+	d, err := s.create(ctx, r)
+	switch {
+	case err != nil:
+		return api.Ended{}, err
+	case reach.Resident:
+		return d.inBackground(ctx, caller)
+	}
+	defer d.release()
+	if onlySetUp {
+		d.Status = api.Interrupted
+		d.Note = d.say(lang.T("It is set up and not running, since this is not the Gateway. Run it with: ganglion loop resume %s --agent-cmd CMD", "已设置好，但这里不是 Gateway，所以尚未运行。请执行：ganglion loop resume %s --agent-cmd 命令", d.ID))
+		return api.Ended{Run: d.view(caller)}, nil
+	}
+	d.tell(ctx, d.Plan(), false)
+	err = d.work(ctx, d.untilDone)
+	return api.Ended{Run: d.view(caller)}, err
+}
+
+func (d *drive) inBackground(ctx context.Context, caller sdk.Caller) (api.Ended, error) {
+	dir, listener := d.dir, make(chan error)
+	d.listener = listener
+	d.Go(d.driveAlone)
+	select {
+	case err := <-listener:
+		if err != nil {
+			return api.Ended{}, err
+		}
+	case <-time.After(baselineWait):
+	}
+	r, err := observe(ctx, dir)
+	r.Note = r.say(lang.T("It runs in the background, and reports each keep and the end. Say “stop autoresearch” to stop it.", "已在后台运行，每次保留和结束时都会通知你。说“停止迭代”即可停止。"))
+	return api.Ended{Run: r.view(caller)}, err
+}
+
+func (d *drive) driveAlone(ctx context.Context) {
+	defer d.release()
+	if err := d.work(ctx, d.untilDone); err != nil && ctx.Err() == nil && d.StopReason != api.CannotJudge {
+		fmt.Fprintln(os.Stderr, "loop", d.ID, "failed:", err)
+	}
+}
+
+// onTick takes up the runs that this Gateway was driving when it, or this process, last ended.
+func (s *service) onTick(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
+	if _, done := s.recovered.LoadOrStore(caller.Agent, true); done {
+		return none, nil
+	}
+	runs, damage := s.all(ctx, caller.Agent)
+	for _, r := range runs {
+		if r.Editor != gateway || r.Status.Over() {
+			continue
+		}
+		s.Go(func(ctx context.Context) {
+			d, err := s.take(ctx, r, leasePatience)
+			switch {
+			case err != nil: // Another driver has it.
+			case d.Status.Over():
+				d.release()
+			default:
+				d.driveAlone(ctx)
+			}
+		})
+	}
+	return none, damage
+}
+
+func (s *service) begin(ctx context.Context, caller sdk.Caller, in api.StartInput) (api.Ended, error) {
+	r, err := s.plan(ctx, caller, in)
+	if err != nil {
+		return api.Ended{}, err
+	}
+	r.Editor = byCaller
+	d, err := s.create(ctx, r)
+	if err != nil {
+		return api.Ended{}, err
+	}
+	defer d.release()
+	return d.forCaller(ctx, caller, nil)
+}
+
+// forCaller judges the caller's edits, if there is a summary of them, and hands the run back with the next brief.
+func (d *drive) forCaller(ctx context.Context, caller sdk.Caller, summary *string) (api.Ended, error) {
+	var verdict lang.Text
+	d.Status = api.Running
+	if err := d.checkpoint(); err != nil {
+		return api.Ended{}, err
+	}
+	err := d.work(ctx, func(ctx context.Context) error {
+		if summary == nil || d.stopReason() != "" {
+			return nil
+		}
+		attempt, err := d.judgeEdits(ctx, *summary, nil)
+		verdict = attempt.Line()
+		return err
+	})
+	run := d.view(caller)
+	if run.Status == api.Waiting {
+		run.Note, run.Brief = verdict.In(caller.Lang), d.brief(ctx)
+	}
+	return api.Ended{Run: run}, err
+}
+
+func (s *service) takeNamed(ctx context.Context, caller sdk.Caller, which api.Which) (*drive, error) {
+	r, err := s.find(ctx, caller, which)
+	if err != nil {
+		return nil, err
+	}
+	return s.take(ctx, r, leasePatience)
+}
+
+func (s *service) step(ctx context.Context, caller sdk.Caller, in api.StepInput) (api.Ended, error) {
+	d, err := s.takeNamed(ctx, caller, in.Which)
+	if err != nil {
+		return api.Ended{}, err
+	}
+	defer d.release()
+	switch {
+	case d.Status.Over():
+		return d.staysEnded(caller), nil
+	case d.Editor != byCaller:
+		return api.Ended{}, sdk.Fail(sdk.InvalidInput, lang.T("%s is edited by an agent", "%s 由智能体负责修改", d.ID), lang.T("Use `ganglion loop resume`, or start your own with `ganglion loop begin`.", "请用 `ganglion loop resume`，或用 `ganglion loop begin` 自己开始一次。"))
+	}
+	return d.forCaller(ctx, caller, &in.Summary)
+}
+
+func (d *drive) staysEnded(caller sdk.Caller) api.Ended {
+	run := d.view(caller)
+	run.Note = lang.T("It stays ended. `ganglion loop resume --reopen` goes on from it.", "它会保持结束状态。可用 `ganglion loop resume --reopen` 接着进行。").In(caller.Lang)
+	return api.Ended{Run: run}
+}
+
+func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeInput) (api.Ended, error) {
+	reach, err := sdk.Reach.Call(ctx, s.host, caller, sdk.None{})
+	if err != nil {
+		return api.Ended{}, err
+	}
+	d, err := s.takeNamed(ctx, caller, in.Which)
+	if err != nil {
+		return api.Ended{}, err
+	}
+	defer d.release()
+	if d.Status.Over() && !in.Reopen {
+		return d.staysEnded(caller), errors.Join(d.bench().Remove(), d.removeShelvedTree())
+	}
+	d.Settings.MaxIterations = cmp.Or(in.MaxIterations, d.Settings.MaxIterations)
+	if reach.AgentCmdGiven || d.Editor != byCaller && d.AgentCmd == "" {
+		d.Editor, d.AgentCmd = agentCmd, reach.AgentCmd
+	}
+	if d.Editor == agentCmd && d.AgentCmd == "" {
+		return api.Ended{}, noAgent()
+	}
+	if d.Status.Over() {
+		if err := d.reopen(); err != nil {
+			return api.Ended{}, err
+		}
+	}
+	if d.Editor == byCaller {
+		return d.forCaller(ctx, caller, nil)
+	}
+	d.Status = api.Running
+	if err := d.checkpoint(); err != nil {
+		return api.Ended{}, err
+	}
+	d.tell(ctx, d.Plan(), false)
+	err = d.work(ctx, d.untilDone)
+	return api.Ended{Run: d.view(caller)}, err
+}
+
+// removeShelvedTree finishes an end that a crash cut short.
+func (d *drive) removeShelvedTree() error {
+	if d.Worktree != "" {
+		return nil
+	}
+	return d.edits().Remove()
+}
+
+func (d *drive) reopen() error {
+	if d.StopReason == api.Converged {
+		return sdk.Fail(sdk.InvalidInput, lang.T("%s has made its verify pass", "%s 已经让验证通过了", d.ID), lang.T("Apply it, and start a new run for another goal.", "请应用它；有别的目标请另开一次迭代。"))
+	}
+	if d.Iteration >= d.Settings.MaxIterations {
+		return missing("max_iterations", lang.T("%s has used its %d attempts", "%s 已用完 %d 次尝试", d.ID, d.Iteration), lang.T("Give a higher --max-iterations.", "请给出更大的 --max-iterations。"))
+	}
+	d.Spent.Attempts, d.Spent.Tokens, d.Spent.Seconds = d.Iteration, d.Tokens, d.Seconds
+	d.StopReason, d.Problem, d.EndedAt, d.Holdout, d.Applied = "", "", nil, nil, false
+	return errors.Join(d.removeShelvedTree(), d.lease().ClearStop())
+}
+
+func (s *service) stop(ctx context.Context, caller sdk.Caller, which api.Which) (api.Run, error) {
+	r, err := s.find(ctx, caller, which)
+	if err == nil {
+		r, err = s.halt(ctx, r)
+	}
+	if err != nil {
+		return api.Run{}, err
+	}
+	return r.view(caller), nil
+}
+
+// halt asks whoever drives the run to end it, or ends it here if nobody does.
+func (s *service) halt(ctx context.Context, r *record) (*record, error) {
+	if r.Status.Over() {
+		return r, nil
+	}
+	if err := r.lease().RequestStop(); err != nil {
+		return nil, err
+	}
+	for {
+		d, err := s.take(ctx, r, background.Poll)
+		if err == nil {
+			defer d.release()
+			if !d.Status.Over() {
+				err = d.finish(ctx, api.StoppedByUser, nil)
+			}
+			return d.record, err
+		}
+		if !sdk.HasCode(err, sdk.Unavailable) {
+			return nil, err
+		}
+		if r, err = load(r.dir); err != nil || r.Status.Over() {
+			return r, err
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ganglion/internal/background"
+	"ganglion/internal/durable"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/judge"
+	"ganglion/plugins/autoresearch-loop/worktree"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const formatVersion = 1
+
+// editor is who makes a run's edits.
+type editor string
+
+const (
+	gateway  editor = "gateway"
+	agentCmd editor = "agent_cmd"
+	byCaller editor = "caller"
+)
+
+// record is a run as it is stored. One write adds an attempt with all that follows from it, so a crash counts nothing twice.
+type record struct {
+	Version int `json:"version"`
+	api.Run
+
+	Checkout   worktree.Repo `json:"checkout"`
+	Editor     editor        `json:"editor"`
+	AgentCmd   string        `json:"agent_cmd,omitempty"`
+	Origin     sdk.Caller    `json:"origin"`
+	HoldoutCmd string        `json:"holdout_command,omitempty"`
+
+	HeadTree    string      `json:"head_tree"`
+	Carried     string      `json:"carried,omitempty"`      // The failed edit's tree, when revert_on_fail is off.
+	AppliedHead string      `json:"applied_head,omitempty"` // A later squash goes on from it.
+	Unit        string      `json:"unit,omitempty"`
+	Readings    judge.Noise `json:"readings"`
+	// Spent is where the limits were renewed by reopening the run.
+	Spent struct {
+		Attempts int     `json:"attempts"`
+		Tokens   int     `json:"tokens"`
+		Seconds  float64 `json:"seconds"`
+	} `json:"spent"`
+
+	dir string
+}
+
+func (r *record) lease() background.Lease { return background.Lease(r.dir) }
+
+// edits is where the agent works.
+func (r *record) edits() worktree.Tree {
+	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID), Branch: r.Branch}
+}
+
+// bench is where commands run. It gets only commits, so nothing that an edit hides from git is measured.
+func (r *record) bench() worktree.Tree {
+	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID+"-verify")}
+}
+
+func (r *record) patchFile(name string) string {
+	return filepath.Join(r.dir, "attempts", name+".patch")
+}
+
+func (r *record) attemptPatch(iteration int) string { return r.patchFile(strconv.Itoa(iteration)) }
+
+func (r *record) startingTree() string { return cmp.Or(r.Carried, r.HeadTree) }
+
+func (r *record) say(text lang.Text) string { return text.In(r.Origin.Lang) }
+
+// view is the run for a caller. A model gets the last attempts only, since it pays for each.
+func (r *record) view(caller sdk.Caller) api.Run {
+	const forModels = 10
+	run := r.Run
+	if !caller.FromModel() && caller.Via != sdk.ViaMCP {
+		return run
+	}
+	run.BaselineReceipt, run.History = nil, slices.Clone(run.History)
+	for i := range max(0, len(run.History)-1) {
+		a := &run.History[i]
+		if a.Receipt, a.Tree, a.Patch = nil, "", ""; i < len(run.History)-forModels {
+			*a = api.Attempt{Iteration: a.Iteration, Result: a.Result, Reason: a.Reason, Metric: a.Metric, Unconfirmed: a.Unconfirmed, VerifyRuns: a.VerifyRuns, Time: a.Time}
+		}
+	}
+	return run
+}
+
+func (s *service) runsDir(agent string) string { return s.env.AgentDir(agent, "loops") }
+
+func (s *service) save(r *record) error {
+	if err := durable.WriteDocument(filepath.Join(r.dir, "run.json"), r); err != nil {
+		return err
+	}
+	return s.mirror(r)
+}
+
+func load(dir string) (*record, error) {
+	r := &record{dir: dir}
+	found, err := durable.ReadDocument(filepath.Join(dir, "run.json"), formatVersion, r)
+	if err == nil && !found {
+		err = sdk.Fail(sdk.NotFound, lang.T("there is no run %s", "没有 %s 这次迭代", filepath.Base(dir)), lang.T("`ganglion loop list` shows the runs.", "`ganglion loop list` 会列出所有迭代。"))
+	}
+	return r, err
+}
+
+// observe loads a run without driving it.
+func observe(ctx context.Context, dir string) (*record, error) {
+	r, err := load(dir)
+	if err != nil || r.Status != api.Running || r.lease().Held(ctx) {
+		return r, err
+	}
+	if r, err = load(dir); r.Status == api.Running { // It may have ended meanwhile.
+		r.Status = api.Interrupted
+	}
+	return r, err
+}
+
+// all gives an agent's runs, newest first, and what is wrong with those that cannot be read.
+func (s *service) all(ctx context.Context, agent string) (runs []*record, damage error) {
+	entries, _ := os.ReadDir(s.runsDir(agent)) // There is no folder before the first run.
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			continue
+		}
+		if r, err := observe(ctx, filepath.Join(s.runsDir(agent), entry.Name())); err == nil {
+			runs = append(runs, r)
+		} else if !sdk.HasCode(err, sdk.NotFound) {
+			damage = errors.Join(damage, err)
+		}
+	}
+	slices.SortFunc(runs, func(a, b *record) int { return b.StartedAt.Compare(a.StartedAt) })
+	return runs, damage
+}
+
+// find gives the run that is named, else the latest in the caller's repository, else the latest of all.
+func (s *service) find(ctx context.Context, caller sdk.Caller, which api.Which) (*record, error) {
+	if id := strings.ToLower(strings.TrimPrefix(which.ID, branchPrefix)); id != "" {
+		if strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+			return nil, sdk.Fail(sdk.NotFound, lang.T("%q is not a run's id", "%q 不是迭代的 id", id), lang.T("`ganglion loop list` shows the runs.", "`ganglion loop list` 会列出所有迭代。"))
+		}
+		return observe(ctx, filepath.Join(s.runsDir(caller.Agent), id))
+	}
+	repo, named, err := namedRepo(ctx, caller, which.Repo)
+	if err != nil {
+		return nil, err
+	}
+	runs, damage := s.all(ctx, caller.Agent)
+	for _, r := range runs {
+		if !named || r.Checkout.Top == repo.Top || filepath.Base(repo.Top) == r.ID {
+			return r, nil
+		}
+	}
+	where := lang.Text{}
+	if named {
+		where = lang.T(" in %s", "（%s）", repo.Top)
+	}
+	return nil, cmp.Or[error](damage, sdk.Fail(sdk.NotFound, lang.T("there has been no run", "还没有任何迭代").Then(where),
+		lang.T("Start one with “autoresearch GOAL COMMAND”, or `ganglion loop start`.", "请说“自动迭代 目标 验证命令”，或运行 `ganglion loop start`。")))
+}

@@ -1,0 +1,153 @@
+//go:build unix
+
+package loop
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const dirty = "echo staged > README; git add README; echo unstaged > other; echo mine > notes.txt"
+
+func TestTheUsersCheckoutIsUntouched(t *testing.T) {
+	p := newProject(t, `{}`)
+	p.sh(dirty + `; for hook in post-checkout pre-commit reference-transaction; do printf '#!/bin/sh\ntouch %s/hooked\n' $SIDE > .git/hooks/$hook; chmod +x .git/hooks/$hook; done`)
+	before := p.checkout()
+	run := p.run(api.StartInput{}, cost(90), cost(95)+"; rm .git; git init -q nested")
+	hosttest.Equal(t, p.checkout() == before, true)
+	hosttest.Equal(t, verdicts(run), "keep:better rejected:unreadable")
+	hosttest.Holds(t, run.Warnings, "uncommitted work is not included, and stays as it is: README, other, notes.txt")
+	hosttest.Equal(t, p.sh("git show "+run.Branch+":README; git worktree list | wc -l; ls $SIDE | grep -c hooked || true"), "a\n1\n0")
+
+	hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	hosttest.Equal(t, p.sh("cat src/cost; git status --porcelain"), "90\nM  README\n M other\n?? notes.txt")
+	hosttest.Holds(t, hosttest.Must(p.Rig, api.Clean, p.user, api.ForceInput{}).Note, "the branch are gone")
+}
+
+func TestApplyAfterTheUserMovedOn(t *testing.T) {
+	p := newProject(t, `{}`)
+	meanwhile := func(script string) string { return "(cd '" + p.dir + "'; " + script + "; git commit -qam meanwhile); " }
+	p.run(api.StartInput{}, meanwhile("echo new > other")+cost(90))
+	p.sh(cost(7))
+	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "src/cost")
+	hosttest.Equal(t, p.sh("cat src/cost"), "7")
+	p.sh("git checkout src/cost")
+	hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	hosttest.Equal(t, p.sh("cat src/cost other; git status --porcelain"), "90\nnew")
+
+	p.run(api.StartInput{}, meanwhile(cost(85))+cost(80))
+	before := p.checkout()
+	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "conflicts with your later commits in src/cost")
+	hosttest.Equal(t, p.checkout() == before, true)
+}
+
+func TestLinksAndSetupInASubfolder(t *testing.T) {
+	p := newProject(t, `{"links": ["absent"]}`)
+	p.sh("mkdir src/data; echo 1 > src/data/offset")
+	p.user.Dir = filepath.Join(p.dir, "src")
+	run := p.run(api.StartInput{Verify: `echo "METRIC cost=$(($(cat cost) + $(cat data/offset) + $(cat built)))"; touch litter`, Link: []string{"data/"}, Setup: "echo 10 > built"}, "echo 50 > cost", "echo 40 > cost")
+	hosttest.Equal(t, []any{run.Baseline, run.Best, run.History[1].Files}, []any{111, 51, []string{"src/cost"}})
+	hosttest.Holds(t, run.Plan().English, "Linked from your checkout, and writable: `src/data`")
+	hosttest.Equal(t, p.sh("cat src/data/offset"), "1")
+	hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, p.input(api.StartInput{Link: []string{"../.."}}))
+	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "x", Verify: "true", Setup: "echo no lockfile; exit 4"}).Message, "no lockfile")
+}
+
+// hang starts a run whose second attempt's verify hangs until the side folder has "go", and returns once it does hang.
+func (p *project) hang(ctx context.Context) (sleeper int, ended chan api.Run) {
+	p.agent(cost(90), cost(80), cost(70))
+	verify := `sh verify.sh; if grep -qx 80 src/cost && ! test -f ` + p.side + `/go; then (trap '' TERM; sleep 600) & echo $! > ` + p.side + `/pid; wait; fi`
+	ended = make(chan api.Run, 1)
+	go func() {
+		run, _ := api.Start.Call(ctx, p, p.user, p.input(api.StartInput{Verify: verify, MaxIterations: 3}))
+		ended <- run.Run
+	}()
+	hosttest.Eventually(p.T, "the verify to hang", p.exists("pid"))
+	sleeper, _ = strconv.Atoi(p.sh("cat $SIDE/pid"))
+	return sleeper, ended
+}
+
+func TestStopFromAnotherProcess(t *testing.T) {
+	p := newProject(t, `{}`)
+	sleeper, ended := p.hang(t.Context())
+	other := addProject(hosttest.Open(t, hosttest.Options(p.Root, `{}`)))
+	hosttest.Equal(t, other.run(api.StartInput{}, cost(1)).Successes, 1)
+	hosttest.Refused(other.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
+	hosttest.Equal(t, hosttest.Must(other.Rig, api.Status, p.user, api.Which{}).Status, "running")
+
+	hosttest.Holds(t, other.Say(hosttest.Stranger, "停止迭代").Reply, "只有主人")
+	hosttest.Holds(t, other.Say(hosttest.Owner, "停止迭代").Reply, "迭代 l_")
+	run := <-ended
+	hosttest.Equal(t, []any{run.Status, run.StopReason, run.Iteration}, []any{"stopped", "stopped_by_user", 1})
+	hosttest.Eventually(t, "the verify's child to end", func() bool { return !hosttest.Alive(sleeper) })
+
+	p.sh("touch $SIDE/go")
+	hosttest.Equal(t, hosttest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{}).Iteration, 1)
+	hosttest.Equal(t, verdicts(hosttest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{Reopen: true}).Run), "keep:better keep:better keep:better")
+}
+
+func TestResumeCountsNothingTwice(t *testing.T) {
+	p := newProject(t, `{}`)
+	ctx, interrupt := context.WithCancel(t.Context())
+	_, ended := p.hang(ctx)
+	interrupt()
+	<-ended
+	fresh := hosttest.Open(t, hosttest.Options(p.Root, `{}`))
+	hosttest.Eventually(t, "the run to be let go", func() bool { return hosttest.Must(fresh, api.Status, p.user, api.Which{}).Status == api.Interrupted })
+	p.sh("touch $SIDE/go .git/worktrees/$(ls .git/worktrees | head -1)/index.lock")
+	run := hosttest.Must(fresh, api.Resume, p.user, api.ResumeInput{}).Run
+	hosttest.Equal(t, []any{run.Iteration, run.Successes, run.Best, p.sh("git rev-list --count main.." + run.Branch)}, []any{3, 3, 70, "3"})
+}
+
+func TestStepByStep(t *testing.T) {
+	p := newProject(t, `{}`)
+	hosttest.Refused(p.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
+	run := hosttest.Must(p.Rig, api.Begin, p.user, p.input(api.StartInput{Holdout: "grep -qx 60 src/cost"})).Run
+	hosttest.Equal(t, run.Status, "waiting")
+	hosttest.Holds(t, run.Brief, run.Worktree)
+	hosttest.Lacks(t, run, "grep -qx 60")
+	edit := func(value string) { _ = os.WriteFile(filepath.Join(run.Worktree, "src", "cost"), []byte(value), 0o600) }
+	edit("60\n")
+	inWorktree := p.user
+	inWorktree.Dir = run.Worktree
+	hosttest.Holds(t, hosttest.Must(p.Rig, api.Step, inWorktree, api.StepInput{Summary: "a cache"}).Render(lang.English), "#1 ✓ kept 60")
+
+	edit("never judged")
+	hosttest.Equal(t, hosttest.Must(p.Rig, api.Stop, p.user, api.Which{}).Status, "stopped")
+	hosttest.Refused(p.Rig, sdk.Denied, api.Clean, p.user, api.ForceInput{})
+	hosttest.Equal(t, p.sh("cat '"+run.Worktree+"/src/cost'"), "never judged")
+	hosttest.Equal(t, hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Holdout.Passed, true)
+	hosttest.Equal(t, hosttest.Must(p.Rig, api.Clean, p.user, api.ForceInput{Force: true}).Worktree, "")
+}
+
+func TestWhoMayStart(t *testing.T) {
+	p := newProject(t, `{}`)
+	phrase := "自动迭代 降低成本 sh verify.sh --repo '" + p.dir + "'"
+	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup} {
+		hosttest.Holds(t, p.Say(caller, phrase).Reply, "只有主人")
+		hosttest.Refused(p.Rig, sdk.Denied, api.Status, caller, api.Which{})
+	}
+	model := hosttest.Owner
+	model.Via = sdk.ViaTool
+	hosttest.Refused(p.Rig, sdk.Denied, api.Start, model, p.input(api.StartInput{Repo: p.dir}))
+	hosttest.Equal(t, hosttest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)
+
+	inWorkspace := hosttest.Owner
+	inWorkspace.Via, inWorkspace.Dir, inWorkspace.Workspace = sdk.ViaExec, p.dir, p.dir
+	hosttest.Equal(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Begin, inWorkspace, p.input(api.StartInput{})).Field, "repo")
+	said := p.Say(hosttest.Owner, "自动迭代 降低成本 sh verify.sh")
+	hosttest.Equal(t, []any{said.Handled, said.Intent, said.Goal, said.Verify}, []any{false, "loop_start", "降低成本", "sh verify.sh"})
+	hosttest.Holds(t, said.Context, "没有指定仓库")
+
+	hosttest.Holds(t, p.Say(hosttest.Owner, phrase).Reply, "上限：50 次尝试")
+	hosttest.Holds(t, p.Say(hosttest.Owner, "autoresearch lower the cost sh verify.sh").Reply, "Repository: "+p.dir)
+	hosttest.Equal(t, p.Say(hosttest.Stranger, "what is going on?").Context, "")
+}

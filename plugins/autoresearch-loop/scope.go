@@ -1,0 +1,133 @@
+package loop
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"ganglion/internal/shell"
+	"ganglion/internal/words"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/lang"
+)
+
+type runner struct {
+	named words.Pattern
+	globs []string
+}
+
+// launchers keep the real command in a file of their own.
+var launchers = []runner{
+	{words.NewPattern(`\bmake\b`), []string{"Makefile", "makefile", "GNUmakefile"}},
+	{words.NewPattern(`\b(?:npm|pnpm|yarn|bun) (?:run|t|test|bench|lint)\b`), []string{"package.json"}},
+}
+
+// testRunners find their tests without being given a file.
+var testRunners = []runner{
+	{words.NewPattern(`\bgo test\b`), []string{"**/*_test.go"}},
+	{words.NewPattern(`\b(?:pytest|unittest)\b`), []string{"**/test_*.py", "**/*_test.py", "**/conftest.py", "**/pytest.ini"}},
+	{words.NewPattern(`\b(?:jest|vitest|mocha|node --test)\b`), []string{"**/*.{test,spec}.*", "**/__tests__/**", "{jest,vitest}.config.*", "test/**"}},
+	{words.NewPattern(`\bcargo (?:test|bench)\b`), []string{"tests/**", "benches/**"}},
+}
+
+func impliedBy(text string, runners []runner) (globs []string) {
+	for _, runner := range runners {
+		if runner.named.In(text) {
+			globs = append(globs, runner.globs...)
+		}
+	}
+	return globs
+}
+
+var pathLike = words.NewPattern(`[\w./-]+`)
+
+// matches takes a folder to mean all that is in it, and a glob with no slash to mean such a file at any depth.
+func matches(glob, name string) bool {
+	if strings.Contains(glob, "*") && !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	}
+	return under(name, glob) || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+}
+
+// confine settles what may be edited. A check that the scope names exactly is not protected by default.
+func (p planner) confine(ctx context.Context) (err error) {
+	settings := &p.Settings
+	if settings.Scope, err = p.globs("scope", settings.Scope); err != nil {
+		return err
+	}
+	if settings.Protect, err = p.globs("protect", settings.Protect); err != nil {
+		return err
+	}
+	for _, glob := range p.checks(ctx) {
+		if !slices.Contains(settings.Scope, glob) && !slices.Contains(settings.Protect, glob) {
+			settings.Protect = append(settings.Protect, glob)
+		}
+	}
+	if len(p.files) > 0 && len(settings.Scope) == 0 && !slices.ContainsFunc(p.files, func(name string) bool { return p.forbids([]string{name}).Result == "" }) {
+		p.Warnings = append(p.Warnings, p.say(lang.T("Every existing file is protected. To let one be edited, name it with --scope", "现有文件全部受保护。要允许修改某个文件，请用 --scope 指明它")))
+	}
+	return nil
+}
+
+func (p planner) globs(field string, given []string) (globs []string, err error) {
+	for _, list := range given {
+		parts := []string{list}
+		if !strings.Contains(list, "{") {
+			parts = strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '，' })
+		}
+		for _, part := range parts {
+			glob := p.inRepo(part)
+			if !doublestar.ValidatePattern(glob) || under(glob, "..") {
+				return nil, missing(field, lang.T("%q is no glob inside the repository", "%q 不是仓库内的有效通配符", part), lang.T("Write it like src/**/*.go.", "请写成 src/**/*.go 的形式。"))
+			}
+			if glob == "." {
+				glob = "**"
+			}
+			globs = append(globs, glob)
+		}
+	}
+	return globs, nil
+}
+
+// checks gives the scripts that the commands name, and the tests that those in turn name or run.
+func (p planner) checks(ctx context.Context) (globs []string) {
+	text := p.Verify + "\n" + p.Settings.Guard
+	addFiles := func(names []string) {
+		for _, name := range names {
+			if name = p.inRepo(name); slices.Contains(p.files, name) && !slices.Contains(globs, name) {
+				globs = append(globs, name)
+			}
+		}
+	}
+	addFiles(shell.Scripts(text))
+	addFiles(impliedBy(text, launchers))
+	// Only shell is followed. What a program imports is what the run is meant to change.
+	for _, name := range globs {
+		if extension := path.Ext(name); extension == "" || extension == ".sh" || extension == ".json" {
+			content, _ := p.Checkout.Read(ctx, p.Base, name) // It is protected all the same.
+			text += "\n" + content
+		}
+	}
+	addFiles(slices.DeleteFunc(pathLike().FindAllString(text, -1), func(word string) bool { return !shell.LooksLikeCheck(word) }))
+	for _, glob := range impliedBy(text, testRunners) {
+		globs = append(globs, p.inRepo(glob))
+	}
+	return globs
+}
+
+// forbids gives the rejection of an edit to these files, or the zero attempt. Case does not count for protection, as on some disks.
+func (r *record) forbids(files []string) api.Attempt {
+	protected := slices.Concat(r.Settings.Protect, r.Settings.Links)
+	for _, name := range files {
+		if slices.ContainsFunc(protected, func(glob string) bool { return matches(strings.ToLower(glob), strings.ToLower(name)) }) {
+			return api.Attempt{Result: api.Rejected, Reason: api.Protected, Detail: name}
+		}
+		if len(r.Settings.Scope) > 0 && !slices.ContainsFunc(r.Settings.Scope, func(glob string) bool { return matches(glob, name) }) {
+			return api.Attempt{Result: api.Rejected, Reason: api.OutOfScope, Detail: name}
+		}
+	}
+	return api.Attempt{}
+}
