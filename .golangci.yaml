@@ -52,6 +52,20 @@ linters:
           deny:
             - pkg: ganglion/plugins/autoresearch-loop
               desc: import another plugin's api package at most
+        only-heartbeats-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/heartbeat/**", "!$test"]
+          allow: [ganglion/plugins/heartbeat/api]
+          deny:
+            - pkg: ganglion/plugins/heartbeat
+              desc: import another plugin's api package at most
+        only-task-trees-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/task-tree/**", "!$test"]
+          allow: [ganglion/plugins/task-tree/api]
+          deny:
+            - pkg: ganglion/plugins/task-tree
+              desc: import another plugin's api package at most
         one-validator:
           files: ["!**/manifest/**"]
           deny:

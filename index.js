@@ -2,6 +2,7 @@
 import { registerApprovals } from "./entry/approvals.js";
 import { registerCommandWatch } from "./entry/commands.js";
 import { registerHooks } from "./entry/hooks.js";
+import { registerPolls } from "./entry/polls.js";
 import { attach } from "./entry/shared.js";
 import { registerMemorySearch, registerTools } from "./entry/tools.js";
 
@@ -12,6 +13,7 @@ export default {
   register(api) {
     const shared = attach(api);
     registerHooks(api, shared);
+    registerPolls(api, shared);
     registerCommandWatch(api, shared);
     registerApprovals(api, shared);
     registerTools(api, shared);

@@ -9,7 +9,7 @@ const root = path.join(scratch, "package");
 
 export class Ganglion {
   stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
-  #host = new Host({ root, stateDir: this.stateDir, logger: console, start: { openclaw: {} }, serve: () => Promise.reject(new Error("no model here")) });
+  #host = new Host({ root, stateDir: this.stateDir, logger: console, start: { openclaw: {} }, serve: async (method) => (method === "exec_policy" ? {} : Promise.reject(new Error("no model here"))) });
 
   /**
    * @template T
@@ -44,6 +44,18 @@ export class Ganglion {
   /** @param {string[]} args */
   cli(...args) {
     return execFileSync(path.join(root, "bin", `${process.platform}-${process.arch}`, "ganglion"), args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
+  }
+
+  /**
+   * A command's JSON, whatever its exit code.
+   * @param {string[]} args
+   */
+  json(...args) {
+    try {
+      return JSON.parse(this.cli(...args, "--json").toString());
+    } catch (error) {
+      return JSON.parse(String(/** @type {{stdout: Buffer}} */ (error).stdout));
+    }
   }
 
   /**

@@ -18,7 +18,7 @@ export async function loop() {
   const agent = "read a n rest; echo $((n % 2 ? 1000 - n : 1000 + n)) > cost";
   const flags = ["--repo", repo, "--goal", "lower the cost", "--verify", "read c < cost; echo METRIC cost=$c", "--agent-cmd", agent, "--max-iterations", "200"];
   /** @type {{history: {time: string}[]}} */
-  const { history } = JSON.parse(new Ganglion().cli("loop", "start", "--json", ...flags).toString());
+  const { history } = new Ganglion().json("loop", "start", ...flags);
   const times = history.map(({ time }) => Date.parse(time));
   console.log(`an attempt, of ${history.length}, half of them kept: ${spread(times.slice(1).map((time, i) => time - times[i]))}`);
 }

@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
+import { heartbeatInTheGateway } from "./support/heartbeat.js";
 import { loopInTheGateway } from "./support/loop.js";
 import { mainJob } from "./support/main-job.js";
 import { memoryInTheGateway } from "./support/memory.js";
 import { notesInTheGateway } from "./support/notes.js";
+import { tasksInTheGateway } from "./support/tasks.js";
 import { OpenClaw, repository } from "./support/openclaw.js";
 import { outsidePlugins } from "./support/outside.js";
 
@@ -27,6 +29,8 @@ describe("installed from a packed archive by scripts/install", () => {
   memoryInTheGateway(claw);
   notesInTheGateway(claw);
   loopInTheGateway(claw);
+  heartbeatInTheGateway(claw);
+  tasksInTheGateway(claw);
   outsidePlugins(claw);
 
   it("serves a real MCP client the same memories", async () => {

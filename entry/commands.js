@@ -1,7 +1,7 @@
 // Relays the agent's commands and file edits, and adds the host's answer to the tool's result.
 import { relay } from "./hooks.js";
 
-/** @typedef {{status?: string, exitCode?: number | null, aggregated?: string, cwd?: string}} ExecDetails */
+/** @typedef {{status?: string, exitCode?: number | null, aggregated?: string, cwd?: string, durationMs?: number, startedAt?: number}} ExecDetails */
 
 const editTools = ["write", "edit", "apply_patch"];
 const keptAtEachEnd = 8_000;
@@ -21,9 +21,13 @@ export function registerCommandWatch(api, shared) {
       const caller = shared.callers.ofSession(context);
       if (editTools.includes(toolName) && !isError) await relay(api, shared, "tool_result", caller, { edited: String(args.path ?? "files") });
       const details = /** @type {ExecDetails | undefined} */ (result.details);
+      const background = details?.status === "running";
       // A command that is still running, or was never allowed to, has no exit code.
-      if (toolName !== "exec" || typeof details?.exitCode !== "number") return;
-      const ran = { command: String(args.command), dir: details.cwd ?? cwd, exit_code: details.exitCode, output: ends(details.aggregated ?? "") };
+      const ended = typeof details?.exitCode === "number";
+      const ran = toolName === "exec" && (ended || background) ? { command: String(args.command), dir: details.cwd ?? cwd, exit_code: details.exitCode ?? 0, output: ends(details.aggregated ?? "") } : undefined;
+      const duration = background ? Date.now() - (details.startedAt ?? Date.now()) : details?.durationMs;
+      if (toolName !== "tool_call") void relay(api, shared, "tool_use", caller, { ...ran, tool: toolName, path: String(args.path ?? ""), failed: isError, background, duration_ms: Math.round(duration ?? 0) });
+      if (!ran || !ended) return;
       const added = /** @type {{context: string} | undefined} */ (await relay(api, shared, "tool_result", caller, ran));
       return added?.context ? { result: { ...result, content: [...result.content, { type: "text", text: added.context }] } } : undefined;
     },

@@ -3,6 +3,10 @@ import { randomUUID } from "node:crypto";
 import { liveConfig } from "./config.js";
 
 const agentTimeoutMs = 60 * 60_000;
+const maxSources = 2_000;
+const webAddress = /https?:\/\/[^\s<>"'\\)\]]{1,500}/g;
+/** Looking for a tool, or saying that all is well, is no work. */
+const lookUps = ["tool_search", "tool_describe", "heartbeat_respond"];
 
 /**
  * @typedef {import("./types.js").Api} Api
@@ -38,6 +42,8 @@ export async function runAgent(api, { caller, input }, abortSignal) {
   const id = randomUUID();
   const config = liveConfig(api);
   let toolCalls = 0;
+  /** @type {Set<string>} */
+  const sources = new Set();
   const { payloads = [], meta } = await api.runtime.agent.runEmbeddedAgent({
     sessionId: id,
     runId: id,
@@ -50,7 +56,12 @@ export async function runAgent(api, { caller, input }, abortSignal) {
     toolsAllow: input.tools,
     requireWorkspaceOnly: input.confine || undefined,
     sessionPersistence: "detached", // A night's attempts would otherwise fill the user's list of sessions.
-    onAgentToolResult: () => void toolCalls++,
+    terminalReplyExpectation: "optional", // Otherwise NO_REPLY costs another request.
+    onAgentToolResult({ toolName, result, isError }) {
+      if (lookUps.includes(toolName)) return;
+      toolCalls++;
+      if (!isError) for (const [url] of (JSON.stringify(result) ?? "").matchAll(webAddress)) if (sources.size < maxSources) sources.add(url);
+    },
     prompt: input.prompt,
     timeoutMs: agentTimeoutMs,
     abortSignal,
@@ -58,5 +69,5 @@ export async function runAgent(api, { caller, input }, abortSignal) {
   const text = payloads.map((payload) => payload.text ?? "").join("\n");
   if (meta.error) throw new Error(meta.error.message);
   if (payloads.length > 0 && payloads.every((payload) => payload.isError)) throw new Error(text);
-  return { text, tokens: meta.agentMeta?.usage?.total, tool_calls: toolCalls };
+  return { text, tokens: meta.agentMeta?.usage?.total, tool_calls: toolCalls, sources: [...sources] };
 }

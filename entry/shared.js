@@ -7,6 +7,7 @@ import { startClock } from "./clock.js";
 import { Host } from "./host.js";
 import { complete, runAgent } from "./model.js";
 import { sendToOwner } from "./owner.js";
+import { preparePolls } from "./polls.js";
 
 /**
  * @typedef {import("./types.js").Api} Api
@@ -16,6 +17,8 @@ import { sendToOwner } from "./owner.js";
  * @property {string} hostKey What the host was started with.
  * @property {Set<Api>} copies
  * @property {Map<string, string>} approved The arguments that the owner allowed, by tool call.
+ * @property {Map<string, import("./polls.js").Watch>} polls By agent.
+ * @property {(session: string) => boolean} [hasSystemEvents]
  * @property {Api} [service] The Gateway's copy, which outlives the others.
  */
 
@@ -41,7 +44,7 @@ export function attach(api) {
   if (shared?.hostKey !== hostKey) {
     void shared?.host.stop();
     const host = new Host({ root, start, serve, stateDir: api.runtime.state.resolveStateDir(), logger: api.logger });
-    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set(), approved: new Map() }, { host, hostKey });
+    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set(), approved: new Map(), polls: new Map() }, { host, hostKey });
     host.resident = shared.callers.inGateway;
   }
   follow(api, shared);
@@ -77,6 +80,7 @@ function follow(api, shared) {
       shared.service = api;
       shared.callers.inGateway = shared.host.resident = true;
       shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
+      preparePolls(shared).catch((error) => api.logger.warn(`ganglion: idle polls will go to the model: ${error}`));
       stopClock = startClock(api, shared);
     },
     async stop() {

@@ -34,15 +34,24 @@ var frontMatter = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)\A\s*---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|\z)`)
 })
 
+// FrontMatter gives the YAML at the top of a SKILL.md.
+func FrontMatter(markdown string) (block string, ok bool) {
+	match := frontMatter().FindStringSubmatch(markdown)
+	if match == nil {
+		return "", false
+	}
+	return match[1], true
+}
+
 // ParseSkill reads a SKILL.md. A mistake in it gives a *Problem.
 func ParseSkill(markdown string) (Skill, error) {
 	var skill Skill
-	match := frontMatter().FindStringSubmatch(markdown)
-	if match == nil {
+	block, ok := FrontMatter(markdown)
+	if !ok {
 		return skill, &Problem{"", lang.T("SKILL.md has no front matter", "SKILL.md 缺少 front matter"),
 			lang.T("Save it as UTF-8, starting with name, description and version between two --- lines.", "请以 UTF-8 保存，并在开头的两行 --- 之间写上 name、description 和 version。")}
 	}
-	if err := yaml.Unmarshal([]byte(match[1]), &skill); err != nil {
+	if err := yaml.Unmarshal([]byte(block), &skill); err != nil {
 		return skill, &Problem{"", lang.T("SKILL.md has bad front matter: %v", "SKILL.md 的 front matter 有误：%v", err), lang.T("Correct the YAML.", "请修正 YAML。")}
 	}
 	for _, field := range [][2]string{{"name", skill.Name}, {"description", skill.Description}} {

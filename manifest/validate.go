@@ -43,10 +43,6 @@ func NewValidator(schema *Schema, prefix string) *Validator {
 // which it returns. An empty document is an empty object. A document that the
 // schema refuses gives a *Problem.
 func (v *Validator) Check(document json.RawMessage) (json.RawMessage, error) {
-	compiled, err := v.compiled()
-	if err != nil {
-		return nil, fmt.Errorf("compile schema: %w", err)
-	}
 	// Numbers pass through float64, which turns the 2.0 that a schema takes
 	// for an integer into the 2 that Go's decoder needs.
 	var value any
@@ -58,7 +54,16 @@ func (v *Validator) Check(document json.RawMessage) (json.RawMessage, error) {
 	if value == nil {
 		value = map[string]any{}
 	}
-	applyDefaults(v.schema, value)
+	given, isObject := value.(map[string]any)
+	onlyDefaults := isObject && len(given) == 0 && len(v.schema.Required) == 0
+	// Compiling is a good part of a command's start.
+	if applyDefaults(v.schema, value); onlyDefaults {
+		return json.Marshal(value)
+	}
+	compiled, err := v.compiled()
+	if err != nil {
+		return nil, fmt.Errorf("compile schema: %w", err)
+	}
 	var failure *validation.ValidationError
 	if err := compiled.Validate(value); errors.As(err, &failure) {
 		return nil, v.explain(firstCause(failure), value)

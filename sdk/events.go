@@ -11,10 +11,16 @@ import (
 var (
 	// OnMessage sees a person's chat message before the model does. The first hook that handles it ends the turn.
 	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
+	// OnHeard sees every such message, beside the other hooks and whoever handles it.
+	OnHeard = Op[Message, None]{Name: "on.heard", Timeout: 3 * time.Second}
 	// OnPrompt may attach text to a turn that goes to the model.
 	OnPrompt = Op[Prompt, Attachment]{Name: "on.prompt", Timeout: 3 * time.Second}
 	// OnToolResult sees the agent's commands and file edits, and may add to a result before the model reads it.
 	OnToolResult = Op[ToolResult, Attachment]{Name: "on.tool_result", Timeout: 3 * time.Second}
+	// OnToolUse hears of every tool call that has ended. The turn does not wait for it.
+	OnToolUse = Op[ToolUse, None]{Name: "on.tool_use", Timeout: 3 * time.Second}
+	// OnPoll sees a wake of OpenClaw's heartbeat. A hook that handles it ends it with no model call.
+	OnPoll = Op[Poll, Verdict]{Name: "on.poll", Timeout: 3 * time.Second}
 	// OnSessionEnd fires when Caller.Session ends, is reset or is about to be compacted.
 	OnSessionEnd = Op[SessionEnd, None]{Name: "on.session_end", Timeout: 3 * time.Second}
 	// OnSearch adds results to OpenClaw's own memory search.
@@ -65,6 +71,23 @@ type ToolResult struct {
 	ExitCode int    `json:"exit_code,omitempty"`
 	Output   string `json:"output,omitempty"` // Its start and its end, if long.
 	Edited   string `json:"edited,omitempty"`
+}
+
+// ToolUse is one tool call. The ToolResult is filled in for a command.
+type ToolUse struct {
+	ToolResult
+	Tool   string `json:"tool"`
+	Path   string `json:"path,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	// DurationMS, for a command that OpenClaw moved to the background, is its time until then.
+	DurationMS int64 `json:"duration_ms,omitempty"`
+	Background bool  `json:"background,omitempty"`
+}
+
+// Poll is the prompt of a wake.
+type Poll struct {
+	Text      string `json:"text"`
+	HasEvents bool   `json:"has_events,omitempty"` // Something waits in the session's queue, or may.
 }
 
 // SessionEnd gives OpenClaw's reason, such as "new", "reset", "idle" or "compaction".

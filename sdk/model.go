@@ -32,6 +32,9 @@ type Completion struct {
 	Prompt    string `json:"prompt" jsonschema:"minLength=1"`
 	System    string `json:"system,omitempty"`
 	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"minimum=0"`
+	// Dir and AgentCmd are for an agent command, as in AgentTurn.
+	Dir      string `json:"dir,omitempty"`
+	AgentCmd string `json:"command,omitempty"`
 }
 
 // AgentTurn is the input of RunAgent.
@@ -53,4 +56,6 @@ type ModelReply struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	// ToolCalls counts the tools that an agent turn ran. It is nil for an agent command, which does not say.
 	ToolCalls *int `json:"tool_calls,omitempty"`
+	// Sources are the web addresses in the results of those tools.
+	Sources []string `json:"sources,omitempty"`
 }

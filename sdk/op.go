@@ -57,6 +57,8 @@ type Spec struct {
 
 	// Order places a hook among the others for its event, lowest first.
 	Order int `json:"order,omitempty"`
+	// Cues, if set, spare OnMessage and its process every message that has none of them. Write them in lower case and simplified characters.
+	Cues []string `json:"cues,omitempty"`
 }
 
 // Split returns the two parts of the name. The group of a top-level command is "".
@@ -131,5 +133,11 @@ func Handle[S, In, Out any](op Op[In, Out], method func(S, context.Context, Call
 // At sets a hook's Order.
 func (h Handler[S]) At(order int) Handler[S] {
 	h.spec.Order = order
+	return h
+}
+
+// When sets a hook's Cues.
+func (h Handler[S]) When(cues ...string) Handler[S] {
+	h.spec.Cues = cues
 	return h
 }

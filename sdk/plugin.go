@@ -56,9 +56,10 @@ type Response struct {
 
 // Env is what a plugin is started with.
 type Env struct {
-	Root     string          `json:"root"`   // OpenClaw's state folder.
-	Config   json.RawMessage `json:"config"` // The plugin's section: valid, with defaults applied.
-	TimeZone string          `json:"time_zone,omitempty"`
+	Root       string          `json:"root"`   // OpenClaw's state folder.
+	Config     json.RawMessage `json:"config"` // The plugin's section: valid, with defaults applied.
+	TimeZone   string          `json:"time_zone,omitempty"`
+	ConfigFile string          `json:"config_file,omitempty"` // OpenClaw's own.
 	// OutputEncoding is what commands print on this machine: utf-8 or gbk.
 	OutputEncoding string `json:"output_encoding,omitempty"`
 }

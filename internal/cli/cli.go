@@ -60,6 +60,7 @@ func Run(ctx context.Context, builtins []host.Builtin, args []string, streams St
 	}
 	a.options.OpenClaw, a.options.ConfigError = config.Load()
 	a.options.Progress = func(text string) { _, _ = fmt.Fprintln(a.Err, printable(text)) }
+	a.options.Confirm = a.confirm()
 	a.host = host.New(ctx, a.options)
 	defer a.host.Close()
 	a.language = a.host.Language(localeLanguage())

@@ -37,6 +37,9 @@ type OpenClaw struct {
 	} `json:"session"`
 	Channels map[string]json.RawMessage `json:"channels"`
 	Tools    toolPolicy                 `json:"tools"`
+	Skills   skillSettings              `json:"skills"`
+
+	document json.RawMessage
 }
 
 // Entry is plugins.entries.ganglion.
@@ -50,21 +53,27 @@ type Entry struct {
 }
 
 type agent struct {
-	Workspace    string     `json:"workspace"`
-	UserTimezone string     `json:"userTimezone"`
-	Tools        toolPolicy `json:"tools"`
-	Sandbox      struct {
+	Workspace         string     `json:"workspace"`
+	UserTimezone      string     `json:"userTimezone"`
+	BootstrapMaxChars int        `json:"bootstrapMaxChars"`
+	Tools             toolPolicy `json:"tools"`
+	Sandbox           struct {
 		Mode string `json:"mode"`
 	} `json:"sandbox"`
 }
 
 // Load reads the config that the environment selects. With no file, everything has its default.
 func Load() (OpenClaw, error) {
-	var loaded OpenClaw
-	var err error
-	if loaded.Paths, err = Locate(); err != nil {
-		return loaded, unreadable(err)
+	paths, err := Locate()
+	if err != nil {
+		return OpenClaw{}, unreadable(err)
 	}
+	return LoadFrom(paths)
+}
+
+// LoadFrom is Load for a plugin, which is told where the config is.
+func LoadFrom(paths Paths) (OpenClaw, error) {
+	loaded := OpenClaw{Paths: paths}
 	if _, err := os.Stat(loaded.File); errors.Is(err, fs.ErrNotExist) {
 		return loaded, nil
 	}
@@ -73,9 +82,8 @@ func Load() (OpenClaw, error) {
 	if err != nil {
 		return loaded, unreadable(err)
 	}
-	document, err := json.Marshal(tree)
-	if err == nil {
-		err = json.Unmarshal(document, &loaded)
+	if loaded.document, err = json.Marshal(tree); err == nil {
+		err = json.Unmarshal(loaded.document, &loaded)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%s cannot be of type %s", cmp.Or(mismatch.Field, "the whole file"), mismatch.Value)

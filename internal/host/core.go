@@ -18,6 +18,8 @@ var (
 	toolResultOp = sdk.Op[sdk.ToolResult, sdk.Attachment]{Name: "event.tool_result"}
 	sessionEndOp = sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}
 	lookupOp     = sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
+	toolUseOp    = sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}
+	pollOp       = sdk.Op[sdk.Poll, sdk.Verdict]{Name: "event.poll"}
 	tickOp       = sdk.Op[sdk.None, sdk.None]{Name: "event.tick", OwnerOnly: true}
 )
 
@@ -42,11 +44,16 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(messageOp, (*Host).message),
 			sdk.Handle(promptOp, (*Host).prompt),
 			sdk.Handle(toolResultOp, (*Host).toolResult),
-			sdk.Handle(sessionEndOp, (*Host).sessionEnd),
+			sdk.Handle(sessionEndOp, broadcast(sdk.OnSessionEnd)),
 			sdk.Handle(lookupOp, (*Host).lookup),
+			sdk.Handle(toolUseOp, broadcast(sdk.OnToolUse)),
+			sdk.Handle(pollOp, (*Host).poll),
+			sdk.Handle(sdk.ExecLimit, (*Host).nameExecLimit),
 			sdk.Handle(tickOp, (*Host).tick),
 			sdk.Handle(sdk.Notify, (*Host).notify),
+			sdk.Handle(sdk.Remind, (*Host).remind),
 			sdk.Handle(sdk.Progress, (*Host).progress),
+			sdk.Handle(sdk.Confirm, (*Host).confirm),
 			sdk.Handle(sdk.Reach, (*Host).reach),
 			sdk.Handle(sdk.Complete, (*Host).complete),
 			sdk.Handle(sdk.RunAgent, (*Host).runAgent),

@@ -3,12 +3,15 @@ package host
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"ganglion/internal/envelope"
+	"ganglion/internal/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -18,7 +21,9 @@ const (
 	injectionBudget = 2000
 	// maxMessageCharacters keeps a pasted log from slowing every hook.
 	maxMessageCharacters = 50_000
-	attachmentGap        = "\n"
+	// cueCharacters is how far into a message a cue may stand.
+	cueCharacters = 500
+	attachmentGap = "\n"
 )
 
 // emit asks the hooks of an event in turn, and yields the answers of those that
@@ -26,6 +31,9 @@ const (
 func emit[In, Out any](ctx context.Context, h *Host, event sdk.Op[In, Out], caller sdk.Caller, in *In) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		for _, hook := range h.hooks(event.Name) {
+			if message, ok := any(in).(*sdk.Message); ok && !hook.wants(message.Text) {
+				continue
+			}
 			out, err := event.Call(ctx, hook, caller, *in)
 			if ctx.Err() != nil {
 				return
@@ -48,6 +56,14 @@ type hook struct {
 
 func (k hook) Call(ctx context.Context, request sdk.Request) (sdk.Response, error) {
 	return k.plugin.call(ctx, k.spec, request)
+}
+
+func (k hook) wants(text string) bool {
+	if k.spec.Cues == nil {
+		return true
+	}
+	start := words.Fold(lang.Clip(text, cueCharacters))
+	return slices.ContainsFunc(k.spec.Cues, func(cue string) bool { return strings.Contains(start, cue) })
 }
 
 func (h *Host) hooks(event string) []hook {
@@ -82,6 +98,9 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 	message.Text, caller = h.open(turn, caller)
 	if !turn.DryRun {
 		h.noteLanguage(caller, message.Text)
+		var listeners sync.WaitGroup
+		defer listeners.Wait()
+		listeners.Go(func() { _, _ = broadcast(sdk.OnHeard)(h, ctx, caller, message) }) // It never fails.
 	}
 	result := sdk.Verdict{Intent: "none"}
 	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
@@ -99,6 +118,9 @@ func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.At
 	prompt := sdk.Prompt{Budget: injectionBudget, DryRun: turn.DryRun}
 	prompt.Text, caller = h.open(turn, caller)
 	all := sdk.Attachment{Context: h.handOver(ctx, caller, turn.DryRun)}
+	if all.Context == "" {
+		all.Context = h.reminders.take(caller)
+	}
 	if all.Context != "" {
 		prompt.Budget -= utf8.RuneCountInString(all.Context) + len(attachmentGap)
 	}
@@ -124,11 +146,23 @@ func (h *Host) toolResult(ctx context.Context, caller sdk.Caller, result sdk.Too
 	return all, nil
 }
 
-func (h *Host) sessionEnd(ctx context.Context, caller sdk.Caller, end sdk.SessionEnd) (sdk.None, error) {
-	for range emit(ctx, h, sdk.OnSessionEnd, caller, &end) {
-		continue // The hooks have nothing to say.
+// broadcast relays an event whose hooks have nothing to say.
+func broadcast[In any](event sdk.Op[In, sdk.None]) func(*Host, context.Context, sdk.Caller, In) (sdk.None, error) {
+	return func(h *Host, ctx context.Context, caller sdk.Caller, in In) (none sdk.None, _ error) {
+		for none = range emit(ctx, h, event, caller, &in) {
+			continue
+		}
+		return none, nil
 	}
-	return sdk.None{}, nil
+}
+
+func (h *Host) poll(ctx context.Context, caller sdk.Caller, poll sdk.Poll) (sdk.Verdict, error) {
+	for verdict := range emit(ctx, h, sdk.OnPoll, caller, &poll) {
+		if verdict.Handled {
+			return verdict, nil
+		}
+	}
+	return sdk.Verdict{}, nil
 }
 
 func (h *Host) lookup(ctx context.Context, caller sdk.Caller, lookup sdk.Lookup) (sdk.Passages, error) {
@@ -140,8 +174,6 @@ func (h *Host) lookup(ctx context.Context, caller sdk.Caller, lookup sdk.Lookup)
 }
 
 func (h *Host) tick(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
-	for range emit(ctx, h, sdk.OnTick, caller, &none) {
-		continue // The hooks have nothing to say.
-	}
-	return none, h.sendWaiting(ctx, caller)
+	_, err := broadcast(sdk.OnTick)(h, ctx, caller, none)
+	return none, errors.Join(err, h.sendWaiting(ctx, caller))
 }

@@ -38,7 +38,9 @@ type Options struct {
 	Resident        bool
 	// Progress shows a line to whoever waits at a terminal. It may be nil.
 	Progress func(text string)
-	Log      io.Writer
+	// Confirm asks them a question. It is nil when there is nobody to ask.
+	Confirm func(ctx context.Context, question string) sdk.Answer
+	Log     io.Writer
 }
 
 // OpenClaw is what the host can ask of the OpenClaw that it runs in.
@@ -65,6 +67,7 @@ type Host struct {
 	faults      *faultLog
 	plugins     []*member // The host's own operations come first.
 	routes      map[string]*route
+	reminders   reminders
 	languages   sync.Map // The owner's last lang.Code, by agent.
 }
 
@@ -122,7 +125,7 @@ func (h *Host) checkSkill(id, markdown string) (manifest.Skill, error) {
 }
 
 func (h *Host) supervise(m *member, how launch, section json.RawMessage) {
-	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone(), OutputEncoding: h.OutputEncoding()}
+	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone(), ConfigFile: h.options.OpenClaw.File, OutputEncoding: h.OutputEncoding()}
 	how.log, how.callback = h.options.Log, h.callbackFor(m)
 	m.supervisor = &supervisor{id: m.descriptor.ID, launch: how, faults: h.faults}
 	m.callee = m.supervisor

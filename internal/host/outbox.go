@@ -35,6 +35,13 @@ func (h *Host) progress(_ context.Context, _ sdk.Caller, notice sdk.Notice) (sdk
 	return sdk.None{}, nil
 }
 
+func (h *Host) confirm(ctx context.Context, caller sdk.Caller, question sdk.Notice) (sdk.Answer, error) {
+	if h.options.Confirm == nil || caller.Via != sdk.ViaCLI {
+		return sdk.Answer{}, nil
+	}
+	return h.options.Confirm(ctx, question.Text), ctx.Err()
+}
+
 func (h *Host) notify(ctx context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.Delivery, error) {
 	sent, err := h.send(ctx, caller, notice.Text)
 	if err != nil {

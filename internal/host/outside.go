@@ -22,9 +22,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// basicEnv is all that an outside plugin inherits unasked: enough to run, and no keys.
-var basicEnv = []string{"PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "TMPDIR", "TEMP", "TMP", "USERPROFILE", "SystemRoot", "ComSpec", "PATHEXT"}
-
 // reservedGroups are the host's commands that are no operations, and the tool that outside plugins share.
 var reservedGroups = []string{"help", "completion", "mcp", "bridge", "external"}
 
@@ -57,7 +54,7 @@ func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSetti
 	if m.skill, err = h.checkSkill(id, string(markdown)); err != nil {
 		return err
 	}
-	how := launch{command: []string{binary}, environ: inherit(slices.Concat(basicEnv, declared.Env))}
+	how := launch{command: []string{binary}, environ: proc.BasicEnviron(declared.Env...)}
 	if how.checksum, err = hex.DecodeString(declared.SHA256); err != nil {
 		return err
 	}
@@ -147,14 +144,4 @@ func checksum(path string) ([]byte, error) {
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
 	return hash.Sum(nil), err
-}
-
-func inherit(names []string) []string {
-	environ := []string{}
-	for _, name := range names {
-		if value, ok := os.LookupEnv(name); ok {
-			environ = append(environ, name+"="+value)
-		}
-	}
-	return environ
 }

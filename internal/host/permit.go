@@ -95,3 +95,7 @@ func (h *Host) Approval(ctx context.Context, request sdk.Request) sdk.Question {
 
 // readable undoes the escapes that Go's JSON adds for HTML.
 var readable = strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">")
+
+func (h *Host) nameExecLimit(ctx context.Context, caller sdk.Caller, _ sdk.None) (sdk.Limit, error) {
+	return sdk.Limit{Setting: h.execLimit(ctx, caller)}, nil
+}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"errors"
 	"time"
 
 	"ganglion/internal/model"
@@ -61,12 +62,22 @@ func ConfigSchema(descriptors []sdk.Descriptor) *manifest.Schema {
 
 // readSettings validates the config, and returns the host's part and every section with its defaults.
 func readSettings(document json.RawMessage, descriptors []sdk.Descriptor) (own settings, sections map[string]json.RawMessage, err error) {
-	complete, err := manifest.NewValidator(ConfigSchema(descriptors), ConfigPath).Check(document)
-	if err != nil {
-		return own, nil, sdk.FailOn(sdk.InvalidConfig, err)
+	// Each section is checked apart, so that one which the user has not written costs nothing.
+	top := manifest.SchemaOf[settings]()
+	for _, descriptor := range descriptors {
+		top.Properties.Set(descriptor.ID, &manifest.Schema{Type: "object"})
 	}
-	if err := json.Unmarshal(complete, &own); err != nil {
-		return own, nil, err
+	complete, err := manifest.NewValidator(top, ConfigPath).Check(document)
+	if err == nil {
+		err = errors.Join(json.Unmarshal(complete, &own), json.Unmarshal(complete, &sections))
+	}
+	for _, descriptor := range descriptors {
+		if id := descriptor.ID; err == nil {
+			sections[id], err = manifest.NewValidator(SectionSchema(descriptor), ConfigPath+"."+id).Check(sections[id])
+		}
+	}
+	if err != nil {
+		return settings{}, nil, sdk.FailOn(sdk.InvalidConfig, err)
 	}
 	if _, err := time.LoadLocation(own.Host.TimeZone); err != nil {
 		field := ConfigPath + ".host.time_zone"
@@ -76,5 +87,5 @@ func readSettings(document json.RawMessage, descriptors []sdk.Descriptor) (own s
 			Mend:    lang.T("Use an IANA zone such as Asia/Shanghai.", "请使用 IANA 时区名，例如 Asia/Shanghai。"),
 		})
 	}
-	return own, sections, json.Unmarshal(complete, &sections)
+	return own, sections, nil
 }

@@ -16,6 +16,7 @@ import (
 	"ganglion/internal/config"
 	"ganglion/internal/host"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 const serveFlag = "serve-plugin"
@@ -24,7 +25,7 @@ var served []sdk.Plugin
 
 // Some callers.
 var (
-	Owner        = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaChat, Session: "agent:main:main"}
+	Owner        = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaChat, Session: "agent:main:main", Lang: lang.English}
 	Stranger     = sdk.Caller{Audience: sdk.Direct, Via: sdk.ViaChat, Channel: "telegram", Sender: "222", Chat: "222", Session: "agent:main:main"}
 	OwnerInGroup = sdk.Caller{Owner: true, Audience: sdk.Group, Via: sdk.ViaChat, Channel: "telegram", Sender: "111", Chat: "-1", Session: "group"}
 	GuestInGroup = sdk.Caller{Audience: sdk.Group, Via: sdk.ViaChat, Channel: "telegram", Sender: "222", Chat: "-1", Session: "group"}

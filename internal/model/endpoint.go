@@ -2,21 +2,26 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
+	"ganglion/internal/background"
+	"ganglion/internal/redact"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
-	maxTries     = 3
+	maxTries     = 4
 	maxRetryWait = time.Minute
 )
 
@@ -36,6 +41,8 @@ type chatRequest struct {
 	Model     string        `json:"model"`
 	Messages  []chatMessage `json:"messages"`
 	MaxTokens int           `json:"max_tokens,omitempty"`
+	// MaxCompletionTokens is what OpenAI's reasoning models take instead, and older servers do not know.
+	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
 }
 
 type chatResponse struct {
@@ -46,6 +53,9 @@ type chatResponse struct {
 	Usage struct {
 		TotalTokens int `json:"total_tokens"`
 	} `json:"usage"`
+	Error struct {
+		Message string `json:"message"`
+	} `json:"error"`
 }
 
 func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelReply, error) {
@@ -54,29 +64,23 @@ func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelRep
 		request.Messages = append(request.Messages, chatMessage{"system", in.System})
 	}
 	request.Messages = append(request.Messages, chatMessage{"user", in.Prompt})
-	payload, err := json.Marshal(request)
-	if err != nil {
-		return sdk.ModelReply{}, err
-	}
 	for try := 1; ; try++ {
-		answer, err := e.post(ctx, payload)
+		answer, err := e.post(ctx, request)
 		if ctx.Err() != nil {
 			return sdk.ModelReply{}, ctx.Err()
 		}
-		if err != nil {
-			return sdk.ModelReply{}, endpointFailure(sdk.Unavailable, err.Error())
+		if answer.status == http.StatusBadRequest && request.MaxTokens > 0 && bytes.Contains(answer.body, []byte("max_completion_tokens")) {
+			request.MaxTokens, request.MaxCompletionTokens = 0, request.MaxTokens
+			continue
 		}
-		passing := answer.status == http.StatusTooManyRequests || answer.status >= http.StatusInternalServerError
-		if !passing || try == maxTries {
-			return answer.reply()
+		if err != nil && (try >= maxTries || errors.Is(err, syscall.ECONNREFUSED)) {
+			return sdk.ModelReply{}, e.failure(sdk.Unavailable, err.Error(), checkSettings)
 		}
-		wait := time.Duration(try) * time.Second
-		if seconds, err := strconv.Atoi(answer.retryAfter); err == nil {
-			wait = min(time.Duration(seconds)*time.Second, maxRetryWait)
+		if err == nil && (!answer.mayPass() || try >= maxTries) {
+			return e.reply(answer)
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if err := background.Sleep(ctx, answer.wait(try)); err != nil {
+			return sdk.ModelReply{}, err
 		}
 	}
 }
@@ -87,7 +91,30 @@ type httpAnswer struct {
 	body       []byte
 }
 
-func (e Endpoint) post(ctx context.Context, payload []byte) (httpAnswer, error) {
+func (a httpAnswer) outOfCredit() bool {
+	return a.status == http.StatusPaymentRequired || bytes.Contains(a.body, []byte("insufficient_quota"))
+}
+
+// mayPass tells a rate limit or an outage from a refusal that waiting will not change.
+func (a httpAnswer) mayPass() bool {
+	return a.status == http.StatusRequestTimeout || a.status == http.StatusTooManyRequests && !a.outOfCredit() || a.status >= http.StatusInternalServerError
+}
+
+func (a httpAnswer) wait(try int) time.Duration {
+	if seconds, err := strconv.ParseFloat(a.retryAfter, 64); err == nil {
+		return time.Duration(min(seconds, maxRetryWait.Seconds()) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(a.retryAfter); err == nil {
+		return min(time.Until(at), maxRetryWait)
+	}
+	return time.Second << (try - 1)
+}
+
+func (e Endpoint) post(ctx context.Context, chat chatRequest) (httpAnswer, error) {
+	payload, err := json.Marshal(chat)
+	if err != nil {
+		return httpAnswer{}, err
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(e.BaseURL, "/")+"/chat/completions", bytes.NewReader(payload))
 	if err != nil {
 		return httpAnswer{}, err
@@ -105,16 +132,32 @@ func (e Endpoint) post(ctx context.Context, payload []byte) (httpAnswer, error) 
 	return httpAnswer{response.StatusCode, response.Header.Get("Retry-After"), body}, err
 }
 
-func (a httpAnswer) reply() (sdk.ModelReply, error) {
+var checkSettings = lang.Text{English: "Check base_url, model and api_key_env under host.endpoint.", Chinese: "请检查 host.endpoint 下的 base_url、model 和 api_key_env。"}
+
+func (e Endpoint) reply(a httpAnswer) (sdk.ModelReply, error) {
 	var parsed chatResponse
-	if a.status != http.StatusOK || json.Unmarshal(a.body, &parsed) != nil || len(parsed.Choices) == 0 {
-		return sdk.ModelReply{}, endpointFailure(sdk.Failed, "HTTP "+strconv.Itoa(a.status)+" "+lang.Clip(strings.TrimSpace(string(a.body)), 300))
+	if err := json.Unmarshal(a.body, &parsed); a.status == http.StatusOK && err == nil && len(parsed.Choices) > 0 {
+		choice := parsed.Choices[0]
+		return sdk.ModelReply{Text: choice.Message.Content, Tokens: parsed.Usage.TotalTokens, Truncated: choice.FinishReason == "length"}, nil
 	}
-	choice := parsed.Choices[0]
-	return sdk.ModelReply{Text: choice.Message.Content, Tokens: parsed.Usage.TotalTokens, Truncated: choice.FinishReason == "length"}, nil
+	hint := checkSettings
+	switch {
+	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
+		hint = lang.T("Check the key in the variable that host.endpoint.api_key_env names.", "请检查 host.endpoint.api_key_env 所指环境变量中的密钥。")
+	case a.outOfCredit():
+		hint = lang.T("The account is out of credit.", "账户额度已用完。")
+	case a.mayPass():
+		hint = lang.T("It was tried %d times. Wait, and try again.", "已尝试 %d 次。请稍后再试。", maxTries)
+	case bytes.Contains(a.body, []byte("context")):
+		hint = lang.T("Give the model a longer context, or ask for a shorter reply.", "请加大模型的上下文长度，或缩短回复长度上限。")
+	}
+	return sdk.ModelReply{}, e.failure(sdk.Failed, "HTTP "+strconv.Itoa(a.status)+" "+cmp.Or(parsed.Error.Message, string(a.body)), hint)
 }
 
-func endpointFailure(code sdk.Code, detail string) error {
-	return sdk.Fail(code, lang.T("the model endpoint gave no completion: %s", "模型接口没有返回结果：%s", detail),
-		lang.T("Check base_url, model and api_key_env under host.endpoint.", "请检查 host.endpoint 下的 base_url、model 和 api_key_env。"))
+// failure leaves out the key, which some servers quote.
+func (e Endpoint) failure(code sdk.Code, detail string, hint lang.Text) error {
+	if key := os.Getenv(e.APIKeyEnv); key != "" {
+		detail = strings.ReplaceAll(detail, key, redact.Marker)
+	}
+	return sdk.Fail(code, lang.T("the model endpoint gave no completion: %s", "模型接口没有返回结果：%s", lang.Clip(lang.OneLine(detail), 300)), hint)
 }

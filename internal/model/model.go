@@ -28,9 +28,9 @@ type Standalone struct {
 
 // Complete implements Backend.
 func (s Standalone) Complete(ctx context.Context, _ sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
-	switch {
+	switch s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd); {
 	case s.AgentCmd != "":
-		return s.run(ctx, strings.TrimLeft(in.System+"\n\n"+in.Prompt, "\n"), "")
+		return s.run(ctx, strings.TrimLeft(in.System+"\n\n"+in.Prompt, "\n"), in.Dir)
 	case s.Endpoint.BaseURL != "":
 		return s.Endpoint.complete(ctx, in)
 	}

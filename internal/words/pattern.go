@@ -60,3 +60,15 @@ func (p Pattern) Strip(s Span) Span {
 	}
 	return s.Slice(0, match[0])
 }
+
+// Take cuts a pattern's first match out of text, and hands its group over as it was typed.
+func Take(text string, pattern Pattern, use func(group string)) string {
+	span := NewSpan(text)
+	at := pattern().FindStringIndex(span.Folded)
+	if at == nil {
+		return text
+	}
+	group, _ := pattern.Group(span)
+	use(group.Typed)
+	return span.Slice(0, at[0]).Typed + " " + span.Slice(at[1], len(span.Folded)).Typed
+}

@@ -46,7 +46,7 @@ func (s *service) apply(ctx context.Context, caller sdk.Caller, in api.ForceInpu
 	if err := d.Checkout.Merge(ctx, scratch, d.Head, "Merge "+d.Branch+": "+lang.Clip(lang.OneLine(d.Goal), 60)); err != nil {
 		return api.Run{}, err
 	}
-	d.Applied, d.AppliedHead = true, d.Head
+	d.Applied, d.AppliedHead, d.AppliedTo = true, d.Head, d.Checkout.Branch(ctx)
 	return d.view(caller), d.save(d.record)
 }
 

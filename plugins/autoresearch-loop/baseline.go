@@ -55,10 +55,15 @@ func commandFails(what lang.Text, receipt proc.Receipt) error {
 		lang.T("It runs in a worktree, which has only committed files. Check it, and see --link and --setup.", "它在工作树中运行，那里只有已提交的文件。请检查该命令，并参考 --link 和 --setup。"))
 }
 
+var noSuchTarget = words.NewPattern(`(?m)^make: \*\*\* No (?:rule to make target '[^']*'\.|targets specified)|npm (?:error|ERR!) (?:Missing script|enoent Could not read package\.json)`)
+
 // isMissing tells a mistyped command from a check that fails because something that it calls is yet to be written.
 func (d *drive) isMissing(v verification) bool {
 	const notExecutable, notFound, notFoundOnWindows = 126, 127, 9009
 	calls := shell.Calls(d.Verify)
+	if len(calls) == 1 && noSuchTarget.In(v.Output) {
+		return true
+	}
 	if !slices.Contains([]int{notExecutable, notFound, notFoundOnWindows}, v.ExitCode) || len(calls) != 1 || len(calls[0]) == 0 {
 		return false
 	}

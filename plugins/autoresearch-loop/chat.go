@@ -73,15 +73,15 @@ func (s *service) startFromChat(ctx context.Context, caller sdk.Caller, said phr
 	}
 	if sdk.HasCode(err, sdk.InvalidInput) {
 		failure := sdk.Explain(err, caller.Lang)
-		s.untold.Store(caller.Agent, fmt.Sprintf("The user wants an autoresearch loop, and Ganglion has NOT started one: %s. %s\nGoal: %q. Verify: %q. Repository: %q.\nAsk the user for what is missing, then call ganglion_loop with action start. Do not iterate by yourself.",
-			failure.Message, failure.Hint, lang.Clip(said.Input.Goal, 200), lang.Clip(said.Input.Verify, 200), said.Input.Repo))
+		s.remind(ctx, caller, fmt.Sprintf("The user wants an autoresearch loop, and Ganglion has NOT started one: %s. Ask them for what is missing, then call ganglion_loop with action start. Do not iterate by yourself.\n%s\nGoal: %q. Verify: %q. Repository: %q.",
+			lang.Clip(failure.Message, 200), failure.Hint, lang.Clip(said.Input.Goal, 200), lang.Clip(said.Input.Verify, 200), said.Input.Repo))
 		return lang.Text{}, nil
 	}
 	if err != nil {
 		return lang.Text{}, err
 	}
 	if !message.DryRun {
-		s.untold.Store(caller.Agent, (&record{Run: run.Run}).forModel())
+		s.remind(ctx, caller, (&record{Run: run.Run}).forModel())
 	}
 	return lang.Lines(run.Plan(), lang.Plain(run.Note)), nil
 }
@@ -145,13 +145,6 @@ func (r *record) forModel() string {
 	return "The user has been told this. The ganglion_loop tool has status, stop and apply.\n" + lang.Clip(r.Outcome(false).English, 600)
 }
 
-func (s *service) onPrompt(_ context.Context, caller sdk.Caller, prompt sdk.Prompt) (sdk.Attachment, error) {
-	if !caller.OwnerInPrivate() {
-		return sdk.Attachment{}, nil
-	}
-	text, ok := s.untold.LoadAndDelete(caller.Agent)
-	if !ok {
-		return sdk.Attachment{}, nil
-	}
-	return sdk.Attachment{Context: sdk.Fence("loop", "From Ganglion's autoresearch loop.", lang.Clip(text.(string), max(1, prompt.Budget-100)))}, nil
+func (s *service) remind(ctx context.Context, caller sdk.Caller, text string) {
+	_, _ = sdk.Remind.Call(ctx, s.host, caller, sdk.Notice{Text: text, Topic: "loop"}) // The model can still ask by tool.
 }

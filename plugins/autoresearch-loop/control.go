@@ -69,6 +69,9 @@ func (s *service) start(ctx context.Context, caller sdk.Caller, in api.StartInpu
 	} else if !onlySetUp && !reach.Agent() {
 		return api.Ended{}, noAgent()
 	}
+	if err := r.checkAgentCmd(ctx); err != nil {
+		return api.Ended{}, err
+	}
 	d, err := s.create(ctx, r)
 	switch {
 	case err != nil:
@@ -82,8 +85,12 @@ func (s *service) start(ctx context.Context, caller sdk.Caller, in api.StartInpu
 		d.Note = d.say(lang.T("It is set up and not running, since this is not the Gateway. Run it with: ganglion loop resume %s --agent-cmd CMD", "已设置好，但这里不是 Gateway，所以尚未运行。请执行：ganglion loop resume %s --agent-cmd 命令", d.ID))
 		return api.Ended{Run: d.view(caller)}, nil
 	}
-	d.tell(ctx, d.Plan(), false)
-	err = d.work(ctx, d.untilDone)
+	return d.inForeground(ctx, caller)
+}
+
+func (d *drive) inForeground(ctx context.Context, caller sdk.Caller) (api.Ended, error) {
+	d.tell(ctx, lang.Lines(d.Plan(), lang.T("Ctrl-C pauses it, and `ganglion loop resume %s` goes on.", "按 Ctrl-C 可暂停，之后用 `ganglion loop resume %s` 继续。", d.ID)), false)
+	err := d.work(ctx, d.untilDone)
 	return api.Ended{Run: d.view(caller)}, err
 }
 
@@ -231,9 +238,7 @@ func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeIn
 	if err := d.checkpoint(); err != nil {
 		return api.Ended{}, err
 	}
-	d.tell(ctx, d.Plan(), false)
-	err = d.work(ctx, d.untilDone)
-	return api.Ended{Run: d.view(caller)}, err
+	return d.inForeground(ctx, caller)
 }
 
 // removeShelvedTree finishes an end that a crash cut short.

@@ -45,7 +45,7 @@ type drive struct {
 func (s *service) take(ctx context.Context, r *record, patience time.Duration) (*drive, error) {
 	release, err := r.lease().Take(ctx, patience)
 	if errors.Is(err, background.ErrHeld) {
-		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is running", "%s 正在运行", r.ID), lang.T("Wait for it, or stop it: say “stop autoresearch”, or run `ganglion loop stop %s`.", "请等它结束，或先停止：说“停止迭代”，或运行 `ganglion loop stop %s`。", r.ID))
+		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is running, and a repository has one run at a time", "%s 正在运行，而一个仓库同时只能有一次迭代", r.ID), lang.T("Wait for it, or stop it: say “stop autoresearch”, or run `ganglion loop stop %s`.", "请等它结束，或先停止：说“停止迭代”，或运行 `ganglion loop stop %s`。", r.ID))
 	} else if err != nil {
 		return nil, err
 	}

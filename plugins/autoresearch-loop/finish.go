@@ -85,8 +85,8 @@ func (d *drive) announceEnd(ctx context.Context, problem error) {
 	if d.Editor != gateway || problem != nil && d.heard(problem) {
 		return
 	}
+	d.remind(ctx, d.Origin, d.forModel())
 	d.tell(ctx, d.Outcome(false), d.StopReason != api.StoppedByUser)
-	d.untold.Store(d.Origin.Agent, d.forModel())
 }
 
 // settleBranch puts the branch at the last keep, squashed if that was asked for.

@@ -60,7 +60,7 @@ func TestDefaultProtection(t *testing.T) {
 	p := newProject(t, `{}`)
 	p.sh(`printf 'test:\n\tsh run_tests.sh && python3 app.py && pytest\n' > Makefile; touch run_tests.sh app.py train.py; git add .; git commit -qm more`)
 	for verify, want := range map[string]string{
-		"make test":                          "Makefile`, `run_tests.sh`, `**/test_*.py",
+		"make test":                          "Makefile`, `run_tests.sh`, `GNUmakefile`, `**/test_*.py",
 		"python3 -u train.py app.py":         "Protected: `train.py`\n",
 		"cd src && ../verify.sh | wc app.py": "Protected: `verify.sh`\n",
 	} {
@@ -105,7 +105,7 @@ func TestWhatToJudgeBy(t *testing.T) {
 	p.agent("true")
 	for verify, want := range map[string]string{
 		"true": "prints no metric", "echo METRIC a=1 b=2": "several metrics: a, b", "echo METRIC x=1": "lower or a higher x",
-		"nosuchprogram test": "exits with 127", "./nosuch.sh": "exits with 127", "echo METRIC ms=NaN": "not a number",
+		"nosuchprogram test": "exits with 127", "./nosuch.sh": "exits with 127", "make tset": "No rule", "echo METRIC ms=NaN": "not a number",
 	} {
 		hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "tidy", Verify: verify}).Message, want)
 	}

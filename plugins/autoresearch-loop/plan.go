@@ -153,7 +153,11 @@ func (p planner) link(asked, usual []string) error {
 		name := p.inRepo(given)
 		usable := name != "." && !under(name, ".git") && p.onDisk(name) && !p.tracked(name)
 		if !usable && i < len(asked) {
-			return missing("link", lang.T("%s cannot be linked", "无法链接 %s", given), lang.T("A link is a file or folder inside the repository that exists and is not committed.", "链接必须是仓库内已存在、且未提交的文件或目录。"))
+			why := lang.T("it does not exist in the repository", "仓库中没有它")
+			if p.onDisk(name) {
+				why = lang.T("git has it already", "它已在 git 中")
+			}
+			return missing("link", lang.T("%s cannot be linked: ", "无法链接 %s：", given).Then(why), lang.T("Link an ignored file or folder, such as node_modules.", "请链接被忽略的文件或目录，例如 node_modules。"))
 		}
 		if usable && !p.linked(name) {
 			p.Settings.Links = append(p.Settings.Links, name)
@@ -168,7 +172,7 @@ func (p planner) checkScripts() error {
 		return missing("repo", lang.T("%s has no committed file", "%s 中没有已提交的文件", p.Subdir), lang.T("Commit it first.", "请先提交它。"))
 	}
 	for _, script := range slices.Concat(shell.Scripts(p.Verify), shell.Scripts(p.Settings.Guard)) {
-		if name := p.inRepo(script); !filepath.IsAbs(script) && p.onDisk(name) && name != "." && !p.tracked(name) && !p.linked(name) && p.Settings.Setup == "" && len(shell.Calls(p.Verify)) == 1 {
+		if name := p.inRepo(script); p.lacks(script) && len(shell.Calls(p.Verify)) == 1 {
 			return missing("verify", lang.T("%s is not committed, so the worktree would not have it", "%s 尚未提交，工作树中不会有它", name),
 				lang.T("Commit it, or add --link %s.", "请提交它，或加上 --link %s。", strings.Split(script, "/")[0]))
 		}
@@ -197,4 +201,22 @@ func (p planner) warn(ctx context.Context) error {
 		warn(lang.T("Submodules are empty in the worktree, unless a setup command fills them", "除非用 setup 命令初始化，工作树中的子模块是空的"))
 	}
 	return err
+}
+
+// checkAgentCmd refuses an agent script that the user can see and the worktree will not have.
+func (r *record) checkAgentCmd(ctx context.Context) error {
+	files, err := r.Checkout.Files(ctx, r.Base)
+	p := planner{r, files}
+	for _, script := range shell.Scripts(r.AgentCmd) {
+		if name := p.inRepo(script); err == nil && p.lacks(script) && len(shell.Calls(r.AgentCmd)) == 1 {
+			return missing("agent_cmd", lang.T("the agent command runs in the worktree, which will not have %s", "智能体命令在工作树中运行，那里不会有 %s", name), lang.T("Give its absolute path.", "请使用它的绝对路径。"))
+		}
+	}
+	return err
+}
+
+// lacks reports whether a relative path is in the user's checkout and will not be in the worktree.
+func (p planner) lacks(script string) bool {
+	name := p.inRepo(script)
+	return !filepath.IsAbs(script) && name != "." && p.onDisk(name) && !p.tracked(name) && !p.linked(name) && p.Settings.Setup == ""
 }

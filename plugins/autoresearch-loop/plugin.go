@@ -40,7 +40,7 @@ func New() sdk.Plugin {
 		ID:     "autoresearch-loop",
 		Groups: map[string]string{"loop": "Edit, verify, keep or discard, in a git worktree"},
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Progress.Name, notes.Similar.Name, notes.Match.Name, notes.Log.Name,
+			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, notes.Similar.Name, notes.Match.Name, notes.Log.Name,
 			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
@@ -60,8 +60,7 @@ func New() sdk.Plugin {
 			sdk.Handle(api.Export, (*service).export),
 			sdk.Handle(api.Clean, (*service).clean),
 
-			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5),
-			sdk.Handle(sdk.OnPrompt, (*service).onPrompt).At(-10),
+			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5).When("迭代", "循环", "跑起来", "research", "iterating"),
 			sdk.Handle(sdk.OnTick, (*service).onTick),
 			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 		},
@@ -74,6 +73,5 @@ type service struct {
 	config Config
 	host   sdk.Host
 
-	// By agent: whether interrupted runs have been looked for, and what the model should be told on the owner's next turn.
-	recovered, untold sync.Map
+	recovered sync.Map // The agents whose interrupted runs have been looked for.
 }

@@ -85,7 +85,9 @@ func (r *record) view(caller sdk.Caller) api.Run {
 	if !caller.FromModel() && caller.Via != sdk.ViaMCP {
 		return run
 	}
-	run.BaselineReceipt, run.History = nil, slices.Clone(run.History)
+	if run.History = slices.Clone(run.History); run.Iteration > 0 {
+		run.BaselineReceipt = nil
+	}
 	for i := range max(0, len(run.History)-1) {
 		a := &run.History[i]
 		if a.Receipt, a.Tree, a.Patch = nil, "", ""; i < len(run.History)-forModels {
@@ -156,7 +158,7 @@ func (s *service) find(ctx context.Context, caller sdk.Caller, which api.Which) 
 	}
 	runs, damage := s.all(ctx, caller.Agent)
 	for _, r := range runs {
-		if !named || r.Checkout.Top == repo.Top || filepath.Base(repo.Top) == r.ID {
+		if !named || r.Checkout.Top == repo.Top || strings.HasPrefix(filepath.Base(repo.Top), r.ID) {
 			return r, nil
 		}
 	}

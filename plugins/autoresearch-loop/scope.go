@@ -14,34 +14,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-type runner struct {
-	named words.Pattern
-	globs []string
-}
-
-// launchers keep the real command in a file of their own.
-var launchers = []runner{
-	{words.NewPattern(`\bmake\b`), []string{"Makefile", "makefile", "GNUmakefile"}},
-	{words.NewPattern(`\b(?:npm|pnpm|yarn|bun) (?:run|t|test|bench|lint)\b`), []string{"package.json"}},
-}
-
-// testRunners find their tests without being given a file.
-var testRunners = []runner{
-	{words.NewPattern(`\bgo test\b`), []string{"**/*_test.go"}},
-	{words.NewPattern(`\b(?:pytest|unittest)\b`), []string{"**/test_*.py", "**/*_test.py", "**/conftest.py", "**/pytest.ini"}},
-	{words.NewPattern(`\b(?:jest|vitest|mocha|node --test)\b`), []string{"**/*.{test,spec}.*", "**/__tests__/**", "{jest,vitest}.config.*", "test/**"}},
-	{words.NewPattern(`\bcargo (?:test|bench)\b`), []string{"tests/**", "benches/**"}},
-}
-
-func impliedBy(text string, runners []runner) (globs []string) {
-	for _, runner := range runners {
-		if runner.named.In(text) {
-			globs = append(globs, runner.globs...)
-		}
-	}
-	return globs
-}
-
 var pathLike = words.NewPattern(`[\w./-]+`)
 
 // matches takes a folder to mean all that is in it, and a glob with no slash to mean such a file at any depth.
@@ -60,6 +32,11 @@ func (p planner) confine(ctx context.Context) (err error) {
 	}
 	if settings.Protect, err = p.globs("protect", settings.Protect); err != nil {
 		return err
+	}
+	for _, glob := range slices.Concat(settings.Scope, settings.Protect) {
+		if !slices.ContainsFunc(p.files, func(name string) bool { return matches(glob, name) }) {
+			p.Warnings = append(p.Warnings, p.say(lang.T("`%s` matches no committed file", "`%s` 没有匹配到任何已提交的文件", glob)))
+		}
 	}
 	for _, glob := range p.checks(ctx) {
 		if !slices.Contains(settings.Scope, glob) && !slices.Contains(settings.Protect, glob) {
@@ -103,7 +80,7 @@ func (p planner) checks(ctx context.Context) (globs []string) {
 		}
 	}
 	addFiles(shell.Scripts(text))
-	addFiles(impliedBy(text, launchers))
+	addFiles(shell.LauncherFiles(text))
 	// Only shell is followed. What a program imports is what the run is meant to change.
 	for _, name := range globs {
 		if extension := path.Ext(name); extension == "" || extension == ".sh" || extension == ".json" {
@@ -112,7 +89,7 @@ func (p planner) checks(ctx context.Context) (globs []string) {
 		}
 	}
 	addFiles(slices.DeleteFunc(pathLike().FindAllString(text, -1), func(word string) bool { return !shell.LooksLikeCheck(word) }))
-	for _, glob := range impliedBy(text, testRunners) {
+	for _, glob := range slices.Concat(shell.OverridingFiles(p.Verify+"\n"+p.Settings.Guard), shell.TestGlobs(text)) {
 		globs = append(globs, p.inRepo(glob))
 	}
 	return globs

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/command"
 	"ganglion/internal/redact"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
-	"ganglion/plugins/experiment-notes/command"
 	"ganglion/plugins/experiment-notes/signature"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

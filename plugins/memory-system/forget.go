@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
@@ -186,7 +188,7 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 		return result, err
 	}
 	result.AlsoIn = slices.Concat(result.AlsoIn, paths, remotes)
-	if err := v.scrubConversations(phrases); err != nil {
+	if err := errors.Join(v.scrubConversations(phrases), durable.Remove(v.topicsPath())); err != nil {
 		return result, err
 	}
 	if err := batch.Erase(doomed, func(text string) bool { return holdsAny(text, phrases) }); err != nil {

@@ -1,21 +1,16 @@
 package memory
 
 import (
-	"path/filepath"
-	"unicode/utf16"
-
-	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"path/filepath"
 )
 
 const (
 	maxListedProblems = 100
-	// injectedFileLimit is where OpenClaw cuts MEMORY.md, in UTF-16 units, without telling anyone.
-	injectedFileLimit = 20_000
 )
 
 func (v *visit) stats(sdk.None) (api.Statistics, error) {
@@ -76,12 +71,9 @@ func (v *visit) onCheckup(sdk.None) (sdk.Findings, error) {
 	for _, flaw := range v.store.WorkspaceFlaws(v.caller.Workspace) {
 		add("workspace_memory", sdk.Warning, lang.T("%s cannot be searched: ", "无法搜索 %s：", flaw.File).Then(flaw.Cause), lang.Text{})
 	}
-	path := filepath.Join(v.caller.Workspace, "MEMORY.md")
-	if text, err := durable.ReadText(path); err == nil {
-		if size := len(utf16.Encode([]rune(string(text)))); size > injectedFileLimit {
-			add("memory_md_size", sdk.Warning, lang.T("%s has %d characters, and by default OpenClaw gives the model only %d", "%s 有 %d 个字符，而 OpenClaw 默认只把 %d 个交给模型", path, size, injectedFileLimit),
-				lang.T("Move some into a file under memory/, where it stays searchable.", "请把一部分移到 memory/ 下的文件中，那里仍可搜索。"))
-		}
+	if size, _, err := v.measureMemoryFile(); err == nil && size.Characters > size.MaxCharacters {
+		add("memory_md_size", sdk.Warning, lang.T("%s has %d characters, and OpenClaw gives the model only %d", "%s 有 %d 个字符，而 OpenClaw 只把 %d 个交给模型", size.File, size.Characters, size.MaxCharacters),
+			lang.T("`ganglion memory overflow --move` moves its end to the archive, where it stays searchable.", "`ganglion memory overflow --move` 会把超出的部分移入归档，那里仍可搜索。"))
 	}
 	return found, nil
 }

@@ -48,6 +48,8 @@ func New() sdk.Plugin {
 			writes(api.Correct, (*visit).correct),
 			writes(api.Share, (*visit).share),
 			writes(api.Forget, (*visit).forget),
+			writes(api.Topics, (*visit).topics),
+			writes(api.Overflow, (*visit).overflow),
 			reads(api.History, (*visit).history),
 			writes(api.Undo, (*visit).undo),
 			writes(api.Archive, (*visit).archive),

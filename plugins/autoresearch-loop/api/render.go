@@ -37,7 +37,7 @@ func (a Attempt) Why() lang.Text {
 		VerifyFailed: lang.T("the verify exits with %s", "验证命令退出码为 %s", detail),
 		TimedOut:     lang.T("the verify timed out", "验证超时"),
 		MetricError:  lang.Plain(detail),
-		NoChange:     lang.T("nothing was changed", "没有任何改动"),
+		NoChange:     lang.T("nothing was changed in the worktree", "工作树中没有任何改动"),
 		Repeated:     lang.T("the same diff as attempt %s", "与尝试 %s 的改动相同", detail),
 		OutOfScope:   lang.T("%s is out of scope", "%s 不在允许范围内", detail),
 		Protected:    lang.T("%s is protected", "%s 受保护", detail),
@@ -77,7 +77,7 @@ func (r Run) Judging() lang.Text {
 	case r.Mode == MakeItPass && r.Baseline != nil:
 		return lang.T("The verify fails now, so the aim is to make it pass. ", "验证目前未通过，目标是让它通过。").Then(text).Then(lang.T(". Baseline: %s", "。基线：%s", Number(*r.Baseline)))
 	case r.Mode == MakeItPass:
-		return lang.T("Metric: pass or fail. The verify fails now, so the aim is to make it pass", "指标：通过与否。验证目前未通过，目标是让它通过")
+		return lang.T("Metric: pass or fail. The verify fails now, so the aim is to make it pass", "指标：通过与否。验证目前未通过，目标是让它通过").Then(r.firstFailure())
 	case r.Baseline == nil && r.Metric == "":
 		return lang.T("Metric: set by the baseline, which is running. If that fails, make it pass; else the number that it prints, or its time for a goal about speed", "指标：由正在运行的基线决定。若未通过，则目标是让它通过；否则用它输出的数值，提速类目标可用耗时")
 	case r.Baseline == nil:
@@ -90,7 +90,20 @@ func (r Run) Judging() lang.Text {
 	case *r.Noise == 0:
 		return text.Then(lang.T(", the same every time", "，每次都相同"))
 	}
-	return text.Then(lang.T(", noise ±%.2g", "，噪声 ±%.2g", *r.Noise))
+	return text.Then(lang.T(", noise ±%s", "，噪声 ±%s", rounded(*r.Noise)))
+}
+
+// firstFailure lets the user see whether the verify fails for the reason that they think.
+func (r Run) firstFailure() lang.Text {
+	if r.BaselineReceipt == nil || r.BaselineReceipt.Output == "" {
+		return lang.Text{}
+	}
+	return lang.T(". Its output ends: %s", "。它的输出结尾是：%s", proc.Last(lang.OneLine(r.BaselineReceipt.Output), 160))
+}
+
+func rounded(noise float64) string {
+	value, _ := strconv.ParseFloat(strconv.FormatFloat(noise, 'g', 2, 64), 64) // It was just formatted.
+	return Number(value)
 }
 
 // Plan is the run as it was understood.
@@ -133,7 +146,7 @@ func (r Run) standing() lang.Text {
 		}[r.Status]
 	}
 	return lang.T("has ended: ", "已结束：").Then(map[StopReason]lang.Text{
-		MaxIterations:       lang.T("it reached its limit of %d attempts", "达到 %d 次尝试的上限", s.MaxIterations),
+		MaxIterations:       lang.T("it reached its limit of attempts, %d", "达到 %d 次尝试的上限", s.MaxIterations),
 		Converged:           lang.T("the verify passed %d times in a row", "验证已连续通过 %d 次", s.ConvergenceThreshold),
 		ConsecutiveFailures: lang.T("more than %d attempts in a row broke the verify", "连续超过 %d 次尝试使验证失败", s.ConvergenceThreshold),
 		Plateau:             lang.T("a plateau, with no gain in %d attempts", "进入平台期，%d 次尝试均无提升", s.Plateau),
@@ -153,7 +166,8 @@ func (r Run) Progress() lang.Text {
 	}
 	text := lang.T("%s: %s → %s", "%s：%s → %s", r.Metric, Number(*r.Baseline), Number(*r.Best))
 	if *r.Baseline != 0 && *r.Best != *r.Baseline {
-		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", 100*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline)))
+		// Cut and not rounded, so that no gain is overstated.
+		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", math.Trunc(1000*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline))/10))
 	}
 	return text
 }
@@ -173,7 +187,7 @@ func (r Run) Outcome(everyAttempt bool) lang.Text {
 	for _, attempt := range listed {
 		lines = append(lines, attempt.Line())
 	}
-	return lang.Lines(append(lines, r.evidence(), r.holdout(), r.whereItIs())...)
+	return lang.Lines(append(lines, r.evidence(), r.holdout(), r.leftOver(), r.whereItIs())...)
 }
 
 func (r Run) effort() lang.Text {
@@ -197,7 +211,7 @@ func (r Run) evidence() lang.Text {
 	case unconfirmed > 0:
 		return lang.T("Evidence: max_repeats %d cut short the test of %d keeps. An edit that changes nothing passes that shorter test about 1 time in 20, so over many attempts they may be noise", "证据：max_repeats 为 %d，有 %d 次保留未测完。无效改动约有二十分之一的机会通过这种简化检验，尝试多了就可能混入噪声", r.Settings.MaxRepeats, unconfirmed)
 	case r.Successes > 0 && r.Noise != nil && *r.Noise > 0:
-		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%.2g", "证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%.2g", *r.Noise)
+		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%s", "证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%s", rounded(*r.Noise))
 	}
 	return lang.Text{}
 }
@@ -207,9 +221,16 @@ func (r Run) holdout() lang.Text {
 	case r.Holdout != nil && r.Holdout.Passed:
 		return lang.T("The holdout passed", "留出检验已通过")
 	case r.Holdout != nil:
-		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check:\n%s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效：\n%s", r.Holdout.Receipt.ExitCode, proc.Last(r.Holdout.Receipt.Output, 300))
+		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s", r.Holdout.Receipt.ExitCode, proc.Last(r.Holdout.Receipt.Output, 300))
 	case r.HasHoldout && r.Status.Over() && r.Successes > 0:
 		return lang.T("The holdout has not run; applying runs it first", "留出检验尚未运行；应用前会先运行它")
+	}
+	return lang.Text{}
+}
+
+func (r Run) leftOver() lang.Text {
+	if r.Status.Over() && r.Worktree != "" {
+		return lang.T("Edits of yours that were never judged are still in %s", "你还有未经评判的改动留在 %s", r.Worktree)
 	}
 	return lang.Text{}
 }
@@ -219,7 +240,7 @@ func (r Run) whereItIs() lang.Text {
 	case !r.Status.Over():
 		return lang.Text{}
 	case r.Applied:
-		return lang.T("It is merged into your branch.", "已合并到你的分支。")
+		return lang.T("It is merged into %s.", "已合并到 %s。", r.AppliedTo)
 	case r.Successes == 0:
 		return lang.T("Nothing was kept, and your files are untouched.", "没有保留任何改动，你的文件未被改动。")
 	}

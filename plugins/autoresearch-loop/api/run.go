@@ -70,13 +70,14 @@ type Run struct {
 	Goal       string     `json:"goal"`
 	Verify     string     `json:"verify"`
 
-	Repo     string `json:"repo"`
-	Subdir   string `json:"subdir,omitempty"` // Where in it the commands run.
-	Branch   string `json:"branch"`
-	Base     string `json:"base"`
-	Head     string `json:"head"`               // The commit of the last keep, else Base.
-	Worktree string `json:"worktree,omitempty"` // Where edits are made, while it exists.
-	Applied  bool   `json:"applied,omitempty"`
+	Repo      string `json:"repo"`
+	Subdir    string `json:"subdir,omitempty"` // Where in it the commands run.
+	Branch    string `json:"branch"`
+	Base      string `json:"base"`
+	Head      string `json:"head"`               // The commit of the last keep, else Base.
+	Worktree  string `json:"worktree,omitempty"` // Where edits are made, while it exists.
+	Applied   bool   `json:"applied,omitempty"`
+	AppliedTo string `json:"applied_to,omitempty"` // The user's branch.
 
 	Mode      Mode     `json:"mode"`
 	Metric    string   `json:"metric,omitempty"`

@@ -4,10 +4,10 @@ package phrase
 import (
 	"strconv"
 	"strings"
-	"unicode"
 
 	"ganglion/internal/words"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/lang"
 )
 
 // The intents.
@@ -30,14 +30,17 @@ type Phrase struct {
 }
 
 const (
-	polite  = `^(?:(?:请你?|麻烦你?|帮我|给我|现在|马上|立刻|立即|先|快|好的?|那就?|please|now|ok|okay)[\s,]*)*`
+	polite  = `^(?:(?:请你?|麻烦你?|帮我|给我|现在|马上|立刻|立即|先|快|好的?|那就?|please|can you|could you|now|ok|okay)[\s,]*)*`
 	subject = `(?:自动迭代|自动循环|迭代)`
 	english = `(?:the )?auto-?research(?: loop| run)?`
 	runID   = `\s*(l_[a-z0-9]+)?[\s,]*(?:吧|了|一下|please|now)?[\s.!。~?]*$`
 )
 
 var (
-	starting = words.NewPattern(polite + `(?:开始|启动|start |run )?(?:自动迭代|自动循环|跑起来[,\s]?别停|/?auto-?research\b)(?:一下)?[\s:,]*`)
+	starting  = words.NewPattern(polite + `(?:开始|启动|start |run )?(?:自动迭代|自动循环|跑起来[,\s]?别停|/?auto-?research\b(?: on\b)?)(?:一下|下\s)?[\s:,!]*`)
+	repoFirst = words.NewPattern(`^(?:在|in )\s*` + folder + `\s*(?:仓库|目录|项目)?(?:里|中|下)?[\s,]*`)
+	// complaining is about a loop that was, and asks for none.
+	complaining = words.NewPattern(`^(?:太|好[慢卡贵]|真|又|总是|老是|一直|昨|刚才|上次|失败了|出错|报错|挂了|卡住|没有?[用效反])|^(?:\w+[^e]ed|broke|took|ran|made|got|went|kept|left|ate|said|never|just|still|always|\w+n't|fails|breaks|crashes|sucks)\b`)
 	// talkingAbout is how a sentence goes on when the trigger is its subject.
 	talkingAbout = words.NewPattern(`^(?:是|的|了|吗|呢|这个|那个|功能|模式|会|能|可以|怎么|如何|有|和|跟|为什么|到底|不|好像|已经|还|播放|[.!。]|(?:is|was|does|did|has|can|seems|looks|sounds|keeps|vs|and|or|by|loop is)\b)`)
 	asking       = words.NewPattern(`[?吗]$|^(?:是|怎么|如何|为什么|的|功能)`)
@@ -45,21 +48,18 @@ var (
 		intent  string
 		pattern words.Pattern
 	}{
-		{Stop, words.NewPattern(polite + `(?:(?:停止|停下|停掉|结束|终止|中止|取消|暂停|别再?|不要再?)\s*(?:` + subject + `|` + english + `)|` + subject + `(?:停止|停下|停)|(?:stop|cancel|end|halt) (?:` + english + `|iterating)|/?` + english + `:? stop)` + runID)},
+		{Stop, words.NewPattern(polite + `(?:(?:停止|停下|停掉|停一下|关掉|关闭|结束|终止|中止|取消|暂停|别再?|不要再?|不用再?)\s*(?:` + subject + `|` + english + `)|把?\s*(?:` + subject + `|` + english + `)\s*[先给]?(?:停止|停下来?|停掉|关掉|取消|停)|(?:stop|cancel|end|halt|abort|kill) (?:` + english + `|iterating)|/?` + english + `:? stop)` + runID)},
 		{Status, words.NewPattern(polite + `(?:(?:查看|看看|看下)?` + subject + `的?(?:状态|进度|进展|结果|怎么样了?)|/?` + english + `:? (?:status|summary))` + runID)},
 		{Apply, words.NewPattern(polite + `(?:(?:应用|合并|合入)` + subject + `的?(?:结果)?|apply ` + english + `(?: results?)?|/?` + english + `:? apply)` + strings.Replace(runID, "?]", "]", 1))},
 	}
 	quoted     = words.NewPattern("(?s)```(?:\\w+\\n)?(.+?)```|`([^`]+)`")
 	flag       = words.NewPattern(`(?:^|\s)(?:--|—)([a-z][\w-]*)(?:(?:=|\s+)("[^"]*"|'[^']*'|\S+))?`)
-	limit      = words.NewPattern(`(?:^|[\s,;(]+|\b)(?:(?:最多|至多|不超过|上限)(?:迭代|尝试|跑|试)?\s*(\d+)\s*(?:次|轮)|(?:at most|up to|max(?:imum)?|for) (\d+) (?:iterations|attempts|rounds|tries))[),;]?`)
-	limitInHan = words.NewPattern(`(?:最多|至多|不超过)(?:迭代|尝试|跑|试)?\s*(\d+)\s*(?:次|轮)[),;]?`)
+	limit      = words.NewPattern(`[\s,;(]*(?:(?:最多|至多|不超过|上限)(?:迭代|尝试|跑|试)?\s*([\d一二两三四五六七八九十百]+)\s*(?:次|轮)|\b(?:at most|up to|max(?:imum)?|for) (\d+) (?:iterations|attempts|rounds|tries))\)?`)
 	folder     = `("[^"]+"|(?:~|[a-z]:)?[/\\][^\s,;。]*)`
 	repository = words.NewPattern(`(?:在\s*` + folder + `\s*(?:仓库|目录|项目)?(?:里|中|下)?|(?:^|[\s,])(?:in|repo:?|repository:?)\s+` + folder + `|(?:仓库|项目|目录)(?:是|在|:)?\s*` + folder + `)`)
 	changeDir  = words.NewPattern(`^cd\s+` + folder + `\s*&&\s*`)
-	label      = words.NewPattern(`(?:验证命令|验证|(?:verify|check)(?: command)?)\s*:\s*|验证命令(?:是|为|用)\s*`)
-	joiner     = words.NewPattern(`(?:[\s,;:]+(?:(?:and )?(?:verify|verified|check|checked|measured?)(?: it)? (?:with|by|using)|with|using|via|until|用|运行|跑|验证命令是?|验证))?[\s,;:。]*$`)
+	joiner     = words.NewPattern(`(?:[\s,;:?.]+(?:(?:and )?(?:verify|verified|check|checked|measured?)(?: it)? (?:with|by|using)|with|using|use|via|until|用|运行|跑|验证命令是?|验证))?[\s,;:。?]*$`)
 	goalStart  = words.NewPattern(`^(?:目标(?:是|:)|goal:|to )?[\s,;:]*`)
-	afterWords = words.NewPattern(`[\s,]*(?:来?验证)?[\s。]*$`)
 )
 
 // Parse reads a whole message.
@@ -73,16 +73,19 @@ func Parse(text string) Phrase {
 			return Phrase{Intent: command.intent, ID: id.Folded}
 		}
 	}
+	p := Phrase{Intent: Start}
+	if dir, ok := repoFirst.Group(message); ok {
+		p.Input.Repo, message = unquote(dir.Typed), repoFirst.Strip(message)
+	}
 	if !starting.In(message.Folded) {
 		return Phrase{}
 	}
 	rest := starting.Strip(message)
-	p := Phrase{Intent: Start}
 	p.read(rest.Typed)
 	// In Chinese a space or a colon sets an order off from its object, as in "自动迭代 不要超过 2 秒".
 	head := message.Folded[:len(message.Folded)-len(rest.Folded)]
-	setOff := strings.TrimRight(head, " \n\t:,") != head && !strings.Contains(head, "research")
-	if asking.In(rest.Folded) || talkingAbout.In(rest.Folded) && !setOff {
+	setOff := strings.TrimRight(head, " \n\t:,!") != head && !strings.Contains(head, "research")
+	if asking.In(rest.Folded) || complaining.In(rest.Folded) || talkingAbout.In(rest.Folded) && !setOff {
 		return Phrase{}
 	}
 	return p
@@ -98,27 +101,15 @@ func (p *Phrase) read(text string) {
 		goal, verify = split(p.takeOptions(text, false))
 		goal = p.takeOptions(goal, true)
 	}
-	goal = take(goal, repository, func(dir string) { p.Input.Repo = dir })
-	p.Input.Verify = strings.TrimSpace(take(verify, changeDir, func(dir string) { p.Input.Repo = dir }))
-	p.Input.Goal = unquote(joiner.Strip(goalStart.Strip(afterWords.Strip(words.NewSpan(strings.Join(strings.Fields(goal), " "))))).Typed)
+	goal = words.Take(goal, repository, func(dir string) { p.Input.Repo = unquote(dir) })
+	p.Input.Verify = strings.TrimSpace(words.Take(verify, changeDir, func(dir string) { p.Input.Repo = unquote(dir) }))
+	p.Input.Goal = unquote(joiner.Strip(goalStart.Strip(words.NewSpan(lang.OneLine(goal)))).Typed)
 }
 
 // isQuotedCommand tells "speed it up `npm run bench`" from "speed up `parse` make test".
 func isQuotedCommand(text string, at []int) bool {
-	_, later := split("x " + text[at[1]:])
+	_, later := split(text[at[1]:])
 	return later == ""
-}
-
-// take cuts a pattern's first match out of text, and hands over its group.
-func take(text string, pattern words.Pattern, use func(string)) string {
-	span := words.NewSpan(text)
-	at := pattern().FindStringIndex(span.Folded)
-	if at == nil {
-		return text
-	}
-	group, _ := pattern.Group(span)
-	use(unquote(group.Typed))
-	return span.Slice(0, at[0]).Typed + " " + span.Slice(at[1], len(span.Folded)).Typed
 }
 
 // takeOptions cuts our options out. Where the text may hold the command, it leaves those that could be the command's own.
@@ -163,14 +154,11 @@ func (p *Phrase) takeOptions(text string, all bool) string {
 		}
 		return ""
 	})
-	for _, pattern := range []words.Pattern{limit, limitInHan} {
-		text = take(text, pattern, func(value string) {
-			if !options["max-iterations"](words.Fold(value)) {
-				p.BadFlag = value
-			}
-		})
-	}
-	return text
+	return words.Take(text, limit, func(value string) {
+		if in.MaxIterations = int(words.Number(words.Fold(value))); in.MaxIterations == 0 {
+			p.BadFlag = value
+		}
+	})
 }
 
 func unquote(text string) string {
@@ -182,8 +170,4 @@ func unquote(text string) string {
 		}
 	}
 	return text
-}
-
-func hasHan(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }

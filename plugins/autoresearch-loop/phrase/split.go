@@ -8,99 +8,117 @@ import (
 )
 
 var (
-	token      = words.NewPattern(`[^\s\p{Han}，。；：、]+`)
+	token      = words.NewPattern(`[^\s\p{Han}，。；：、！（）]+`)
+	argument   = words.NewPattern(`^[ \t]*((?:"[^"]*"|'[^']*'|[^\s，。；、！（）])+)`)
 	lastQuoted = words.NewPattern(`(?:^|[\s,:\p{Han}])("[^"]+"|“[^”]+”|'[^']+'|「[^」]+」|\[[^\]]+\]|【[^】]+】)[\s。.]*$`)
+	label      = words.NewPattern(`(?:验证命令|验证|命令|(?:verify|check)(?: command)?|command)\s*:\s*|验证命令(?:是|为|用)\s*`)
 	script     = words.NewPattern(`^(?:\.{1,2}[/\\]\S+|(?:scripts?|bin|tools)/[\w.-]+|\S+\.(?:sh|bat|cmd|ps1)|/\S*/bin/\S+|\.?venv/bin/\S+)$`)
 	assignment = words.NewPattern(`^[A-Z][A-Z0-9_]*=\S*$`)
 	versioned  = words.NewPattern(`^(python|ruby|php|perl)[\d.]+$`)
-	pathOrFlag = words.NewPattern(`^-|^\.$|[/\\]|\w\.\w`)
+	pathOrFlag = words.NewPattern(`^-|^\.$|[/\\]|[^.\s]\.\w`)
+	plainWord  = words.NewPattern(`^[A-Za-z]+(?:'[a-z]+)?$`)
+	hanRun     = words.NewPattern(`\p{Han}`)
+	inQuotes   = words.NewPattern(`"[^"]*"|'[^']*'`)
+	// courtesy is what may follow a command without adding to the goal.
+	courtesy = words.NewPattern(`^(?:[\s\pP]|来?验证|就行|就好|即可|谢谢|吧|please|thanks|thank you|to verify|to check)*$`)
 )
 
 func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 const (
-	// programs are no English words, so they start a command wherever they stand last.
+	// programs are no English words, so they can start a command wherever they stand.
 	programs = "pytest tox nox ruff mypy flake8 pylint eslint tsc jest vitest mocha npx bunx uvx mvn gradle gradlew ctest cmake golangci-lint hyperfine rspec phpunit shellcheck bazel"
 	// runners need a subcommand, or a file or a flag.
 	runners     = "go cargo npm pnpm yarn bun deno dotnet swift mix uv poetry pipenv bundle rake just zig flutter dart docker git composer"
-	subcommands = "test run bench build vet check clippy lint exec t e2e benchmark start diff compose analyze typecheck"
+	subcommands = "test tests run bench build vet check clippy lint exec t e2e benchmark start diff compose analyze typecheck clean all verify install package src unit"
 	// takers need a file or a flag.
 	takers = "python node ruby php perl bash sh zsh pwsh powershell java julia lua Rscript cat wc grep diff cmp test"
-	// notTargets follow the verb "make".
-	notTargets = "it the a an all my our this that these those them sure everything things each every us"
+	// wantAName are followed by a word of the user's own choosing.
+	wantAName = "make run exec npx bunx uvx just rake yarn pnpm && || | ;"
+	prose     = "it the a an my our this that these those them sure everything things each every us so and with without is are to until please thanks pass passes passing passed green faster quicker smaller work works succeed succeeds fail fails failing now but don't"
 )
 
 // startsCommand judges a word by itself and by the words after it.
 func startsCommand(word string, after []string) bool {
-	next := append(slices.Clip(after), "")[0]
+	next := token().FindString(append(slices.Clip(after), "")[0])
+	if len(after) > 0 && pathOrFlag.In(after[0]) {
+		next = after[0]
+	}
 	switch word = versioned().ReplaceAllString(word, "$1"); {
 	case script.In(word), among(programs, word):
 		return true
 	case among(runners, word):
-		return among(subcommands, strings.Split(next, ":")[0]) || pathOrFlag.In(next)
+		return among(subcommands, strings.Split(strings.TrimRight(next, ",."), ":")[0]) || pathOrFlag.In(next)
 	case among(takers, word):
 		return pathOrFlag.In(next)
 	case word == "make":
-		return len(after) <= 1 || next == "all" && len(after) == 1 || !among(notTargets, next) && !slices.ContainsFunc(after, func(word string) bool {
-			return among("pass passing green faster quicker smaller work run", word)
-		})
+		// As a verb it has an object and a result: "make tests pass".
+		return !among(prose, next) && (len(after) < 2 || next == "test" || strings.HasSuffix(after[0], ",") || !plainWord.In(after[1]) || among(subcommands, after[1]))
 	case word == "cd":
 		return len(after) > 2 && slices.Contains(after, "&&")
 	}
 	return assignment.In(word) && next != "" && startsCommand(next, after[1:])
 }
 
-// split finds where the goal ends and the command begins. The command is "" if there seems to be none.
+// commandLength finds where the command at an offset gives way to the sentence again.
+func commandLength(sentence string, offset int) (length int) {
+	// In a Chinese sentence, a Latin word is part of the command.
+	text, previous, chinese := sentence[offset:], "&&", hanRun.In(sentence[:offset])
+	for {
+		at := argument().FindStringSubmatchIndex(text[length:])
+		if at == nil {
+			return length
+		}
+		start, word := length+at[2], text[length+at[2]:length+at[3]]
+		bare := inQuotes().ReplaceAllString(word, "x")
+		if han := hanRun().FindStringIndex(word); hanRun.In(bare) && (!pathOrFlag.In(word[han[0]:]) || han[0] > 0 && !strings.ContainsAny(word[:han[0]], "/\\_-")) {
+			return max(length, len(strings.TrimRight(text[:start+han[0]], " \t")))
+		}
+		// Punctuation ends a sentence, except in "./..." and ".".
+		trimmed := strings.TrimRight(word, ",!?")
+		if !strings.HasSuffix(trimmed, "..") && len(trimmed) > 1 {
+			trimmed = strings.TrimSuffix(trimmed, ".")
+		}
+		named := among(wantAName, previous) || strings.HasPrefix(previous, "-") || script.In(previous) || assignment.In(previous)
+		if length > 0 && !chinese && plainWord.In(trimmed) && (among(prose, strings.ToLower(trimmed)) || !named && !among(subcommands, trimmed)) {
+			return length
+		}
+		if length, previous = start+len(trimmed), word; trimmed != word {
+			return length
+		}
+	}
+}
+
+// split tells the goal from the command, which is "" if there seems to be none.
+// A command in the middle of a sentence stays in the goal, with whatever is asked after it.
 func split(text string) (goal, command string) {
-	span := afterWords.Strip(words.NewSpan(strings.TrimSpace(text)))
+	span := words.NewSpan(strings.TrimSpace(strings.ReplaceAll(text, "\u3000", " ")))
 	text = span.Typed
 	if at := label().FindStringIndex(span.Folded); at != nil {
-		return span.Slice(0, at[0]).Typed, unquote(span.Slice(at[1], len(span.Folded)).Typed)
+		rest := span.Slice(at[1], len(span.Folded)).Typed
+		command, after, _ := strings.Cut(strings.NewReplacer("，", "\n", "；", "\n", "。", "\n").Replace(rest), "\n")
+		return span.Slice(0, at[0]).Typed + strings.ReplaceAll(after, "\n", " "), unquote(command)
 	}
-	if before, last, ok := cutLastLine(text); ok && !hasHan(strings.Fields(last)[0]) {
-		if _, inLine := split("x " + last); inLine == last {
-			return before, last
-		}
-	}
-	// The first start whose command holds no prose: "修复 pytest 的警告 pytest -q" has two.
-	for _, at := range token().FindAllStringIndex(text, -1) {
-		rest := strings.Fields(text[at[0]:])
-		if at[0] > 0 && !isProse(text[at[0]:]) && startsCommand(rest[0], rest[1:]) {
-			return text[:at[0]], text[at[0]:]
-		}
-	}
-	if at := lastQuoted().FindStringSubmatchIndex(text); at != nil && at[2] > 0 && !isProse(unquote(text[at[2]:at[3]])) {
+	if at := lastQuoted().FindStringSubmatchIndex(text); at != nil && at[2] > 0 && !hanRun.In(text[at[2]:at[3]]) && !endsInCommand(text) {
 		return text[:at[2]], unquote(text[at[2]:at[3]])
 	}
-	if fields := strings.Fields(text); len(fields) > 1 && !isProse(text) && (fields[0] != "make" || len(fields) == 2) && startsCommand(fields[0], fields[1:]) {
-		return "", text
-	}
-	return text, ""
-}
-
-func cutLastLine(text string) (before, last string, ok bool) {
-	at := strings.LastIndexByte(text, '\n')
-	return text[:max(at, 0)], strings.TrimSpace(text[at+1:]), at > 0
-}
-
-var inQuotes = words.NewPattern(`"[^"]*"|'[^']*'`)
-
-// isProse reports whether a supposed command goes on as a sentence.
-func isProse(command string) bool {
-	fields := strings.Fields(inQuotes().ReplaceAllString(command, "x"))
-	if len(fields) > 1 && fields[0] != "cd" && !among("&& || | ;", fields[1]) {
-		// "fix eslint warnings npm run lint": a bare noun, and then another program.
-		for i := 2; i < len(fields) && (among(programs, fields[0]) || script.In(fields[0]) || fields[0] == "make") && !among("npx bunx uvx hyperfine", fields[0]); i++ {
-			if pathOrFlag.In(fields[i-1]) || among("&& || | ;", fields[i-1]) {
-				break
-			}
-			if !among(takers, fields[i]) && startsCommand(fields[i], fields[i+1:]) || fields[i] != "test" && among(takers, fields[i]) {
-				return true
-			}
+	// Of several, the last: "修复 pytest 的警告 pytest -q".
+	from, to := 0, 0
+	for _, at := range token().FindAllStringIndex(text, -1) {
+		if at[0] >= to && startsCommand(strings.TrimRight(text[at[0]:at[1]], ",!"), strings.Fields(text[at[1]:])) {
+			from, to = at[0], at[0]+commandLength(text, at[0])
 		}
 	}
-	return slices.ContainsFunc(fields, func(field string) bool {
-		return hasHan(field) && !pathOrFlag.In(field) && !strings.Contains(field, ".") || strings.ContainsAny(field, "，。") ||
-			among("the so and with without that is are pass passes faster quicker warnings errors failures", field)
+	if to > 0 && courtesy.In(words.Fold(text[to:])) {
+		text = text[:to]
+		return text[:from], text[from:]
+	}
+	return text, text[from:to]
+}
+
+// endsInCommand tells `提速 pytest -k "slow"` from `提速 "my-check"`.
+func endsInCommand(text string) bool {
+	return slices.ContainsFunc(token().FindAllStringIndex(text, -1), func(at []int) bool {
+		return startsCommand(text[at[0]:at[1]], strings.Fields(text[at[1]:])) && at[0]+commandLength(text, at[0]) == len(text) && strings.Count(text[:at[0]], `"`)%2 == 0
 	})
 }

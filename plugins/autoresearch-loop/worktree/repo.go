@@ -2,6 +2,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -42,6 +43,12 @@ func (r Repo) Head(ctx context.Context) (string, error) {
 		err = sdk.Fail(sdk.InvalidInput, lang.T("%s has no commit yet", "%s 还没有任何提交", r.Top), lang.T("Commit your files first.", "请先提交你的文件。"))
 	}
 	return head, err
+}
+
+// Branch names what is checked out.
+func (r Repo) Branch(ctx context.Context) string {
+	name, _ := r.git().Run(ctx, "branch", "--show-current") // It is only for a message.
+	return cmp.Or(name, "HEAD")
 }
 
 // Files lists a commit's files.

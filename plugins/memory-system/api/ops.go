@@ -67,6 +67,12 @@ var (
 		Name: "memory.cleanup", Summary: "Promote, merge, mark dormant and archive; deletes nothing", Surfaces: terminal, OwnerOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory cleanup --dry-run"},
 	}
+	Topics = sdk.Op[sdk.None, TopicList]{
+		Name: "memory.topics", Summary: "Refresh and show the index page of topics", Surfaces: terminal, OwnerOnly: true, Examples: []string{"memory topics"},
+	}
+	Overflow = sdk.Op[OverflowInput, Overflowed]{
+		Name: "memory.overflow", Summary: "Measure OpenClaw's MEMORY.md, or move what is past its limits to the archive", Surfaces: sdk.CLI, OwnerOnly: true, Examples: []string{"memory overflow --move"},
+	}
 	Import = sdk.Op[ImportInput, Imported]{
 		Name: "memory.import", Summary: "Bring in memories from a JSON Lines file", Surfaces: terminal, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory import memories.jsonl"},
@@ -148,6 +154,11 @@ type UndoInput struct {
 type CleanupInput struct {
 	DryRun bool   `json:"dry_run,omitempty" jsonschema_description:"Report what would change, and change nothing."`
 	Now    string `json:"now,omitempty" jsonschema_description:"Judge as if it were this time."`
+}
+
+// OverflowInput is the input of Overflow.
+type OverflowInput struct {
+	Move bool `json:"move,omitempty" jsonschema_description:"Shorten the file, leaving a backup beside it."`
 }
 
 // ImportInput is the input of Import.

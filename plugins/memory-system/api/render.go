@@ -158,3 +158,21 @@ func (i Imported) Render(language lang.Code) string {
 
 // Render implements sdk.Renderer.
 func (e Exported) Render(lang.Code) string { return e.Lines }
+
+// Render implements sdk.Renderer.
+func (l TopicList) Render(language lang.Code) string {
+	lines := []lang.Text{lang.T("Topics: %d", "共 %d 个主题", len(l.Topics))}
+	for _, topic := range l.Topics {
+		lines = append(lines, lang.T("- %s (%d): %s", "- %s（%d）：%s", topic.Name, topic.Count, strings.Join(topic.Newest, " ")))
+	}
+	return lang.Lines(lines...).In(language)
+}
+
+// Render implements sdk.Renderer.
+func (o Overflowed) Render(language lang.Code) string {
+	text := lang.T("MEMORY.md: %d of %d lines, %d of %d characters", "MEMORY.md：%d/%d 行，%d/%d 个字符", o.Lines, o.MaxLines, o.Characters, o.MaxCharacters)
+	if o.Backup != "" {
+		text = text.Then(lang.T(". Passages moved to the archive: %d. The whole file is kept as %s", "。已移入归档 %d 段，完整文件备份在 %s", o.Moved, o.Backup))
+	}
+	return text.In(language)
+}

@@ -99,3 +99,28 @@ type Exported struct {
 	Count int    `json:"count"`
 	Lines string `json:"-"`
 }
+
+// TopicList is the result of Topics.
+type TopicList struct {
+	Topics []Topic `json:"topics"`
+	Page   string  `json:"page"`
+}
+
+// Topic is a tag, which starts with #, or a word that several memories have.
+type Topic struct {
+	Name   string   `json:"name"`
+	Count  int      `json:"count"`
+	Newest []string `json:"newest"` // Ids.
+}
+
+// Overflowed is the size of MEMORY.md, after the move if there was one.
+type Overflowed struct {
+	File          string `json:"file"`
+	Lines         int    `json:"lines"`
+	MaxLines      int    `json:"max_lines"`
+	Characters    int    `json:"characters"`
+	MaxCharacters int    `json:"max_characters"`
+	Over          bool   `json:"over"`
+	Moved         int    `json:"moved"`
+	Backup        string `json:"backup,omitempty"`
+}

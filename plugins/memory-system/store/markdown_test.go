@@ -44,7 +44,7 @@ func TestAnyFileParsesWithinItsBounds(t *testing.T) {
 			}
 		}
 		end := 0
-		passages(content, func(offset, size int, _ string) {
+		Passages(content, func(offset, size int, _ string) {
 			if offset < end || size <= 0 || offset+size > len(content) {
 				t.Fatalf("a passage at %d+%d follows one that ends at %d", offset, size, end)
 			}

@@ -52,8 +52,8 @@ func (w *workspace) files() []search.File {
 	return files
 }
 
-// passages cuts Markdown into list items and paragraphs, and yields each with the heading above it.
-func passages(content []byte, yield func(offset, size int, heading string)) {
+// Passages cuts Markdown into list items and paragraphs, and yields each with the heading above it.
+func Passages(content []byte, yield func(offset, size int, heading string)) {
 	start, offset, heading := -1, 0, ""
 	flush := func() {
 		for start >= 0 && start < offset {
@@ -82,14 +82,18 @@ func passages(content []byte, yield func(offset, size int, heading string)) {
 	flush()
 }
 
-func (w *workspace) entry(file search.File, passage []byte) Entry {
+// PassageText is a passage without its bullet.
+func PassageText(passage []byte) string {
 	text := strings.ToValidUTF8(strings.TrimPrefix(string(passage), byteOrderMark), "\uFFFD")
-	text = unbullet(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
-	return Entry{Record: typedRecord("w_", text, OriginWorkspace, file, w.zone), Tier: api.Workspace}
+	return unbullet(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
+}
+
+func (w *workspace) entry(file search.File, passage []byte) Entry {
+	return Entry{Record: typedRecord("w_", PassageText(passage), OriginWorkspace, file, w.zone), Tier: api.Workspace}
 }
 
 func (w *workspace) parse(file search.File, content []byte) (docs []search.Doc) {
-	passages(content, func(offset, size int, heading string) {
+	Passages(content, func(offset, size int, heading string) {
 		entry := w.entry(file, content[offset:][:size])
 		docs = append(docs, search.Doc{Offset: offset, Size: size, Text: entry.Text + " " + heading, Keys: []string{idKey(entry.ID)}, Time: entry.Time, Facets: entry.Facets()})
 	})
@@ -128,7 +132,7 @@ func (s *Store) Mentions(root, text string) (paths, found []string) {
 		}
 		path, before := filepath.Join(root, filepath.FromSlash(file.Name)), len(found)
 		content, _ := durable.ReadText(path) // What we cannot read we cannot repeat either.
-		passages(content, func(offset, size int, _ string) {
+		Passages(content, func(offset, size int, _ string) {
 			if passage := w.entry(file, content[offset:][:size]).Text; words.Contains(words.Canonical(passage), phrase) {
 				found = append(found, passage)
 			}

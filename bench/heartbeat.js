@@ -1,0 +1,32 @@
+import fs from "node:fs";
+import path from "node:path";
+import { mean, readStores, recallOf, spread, timeEach } from "./data.js";
+import { Ganglion } from "./ganglion.js";
+
+export async function heartbeat() {
+  const ganglion = new Ganglion();
+  for (let i = 0; i < 20; i++) await ganglion.call("heartbeat.add", { name: `job ${i}`, schedule: i % 2 ? "every 4 hours" : "每天 3:00", command: "true" });
+  await ganglion.call("heartbeat.tick", {});
+  const ticks = Array.from({ length: 2000 });
+  console.log(`an idle tick, with 20 jobs and the five rhythms: ${spread(await timeEach(ticks, () => ganglion.call("heartbeat.tick", {})))}`);
+  console.log(`the Gateway's whole tick, to every plugin: ${spread(await timeEach(ticks, () => ganglion.call("event.tick", {})))}`);
+  await ganglion.close();
+}
+
+/** @param {string} data */
+export async function skills(data) {
+  process.env.OPENCLAW_BUNDLED_SKILLS_DIR = path.join(data, "none");
+  const [{ memories, queries }] = readStores(path.join(data, "skills"));
+  const ganglion = new Ganglion();
+  for (const [i, { id, text }] of memories.entries()) {
+    fs.mkdirSync(path.join(ganglion.stateDir, "skills", String(i)), { recursive: true });
+    fs.writeFileSync(path.join(ganglion.stateDir, "skills", String(i), "SKILL.md"), `---\nname: ${JSON.stringify(id)}\ndescription: ${JSON.stringify(text.slice(id.length + 2))}\n---\n`);
+  }
+  const recalls = [];
+  for (const query of queries) {
+    const { results } = await /** @type {Promise<{results: {name: string}[]}>} */ (ganglion.call("skills.similar", { text: query.query, limit: 5 }));
+    recalls.push(recallOf(query, results.map(({ name }) => name)));
+  }
+  console.log(`skills similar, R@5 of ${queries.length} requests among ${memories.length} skills: ${mean(recalls).toFixed(3)}`);
+  await ganglion.close();
+}

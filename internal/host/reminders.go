@@ -1,0 +1,48 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const (
+	maxReminders       = 2
+	reminderCharacters = 700
+)
+
+// reminders make up for our replies and messages being absent from the chat's transcript. They last as long as the host.
+type reminders struct {
+	mu      sync.Mutex
+	byAgent map[string][]sdk.Notice
+}
+
+func (h *Host) remind(_ context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.None, error) {
+	r := &h.reminders
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.byAgent == nil {
+		r.byAgent = map[string][]sdk.Notice{}
+	}
+	others := slices.DeleteFunc(r.byAgent[caller.Agent], func(other sdk.Notice) bool { return other.Topic == notice.Topic })
+	r.byAgent[caller.Agent] = append(others[max(0, len(others)+1-maxReminders):], notice)
+	return sdk.None{}, nil
+}
+
+func (r *reminders) take(caller sdk.Caller) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !caller.OwnerInPrivate() || len(r.byAgent[caller.Agent]) == 0 {
+		return ""
+	}
+	var texts []string
+	for _, notice := range r.byAgent[caller.Agent] {
+		texts = append(texts, lang.Clip(notice.Text, reminderCharacters))
+	}
+	delete(r.byAgent, caller.Agent)
+	return sdk.Fence("notice", "From Ganglion, on what happened outside this transcript.", strings.Join(texts, "\n\n"))
+}

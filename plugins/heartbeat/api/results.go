@@ -1,0 +1,289 @@
+package api
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"ganglion/internal/proc"
+	"ganglion/sdk/lang"
+)
+
+// Outcome is how one run of a job went.
+type Outcome string
+
+// The outcomes.
+const (
+	Done       Outcome = "done"
+	Partial    Outcome = "partial"    // One of a rhythm's steps could not run.
+	Unverified Outcome = "unverified" // The model worked, and there is no check.
+	Skipped    Outcome = "skipped"    // Its precondition did not hold.
+	NotDone    Outcome = "not_done"   // The model used no tool, or the check fails.
+	Failed     Outcome = "failed"
+	Blocked    Outcome = "blocked"
+	Deferred   Outcome = "deferred" // There is no model, or the day's cap is reached.
+)
+
+// Succeeded reports whether the work was carried out.
+func (o Outcome) Succeeded() bool { return o == Done || o == Partial || o == Unverified }
+
+// Missed reports whether it was tried and not carried out.
+func (o Outcome) Missed() bool { return o == NotDone || o == Failed || o == Blocked }
+
+// Word is the outcome for people.
+func (o Outcome) Word() lang.Text {
+	return map[Outcome]lang.Text{
+		Done: lang.T("done", "已完成"), Partial: lang.T("partly done", "部分完成"), Unverified: lang.T("unverified", "未经验证"), Skipped: lang.T("skipped", "已跳过"),
+		NotDone: lang.T("not done", "未完成"), Failed: lang.T("failed", "失败"), Blocked: lang.T("blocked", "受阻"), Deferred: lang.T("put off", "已推迟"),
+	}[o]
+}
+
+// Ran is one run of a job.
+type Ran struct {
+	Job    string    `json:"job"`
+	Status Outcome   `json:"status"`
+	Reason string    `json:"reason,omitempty"`
+	Time   time.Time `json:"time"`
+	// Receipt is of the job's own work; for a model job, its output is what the model said.
+	Receipt proc.Receipt  `json:"receipt"`
+	Check   *proc.Receipt `json:"check,omitempty"`
+	// ToolCalls is absent for a command, and for an agent that does not count them.
+	ToolCalls *int `json:"tool_calls,omitempty"`
+}
+
+// Evidence is the receipt that decided the run.
+func (r Ran) Evidence() proc.Receipt {
+	if r.Check != nil {
+		return *r.Check
+	}
+	return r.Receipt
+}
+
+// Ticked is the result of Tick and History.
+type Ticked struct {
+	Ran        []Ran    `json:"ran"`
+	ModelCalls int      `json:"model_calls"`
+	Busy       bool     `json:"busy,omitempty"` // Another process is running the jobs.
+	Problems   []string `json:"problems,omitempty"`
+}
+
+const clock = "01-02 15:04"
+
+// Render implements sdk.Renderer.
+func (t Ticked) Render(language lang.Code) string {
+	var lines []lang.Text
+	for _, ran := range t.Ran {
+		lines = append(lines, lang.Plain(ran.Time.Format(clock)+" "+ran.Job+": ").Then(ran.Status.Word()).Then(lang.Plain(strings.TrimRight(fmt.Sprintf(" (%d ms) %s", ran.Receipt.DurationMS, ran.Reason), " "))))
+		if output := strings.TrimSpace(ran.Receipt.Output); output != "" {
+			lines = append(lines, lang.Plain("  "+strings.ReplaceAll(output, "\n", "\n  ")))
+		}
+	}
+	if t.Busy {
+		lines = append(lines, lang.T("Another process is running the jobs.", "另一个进程正在运行这些任务。"))
+	} else if len(lines) == 0 {
+		lines = append(lines, lang.T("Nothing ran.", "没有运行任何任务。"))
+	}
+	return lang.Lines(append(lines, warnings(t.Problems)...)...).In(language)
+}
+
+func warnings(problems []string) (lines []lang.Text) {
+	for _, problem := range problems {
+		lines = append(lines, lang.Plain("! "+problem))
+	}
+	return lines
+}
+
+// JobStatus is where one job stands.
+type JobStatus struct {
+	Name     string `json:"name"`
+	Source   string `json:"source"` // builtin, config or checklist.
+	Schedule string `json:"schedule"`
+	// State is active, off, paused, blocked or backing_off.
+	State      string     `json:"state"`
+	Reason     string     `json:"reason,omitempty"`
+	Due        bool       `json:"due"`
+	LastRun    *time.Time `json:"last_run"`
+	LastStatus Outcome    `json:"last_status,omitempty"`
+	NextRun    *time.Time `json:"next_run"`
+	DurationMS int64      `json:"duration_ms"`
+	Runs       int        `json:"runs"`
+	// SuccessRate is over the runs that were tried, from 0 to 1.
+	SuccessRate *float64 `json:"success_rate"`
+}
+
+// Overview is the result of Status.
+type Overview struct {
+	Jobs            []JobStatus `json:"jobs"`
+	ModelCallsToday int         `json:"model_calls_today"`
+	DailyModelCalls int         `json:"daily_model_calls"`
+	// PollsEnded counts OpenClaw's polls in the last seven days that ended with no model call.
+	PollsEnded    int      `json:"polls_ended"`
+	OpenProposals int      `json:"open_proposals"`
+	Checklist     string   `json:"checklist"`
+	Problems      []string `json:"problems,omitempty"`
+}
+
+// Render implements sdk.Renderer.
+func (o Overview) Render(language lang.Code) string {
+	var lines []lang.Text
+	for _, job := range o.Jobs {
+		line := lang.T("%s (%s)", "%s（%s）", job.Name, job.Schedule).Then(map[string]lang.Text{
+			"off": lang.T(" is off", " 已关闭"), "paused": lang.T(" is paused", " 已暂停"), "blocked": lang.T(" is blocked", " 受阻"), "backing_off": lang.T(" is backing off", " 正在退避"),
+		}[job.State])
+		if job.LastRun != nil {
+			line = line.Then(lang.T(". Last: %s, ", "。上次：%s，", job.LastRun.Format(clock))).Then(job.LastStatus.Word()).Then(lang.T(", %d ms", "，%d 毫秒", job.DurationMS))
+		}
+		if job.SuccessRate != nil {
+			line = line.Then(lang.T(". Success: %.0f%% of %d", "。成功率：%.0f%%（共 %d 次）", 100**job.SuccessRate, job.Runs))
+		}
+		if job.NextRun != nil {
+			line = line.Then(lang.T(". Next: %s", "。下次：%s", job.NextRun.Format(clock)))
+		}
+		if lines = append(lines, line); job.Reason != "" {
+			lines = append(lines, lang.Plain("  "+job.Reason))
+		}
+	}
+	lines = append(lines, lang.T("Model calls today: %d of %d. Idle polls ended this week: %d. Open proposals: %d.", "今天调用模型 %d/%d 次。本周省去空闲轮询 %d 次。待处理建议 %d 条。", o.ModelCallsToday, o.DailyModelCalls, o.PollsEnded, o.OpenProposals))
+	return lang.Lines(append(lines, warnings(o.Problems)...)...).In(language)
+}
+
+// Changed is the result of an operation that changes a job or a proposal.
+type Changed struct {
+	Message  string   `json:"message"`
+	Jobs     []Job    `json:"jobs,omitempty"`
+	Problems []string `json:"problems,omitempty"`
+}
+
+// Render implements sdk.Renderer.
+func (c Changed) Render(language lang.Code) string {
+	lines := []lang.Text{lang.Plain(c.Message)}
+	for _, job := range c.Jobs {
+		lines = append(lines, lang.T("- %s (%s): %s", "- %s（%s）：%s", job.Name, job.Schedule, lang.Clip(lang.OneLine(cmp.Or(job.Command, job.Prompt)), 100)))
+	}
+	return lang.Lines(append(lines, warnings(c.Problems)...)...).In(language)
+}
+
+// Figures are the counts of one period.
+type Figures struct {
+	Turns          int `json:"turns"`
+	Commands       int `json:"commands"`
+	FailedCommands int `json:"failed_commands"`
+	Corrections    int `json:"corrections"`
+	PollsEnded     int `json:"polls_ended"`
+	ModelCalls     int `json:"model_calls"`
+	// Tools counts calls by tool, and Jobs the runs of the user's own jobs by outcome.
+	Tools map[string]int  `json:"tools,omitempty"`
+	Jobs  map[Outcome]int `json:"jobs,omitempty"`
+}
+
+// Report is a stand-up or a deep dive.
+type Report struct {
+	From    time.Time `json:"from"`
+	To      time.Time `json:"to"`
+	Empty   bool      `json:"empty"` // There is nothing to say, and nothing would be sent.
+	Figures Figures   `json:"figures"`
+	// WeekBefore is the same period a week earlier, if records go back so far.
+	WeekBefore *Figures `json:"week_before"`
+	Text       string   `json:"text"`
+}
+
+// Render implements sdk.Renderer.
+func (r Report) Render(lang.Code) string { return r.Text }
+
+// Proposal is a to-do, or something that Ganglion would do on the owner's word.
+type Proposal struct {
+	ID string `json:"id"`
+	// Kind is feed, update, skill, audit, research, slow, script or memory.
+	Kind     string    `json:"kind"`
+	Title    string    `json:"title"`
+	Evidence string    `json:"evidence,omitempty"`
+	Source   string    `json:"source,omitempty"`
+	Script   string    `json:"script,omitempty"`
+	Time     time.Time `json:"time"`
+}
+
+// Line words a proposal.
+func (p Proposal) Line() string {
+	return strings.TrimSpace(fmt.Sprintf("[%s] %s %s", p.ID, p.Title, p.Source))
+}
+
+// Proposals is the result of ListProposals.
+type Proposals struct {
+	Proposals []Proposal `json:"proposals"`
+	More      int        `json:"more,omitempty"` // Older ones that are not listed.
+}
+
+// Render implements sdk.Renderer.
+func (l Proposals) Render(language lang.Code) string {
+	lines := []lang.Text{lang.T("Open: %d. Answer one with “accept ID” or “dismiss ID”.", "待处理 %d 条。可以说“接受 编号”或“忽略 编号”。", len(l.Proposals)+l.More)}
+	for _, p := range l.Proposals {
+		lines = append(lines, lang.Plain(p.Line()))
+		if more := strings.TrimSpace(p.Evidence + "\n" + p.Script); more != "" {
+			lines = append(lines, lang.Plain("  "+strings.ReplaceAll(more, "\n", "\n  ")))
+		}
+	}
+	return lang.Lines(lines...).In(language)
+}
+
+// Skill is an installed skill.
+type Skill struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Category    string `json:"category"`
+	Source      string `json:"source"`
+	Path        string `json:"path"`
+	Usable      bool   `json:"usable"`
+	Disabled    bool   `json:"disabled,omitempty"`
+	// Missing holds what it needs and lacks, such as bin:gh, env:NOTION_KEY, config:browser.enabled or os:darwin.
+	Missing []string `json:"missing"`
+	Problem string   `json:"problem,omitempty"`
+	Uses    int      `json:"uses"` // How often the agent has been seen to read it.
+	Score   float64  `json:"score,omitempty"`
+}
+
+func (s Skill) line() lang.Text {
+	line := lang.Plain(s.Name + ": " + lang.Clip(lang.OneLine(s.Description), 90))
+	switch {
+	case s.Problem != "":
+		return line.Then(lang.Plain(" [" + lang.OneLine(s.Problem) + "]"))
+	case s.Disabled:
+		return line.Then(lang.T(" [off]", " [已关闭]"))
+	case !s.Usable:
+		return line.Then(lang.T(" [needs %s]", " [缺少 %s]", strings.Join(s.Missing, ", ")))
+	}
+	return line
+}
+
+// SkillList is the result of ListSkills.
+type SkillList struct {
+	Skills []Skill `json:"skills"`
+	Note   string  `json:"note,omitempty"`
+}
+
+// Render implements sdk.Renderer.
+func (l SkillList) Render(language lang.Code) string {
+	lines, category := []lang.Text{lang.T("Skills: %d", "共 %d 个技能", len(l.Skills))}, ""
+	for _, skill := range slices.SortedStableFunc(slices.Values(l.Skills), func(a, b Skill) int { return strings.Compare(a.Category, b.Category) }) {
+		if skill.Category != category {
+			category, lines = skill.Category, append(lines, lang.Plain("\n"+skill.Category))
+		}
+		lines = append(lines, lang.Plain("  ").Then(skill.line()))
+	}
+	return lang.Lines(append(lines, lang.Plain(l.Note))...).In(language)
+}
+
+// SkillRanking is a list of skills, best first.
+type SkillRanking struct {
+	Results []Skill `json:"results"`
+}
+
+// Render implements sdk.Renderer.
+func (r SkillRanking) Render(language lang.Code) string {
+	lines := []lang.Text{lang.T("Found %d:", "找到 %d 个：", len(r.Results))}
+	for _, skill := range r.Results {
+		lines = append(lines, skill.line())
+	}
+	return lang.Lines(lines...).In(language)
+}

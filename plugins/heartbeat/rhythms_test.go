@@ -1,0 +1,195 @@
+//go:build unix
+
+package heartbeat
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"ganglion/internal/hosttest"
+	notes "ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/heartbeat/api"
+	memory "ganglion/plugins/memory-system/api"
+	"ganglion/sdk"
+)
+
+func (r *rig) skill(name, description, metadata string) {
+	r.Write("workspace/skills/"+name+"/SKILL.md", fmt.Sprintf("---\nname: %s\ndescription: %s\nmetadata: {\"openclaw\": {%s}}\n---\n", name, description, metadata))
+}
+
+func TestSkills(t *testing.T) {
+	r := newRig(t, `"topics": ["transcribing meetings"]`)
+	r.skill("scribe", "Use when: a meeting recording needs transcribing", "")
+	r.skill("dictate", "把录音转写成文字，transcribe speech", `"requires": {"bins": ["nosuchprogram"]}`)
+	r.skill("wiki", "Edit wiki pages", `"requires": {"env": ["WIKI_KEY", "WIKI_URL", "WIKI_USER"]}, "primaryEnv": "WIKI_KEY"`)
+	r.Write("skills/group/wiki/SKILL.md", "---\nname: wiki\ndescription: shadowed\n---\n")
+	r.Write("openclaw.json", `{skills: {entries: {wiki: {apiKey: "very-secret-value"}}}}`)
+	r.Write(".env", "WIKI_URL=x\n")
+	hosttest.Holds(t, r.force("learning").Receipt.Output, "Skills: 3; unusable 2; usable and never seen in use 1\n")
+	r.force("improvements")
+	hosttest.Holds(t, r.proposals(), "dictate cannot be used without bin:nosuchprogram")
+	hosttest.Holds(t, r.proposals(), "wiki cannot be used without env:WIKI_USER ")
+	hosttest.Lacks(t, r.Stored("ganglion"), "very-secret-value")
+
+	names := func(ranking api.SkillRanking) (all []string) {
+		for _, skill := range ranking.Results {
+			all = append(all, skill.Name+":"+skill.Category)
+		}
+		return all
+	}
+	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "这段录音帮我转写一下"})), []string{"dictate:media"})
+	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "Dictate"})), []string{"scribe:media"})
+	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{}))[0], "scribe:media")
+	hosttest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, hosttest.Stranger, sdk.ToolUse{Tool: "read", Path: "~/a b/skills/scribe/SKILL.md"})
+	hosttest.Lacks(t, names(hosttest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{})), "scribe")
+
+	r.skill("wiki", "Edit and read wiki pages", "")
+	r.skill("fresh", "New", "")
+	hosttest.Holds(t, r.force("learning").Receipt.Output, "new: fresh; changed: wiki")
+}
+
+func TestFeedsAndUpdates(t *testing.T) {
+	var unchanged, walled atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		switch request.URL.Path {
+		case "/rss":
+			if w.Header().Set("ETag", `"1"`); request.Header.Get("If-None-Match") == `"1"` {
+				unchanged.Add(1)
+				w.WriteHeader(http.StatusNotModified)
+				return
+			}
+			_, _ = fmt.Fprint(w, `<rss version="2.0"><channel><item><title>Tuning databases</title><link>https://example.com/a</link></item><item><title>Cake</title></item></channel></rss>`)
+		case "/atom":
+			_, _ = fmt.Fprint(w, `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>b</id><title>新的向量检索方法</title><link href="javascript:alert(1)"/></entry></feed>`)
+		case "/api/v1/skills/scribe":
+			_, _ = fmt.Fprint(w, `{"latestVersion": {"version": "1.10.0"}}`)
+		default:
+			walled.Add(1)
+			w.WriteHeader(http.StatusForbidden)
+		}
+	}))
+	t.Cleanup(server.Close)
+	r := newRig(t, fmt.Sprintf(`"topics": ["database", "向量检索"], "clawhub_updates": true, "feeds": ["%s/private?token=abc123", "%[1]s/rss", "%[1]s/atom"]`, server.URL))
+	r.skill("scribe", "Transcribes", "")
+	r.Write("workspace/skills/scribe/.clawhub/origin.json", `{"registry": "`+server.URL+`", "slug": "scribe", "installedVersion": "1.9.0"}`)
+	hosttest.Holds(t, r.force("learning").Receipt.Output, "A feed could not run: "+strings.TrimPrefix(server.URL, "http://")+": HTTP 403")
+	hosttest.Equal(t, r.force("learning").Status, "partial")
+	hosttest.Equal(t, []int{int(unchanged.Load()), int(walled.Load()), len(r.Sent())}, []int{1, 1, 1})
+	var lines []string
+	for _, p := range r.proposals()[1:] {
+		lines = append(lines, p.Title+" "+p.Source)
+	}
+	hosttest.Equal(t, lines, []string{"Read: Tuning databases https://example.com/a", "Read: 新的向量检索方法 ", "The skill scribe has an update, 1.9.0 → 1.10.0: `clawhub update scribe` "})
+	hosttest.Lacks(t, r.Stored("ganglion"), "abc123")
+}
+
+func TestAuditAndImprovements(t *testing.T) {
+	r := newRig(t, "")
+	for turn := range 3 {
+		r.Say(hosttest.Owner, "测试环境的地址是什么"+strings.Repeat("？", turn))
+		for _, line := range []string{"mkdir -p out", "ls", "echo built >> out/log", "make release || true"} {
+			r.exec(hosttest.Owner, fmt.Sprint(turn), line, 0, time.Duration(len(line))*260*time.Millisecond)
+		}
+		r.exec(hosttest.Owner, fmt.Sprint(turn), "./deploy.sh", 1, 0)
+		r.exec(hosttest.Stranger, fmt.Sprint(turn), "./theirs.sh", 1, 0)
+	}
+	hosttest.Holds(t, r.force("learning").Receipt.Output, "对话 3 轮；命令 15 条，失败 3 条")
+	r.force("improvements")
+	r.force("improvements")
+	kinds := map[string]int{}
+	var script api.Proposal
+	for _, p := range r.proposals() {
+		if kinds[p.Kind]++; p.Kind == scriptKind {
+			script = p
+		}
+	}
+	hosttest.Equal(t, kinds, map[string]int{"audit": 2, "script": 1, "slow": 2})
+	hosttest.Lacks(t, r.Stored("ganglion"), "theirs")
+	hosttest.Equal(t, r.Stored("workspace"), "")
+
+	model := r.owner
+	model.Via = sdk.ViaExec
+	hosttest.Refused(r.Rig, sdk.Denied, api.Accept, model, api.ProposalID{ID: script.ID})
+	hosttest.Holds(t, r.Say(r.owner, "接受 "+script.ID).Reply, "已创建技能")
+	made := hosttest.Must(r.Rig, api.ListSkills, r.owner, api.SkillsInput{}).Skills[0]
+	hosttest.Equal(t, []any{made.Usable, exec.Command("sh", filepath.Join(made.Path, "run.sh")).Run(), r.Stored("workspace/out")}, []any{true, nil, "built\n"})
+	r.force("improvements")
+	hosttest.Lacks(t, r.proposals(), script.ID)
+}
+
+func TestMemoryUpkeep(t *testing.T) {
+	r := newRig(t, "")
+	for _, text := range []string{"数据库在周五备份", "数据库端口是 5433", "老王负责数据库"} {
+		hosttest.Must(r.Rig, memory.Save, r.owner, memory.SaveInput{Text: text})
+	}
+	var lines strings.Builder
+	for i := range 120 {
+		fmt.Fprintf(&lines, "- the locker%d holds a coat\r\n", i)
+	}
+	r.Write("workspace/MEMORY.md", lines.String())
+	hosttest.Holds(t, r.force("memory").Receipt.Output, "MEMORY.md: 120 of 100 lines")
+	hosttest.Holds(t, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "- 数据 (3): m_")
+	hosttest.Equal(t, r.Stored("workspace/MEMORY.md"), lines.String())
+
+	hosttest.Holds(t, r.Say(r.owner, "accept "+r.proposals()[0].ID).Reply, "archive: 20")
+	backups, _ := filepath.Glob(filepath.Join(r.owner.Workspace, "MEMORY.md.*.bak"))
+	backup, _ := os.ReadFile(backups[0])
+	hosttest.Equal(t, []string{string(backup), r.Stored("workspace/MEMORY.md")}, []string{lines.String(), lines.String()[:strings.Index(lines.String(), "- the locker100")]})
+	hosttest.Equal(t, hosttest.Must(r.Rig, memory.Search, r.owner, memory.SearchInput{Query: "locker110"}).Results[0].Tier, "cold")
+
+	hosttest.Must(r.Rig, memory.Forget, r.owner, memory.ForgetInput{Query: "老王负责数据库"})
+	hosttest.Equal(t, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "")
+}
+
+func TestAStepThatCannotRunSaysSo(t *testing.T) {
+	r := newRig(t, `}, "memory-system": {"enabled": false`)
+	ran := r.force("memory")
+	hosttest.Equal(t, ran.Status, "partial")
+	hosttest.Holds(t, ran.Receipt.Output, "The cleanup could not run: memory-system is turned off")
+	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "memories (memory-system is turned off)")
+}
+
+func TestResearchNeedsARealSource(t *testing.T) {
+	r := newRig(t, noRhythms+`, "research": {"enabled": true}, "topics": ["Go"]`)
+	r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
+		hosttest.Equal(t, turn.Tools, []string{"web_search", "web_fetch"})
+		return sdk.ModelReply{Text: "- Arenas are out — https://example.com/read.\n- Made up (https://example.com/invented)", ToolCalls: new(1), Sources: []string{"https://example.com/read"}}, nil
+	}
+	hosttest.Equal(t, []string{r.at("2026-05-02 09:00"), r.at("2026-05-02 21:00")}, []string{"research:unverified", ""})
+	hosttest.Equal(t, []any{len(r.proposals()), r.proposals()[0].Title, r.proposals()[0].Source}, []any{1, "Arenas are out", "https://example.com/read"})
+}
+
+func TestReports(t *testing.T) {
+	r := newRig(t, `"deliver_reports": true`)
+	r.Say(hosttest.Owner, "今天天气怎么样")
+	hosttest.Holds(t, r.force("standup").Receipt.Output, "未发送")
+	hosttest.Equal(t, r.Sent(), nil)
+
+	r.add(api.Job{Name: "备份", Schedule: "1h", Command: "true", Check: "test -d ."})
+	r.add(api.Job{Name: "同步", Schedule: "1h", Command: "echo 请先登录; false"})
+	r.force("备份")
+	r.force("同步")
+	r.exec(hosttest.Owner, "1", "npm ci", 1, 0)
+	hosttest.Must(r.Rig, notes.Log, r.owner, notes.LogInput{Task: "装依赖", Outcome: "success", Cmd: "npm ci", Fix: "pnpm install"})
+	r.force("standup")
+	report := r.Sent()[1]
+	t.Log(report)
+	last := 0
+	for _, part := range []string{"结果：定时任务已验证 1 次，未经验证 0 次，未完成 1 次", "备份 ×1：`test -d .` 退出码 0", "pnpm install", "证据：", "原因：", "可选：", "exec ×1", "接下来：\n- 备份"} {
+		at := strings.Index(report[last:], part)
+		if last += max(at, 0); at < 0 {
+			t.Errorf("no %q, or out of order", part)
+		}
+	}
+	nextWeek := api.At{Now: time.Now().AddDate(0, 0, 7).Add(2 * time.Hour).Format(time.RFC3339)}
+	hosttest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: nextWeek, Job: "备份"})
+	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{At: nextWeek, Weekly: true}).Text, "命令 -1，失败命令 -1，纠正 +0，已验证任务 +0，未完成 -1")
+}

@@ -1,0 +1,221 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/adhocore/gronx"
+
+	"ganglion/internal/words"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// Beat is OpenClaw's own interval, which "every heartbeat" means.
+const Beat = 30 * time.Minute
+
+const (
+	count   = `(\d+(?:\.\d+)?|[一二两三四五六七八九十]+|one|two|three|four|five|six|eight|ten|twelve|fifteen|twenty|thirty|other|半|half an?)`
+	unit    = `(seconds?\b|secs?\b|s\b|秒|minutes?\b|mins?\b|m\b|分钟|分|hours?\b|hrs?\b|h\b|小时|钟头|days?\b|d\b|天|weeks?\b|w\b|周|星期)`
+	dayName = `\b(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:days?)?\b`
+)
+
+var (
+	cronLine    = words.NewPattern(`^(?:[\d*][\d*/,-]*\s+){3}[\w*/,-]+\s+[\w*/,#-]+$`)
+	interval    = words.NewPattern(`(?:\bevery\s*|每\s*隔?\s*|^|[(~约]\s*)` + count + `[\s-]*个?\s*` + unit)
+	compound    = words.NewPattern(`^(?:every )?(\d+h\d+m)$`)
+	hourly      = words.NewPattern(`\bhourly\b|\b(?:every|each|once an|once per) hour\b|每个?(?:小时|钟头)`)
+	everyMin    = words.NewPattern(`\bevery minute\b|每分钟`)
+	eachBeat    = words.NewPattern(`\b(?:every|each|per) (?:heart ?)?beat\b|\bevery (?:run|time|poll|check)\b|每一?[次轮](?:心跳)?|每个心跳`)
+	timesADay   = words.NewPattern(`\b(twice|\d+) ?(?:x|times)? (?:a |per )?(?:day|daily)\b|每[天日]\s*([\d一二两三四五六七八九十]+)\s*次`)
+	clockTime   = words.NewPattern(`(凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|[早晚])?\s*(?:(\d{1,2}):(\d\d)\s*([ap]\.?m\b)?|(\d{1,2})\s*([ap]\.?m\b)|([\d一二两三四五六七八九十]{1,3})\s*[点时]\s*(半|\d{1,2})?)|\b(noon|midnight)\b`)
+	weekdays    = words.NewPattern(`(` + dayName + `)(?:\s*(?:-|–|to)\s*(` + dayName + `))?|(?:周|星期|礼拜)([一二三四五六日天](?:[、,和]?[一二三四五六日天])*)(?:\s*[至到-]\s*(?:周|星期)?([一二三四五六日天]))?`)
+	dayThenHour = words.NewPattern(`((?:周|星期|礼拜)[一二三四五六])([\d一二两三四五六七八九十]+[点时:])`)
+	workdays    = words.NewPattern(`\b(?:week|work)days?\b|工作日`)
+	weekend     = words.NewPattern(`\bweekends?\b|周末`)
+	monthDay    = words.NewPattern(`每个?月\s*(\d{1,2})\s*[号日]|\b(\d{1,2})(?:st|nd|rd|th)\b`)
+	monthly     = words.NewPattern(`\bmonthly\b|\b(?:every|each|a|the) month\b|每个?月`)
+	weekly      = words.NewPattern(`\bweekly\b|\b(?:every|each|once a) week\b|每个?(?:周|星期)`)
+	daily       = words.NewPattern(`\bdaily\b|\b(?:every|each|once a|once per) ?day\b|每[天日]`)
+	morning     = words.NewPattern(`\bmornings?\b|早上|早晨|上午|每早`)
+	evening     = words.NewPattern(`\b(?:evenings?|nights?|nightly)\b|晚上|傍晚|每晚`)
+	habitual    = words.NewPattern(`\b(?:every|each|nightly)\b|每`)
+	// beyondUs would otherwise be read as a plainer schedule that it contains.
+	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)|\b(?:utc|gmt|[ecmp][sd]t)\b|隔周|双周|最后一|第[一二三四]个|每年|每季|除了`)
+	vague    = words.NewPattern(`\bevery\b|\bonce (?:a|per)\b|每隔|每\s*[\d几一二两三]|\d:\d\d`)
+)
+
+// ErrNone is Parse's error for text that names no cadence at all.
+var ErrNone = sdk.Fail(sdk.InvalidInput, lang.T("no schedule is given", "没有给出时间安排"), examples)
+
+var examples = lang.Text{
+	English: `Write it like "30m", "every 4 hours", "daily 09:00", "Sunday 10:00" or "0 9 * * 1-5", in your own time zone and at most once a minute.`,
+	Chinese: `请写成“30m”“每 4 小时”“每天 9:00”“周日 10:00”或“0 9 * * 1-5”的形式，使用你自己的时区，最多每分钟一次。`,
+}
+
+// Parse finds the cadence in some text, such as a heading.
+func Parse(text string) (Schedule, error) {
+	if known, ok := parsed.Load(text); ok {
+		return known.(Schedule), nil
+	}
+	folded := strings.TrimSpace(words.Fold(text))
+	schedule, found := read(folded)
+	switch {
+	case !found && !vague.In(folded) && !beyondUs.In(folded):
+		return Schedule{}, ErrNone
+	case !found || beyondUs.In(folded) || !schedule.comesRound():
+		return Schedule{}, sdk.Fail(sdk.InvalidInput, lang.T("the schedule in %q is not understood", "无法理解 %q 中的时间安排", lang.Clip(text, 60)), examples)
+	}
+	parsed.Store(text, schedule)
+	return schedule, nil
+}
+
+// parsed spares an idle tick the work.
+var parsed sync.Map
+
+func (s Schedule) comesRound() bool {
+	if len(s.Crons) == 0 {
+		return s.Every >= time.Minute && s.Every <= 366*24*time.Hour
+	}
+	return !slices.ContainsFunc(s.Crons, func(cron string) bool { return !gronx.IsValid(cron) }) && !s.onTheClock(time.Now(), time.UTC).IsZero()
+}
+
+func read(text string) (Schedule, bool) {
+	if cronLine.In(text) {
+		return Schedule{Crons: []string{text}}, true
+	}
+	text = dayThenHour().ReplaceAllString(text, "$1 $2")
+	times, days := readTimes(text), readDays(text)
+	every := readInterval(text)
+	switch {
+	case every == 24*time.Hour && times != nil, every == 7*24*time.Hour && days != "":
+	case every != 0 && (times != nil || days != ""):
+		return Schedule{}, false // "Every 2 hours from 9:00" needs a cron line.
+	case every != 0:
+		return Schedule{Every: every}, true
+	}
+	dayOfMonth := "*"
+	switch {
+	case monthly.In(text):
+		dayOfMonth = "1"
+		if match := monthDay().FindStringSubmatch(text); match != nil {
+			dayOfMonth = cmp.Or(match[1], match[2])
+		}
+	case days == "" && weekly.In(text):
+		days = "1"
+	case days == "" && times == nil && !daily.In(text) && (!habitual.In(text) || !morning.In(text) && !evening.In(text)):
+		return Schedule{}, false
+	}
+	if times == nil {
+		if times = [][2]int{{9, 0}}; evening.In(text) {
+			times[0][0] = 21
+		}
+	}
+	var schedule Schedule
+	for _, at := range times {
+		schedule.Crons = append(schedule.Crons, fmt.Sprintf("%d %d %s * %s", at[1], at[0], dayOfMonth, cmp.Or(days, "*")))
+	}
+	return schedule, true
+}
+
+func readInterval(text string) time.Duration {
+	if match := compound().FindStringSubmatch(text); match != nil {
+		duration, _ := time.ParseDuration(match[1]) // Too long a one is 0, and refused.
+		return duration
+	}
+	if match := timesADay().FindStringSubmatch(text); match != nil && readTimes(text) == nil {
+		return (24 * time.Hour / time.Duration(max(1, min(1440, words.Number(cmp.Or(match[1], match[2])))))).Truncate(time.Minute)
+	}
+	if match := interval().FindStringSubmatch(text); match != nil {
+		size := map[rune]time.Duration{'s': time.Second, '秒': time.Second, 'm': time.Minute, '分': time.Minute, 'h': time.Hour, '小': time.Hour, '钟': time.Hour, 'd': 24 * time.Hour, '天': 24 * time.Hour}[[]rune(match[2])[0]]
+		const tooMany = 10_000 // Still within a Duration.
+		return max(1, time.Duration(min(words.Number(match[1]), tooMany)*float64(cmp.Or(size, 7*24*time.Hour))))
+	}
+	switch {
+	case hourly.In(text):
+		return time.Hour
+	case everyMin.In(text):
+		return time.Minute
+	case eachBeat.In(text):
+		return Beat
+	}
+	return 0
+}
+
+func readTimes(text string) (times [][2]int) {
+	for _, m := range clockTime().FindAllStringSubmatch(text, -1) {
+		hour, minute := int(words.Number(cmp.Or(m[2], m[5], m[7]))), int(words.Number(cmp.Or(m[3], m[8])))
+		period := cmp.Or(m[4], m[6], m[1])
+		switch {
+		case m[9] == "noon":
+			hour = 12
+		case hour == 12 && (strings.HasPrefix(period, "a") || period == "凌晨" || strings.Contains(period, "晚")), hour == 24:
+			hour = 0
+		case hour < 12 && (strings.HasPrefix(period, "p") || period == "下午" || strings.Contains(period, "晚") || period == "中午" && hour < 3 || period == "" && hour > 4 && evening.In(text)):
+			hour += 12
+		}
+		if m[8] == "半" {
+			minute = 30
+		}
+		times = append(times, [2]int{hour, minute})
+	}
+	return times
+}
+
+// readDays gives cron's field for the days of the week, or "".
+func readDays(text string) string {
+	if workdays.In(text) {
+		return "1-5"
+	}
+	if weekend.In(text) {
+		return "0,6"
+	}
+	index := func(name string) int {
+		if at := slices.IndexFunc(strings.Fields("sun mon tue wed thu fri sat"), func(day string) bool { return strings.HasPrefix(name, day) }); at >= 0 {
+			return at
+		}
+		return int(words.Number(name)) // 日 and 天 are no numbers, and Sunday is 0.
+	}
+	var days []string
+	text = clockTime().ReplaceAllString(strings.ReplaceAll(text, "一次", ""), " ") // 每周一次 names no Monday.
+	for _, m := range weekdays().FindAllStringSubmatch(text, -1) {
+		names := []string{m[1]}
+		if m[1] == "" {
+			names = strings.Split(strings.NewReplacer("、", "", ",", "", "和", "").Replace(m[3]), "")
+		}
+		for _, name := range names {
+			days = append(days, strconv.Itoa(index(name)))
+		}
+		for day, last := index(names[len(names)-1]), cmp.Or(m[2], m[4]); last != "" && day != index(last); {
+			day = (day + 1) % 7
+			days = append(days, strconv.Itoa(day))
+		}
+	}
+	return strings.Join(days, ",")
+}
+
+// Window is a part of each day. The zero value is none of it.
+type Window struct{ from, to int }
+
+// ParseWindow reads "23:00-08:00".
+func ParseWindow(text string) (Window, error) {
+	times := readTimes(words.Fold(text))
+	if text == "" {
+		return Window{}, nil
+	}
+	if len(times) != 2 || max(times[0][0], times[1][0]) > 23 || max(times[0][1], times[1][1]) > 59 {
+		return Window{}, sdk.Fail(sdk.InvalidConfig, lang.T("quiet_hours cannot be %q", "quiet_hours 不能是 %q", text), lang.T("Write it like 23:00-08:00.", "请写成 23:00-08:00 的形式。"))
+	}
+	return Window{60*times[0][0] + times[0][1], 60*times[1][0] + times[1][1]}, nil
+}
+
+// Holds goes by the clock in t's own zone.
+func (w Window) Holds(t time.Time) bool {
+	const day = 24 * 60
+	return (60*t.Hour()+t.Minute()-w.from+day)%day < (w.to-w.from+day)%day
+}

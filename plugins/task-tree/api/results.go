@@ -1,0 +1,228 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"ganglion/internal/proc"
+	"ganglion/sdk/lang"
+)
+
+// Status is what a task's box says.
+type Status string
+
+// The statuses.
+const (
+	Open     Status = "open"
+	Finished Status = "done"
+	Blocked  Status = "blocked"
+)
+
+// Box is how a status is written.
+func (s Status) Box() string {
+	switch s {
+	case Finished:
+		return "[x]"
+	case Blocked:
+		return "[!]"
+	}
+	return "[ ]"
+}
+
+// Task is a task, and in some results those below it.
+type Task struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Status Status `json:"status"`
+	// Verified means that it is done, and that Ganglion saw its check pass.
+	Verified bool `json:"verified"`
+
+	Parent string   `json:"parent,omitempty"`
+	After  []string `json:"after,omitempty"`
+	Check  string   `json:"check,omitempty"`
+	// ModelsCheck marks a check that the model proposed.
+	ModelsCheck bool       `json:"models_check,omitempty"`
+	Dir         string     `json:"dir,omitempty"`
+	Changed     *time.Time `json:"changed,omitempty"` // When Ganglion closed or blocked it.
+
+	Message  string    `json:"message,omitempty"` // The model's account, which decides nothing.
+	Attempts []Attempt `json:"attempts,omitempty"`
+	Children []Task    `json:"children,omitempty"`
+}
+
+// Attempt is one try at a task, or one run of its check.
+type Attempt struct {
+	Time    time.Time     `json:"time"`
+	Script  string        `json:"script,omitempty"`
+	File    string        `json:"file,omitempty"`
+	Receipt *proc.Receipt `json:"receipt,omitempty"`
+	Check   *proc.Receipt `json:"check,omitempty"`
+	// Failure says what went wrong. It is empty for the attempt that closed the task.
+	Failure    string `json:"failure,omitempty"`
+	Reflection string `json:"reflection,omitempty"`
+}
+
+// Evidence is the output that decided the attempt.
+func (a Attempt) Evidence() string {
+	for _, receipt := range []*proc.Receipt{a.Check, a.Receipt} {
+		if receipt != nil && receipt.Output != "" {
+			return receipt.Output
+		}
+	}
+	return ""
+}
+
+func (t Task) line(indent string) lang.Text {
+	line := lang.Plain(fmt.Sprintf("%s%s %s %s", indent, t.Status.Box(), t.ID, lang.Clip(t.Title, 100)))
+	switch {
+	case t.Verified && t.ModelsCheck:
+		return line.Then(lang.T(" — verified by the model's check `%s`", " — 已通过模型提出的检查 `%s`", lang.Clip(lang.OneLine(t.Check), 60)))
+	case t.Verified:
+		return line.Then(lang.T(" — verified", " — 已验证"))
+	case t.Status == Finished:
+		return line.Then(lang.T(" — unverified", " — 未经验证"))
+	case t.Status == Blocked:
+		return line.Then(lang.T(" — blocked", " — 受阻"))
+	case len(t.After) > 0:
+		return line.Then(lang.T(" (after %s)", "（在 %s 之后）", strings.Join(t.After, ", ")))
+	}
+	return line
+}
+
+// Outline is the task and those below it, a line each.
+func (t Task) Outline() lang.Text { return outline([]Task{t}) }
+
+func outline(tasks []Task) lang.Text {
+	const most = 200
+	var lines []lang.Text
+	count := 0
+	var add func(tasks []Task, indent string)
+	add = func(tasks []Task, indent string) {
+		for _, task := range tasks {
+			if count++; count <= most {
+				lines = append(lines, task.line(indent))
+			}
+			add(task.Children, indent+"  ")
+		}
+	}
+	if add(tasks, ""); count > most {
+		lines = append(lines, lang.T("… and %d more, in tasks.txt", "……另有 %d 项，见 tasks.txt", count-most))
+	}
+	return lang.Lines(lines...)
+}
+
+// Render implements sdk.Renderer.
+func (t Task) Render(language lang.Code) string {
+	lines := []lang.Text{t.Outline()}
+	if t.Check != "" {
+		lines = append(lines, lang.T("Check: `%s`, in %s", "检查：`%s`，目录 %s", t.Check, t.Dir))
+	}
+	for i, attempt := range t.Attempts {
+		lines = append(lines, lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
+		for _, receipt := range []*proc.Receipt{attempt.Receipt, attempt.Check} {
+			if receipt != nil {
+				lines = append(lines, lang.T("`%s` exited with %d after %d ms", "`%s` 退出码 %d，用时 %d 毫秒", receipt.Command, receipt.ExitCode, receipt.DurationMS), lang.Plain(receipt.Output))
+			}
+		}
+	}
+	return lang.Lines(append(lines, lang.Plain(t.Message))...).In(language)
+}
+
+// RunState is where a run stands.
+type RunState string
+
+// The states. A run is paused by a limit or by a model that cannot be reached.
+const (
+	Running          RunState = "running"
+	AwaitingApproval RunState = "awaiting_approval"
+	Stopped          RunState = "stopped"
+	Paused           RunState = "paused"
+	Ended            RunState = "ended"
+)
+
+// Outcome is a task after a run or a check.
+type Outcome struct {
+	Task
+	Run        RunState `json:"run,omitempty"`
+	ModelCalls int      `json:"model_calls"`
+	Approval   string   `json:"approval,omitempty"` // The code that Approve takes.
+	// Note has the results, or the evidence and the options, or the code that waits.
+	Note string `json:"note,omitempty"`
+}
+
+// Succeeded implements sdk.Outcome.
+func (o Outcome) Succeeded() bool {
+	return o.Status == Finished || o.Run == Running || o.Run == Stopped
+}
+
+// Render implements sdk.Renderer.
+func (o Outcome) Render(language lang.Code) string {
+	return lang.Lines(o.Outline(), lang.Plain(o.Note)).In(language)
+}
+
+// Offer is the first ready leaf with the other ready ones, or else why there is none.
+type Offer struct {
+	*Task
+	Ready  []Task `json:"ready"` // The first twenty.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Render implements sdk.Renderer.
+func (o Offer) Render(language lang.Code) string {
+	return lang.Lines(outline(o.Ready), lang.Plain(o.Reason)).In(language)
+}
+
+// Tasks is some goals, with the tasks below them.
+type Tasks struct {
+	Tasks []Task `json:"tasks"`
+	File  string `json:"file"`
+	Note  string `json:"note,omitempty"`
+}
+
+// Render implements sdk.Renderer.
+func (t Tasks) Render(language lang.Code) string {
+	return lang.Lines(outline(t.Tasks), lang.Plain(t.Note)).In(language)
+}
+
+// Lesson is a reflection on a failure, or an account of a success.
+type Lesson struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"` // error, msg or imported.
+	Task string `json:"task"`
+	Text string `json:"text"`
+}
+
+// Lessons is the result of Experience, oldest first.
+type Lessons struct {
+	Results []Lesson `json:"results"`
+}
+
+// Render implements sdk.Renderer.
+func (l Lessons) Render(language lang.Code) string {
+	lines := []lang.Text{lang.T("Lessons: %d", "经验：%d 条", len(l.Results))}
+	for _, lesson := range l.Results {
+		text := lang.OneLine(lesson.Text)
+		if lesson.Kind != "imported" {
+			text = lang.Clip(lesson.Task, 40) + ": " + text
+		}
+		lines = append(lines, lang.Plain(map[string]string{"error": "✗ ", "msg": "✓ ", "imported": "· "}[lesson.Kind]+text))
+	}
+	return lang.Lines(lines...).In(language)
+}
+
+// Imported is the result of Import.
+type Imported struct {
+	Imported int `json:"imported"`
+	Skipped  int `json:"skipped"` // They were there already.
+}
+
+// Render implements sdk.Renderer.
+func (i Imported) Render(language lang.Code) string {
+	return lang.T("Imported %d, and skipped %d that were there already.", "已导入 %d 条，跳过已有的 %d 条。", i.Imported, i.Skipped).In(language)
+}
+
+// Carried is the result of CarryOn. It has no outcome when there is nothing to do.
+type Carried struct {
+	Outcome *Outcome `json:"outcome"`
+}

@@ -1,0 +1,49 @@
+package reply
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ganglion/internal/hosttest"
+)
+
+func TestOneScriptHoweverItIsWrapped(t *testing.T) {
+	const code = "for i in range(2):\n    print(i < 1)"
+	for _, form := range []string{
+		"<python>CODE</python>", "Sure!\r\n<Python>\r\nCODE\r\n</PYTHON>\r\nHope that helps.", "<python>\nCODE", "<python>\nCODE\n<msg>counts</msg>",
+		"<python>\n~~~python\nCODE\n~~~\n</python>", "~~~xml\n<python>\nCODE\n</python>\n~~~", "~~~\n<python>\nCODE\n~~~\nThat is all.", "~~~py\nCODE\n~~~", "~~~\nCODE\n~~~\n", "~~~python\nCODE",
+		"Install it:\n~~~bash\npip install x\n~~~\n~~~python\nCODE\n~~~\n~~~text\nTrue\n~~~",
+		"<think>maybe <python>no()</python></think><python>CODE</python>", "I will use a `<python>` block, in the <python> tag:\n<python>CODE</python>",
+		"<python>wrong()</python>\nWait, that is wrong.\n<python>CODE</python>", "<python>CODE</python> Again: <python>CODE</python>",
+		"<error>This failed:\n~~~python\nold()\n~~~\n</error>\n<python>CODE</python>", "<error>A typo.\n~~~python\nCODE\n~~~",
+		`<python lang="3">` + "\n    for i in range(2):\n        print(i < 1)\n</python>",
+	} {
+		text := strings.NewReplacer("CODE", code, "~~~", "```").Replace(form)
+		if got := Parse(text).Script; len(got) != 1 || got[0] != (Block{Python, code}) {
+			t.Errorf("%q gives %q", form, got)
+		}
+	}
+}
+
+func TestSeveralParts(t *testing.T) {
+	hosttest.Equal(t, Parse("<error>列名错了</error><bash>mkdir out</bash><python>a = 1</python> Then: <python>print('<msg>', a)</python><msg>好了"),
+		Reply{Script: []Block{{Shell, "mkdir out"}, {Python, "a = 1\nprint('<msg>', a)"}}, Error: "列名错了", Message: "好了"})
+	hosttest.Equal(t, Parse("<tasks><task>1. Load<check>`test -s a`</check></task>\n<subtask><title>Plot</title><after>none</after></subtask><task>Sum <after>1, 2, 3</after><task>Send<check>true</tasks>").Subtasks[:3],
+		[]Subtask{{Title: "Load", Check: "test -s a"}, {Title: "Plot"}, {Title: "Sum", After: []int{1, 2}}})
+	hosttest.Equal(t, []bool{Parse("<python>print(").Unclosed, Parse("```python\nprint(").Unclosed, Parse("<python>x</python><msg>cut").Unclosed}, []bool{true, true, false})
+	hosttest.Equal(t, Parse("I have finished the task.\n```\nall done\n```"), Reply{})
+}
+
+func TestAnythingParses(t *testing.T) {
+	hosttest.Property(t, func(t *rapid.T) {
+		piece := rapid.SampledFrom([]string{"<python>", "</python>", "<SH>", "<task>", "</task>", "<check>", "<after>9", "<error>", "<msg>", "<think>", "```", "```python", "\n", " ", "İ", "中", "x", "\xff"})
+		r := Parse(strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""))
+		for i, subtask := range r.Subtasks {
+			if subtask.Title == "" || len(subtask.After) > 0 && subtask.After[0] > i {
+				t.Fatalf("%+v", r)
+			}
+		}
+	})
+}

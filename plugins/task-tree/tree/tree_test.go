@@ -1,0 +1,66 @@
+package tree
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/task-tree/api"
+)
+
+func TestAsPeopleTypeIt(t *testing.T) {
+	parsed, lastID := Parse("本周计划\n\n- [ ] (T2) 报表\n\t检查：test -s a\n\t1. 【x】读取 # verified\n\t\t[WIP] 清洗\n  * [ ] (t2) copied\n    After: (t2)，t9\n# a note\n买牛奶\n[ ]\n", 5)
+	hosttest.Equal(t, lastID, 9)
+	hosttest.Equal(t, parsed.String(), "# 本周计划\n\n[ ] (t2) 报表\n    check: test -s a\n  [x] (t6) 读取  # verified\n    [ ] (t7) [WIP] 清洗\n  [ ] (t8) copied\n      after: t2, t9\n# a note\n[ ] (t9) 买牛奶\n# [ ]\n")
+}
+
+func randomTree(t *rapid.T) (tree *Tree, tasks []*Task) {
+	tree, _ = Parse(Header, 0)
+	count := rapid.IntRange(1, 8).Draw(t, "count")
+	text := rapid.StringMatching(`[a-c中#:()\[\]x"-]{1,6}( [a-c]{1,3})?`)
+	for i := range count {
+		task := &Task{ID: ID(i + 1), Title: text.Draw(t, "title"), Status: api.Open, Check: Tidy(rapid.StringMatching(`([a-c#"]{1,4}(\n {0,2}[a-c#]{0,3}){0,2})?`).Draw(t, "check"))}
+		if parent := rapid.IntRange(-1, i-1).Draw(t, "parent"); parent >= 0 {
+			task.Parent = tasks[parent]
+		}
+		if other := rapid.IntRange(1, 3*count).Draw(t, "after"); other <= count {
+			task.After = []string{ID(other)}
+		}
+		tree.Add(task)
+		tasks = append(tasks, task)
+	}
+	return tree, tasks
+}
+
+func TestTheFileReadsBack(t *testing.T) {
+	hosttest.Property(t, func(t *rapid.T) {
+		tree, tasks := randomTree(t)
+		back, _ := Parse(tree.String(), 0)
+		for _, task := range tasks {
+			show := func(task *Task) string {
+				return fmt.Sprintf("%q %q %v %d", task.Title, task.Check, task.After, task.Depth())
+			}
+			if got := show(back.Find(task.ID)); got != show(task) {
+				t.Fatalf("%s became %s", show(task), got)
+			}
+		}
+	})
+}
+
+func TestACycleIsExactlyWhatCannotFinish(t *testing.T) {
+	hosttest.Property(t, func(t *rapid.T) {
+		tree, tasks := randomTree(t)
+		cycle := tree.Cycle(tree.Roots...)
+		for range tasks {
+			for _, task := range slices.Collect(tree.Ready(tree.Roots...)) {
+				task.Status = api.Finished
+			}
+		}
+		if stuck := slices.ContainsFunc(tasks, func(task *Task) bool { return task.Status != api.Finished }); stuck != (cycle != nil) {
+			t.Fatalf("the cycle is %v in\n%s", cycle, tree)
+		}
+	})
+}
