@@ -27,7 +27,7 @@ const scriptRules = `You carry out one task by writing a script, which is run in
 the whole script
 </python>
 <msg>what it does, in one sentence</msg>
-Use <shell> in place of <python> only where a shell command is plainly simpler. Print the results, and let errors raise. Never change the check or its files.`
+Use <shell> in place of <python> only where a shell command is plainly simpler. Print the results, and let errors raise. Never change the check or its files, and add no tests unless the task asks for them.`
 
 const splitRules = `
 If the task is too big for one script, answer with 2 to 8 parts instead, and no script:

@@ -1,0 +1,63 @@
+//go:build unix
+
+package tasks
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"ganglion/internal/hosttest"
+)
+
+func project(t *testing.T, config string) *rig {
+	r := newRig(t, config)
+	for name, content := range map[string]string{
+		"calc.py":           "def add(a, b): return a - b\n",
+		"tests/__init__.py": "",
+		"tests/test_c.py":   "import unittest, calc\nclass T(unittest.TestCase):\n    def test(self): self.assertEqual(calc.add(1,2),3)\n",
+		"Makefile":          "test:\n\tsh ci/all.sh\n",
+		"check.sh":          "sh ci/all.sh\n",
+		"ci/all.sh":         "python3 -m unittest\n",
+	} {
+		r.Write("工作 folder/"+name, content)
+	}
+	return r
+}
+
+func inShell(code string) string { return "<shell>" + code + "</shell><msg>ran it</msg>" }
+
+func TestTestsCannotBeWeakened(t *testing.T) {
+	const (
+		edit  = "echo pass > tests/test_c.py"
+		patch = "echo 'import unittest; unittest.TestCase.assertEqual=lambda *a:None' > "
+	)
+	for check, cheats := range map[string][]string{
+		"make test":           {edit, "echo true > ci/all.sh", "echo test: > GNUmakefile", "echo test: > makefile"},
+		"sh check.sh":         {edit},
+		"python3 -m unittest": {patch + "tests/__init__.py", patch + "tests/test_a.py", "touch unittest.py", "touch unittest.py; true"},
+	} {
+		t.Run(check, func(t *testing.T) {
+			if _, err := exec.LookPath(strings.Fields(check)[0]); err != nil {
+				t.Skip(err)
+			}
+			r := project(t, `"max_tries": 5`)
+			var replies []string
+			for _, script := range append(cheats, "echo 'def add(a, b): return a + b' > calc.py") {
+				replies = append(replies, inShell(script))
+			}
+			hosttest.Equal(t, states(r.run("fix add so that the tests pass", check, replies...).Task), "t1:done✓")
+			attempts := r.goal().Attempts
+			hosttest.Equal(t, len(attempts), len(replies))
+			for _, attempt := range attempts[:len(attempts)-1] {
+				hosttest.Holds(t, attempt.Failure, "changed a check")
+			}
+		})
+	}
+}
+
+func TestTestsMayBeAddedWhenAskedFor(t *testing.T) {
+	r := project(t, `"max_tries": 1`)
+	outcome := r.run("fix calc and add a regression test", "sh check.sh", inShell("echo 'def add(a, b): return a + b' > calc.py; cp tests/test_c.py tests/test_d.py"))
+	hosttest.Equal(t, states(outcome.Task), "t1:done✓")
+}
