@@ -85,6 +85,17 @@ func (d *drive) approvalRequest() lang.Text {
 	return lang.Lines(d.shown(), how)
 }
 
+// awaiting gives the approval code of each task that waits for one.
+func (c *call) awaiting() map[string]string {
+	codes := map[string]string{}
+	for _, r := range c.runs() {
+		if r.State == api.AwaitingApproval && r.Pending != nil {
+			codes[r.Pending.Task] = r.Pending.Code
+		}
+	}
+	return codes
+}
+
 func (c *call) approve(in api.ApproveInput) (api.Outcome, error) {
 	awaits := func(r *record) bool {
 		return r.State == api.AwaitingApproval && r.Pending != nil && strings.EqualFold(r.Pending.Code, in.Code)

@@ -22,6 +22,7 @@ const (
 	maxRunTasks = 50
 	maxScript   = 20_000
 	maxReply    = 200_000
+	maxSaid     = 500
 )
 
 // step does one thing for a task: runs a parent's check, blocks it, or makes one attempt.
@@ -44,6 +45,7 @@ func (d *drive) step(j job) error {
 	}
 	attempt := newAttempt()
 	attempt.Script, attempt.Reflection, attempt.Failure = lang.Clip(redact.Secrets(codeOf(answer)), maxScript), lang.Clip(redact.Secrets(answer.Error), maxLesson), d.say(refusal)
+	attempt.Said = lang.Clip(lang.OneLine(redact.Secrets(answer.Prose)), maxSaid)
 	if attempt.Failure == "" {
 		if err := d.getApproval(j, answer); err != nil {
 			return err
@@ -214,7 +216,7 @@ func (d *drive) logAttempt(j job, answer reply.Reply, attempt api.Attempt) error
 		}
 	})
 	if err != nil || attempt.Failure != "" {
-		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + lastLine(attempt.Evidence()))))
+		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + cmp.Or(d.say(attempt.Quote()), lastLine(attempt.Evidence())))))
 		return err
 	}
 	if err := d.conclude(j, api.Finished, answer.Message); err != nil {

@@ -28,6 +28,7 @@ type board struct {
 	ledger
 	*call
 	factsChanged, textChanged bool
+	awaiting                  map[string]string // Approval codes by task, for the views that show them.
 }
 
 // withBoard reads the files, with the user's edits, and writes back what has changed. Do not call the host inside it.
@@ -189,6 +190,9 @@ func (b *board) depend(task *tree.Task, ids []string) error {
 func (b *board) view(task *tree.Task) api.Task {
 	known := b.Facts[task.ID]
 	view := api.Task{ID: task.ID, Title: task.Title, Status: task.Status, Verified: b.verified(task), After: task.After, Check: task.Check, ModelsCheck: task.Check != "" && known.Models == hashOf(task.Check), Dir: b.folder(task)}
+	if view.Missing = b.Missing(task); task.Status == api.Open {
+		view.AwaitsApproval = b.awaiting[task.ID]
+	}
 	if task.Parent != nil {
 		view.Parent = task.Parent.ID
 	}

@@ -192,7 +192,7 @@ func (d *drive) findings(tasks []api.Task) lang.Text {
 		log, _ := d.loadLog(task.ID) // `task show` names one that cannot be read.
 		switch last := log.last(); {
 		case task.Status == api.Blocked && last.Failure != "":
-			blocks = append(blocks, lang.Lines(lang.T("\n%s is blocked: %s", "\n%s 受阻：%s", task.ID, last.Failure), lang.Plain(proc.Last(lastOutput(log), 400))))
+			blocks = append(blocks, lang.Lines(lang.T("\n%s is blocked: %s", "\n%s 受阻：%s", task.ID, last.Failure), last.Quote(), lang.Plain(proc.Last(lastOutput(log), 400))))
 		case task.Status == api.Finished && last.Receipt != nil:
 			results = append(results, lang.Lines(lang.Plain("\n"+strings.TrimSpace(task.ID+" ("+filepath.Base(last.File)+") "+lang.Clip(log.Message, 200))), lang.Plain(proc.Last(last.Receipt.Output, 600))))
 		}

@@ -11,6 +11,7 @@ import (
 	"ganglion/internal/words"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/task-tree/api"
+	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -80,7 +81,7 @@ var (
 
 // entries takes what is in tags as one lesson, and each other line as one. A heading is none.
 func entries(text string) (all []string) {
-	text = tagged().ReplaceAllStringFunc(text, func(entry string) string { return "\n" + lang.OneLine(entry) + "\n" })
+	text = tagged().ReplaceAllStringFunc(tree.Unpaste(text), func(entry string) string { return "\n" + lang.OneLine(entry) + "\n" })
 	for line := range strings.Lines(text) {
 		if line = lang.OneLine(listMark().ReplaceAllString(strings.TrimSpace(line), "")); hasWords.In(line) && line[0] != '#' {
 			all = append(all, redact.Secrets(line))

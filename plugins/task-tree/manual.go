@@ -79,9 +79,9 @@ func (c *call) edit(in api.EditInput) (view api.Task, err error) {
 	return view, err
 }
 
-func (c *call) remove(in api.Named) (view api.Task, err error) {
+func (c *call) remove(in api.Named) (view api.Removed, err error) {
 	err = c.withTask(in.ID, func(b *board, task *tree.Task) error {
-		view = b.viewAll(task)
+		view.Task = b.viewAll(task)
 		b.Remove(task)
 		for gone := range tree.Walk(task) {
 			b.learn(gone, func(f *fact) { *f = fact{} })
@@ -96,6 +96,7 @@ func (c *call) remove(in api.Named) (view api.Task, err error) {
 
 func (c *call) show(in api.Named) (view api.Task, err error) {
 	if err := c.withTask(in.ID, func(b *board, task *tree.Task) error {
+		b.awaiting = c.awaiting()
 		view = b.viewAll(task)
 		return nil
 	}); err != nil {
@@ -109,6 +110,7 @@ func (c *call) show(in api.Named) (view api.Task, err error) {
 func (c *call) list(in api.ListInput) (api.Tasks, error) {
 	list := api.Tasks{Tasks: []api.Task{}, File: c.path(tasksFile)}
 	err := c.look(func(b *board) error {
+		b.awaiting = c.awaiting()
 		for _, root := range b.Roots {
 			if in.All || root.Status != api.Finished {
 				list.Tasks = append(list.Tasks, b.viewAll(root))
@@ -141,11 +143,26 @@ func (c *call) next(in api.Within) (api.Offer, error) {
 		if len(offer.Ready) == 0 {
 			offer.Reason = c.say(b.whyNothing(under))
 		} else {
-			offer.Task = &offer.Ready[0]
+			offer.Task, offer.Warning = &offer.Ready[0], c.say(b.danglingUnder(under))
 		}
 		return nil
 	})
 	return offer, err
+}
+
+func dangling(id, after string) lang.Text {
+	return lang.T("%s comes after %s, which is not in tasks.txt", "%s 依赖 %s，但 tasks.txt 中没有它", id, after)
+}
+
+// danglingUnder names the tasks that can never become ready.
+func (b *board) danglingUnder(under []*tree.Task) lang.Text {
+	var lines []lang.Text
+	for task := range tree.Walk(under...) {
+		if missing := b.Missing(task); missing != nil && task.Status != api.Finished && len(lines) < listedReasons {
+			lines = append(lines, dangling(task.ID, strings.Join(missing, ", ")).Then(lang.T(".", "。")))
+		}
+	}
+	return lang.Lines(lines...)
 }
 
 // whyNothing explains an empty offer.
@@ -163,14 +180,15 @@ func (b *board) whyNothing(under []*tree.Task) lang.Text {
 		case len(reasons) == listedReasons || task.Status == api.Finished || task.Parent != nil && !task.Parent.IsLive():
 		case task.Status == api.Blocked:
 			reasons = append(reasons, lang.T("%s is blocked. `ganglion task show %[1]s` has the evidence; `ganglion task done %[1]s` checks it again.", "%s 受阻。`ganglion task show %[1]s` 可查看证据；`ganglion task done %[1]s` 会重新检查。", task.ID))
-		case waits && !slices.Contains(task.After, id):
-		case waits && b.Find(id) == nil:
-			reasons = append(reasons, lang.T("%s comes after %s, which is not in tasks.txt.", "%s 依赖 %s，但 tasks.txt 中没有它。", task.ID, id))
+		case waits && (!slices.Contains(task.After, id) || b.Missing(task) != nil):
 		case waits:
 			reasons = append(reasons, lang.T("%s waits for %s.", "%s 在等待 %s。", task.ID, id))
 		case task.ChildrenDone():
 			reasons = append(reasons, lang.T("%s has only its check left: `ganglion task done %[1]s`.", "%s 只差它自己的检查：`ganglion task done %[1]s`。", task.ID))
 		}
+	}
+	if missing := b.danglingUnder(under); missing != (lang.Text{}) {
+		reasons = append(reasons, missing)
 	}
 	if len(reasons) == 0 {
 		return lang.T("Everything is done.", "所有任务都已完成。")
@@ -184,6 +202,9 @@ func (c *call) done(in api.Named) (outcome api.Outcome, err error) {
 	if err := c.withTask(in.ID, func(b *board, task *tree.Task) error {
 		first = b.jobFor(task)
 		if id, waits := b.WaitsFor(task); waits && task.Status != api.Finished {
+			if b.Find(id) == nil {
+				return sdk.Fail(sdk.Failed, dangling(task.ID, id), lang.T("Correct or delete that `after` in %s.", "请在 %s 中改正或删除这个 `after`。", c.path(tasksFile)))
+			}
 			return sdk.Fail(sdk.Failed, lang.T("%s comes after %s, which is not done", "%s 依赖的 %s 还没有完成", task.ID, id), lang.T("`ganglion task next` gives what is ready.", "`ganglion task next` 会给出可做的任务。"))
 		}
 		if !task.ChildrenDone() {

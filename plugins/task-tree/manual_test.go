@@ -9,6 +9,7 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 func TestCompletionMovesUpThroughChecks(t *testing.T) {
@@ -92,4 +93,32 @@ func TestOnlyTheOwner(t *testing.T) {
 	r.user.Via = sdk.ViaChat
 	said := r.Say(r.user, "拆解任务：汇总 sales.csv，检查：`test -s out.csv`")
 	hosttest.Equal(t, []string{said.Goal, said.Verify, r.next().Check}, []string{"汇总 sales.csv", "test -s out.csv", "test -s out.csv"})
+}
+
+func TestBackticksQuoteACheck(t *testing.T) {
+	r := newRig(t, "")
+	r.Write("工作 folder/log", "OK\n")
+	r.Write(tasksPath, "[ ] a\n  check: `cat log | grep OK`\n[ ] b\n  check: `which test` -s `echo log`\n[ ] c\n  检查：`` test -s `echo log` ``\n")
+	r.add("d", "", "`grep OK log`")
+	for _, id := range []string{"t1", "t2", "t3", "t4"} {
+		hosttest.Equal(t, states(r.done(id).Task), id+":done✓")
+	}
+}
+
+func TestRemoveSaysSo(t *testing.T) {
+	r := newRig(t, "")
+	r.add("goal", "", "")
+	r.add("part", "t1", "")
+	hosttest.Equal(t, hosttest.Must(r.Rig, api.Remove, r.user, api.Named{ID: "t1"}).Render(lang.English), "Removed:\n[ ] t1 goal\n  [ ] t2 part")
+}
+
+func TestAMissingDependencyIsNamed(t *testing.T) {
+	const warning = "comes after t99, which is not in tasks.txt"
+	r := newRig(t, "")
+	r.Write(tasksPath, "[ ] a\n  after: t99\n[ ] b\n")
+	hosttest.Holds(t, hosttest.Refused(r.Rig, sdk.Failed, api.Done, r.user, api.Named{ID: "t1"}).Message, warning)
+	hosttest.Holds(t, hosttest.Must(r.Rig, api.List, r.user, api.ListInput{}).Render(lang.English), warning)
+	hosttest.Holds(t, r.next().Render(lang.English), warning)
+	r.done("t2")
+	hosttest.Holds(t, r.next().Reason, warning)
 }

@@ -14,6 +14,7 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 const (
@@ -176,10 +177,27 @@ func TestNothingRunsWithoutTheWrapper(t *testing.T) {
 
 func TestImportExperience(t *testing.T) {
 	r := newRig(t, "")
-	file := r.Write("experience.txt", "\ufeff# 经验\r\n\r\n- 读取 Excel 要装 openpyxl\r\n<error>Dates in the export\r\nare day first</error>\r\n-----\r\n")
+	file := r.Write("experience.txt", "\ufeff# 经验\r\n\r\n\x1b[32m-\u00a0读取 Excel 要装 openpyxl\x1b[0m\r\n<error>Dates in the export\r\nare day first</error>\r\n-----\r\n")
 	for _, want := range []api.Imported{{Imported: 2}, {Skipped: 2}} {
 		hosttest.Equal(t, hosttest.Must(r.Rig, api.Import, r.user, api.ImportInput{File: file}), want)
 	}
+	hosttest.Equal(t, entries("\x1b[32m-\u00a0a\x1b[0m"), []string{"a"})
 	r.run("读取 Excel 报表", "", python("pass"))
 	hosttest.Holds(t, r.prompt(1), "- 读取 Excel 要装 openpyxl")
+}
+
+func TestAQuestionIsShown(t *testing.T) {
+	r := newRig(t, `"max_tries": 1`)
+	hosttest.Holds(t, r.run("goal", "", "<think>hm</think>Which file do you mean?").Note, "The model said: Which file do you mean?")
+	hosttest.Holds(t, r.goal().Render(lang.English), "Which file do you mean?")
+}
+
+func TestTheListShowsWhatAwaitsApproval(t *testing.T) {
+	r := newRig(t, "")
+	r.replies(python("pass"))
+	code := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
+	list := func() string { return hosttest.Must(r.Rig, api.List, r.user, api.ListInput{}).Render(lang.English) }
+	hosttest.Holds(t, list(), "t1 goal — waits for approval: `ganglion task approve "+code)
+	hosttest.Must(r.Rig, api.Stop, r.user, api.Within{})
+	hosttest.Lacks(t, list(), "waits for approval")
 }

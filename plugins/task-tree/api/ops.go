@@ -35,7 +35,7 @@ var (
 	Edit = sdk.Op[EditInput, Task]{
 		Name: "task.edit", Summary: "Change a task's title, check or dependencies, or reopen it", Surfaces: terminal, Arg: "id", RunsCommands: true, Examples: []string{"task edit t3 --after t2", "task edit t3 --reopen"},
 	}
-	Remove = sdk.Op[Named, Task]{
+	Remove = sdk.Op[Named, Removed]{
 		Name: "task.remove", Summary: "Delete a task and all below it", Surfaces: terminal, Arg: "id", OwnerOnly: true, Examples: []string{"task remove t3"},
 	}
 	Stop = sdk.Op[Within, Tasks]{

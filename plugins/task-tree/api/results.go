@@ -40,7 +40,11 @@ type Task struct {
 
 	Parent string   `json:"parent,omitempty"`
 	After  []string `json:"after,omitempty"`
-	Check  string   `json:"check,omitempty"`
+	// Missing is the ids in After that are not in tasks.txt.
+	Missing []string `json:"missing,omitempty"`
+	// AwaitsApproval is the code under which a script for it waits. Only a list and Show give it.
+	AwaitsApproval string `json:"awaits_approval,omitempty"`
+	Check          string `json:"check,omitempty"`
 	// ModelsCheck marks a check that the model proposed.
 	ModelsCheck bool       `json:"models_check,omitempty"`
 	Dir         string     `json:"dir,omitempty"`
@@ -61,6 +65,8 @@ type Attempt struct {
 	// Failure says what went wrong. It is empty for the attempt that closed the task.
 	Failure    string `json:"failure,omitempty"`
 	Reflection string `json:"reflection,omitempty"`
+	// Said is a reply that had no script, such as a question.
+	Said string `json:"said,omitempty"`
 }
 
 // Evidence is the output that decided the attempt.
@@ -71,6 +77,14 @@ func (a Attempt) Evidence() string {
 		}
 	}
 	return ""
+}
+
+// Quote is what the model said in place of a script, if anything.
+func (a Attempt) Quote() lang.Text {
+	if a.Said == "" {
+		return lang.Text{}
+	}
+	return lang.T("The model said: %s", "模型说：%s", a.Said)
 }
 
 func (t Task) line(indent string) lang.Text {
@@ -84,6 +98,10 @@ func (t Task) line(indent string) lang.Text {
 		return line.Then(lang.T(" — unverified", " — 未经验证"))
 	case t.Status == Blocked:
 		return line.Then(lang.T(" — blocked", " — 受阻"))
+	case t.AwaitsApproval != "":
+		return line.Then(lang.T(" — waits for approval: `ganglion task approve %s`", " — 等待批准：`ganglion task approve %s`", t.AwaitsApproval))
+	case len(t.Missing) > 0:
+		return line.Then(lang.T(" — comes after %s, which is not in tasks.txt", " — 依赖 %s，但 tasks.txt 中没有它", strings.Join(t.Missing, ", ")))
 	case len(t.After) > 0:
 		return line.Then(lang.T(" (after %s)", "（在 %s 之后）", strings.Join(t.After, ", ")))
 	}
@@ -119,7 +137,7 @@ func (t Task) Render(language lang.Code) string {
 		lines = append(lines, lang.T("Check: `%s`, in %s", "检查：`%s`，目录 %s", t.Check, t.Dir))
 	}
 	for i, attempt := range t.Attempts {
-		lines = append(lines, lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
+		lines = append(lines, lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure), attempt.Quote(), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
 		for _, receipt := range []*proc.Receipt{attempt.Receipt, attempt.Check} {
 			if receipt != nil {
 				lines = append(lines, lang.T("`%s` exited with %d after %d ms", "`%s` 退出码 %d，用时 %d 毫秒", receipt.Command, receipt.ExitCode, receipt.DurationMS), lang.Plain(receipt.Output))
@@ -127,6 +145,14 @@ func (t Task) Render(language lang.Code) string {
 		}
 	}
 	return lang.Lines(append(lines, lang.Plain(t.Message))...).In(language)
+}
+
+// Removed is the task that was deleted, with those below it.
+type Removed struct{ Task }
+
+// Render implements sdk.Renderer.
+func (r Removed) Render(language lang.Code) string {
+	return lang.Lines(lang.T("Removed:", "已删除："), r.Outline()).In(language)
 }
 
 // RunState is where a run stands.
@@ -166,11 +192,13 @@ type Offer struct {
 	*Task
 	Ready  []Task `json:"ready"` // The first twenty.
 	Reason string `json:"reason,omitempty"`
+	// Warning names the dependencies that are not in tasks.txt, when Reason does not.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Render implements sdk.Renderer.
 func (o Offer) Render(language lang.Code) string {
-	return lang.Lines(outline(o.Ready), lang.Plain(o.Reason)).In(language)
+	return lang.Lines(outline(o.Ready), lang.Plain(o.Reason), lang.Plain(o.Warning)).In(language)
 }
 
 // Tasks is some goals, with the tasks below them.

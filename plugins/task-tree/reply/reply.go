@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ganglion/internal/shell"
 	"ganglion/internal/words"
 )
 
@@ -38,6 +39,8 @@ type Reply struct {
 	Message  string    `json:"message,omitempty"`
 	// Unclosed means that the last script or subtask ran to the end of the reply.
 	Unclosed bool `json:"-"`
+	// Prose is what a reply with no script and no subtasks says instead.
+	Prose string `json:"-"`
 }
 
 var (
@@ -52,6 +55,8 @@ var (
 	anyTag         = words.NewPattern(`(?i)</?(?:title|check|after|(?:sub)?tasks?)>`)
 	numbering      = words.NewPattern(`^(?:\d+[.)、]|[-*])\s*`)
 	digits         = words.NewPattern(`\d+`)
+	transcript     = words.NewPattern(`^(?:#.*\n|\n)*\$ `)
+	hereDocument   = words.NewPattern(`[^<]<<-?\s*["']?([A-Za-z_]\w*)`)
 	looksLikeCode  = words.NewPattern(`(?m)^\s*(?:import \w|from \w+ import|def \w|print\(|with open)`)
 )
 
@@ -64,7 +69,7 @@ func kindOf(tag string) string {
 	switch tag = strings.ToLower(tag); {
 	case strings.HasPrefix(tag, "py"):
 		return Python
-	case tag == "bash" || tag == "sh" || tag == "zsh":
+	case slices.Contains([]string{"bash", "sh", "zsh", "console", "terminal", "shell-session", "sh-session", "shellsession", "shellscript"}, tag):
 		return Shell
 	}
 	return strings.TrimPrefix(tag, "sub")
@@ -130,6 +135,9 @@ func Parse(text string) (r Reply) {
 	if r.Script == nil && r.Subtasks == nil {
 		r.addFenced(outside)
 	}
+	if r.Script == nil && r.Subtasks == nil {
+		r.Prose = strings.TrimSpace(strings.TrimSpace(outside) + "\n" + r.Message)
+	}
 	return r
 }
 
@@ -141,6 +149,9 @@ func (r *Reply) addBlock(e element) {
 		code, e.unclosed = code[:at[0]], false // The fence was opened before the tag.
 	}
 	block := Block{e.name, dedent(code)}
+	if block.Language == Shell {
+		block.Code = typedIn(block.Code)
+	}
 	if block.Code == "" || block.Code == "..." || slices.Contains(r.Script, block) {
 		return
 	}
@@ -153,6 +164,40 @@ func (r *Reply) addBlock(e element) {
 		return
 	}
 	r.Script = append(r.Script, block)
+}
+
+// typedIn takes the commands out of a transcript, whose other lines are output and must not be run.
+func typedIn(code string) string {
+	if !transcript.In(code) {
+		return code
+	}
+	var typed []string
+	continued, until := false, ""
+	for line := range strings.SplitSeq(code, "\n") {
+		command, prompted := strings.CutPrefix(line, "$ ")
+		switch {
+		case until != "" || continued:
+			if command = strings.TrimPrefix(line, "> "); strings.TrimSpace(command) == until {
+				until = ""
+			}
+		case strings.HasPrefix(line, "> ") && unfinished(typed):
+			command = line[2:]
+		case !prompted:
+			continue
+		default:
+			if match := hereDocument().FindStringSubmatch(command); match != nil {
+				until = match[1]
+			}
+		}
+		typed, continued = append(typed, command), strings.HasSuffix(command, `\`)
+	}
+	return strings.Join(typed, "\n")
+}
+
+// unfinished tells the shell's second prompt from output that starts with ">".
+func unfinished(typed []string) bool {
+	_, err := shell.Parse(strings.Join(typed, "\n"))
+	return err != nil
 }
 
 // addFenced takes code with no tags. Shell beside Python is then advice on how to run it.

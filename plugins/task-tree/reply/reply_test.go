@@ -33,7 +33,7 @@ func TestSeveralParts(t *testing.T) {
 	hosttest.Equal(t, Parse("<tasks><task>1. Load<check>`test -s a`</check></task>\n<subtask><title>Plot</title><after>none</after></subtask><task>Sum <after>1, 2, 3</after><task>Send<check>true</tasks>").Subtasks[:3],
 		[]Subtask{{Title: "Load", Check: "test -s a"}, {Title: "Plot"}, {Title: "Sum", After: []int{1, 2}}})
 	hosttest.Equal(t, []bool{Parse("<python>print(").Unclosed, Parse("```python\nprint(").Unclosed, Parse("<python>x</python><msg>cut").Unclosed}, []bool{true, true, false})
-	hosttest.Equal(t, Parse("I have finished the task.\n```\nall done\n```"), Reply{})
+	hosttest.Equal(t, Parse("I have finished the task.\n```\nall done\n```"), Reply{Prose: "I have finished the task.\n```\nall done\n```"})
 }
 
 func TestAnythingParses(t *testing.T) {
@@ -46,4 +46,15 @@ func TestAnythingParses(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestATranscriptGivesItsCommands(t *testing.T) {
+	for shown, want := range map[string]string{
+		"ls\nwc a":                               "ls\nwc a",
+		"# look\n$ ls\na.txt\n$ wc \\\n  a\n3 a": "ls\nwc \\\n  a",
+		"$ cat > a <<'EOF'\n$ 5\nEOF\ndone":      "cat > a <<'EOF'\n$ 5\nEOF",
+		"$ for i in 1; do\n> ls\n> done\n> app":  "for i in 1; do\nls\ndone",
+	} {
+		hosttest.Equal(t, Parse("```console\n"+shown+"\n```").Script, []Block{{Shell, want}})
+	}
 }

@@ -22,6 +22,7 @@ const (
 
 var (
 	bullet = words.NewPattern(`^(?:[-*+•]\s+|-(\[)|\d+(?:\.\d+)*[.)]\s+|\d+、)`)
+	colour = words.NewPattern(`\x1b\[[0-9;]*m`)
 	fields = map[string]string{"check": "check", "检查": "check", "check+": "check+", "after": "after", "依赖": "after", "dir": "dir", "目录": "dir"}
 )
 
@@ -36,10 +37,18 @@ func Number(id string) int {
 	return 0
 }
 
+// Unpaste removes what a copy from a web page or a terminal brings along: no-break spaces and colour codes.
+func Unpaste(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = colour().ReplaceAllString(text, "")
+	}
+	return strings.ReplaceAll(text, "\u00a0", " ")
+}
+
 func indentOf(line string) (width int) {
 	for _, r := range line {
 		switch r {
-		case ' ', '\u00a0':
+		case ' ':
 			width++
 		case '\u3000':
 			width += 2
@@ -91,6 +100,17 @@ func parseTask(text string) (task *Task, marked bool) {
 	return task, marked || boxed || task.ID != ""
 }
 
+// Unquote drops the backticks that people put around a whole command, which a shell would take for a substitution.
+func Unquote(value string) string {
+	value = strings.TrimSpace(value)
+	inner := strings.Trim(value, "`")
+	ticks := value[:len(value)-len(strings.TrimLeft(value, "`"))]
+	if ticks == "" || value != ticks+inner+ticks || strings.Contains(inner, ticks) {
+		return value
+	}
+	return Unquote(inner)
+}
+
 // set takes a line such as "check: make test".
 func (task *Task) set(text string) bool {
 	if task == nil || text[0] == '[' {
@@ -103,7 +123,7 @@ func (task *Task) set(text string) bool {
 	value := strings.TrimPrefix(strings.TrimPrefix(text[end:], ":"), "：")
 	switch fields[strings.ToLower(strings.TrimSpace(text[:end]))] {
 	case "check":
-		if value = strings.TrimSpace(value); task.Check != "" {
+		if value = Unquote(value); task.Check != "" {
 			value = "(" + task.Check + ") && (" + value + ")"
 		}
 		task.Check = value
@@ -112,7 +132,7 @@ func (task *Task) set(text string) bool {
 	case "after":
 		task.After = append(task.After, strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })...)
 	case "dir":
-		task.Dir = strings.TrimSpace(value)
+		task.Dir = Unquote(value)
 	default:
 		return false
 	}
@@ -131,12 +151,15 @@ func Parse(content string, lastID int) (t *Tree, newLastID int) {
 	var unnamed []*Task
 	anyMarked := strings.ContainsAny(content, "[【")
 	for line := range strings.Lines(content) {
+		typed := strings.TrimSpace(line)
+		line = Unpaste(line)
 		text := strings.TrimSpace(line)
 		if text == "" || text[0] == '#' {
 			t.below = append(t.below, strings.TrimRight(line, "\r\n"))
 			continue
 		}
-		if last.set(text) {
+		// A command or a folder that has plain spaces too means its no-break ones.
+		if strings.Contains(typed, " ") && last.set(typed) || last.set(text) {
 			continue
 		}
 		task, marked := parseTask(text)
@@ -206,7 +229,8 @@ func (t *Tree) String() string {
 
 // Tidy gives a check as the file will read it back.
 func Tidy(check string) string {
-	lines := strings.Split(strings.TrimSpace(check), "\n")
+	lines := strings.Split(Unquote(check), "\n")
+	lines[0] = Unquote(lines[0])
 	for i, line := range lines {
 		lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)
 	}

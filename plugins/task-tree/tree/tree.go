@@ -117,6 +117,16 @@ func (t *Tree) WaitsFor(task *Task) (id string, waits bool) {
 	return "", false
 }
 
+// Missing gives the ids that a task comes after and that are not in the file.
+func (t *Tree) Missing(task *Task) (ids []string) {
+	for _, id := range task.After {
+		if t.byID[id] == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
 // Ready yields the open tasks that wait for nothing: leaves, and parents that have only their own check left.
 func (t *Tree) Ready(under ...*Task) iter.Seq[*Task] {
 	return func(yield func(*Task) bool) {

@@ -17,6 +17,11 @@ func TestAsPeopleTypeIt(t *testing.T) {
 	hosttest.Equal(t, parsed.String(), "# 本周计划\n\n[ ] (t2) 报表\n    check: test -s a\n  [x] (t6) 读取  # verified\n    [ ] (t7) [WIP] 清洗\n  [ ] (t8) copied\n      after: t2, t9\n# a note\n[ ] (t9) 买牛奶\n# [ ]\n")
 }
 
+func TestAsPeoplePasteIt(t *testing.T) {
+	parsed, _ := Parse("\x1b[32m[ ] (t1) a\x1b[0m\n\u00a0\u00a0-\u00a0b\u00a0c\n  check:\u00a0test\u00a0-s\u00a0a\n[ ] d\n  check: grep '\u00a0' a\n", 0)
+	hosttest.Equal(t, parsed.String(), "[ ] (t1) a\n  [ ] (t2) b c\n      check: test -s a\n[ ] (t3) d\n    check: grep '\u00a0' a\n")
+}
+
 func randomTree(t *rapid.T) (tree *Tree, tasks []*Task) {
 	tree, _ = Parse(Header, 0)
 	count := rapid.IntRange(1, 8).Draw(t, "count")
