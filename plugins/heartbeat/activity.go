@@ -89,7 +89,7 @@ func (b *beat) flush() error {
 	var err error
 	if seen.tally != nil {
 		err = b.locked(func() error {
-			return errors.Join(appendBounded(b.path(talliesFile), seen.tally), appendBounded(b.path(eventsFile), seen.events...))
+			return errors.Join(durable.AppendBounded(b.path(talliesFile), maxLogBytes, seen.tally), durable.AppendBounded(b.path(eventsFile), maxLogBytes, seen.events...))
 		})
 	}
 	if len(seen.skillUses) == 0 {

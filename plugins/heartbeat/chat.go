@@ -34,6 +34,7 @@ var phrases = []struct {
 	{"heartbeat_resume", words.NewPattern(`^(?:恢复任务|resume job )\s*(.+?)` + ending), func(b *beat, name string) (sdk.Renderer, error) {
 		return api.Resume.Call(b.ctx, b.host, b.caller, api.Named{Name: name})
 	}},
+	{"heartbeat_pause", words.NewPattern(`^(?:暂停任务|pause job )\s*(.+?)` + ending), func(b *beat, name string) (sdk.Renderer, error) { return b.pause(api.Named{Name: name}) }},
 }
 
 func (b *beat) onMessage(message sdk.Message) (sdk.Verdict, error) {
@@ -43,7 +44,7 @@ func (b *beat) onMessage(message sdk.Message) (sdk.Verdict, error) {
 	said := words.NewSpan(strings.TrimSpace(message.Text))
 	for _, phrase := range phrases {
 		object, ok := phrase.pattern.Group(said)
-		if ok && phrase.intent == "heartbeat_resume" {
+		if ok && (phrase.intent == "heartbeat_resume" || phrase.intent == "heartbeat_pause") {
 			_, err := b.findJob(object.Typed)
 			ok = err == nil // Otherwise it is about some other task.
 		}

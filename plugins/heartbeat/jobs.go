@@ -141,7 +141,9 @@ func (b *beat) standing(s *state, j job) (st *jobState, changed bool) {
 			st.Due = st.LastRun.Truncate(time.Minute).Add(j.when.Every)
 		}
 	case st.Seen.Sub(b.now) > 24*time.Hour: // The clock was wrong, and the job must not wait for it to catch up.
-		st.Due, st.RetryAt = j.when.After(b.now, b.now, b.zone), time.Time{}
+		if st.Due, st.RetryAt = j.when.After(b.now, b.now, b.zone), (time.Time{}); st.LastRun.IsZero() {
+			st.Due = j.when.First(b.now, grace, b.zone)
+		}
 	case st.Fingerprint == fingerprint(j.Job):
 		return st, false
 	}

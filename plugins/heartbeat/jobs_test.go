@@ -145,3 +145,46 @@ func TestCarriesOnOpenTasksWithinTheCap(t *testing.T) {
 	hosttest.Eventually(t, "the report", func() bool { return len(r.Sent()) == 2 })
 	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "t1 make a file: `test -f made` exited with 0")
 }
+
+func TestAJobIsDueFromWhenItWasAdded(t *testing.T) {
+	r := newRig(t, noRhythms)
+	zone, _ := time.LoadLocation("America/New_York")
+	due := time.Now().In(zone).Add(3 * time.Hour)
+	job := api.Job{Name: "b", Schedule: due.Format("daily 15:04"), Command: "true"}
+	r.add(job)
+	hosttest.Equal(t, r.at(due.Add(2*time.Hour).Format(time.RFC3339)), "b:done")
+	hosttest.Holds(t, hosttest.Must(r.Rig, api.Add, r.owner, job).Message, "Replaced")
+	hosttest.Holds(t, r.Say(hosttest.Owner, "暂停任务 b").Reply, "已暂停")
+	hosttest.Equal(t, r.Say(hosttest.Owner, "暂停任务 t1").Handled, false)
+	hosttest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "daily 9:00 when it rains", Command: "true"})
+	_, err := api.Remove.Call(t.Context(), r.Host, r.owner, api.Named{Name: "memory"})
+	hosttest.Holds(t, err, "内置")
+}
+
+func TestATestsNameIsNoWall(t *testing.T) {
+	for output, want := range map[string]bool{
+		"FAILED tests/test_login.py::test_captcha_render": false, "--- FAIL: TestLogin/login required": false, "src/captcha.js:3: oops": false, "E   assert status 403 == 200": false,
+		"Please solve the reCAPTCHA": true, "FAILED a.py::test_a\nError: 401 Unauthorized": true,
+	} {
+		hosttest.Equal(t, []any{output, wallIn(output) != ""}, []any{output, want})
+	}
+}
+
+func TestAQuietReplyThatReportsWorkCounts(t *testing.T) {
+	r := newRig(t, noRhythms)
+	r.add(api.Job{Name: "mail", Schedule: "1h", Prompt: "Tell me of urgent mail"})
+	for reply, want := range map[string]string{"NO_REPLY: read 3 mails, none urgent": "unverified", "HEARTBEAT_OK": "not_done"} {
+		r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
+			hosttest.Holds(t, turn.Prompt, "NO_REPLY: followed by")
+			return sdk.ModelReply{Text: reply}, nil
+		}
+		hosttest.Equal(t, r.force("mail").Status, want)
+	}
+	hosttest.Equal(t, r.Sent(), nil)
+}
+
+func TestSimilarSaysThatItLeftTheSkillOut(t *testing.T) {
+	r := newRig(t, noRhythms)
+	r.Write("workspace/skills/weather/SKILL.md", "---\nname: weather\ndescription: Forecasts\n---\n")
+	hosttest.Holds(t, hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "weather"}).Note, "left out")
+}

@@ -47,6 +47,11 @@ func (b *beat) keep(jobs []api.Job) error {
 		}
 		for _, j := range jobs {
 			text, s.Approved[words.Canonical(j.Name)] = checklist.With(text, j), fingerprint(j)
+			// A time on the clock counts from now, however late the first tick comes.
+			if when, _ := schedule.Parse(j.Schedule); when.Every == 0 { // It has been checked.
+				st, _ := b.standing(s, job{Job: j, key: words.Canonical(j.Name), source: fromChecklist, when: when})
+				st.Due = when.First(b.now, 0, b.zone)
+			}
 		}
 		if len(text) > maxChecklistBytes {
 			return sdk.Fail(sdk.InvalidInput, lang.T("the checklist would pass %d KB", "清单将超过 %d KB", maxChecklistBytes>>10), lang.T("Remove some jobs.", "请删除一些任务。"))
@@ -81,11 +86,17 @@ func (b *beat) add(j api.Job) (changed api.Changed, err error) {
 			return changed, err
 		}
 	}
+	if err := schedule.Exact(j.Schedule); err != nil {
+		return changed, err
+	}
 	if j, err = b.admit(j); err != nil {
 		return changed, err
 	}
 	when, _ := schedule.Parse(j.Schedule)
 	message := lang.T("Added. It is first due at %s, and runs in %s.", "已添加。首次运行时间为 %s，运行目录是 %s。", when.First(b.now, 0, b.zone).In(b.zone).Format("2006-01-02 15:04 MST"), cmp.Or(j.Dir, b.caller.Workspace))
+	if old, err := b.findJob(j.Name); err == nil {
+		message = lang.T("Replaced the job of that name, which was (%s): %s\nIt runs in %s.", "已替换同名任务，原来是（%s）：%s\n运行目录是 %s。", old.Schedule, lang.Clip(lang.OneLine(cmp.Or(old.Command, old.Prompt)), 100), cmp.Or(j.Dir, b.caller.Workspace))
+	}
 	if j.Prompt != "" && j.Check == "" {
 		message = message.Then(lang.T(" With no check, it can at best be unverified.", "没有检查命令，它最多只能算“未经验证”。"))
 	}
@@ -136,7 +147,11 @@ func (b *beat) remove(in api.Named) (api.Changed, error) {
 		}
 		text, found := checklist.Without(text, in.Name)
 		if !found {
-			_, err := b.findJob(in.Name)
+			j, err := b.findJob(in.Name)
+			if j.source == builtin {
+				return sdk.Fail(sdk.InvalidInput, lang.T("%q is built in, and cannot be removed", "%q 是内置任务，不能删除", in.Name),
+					lang.T("Use `ganglion heartbeat pause %s`, or set heartbeat.%[1]s.enabled to false.", "请使用 `ganglion heartbeat pause %s`，或把 heartbeat.%[1]s.enabled 设为 false。", j.Name))
+			}
 			return cmp.Or[error](err, sdk.Fail(sdk.InvalidInput, lang.T("%q is set in OpenClaw's config", "%q 是在 OpenClaw 配置中设置的", in.Name), lang.T("Change it there, or use `ganglion heartbeat pause`.", "请在那里修改，或使用 `ganglion heartbeat pause`。")))
 		}
 		delete(s.Approved, words.Canonical(in.Name))

@@ -96,7 +96,7 @@ func TestThirtyDays(t *testing.T) {
 func TestLogsAreBounded(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log")
 	for i := range 40 {
-		_ = appendBounded(path, slices.Repeat([]event{{Command: "make", DurationMS: int64(i)}}, 1000)...)
+		_ = durable.AppendBounded(path, maxLogBytes, slices.Repeat([]event{{Command: "make", DurationMS: int64(i)}}, 1000)...)
 	}
 	events, _ := durable.ReadLines[event](path)
 	if size := search.Stat(path).Size; size > maxLogBytes || events[len(events)-1].DurationMS != 39 {

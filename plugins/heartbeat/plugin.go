@@ -86,7 +86,7 @@ func New() sdk.Plugin {
 			handle(api.SimilarSkills, (*beat).similarSkills),
 			handle(api.UnusedSkills, (*beat).unusedSkills),
 
-			handle(sdk.OnMessage, (*beat).onMessage).At(-20).When("心跳", "heartbeat", "汇报", "复盘", "p_", "恢复任务", "resume job"),
+			handle(sdk.OnMessage, (*beat).onMessage).At(-20).When("心跳", "heartbeat", "汇报", "复盘", "p_", "恢复任务", "resume job", "暂停任务", "pause job"),
 			handle(sdk.OnHeard, (*beat).onHeard),
 			handle(sdk.OnToolUse, (*beat).onToolUse),
 			handle(sdk.OnPoll, (*beat).onPoll),

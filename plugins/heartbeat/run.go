@@ -29,15 +29,26 @@ const (
 )
 
 var (
-	wall = words.NewPattern(`(?:\bhttp(?:/[\d.]+)?|\bstatus(?: code)?|\berror|\bcode|\breturned)[\s:="]*40[13]\b|\b40[13]\b[\s:(-]*(?:client error|forbidden|unauthori[sz]ed)|captcha|cloudflare challenge|verify (?:that )?you are (?:a )?human` +
+	wall = words.NewPattern(`(?:\bhttp(?:/[\d.]+)?|\bstatus(?: code)?|\berror|\bcode|\breturned)[\s:="]*40[13]\b|\b40[13]\b[\s:(-]*(?:client error|forbidden|unauthori[sz]ed)|\b(?:re|h)?captchas?\b|cloudflare challenge|verify (?:that )?you are (?:a )?human` +
 		`|\b(?:log ?in|sign[ -]?in|authentication) (?:is )?required|please (?:log ?in|sign[ -]?in)|not logged in|(?:session|token) (?:has |is )?expired|auth login` +
 		`|(?:missing|invalid|no|incorrect) (?:\w+ )?(?:api[ _-]?key|credentials|access token)|(?:key|token|secret)['"]? (?:environment variable )?(?:is )?(?:not set|missing|required|not found|unset)|keyerror: '\w*(?:key|token)'|(?:key|token|secret): (?:unbound variable|parameter (?:null or )?not set)` +
 		`|验证码|人机验证|请先?登录|需要登录|未登录|登录已?(?:过期|失效)|无权访问|(?:缺少|未设置|未配置|无效的?)\s*(?:api\s*)?(?:密钥|key|token)`)
+	// testReport is a line that names a test or a place in the code, whose words say nothing of what stopped the run.
+	testReport  = words.NewPattern(`(?m)^\s*(?:(?:failed|passed|error)\s+\S+(?:::|\.py\b)|--- (?:fail|pass|skip):|=== run|(?:not )?ok \d|(?:fail|pass)\s+\S*[/.]|[✓✔✕✗✖●]|(?:e\s+|>\s+)?assert|file ".*", line \d).*$|\S+::\S+|\S*captcha\S*\.(?:py|go|[jt]sx?|rb|rs|java|php)\b`)
 	silence     = words.NewPattern(`^[\s\pP\pS]*(?:heartbeat_ok|no_reply)?[\s\pP\pS]*$`)
+	forTheLog   = words.NewPattern("^[\\s*`]*no_reply")
 	saysBlocked = words.NewPattern(`(?m)^[\s*]*blocked\**:`)
 )
 
+// wallIn gives the words with which an output asks for a login, a key or a permission.
+func wallIn(output string) string {
+	return wall().FindString(testReport().ReplaceAllString(words.Fold(output), ""))
+}
+
 func isSilent(reply string) bool { return silence.In(words.Fold(reply)) }
+
+// isForUser is false too for a reply that reports its work and asks not to be sent.
+func isForUser(reply string) bool { return !isSilent(reply) && !forTheLog.In(words.Fold(reply)) }
 
 func (b *beat) outcome(status api.Outcome, reason lang.Text, receipt proc.Receipt) api.Ran {
 	return api.Ran{Status: status, Reason: b.say(reason), Receipt: receipt}
@@ -96,7 +107,7 @@ func (r runner) shell(line string) proc.Receipt {
 
 // failure tells a wall, which trying again would only knock on, from any other.
 func (r runner) failure(status api.Outcome, what lang.Text, receipt proc.Receipt) api.Ran {
-	if sign := wall().FindString(words.Fold(receipt.Output)); sign != "" {
+	if sign := wallIn(receipt.Output); sign != "" {
 		return r.outcome(api.Blocked, lang.T("it needs a login, a key or a permission (“%s”)", "需要登录、密钥或权限（“%s”）", sign), receipt)
 	}
 	if receipt.TimedOut {
@@ -109,7 +120,7 @@ func (r runner) run() api.Ran {
 	if r.job.If != "" {
 		const notExecutable, notFound = 126, 127
 		switch receipt := r.shell(r.job.If); {
-		case receipt.TimedOut || receipt.ExitCode == notExecutable || receipt.ExitCode == notFound || !receipt.Passed() && wall.In(words.Fold(receipt.Output)):
+		case receipt.TimedOut || receipt.ExitCode == notExecutable || receipt.ExitCode == notFound || !receipt.Passed() && wallIn(receipt.Output) != "":
 			return r.failure(api.Failed, lang.T("the precondition", "前提命令"), receipt)
 		case !receipt.Passed():
 			return r.outcome(api.Skipped, lang.T("its precondition does not hold", "前提条件不成立"), receipt)
@@ -140,10 +151,11 @@ func (r runner) work() api.Ran {
 		return api.Ran{Status: api.Done, Receipt: receipt}
 	}
 	prompt := fmt.Sprintf("This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n", r.job.Name, r.job.Prompt)
+	quietly := "NO_REPLY: followed by one line on what you did and found, which is only recorded. A reply that reports no work may count as not done."
 	if r.job.Check != "" {
-		prompt += fmt.Sprintf("It counts as done only if `%s` passes afterwards. ", r.job.Check)
+		prompt, quietly = prompt+fmt.Sprintf("It counts as done only if `%s` passes afterwards. ", r.job.Check), "NO_REPLY."
 	}
-	ran, _ := r.askModel(sdk.AgentTurn{Prompt: prompt + "Your reply is sent to the user; once the work is done, reply NO_REPLY if they need not hear of it.", Dir: r.command.Dir})
+	ran, _ := r.askModel(sdk.AgentTurn{Prompt: prompt + "Your reply is sent to the user. If the work is done and they need not hear of it, reply " + quietly, Dir: r.command.Dir})
 	// An agent command does not say whether it used a tool, so its silence has to stand for that.
 	if ran.Status == api.Unverified && ran.ToolCalls == nil && r.job.Check == "" && isSilent(ran.Receipt.Output) {
 		ran.Status, ran.Reason = api.NotDone, r.say(lang.T("the agent reported no work, and there is no check", "智能体没有报告任何工作，也没有检查命令"))

@@ -50,7 +50,12 @@ func (b *beat) listSkills(in api.SkillsInput) (api.SkillList, error) {
 
 func (b *beat) similarSkills(in api.SimilarInput) (api.SkillRanking, error) {
 	skills, _, err := b.scanSkills()
-	return api.SkillRanking{Results: inventory.NewCatalog(plain(skills, func(api.Skill) bool { return true })).Similar(in.Text, in.Limit)}, err
+	ranking := api.SkillRanking{Results: inventory.NewCatalog(plain(skills, func(api.Skill) bool { return true })).Similar(in.Text, in.Limit)}
+	isNamed := func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(in.Text)) }
+	if named := plain(skills, isNamed); len(named) > 0 && !slices.ContainsFunc(ranking.Results, isNamed) {
+		ranking.Note = b.say(lang.T("%s is an installed skill. It is left out, and only others like it are listed.", "%s 是已安装的技能。这里不含它本身，只列出与它相似的其他技能。", named[0].Name))
+	}
+	return ranking, err
 }
 
 // neverUsed leaves out plugins' skills, whose tools and hooks work without the skill being read.

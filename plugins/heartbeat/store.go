@@ -1,8 +1,6 @@
 package heartbeat
 
 import (
-	"bytes"
-	"os"
 	"time"
 
 	"ganglion/internal/durable"
@@ -86,20 +84,4 @@ func (b *beat) updateState(change func(*state) error) error {
 		}
 		return durable.WriteDocument(b.path(stateFile), s)
 	})
-}
-
-// appendBounded adds to a log, and drops its older half when it is full. Hold the lock.
-func appendBounded[T any](path string, values ...T) error {
-	if err := durable.AppendLines(path, values...); err != nil {
-		return err
-	}
-	if info, err := os.Stat(path); err != nil || info.Size() <= maxLogBytes {
-		return nil //nolint:nilerr // With nothing to add, there may be no file.
-	}
-	content, err := durable.Read(path)
-	if err != nil {
-		return err
-	}
-	_, newer, _ := bytes.Cut(content[len(content)-maxLogBytes/2:], []byte("\n"))
-	return durable.Write(path, newer)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"ganglion/internal/background"
+	"ganglion/internal/durable"
 	"ganglion/internal/proc"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/schedule"
@@ -150,7 +151,7 @@ func (b *beat) record(j job, ran api.Ran) (st *jobState, err error) {
 		if repeated {
 			return nil
 		}
-		return appendBounded(b.path(historyFile), ran)
+		return durable.AppendBounded(b.path(historyFile), maxLogBytes, ran)
 	})
 	if err != nil {
 		return st, err
@@ -193,7 +194,7 @@ func (b *beat) news(j job, st *jobState, ran api.Ran) lang.Text {
 		return lang.Lines(lang.T("The job “%s” is blocked, and paused. The other jobs go on.", "任务“%s”受阻，已暂停。其他任务照常运行。", j.Name), b.trouble(j.Name, ran))
 	case ran.Status.Missed() && st.Misses == maxTries:
 		return lang.Lines(lang.T("The job “%s” was not done, %d times in a row. The next try is at %s, and I will not write about it again.", "任务“%s”已连续 %d 次未完成。下次尝试在 %s，之后不再就此打扰你。", j.Name, maxTries, st.RetryAt.In(b.zone).Format("01-02 15:04")), b.trouble(j.Name, ran))
-	case j.Prompt != "" && ran.Status.Succeeded() && !isSilent(ran.Receipt.Output):
+	case j.Prompt != "" && ran.Status.Succeeded() && isForUser(ran.Receipt.Output):
 		return lang.T("%s (", "%s（", j.Name).Then(ran.Status.Word()).Then(lang.T("):\n%s", "）：\n%s", ran.Receipt.Output))
 	}
 	return lang.Text{}

@@ -277,6 +277,7 @@ func (l SkillList) Render(language lang.Code) string {
 // SkillRanking is a list of skills, best first.
 type SkillRanking struct {
 	Results []Skill `json:"results"`
+	Note    string  `json:"note,omitempty"`
 }
 
 // Render implements sdk.Renderer.
@@ -285,5 +286,5 @@ func (r SkillRanking) Render(language lang.Code) string {
 	for _, skill := range r.Results {
 		lines = append(lines, skill.line())
 	}
-	return lang.Lines(lines...).In(language)
+	return lang.Lines(append(lines, lang.Plain(r.Note))...).In(language)
 }

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/adhocore/gronx"
 
+	"ganglion/internal/dates"
 	"ganglion/internal/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -33,7 +33,6 @@ var (
 	everyMin    = words.NewPattern(`\bevery minute\b|每分钟`)
 	eachBeat    = words.NewPattern(`\b(?:every|each|per) (?:heart ?)?beat\b|\bevery (?:run|time|poll|check)\b|每一?[次轮](?:心跳)?|每个心跳`)
 	timesADay   = words.NewPattern(`\b(twice|\d+) ?(?:x|times)? (?:a |per )?(?:day|daily)\b|每[天日]\s*([\d一二两三四五六七八九十]+)\s*次`)
-	clockTime   = words.NewPattern(`(凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|[早晚])?\s*(?:(\d{1,2}):(\d\d)\s*([ap]\.?m\b)?|(\d{1,2})\s*([ap]\.?m\b)|([\d一二两三四五六七八九十]{1,3})\s*[点时]\s*(半|\d{1,2})?)|\b(noon|midnight)\b`)
 	weekdays    = words.NewPattern(`(` + dayName + `)(?:\s*(?:-|–|to)\s*(` + dayName + `))?|(?:周|星期|礼拜)([一二三四五六日天](?:[、,和]?[一二三四五六日天])*)(?:\s*[至到-]\s*(?:周|星期)?([一二三四五六日天]))?`)
 	dayThenHour = words.NewPattern(`((?:周|星期|礼拜)[一二三四五六])([\d一二两三四五六七八九十]+[点时:])`)
 	workdays    = words.NewPattern(`\b(?:week|work)days?\b|工作日`)
@@ -46,8 +45,8 @@ var (
 	evening     = words.NewPattern(`\b(?:evenings?|nights?|nightly)\b|晚上|傍晚|每晚`)
 	habitual    = words.NewPattern(`\b(?:every|each|nightly)\b|每`)
 	// beyondUs would otherwise be read as a plainer schedule that it contains.
-	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)|\b(?:utc|gmt|[ecmp][sd]t)\b|隔周|双周|最后一|第[一二三四]个|每年|每季|除了`)
-	vague    = words.NewPattern(`\bevery\b|\bonce (?:a|per)\b|每隔|每\s*[\d几一二两三]|\d:\d\d`)
+	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)|\b(?:utc|gmt|[ecmp][sd]t)\b|隔周|双周|最后一|第[一二三四]个|每年|每季|除了|除外|[月周]底|月末|周[二三四五六]次`)
+	vague    = words.NewPattern(`\bevery\b|\b(?:once|twice|times) (?:a|per)\b|每隔|每\s*[\d几一二两三]|\d:\d\d`)
 )
 
 // ErrNone is Parse's error for text that names no cadence at all.
@@ -68,11 +67,15 @@ func Parse(text string) (Schedule, error) {
 	switch {
 	case !found && !vague.In(folded) && !beyondUs.In(folded):
 		return Schedule{}, ErrNone
-	case !found || beyondUs.In(folded) || !schedule.comesRound():
-		return Schedule{}, sdk.Fail(sdk.InvalidInput, lang.T("the schedule in %q is not understood", "无法理解 %q 中的时间安排", lang.Clip(text, 60)), examples)
+	case !found || beyondUs.In(folded) || capitalM.In(text) || !schedule.comesRound() || leavesTimeUnread(folded):
+		return Schedule{}, notUnderstood(text)
 	}
 	parsed.Store(text, schedule)
 	return schedule, nil
+}
+
+func notUnderstood(text string) error {
+	return sdk.Fail(sdk.InvalidInput, lang.T("the schedule in %q is not understood", "无法理解 %q 中的时间安排", lang.Clip(text, 60)), examples)
 }
 
 // parsed spares an idle tick the work.
@@ -85,42 +88,29 @@ func (s Schedule) comesRound() bool {
 	return !slices.ContainsFunc(s.Crons, func(cron string) bool { return !gronx.IsValid(cron) }) && !s.onTheClock(time.Now(), time.UTC).IsZero()
 }
 
+// read gives the zero Schedule, and true, for a cadence whose parts do not go together.
 func read(text string) (Schedule, bool) {
 	if cronLine.In(text) {
 		return Schedule{Crons: []string{text}}, true
 	}
-	text = dayThenHour().ReplaceAllString(text, "$1 $2")
-	times, days := readTimes(text), readDays(text)
-	every := readInterval(text)
+	text = evenOut(text)
+	times, sure := readTimes(text)
+	days, every := readDays(text), readInterval(text)
 	switch {
-	case every == 24*time.Hour && times != nil, every == 7*24*time.Hour && days != "":
+	case !sure || mixesDays(text):
+		return Schedule{}, true
+	case every == day && (times != nil || days != ""), every == 7*day && days != "":
 	case every != 0 && (times != nil || days != ""):
-		return Schedule{}, false // "Every 2 hours from 9:00" needs a cron line.
+		return within(every, times, days, text), true
+	case pastTheHour.In(text):
+		match := pastTheHour().FindStringSubmatch(text)
+		return Schedule{Crons: []string{cmp.Or(match[1], match[2]) + " * * * *"}}, true
 	case every != 0:
 		return Schedule{Every: every}, true
-	}
-	dayOfMonth := "*"
-	switch {
-	case monthly.In(text):
-		dayOfMonth = "1"
-		if match := monthDay().FindStringSubmatch(text); match != nil {
-			dayOfMonth = cmp.Or(match[1], match[2])
-		}
-	case days == "" && weekly.In(text):
-		days = "1"
-	case days == "" && times == nil && !daily.In(text) && (!habitual.In(text) || !morning.In(text) && !evening.In(text)):
+	case days == "" && times == nil && !monthly.In(text) && !weekly.In(text) && !daily.In(text) && (!habitual.In(text) || !morning.In(text) && !evening.In(text)):
 		return Schedule{}, false
 	}
-	if times == nil {
-		if times = [][2]int{{9, 0}}; evening.In(text) {
-			times[0][0] = 21
-		}
-	}
-	var schedule Schedule
-	for _, at := range times {
-		schedule.Crons = append(schedule.Crons, fmt.Sprintf("%d %d %s * %s", at[1], at[0], dayOfMonth, cmp.Or(days, "*")))
-	}
-	return schedule, true
+	return onDays(times, days, text), true
 }
 
 func readInterval(text string) time.Duration {
@@ -128,7 +118,7 @@ func readInterval(text string) time.Duration {
 		duration, _ := time.ParseDuration(match[1]) // Too long a one is 0, and refused.
 		return duration
 	}
-	if match := timesADay().FindStringSubmatch(text); match != nil && readTimes(text) == nil {
+	if match := timesADay().FindStringSubmatch(text); match != nil && dates.Clocks(text) == nil {
 		return (24 * time.Hour / time.Duration(max(1, min(1440, words.Number(cmp.Or(match[1], match[2])))))).Truncate(time.Minute)
 	}
 	if match := interval().FindStringSubmatch(text); match != nil {
@@ -147,26 +137,6 @@ func readInterval(text string) time.Duration {
 	return 0
 }
 
-func readTimes(text string) (times [][2]int) {
-	for _, m := range clockTime().FindAllStringSubmatch(text, -1) {
-		hour, minute := int(words.Number(cmp.Or(m[2], m[5], m[7]))), int(words.Number(cmp.Or(m[3], m[8])))
-		period := cmp.Or(m[4], m[6], m[1])
-		switch {
-		case m[9] == "noon":
-			hour = 12
-		case hour == 12 && (strings.HasPrefix(period, "a") || period == "凌晨" || strings.Contains(period, "晚")), hour == 24:
-			hour = 0
-		case hour < 12 && (strings.HasPrefix(period, "p") || period == "下午" || strings.Contains(period, "晚") || period == "中午" && hour < 3 || period == "" && hour > 4 && evening.In(text)):
-			hour += 12
-		}
-		if m[8] == "半" {
-			minute = 30
-		}
-		times = append(times, [2]int{hour, minute})
-	}
-	return times
-}
-
 // readDays gives cron's field for the days of the week, or "".
 func readDays(text string) string {
 	if workdays.In(text) {
@@ -182,7 +152,7 @@ func readDays(text string) string {
 		return int(words.Number(name)) // 日 and 天 are no numbers, and Sunday is 0.
 	}
 	var days []string
-	text = clockTime().ReplaceAllString(strings.ReplaceAll(text, "一次", ""), " ") // 每周一次 names no Monday.
+	text = dates.WithoutClocks(strings.ReplaceAll(text, "一次", "")) // 每周一次 names no Monday.
 	for _, m := range weekdays().FindAllStringSubmatch(text, -1) {
 		names := []string{m[1]}
 		if m[1] == "" {
@@ -204,18 +174,17 @@ type Window struct{ from, to int }
 
 // ParseWindow reads "23:00-08:00".
 func ParseWindow(text string) (Window, error) {
-	times := readTimes(words.Fold(text))
+	times := dates.Clocks(words.Fold(text))
 	if text == "" {
 		return Window{}, nil
 	}
-	if len(times) != 2 || max(times[0][0], times[1][0]) > 23 || max(times[0][1], times[1][1]) > 59 {
+	if len(times) != 2 || max(times[0].Hour, times[1].Hour) > 23 || max(times[0].Minute, times[1].Minute) > 59 {
 		return Window{}, sdk.Fail(sdk.InvalidConfig, lang.T("quiet_hours cannot be %q", "quiet_hours 不能是 %q", text), lang.T("Write it like 23:00-08:00.", "请写成 23:00-08:00 的形式。"))
 	}
-	return Window{60*times[0][0] + times[0][1], 60*times[1][0] + times[1][1]}, nil
+	return Window{60*times[0].Hour + times[0].Minute, 60*times[1].Hour + times[1].Minute}, nil
 }
 
 // Holds goes by the clock in t's own zone.
 func (w Window) Holds(t time.Time) bool {
-	const day = 24 * 60
-	return (60*t.Hour()+t.Minute()-w.from+day)%day < (w.to-w.from+day)%day
+	return (60*t.Hour()+t.Minute()-w.from+dayMinutes)%dayMinutes < (w.to-w.from+dayMinutes)%dayMinutes
 }
