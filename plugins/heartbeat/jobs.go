@@ -86,7 +86,11 @@ func (b *beat) jobs() (jobs []job, problems []string) {
 		problem(b.path(checklistFile), err)
 	}
 	for _, section := range checklist.Parse(text) {
-		add(fmt.Sprintf("%s:%d", b.path(checklistFile), section.Start+1), job{Job: section.Job, source: fromChecklist})
+		if where := fmt.Sprintf("%s:%d", b.path(checklistFile), section.Start+1); section.Problem != nil {
+			problem(where, section.Problem)
+		} else {
+			add(where, job{Job: section.Job, source: fromChecklist})
+		}
 	}
 	for _, rhythm := range rhythms {
 		add("heartbeat."+rhythm.Name+".schedule", rhythm)

@@ -112,7 +112,7 @@ func (b *beat) importChecklist(in api.ImportInput) (changed api.Changed, err err
 	if err != nil {
 		return changed, err
 	}
-	sections := checklist.Parse(text)
+	sections, leftOut := checklist.Read(text)
 	if len(sections) > maxJobs {
 		return changed, sdk.Fail(sdk.InvalidInput, lang.T("%s has more than %d jobs", "%s 中的任务超过了 %d 个", path, maxJobs), lang.T("Shorten it.", "请精简它。"))
 	}
@@ -120,11 +120,15 @@ func (b *beat) importChecklist(in api.ImportInput) (changed api.Changed, err err
 		if slices.ContainsFunc(b.rhythms(), func(j job) bool { return j.key == words.Canonical(section.Name) }) {
 			section.Name += " checklist"
 		}
-		if j, err := b.admit(section.Job); err == nil {
+		j, err := b.admit(section.Job)
+		if err = cmp.Or(section.Problem, err); err == nil {
 			changed.Jobs = append(changed.Jobs, j)
 		} else {
 			changed.Problems = append(changed.Problems, fmt.Sprintf("%s:%d: %s", filepath.Base(path), section.Start+1, lang.OneLine(b.say(sdk.Wording(err, b.caller.Lang)))))
 		}
+	}
+	for _, left := range leftOut {
+		changed.Problems = append(changed.Problems, b.say(lang.T("%s:%d: “%s” is left out: ", "%s:%d: 未导入“%s”：", filepath.Base(path), left.Start+1, left.Name).Then(left.Why)))
 	}
 	if len(changed.Jobs) == 0 {
 		return changed, sdk.Fail(sdk.InvalidInput, lang.T("no job was found in %s. %s", "%s 中没有找到任务。%s", path, strings.Join(changed.Problems, " ")),

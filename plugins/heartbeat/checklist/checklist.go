@@ -1,17 +1,16 @@
-// Package checklist reads and edits a HEARTBEAT.md, in which each heading that carries a cadence is a job.
+// Package checklist reads and edits a HEARTBEAT.md, in which each heading, item or table row that carries a cadence is a job.
 package checklist
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ganglion/internal/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/schedule"
+	"ganglion/sdk/lang"
 )
 
 // Section is a job with the lines that it stands on, from Start up to End, counted from 0.
@@ -21,51 +20,177 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 }
 
+// LeftOut is a part of the text that makes no job.
+type LeftOut struct {
+	Start int
+	Name  string
+	Why   lang.Text
+}
+
 var (
 	heading  = words.NewPattern(`^ {0,3}(#{1,6})\s*([^#\s].*?)[\s#]*$`)
 	boldLine = words.NewPattern(`^\*\*([^*]+)\*\*[:：]?\s*$`)
-	item     = words.NewPattern(`^\s*(?:(?:[-*+•]|\d+[.)、])\s*\[[ xX]?\]|[-*+•]\s|\d+[.)]\s|\d+、|\[[ xX]?\])\s*(.*)$`)
-	field    = words.NewPattern("^\\s*(?:[-*+]\\s+)?(?i:(run|check|if|dir|timeout|运行|检查|前提|目录|超时))\\s*[:：]\\s*`(.+)`\\s*$")
-	brackets = words.NewPattern(`^(.*)[(（]([^()（）]*)[)）]\s*$`)
 	comment  = words.NewPattern(`(?s)<!--.*?-->`)
 	rule     = words.NewPattern(`^\s*[-*_=]{3,}\s*$`)
 )
 
-// boldLevel puts a line in bold below every real heading.
-const boldLevel = 7
+const (
+	// boldLevel puts a line in bold below every real heading.
+	boldLevel = 7
+	yamlTasks = "tasks:"
+)
 
 type open struct {
 	Section
-	level int
-	items bool
-	lines []string
+	level        int
+	indent       int  // Of an entry.
+	own          bool // Its cadence is not that of a heading above.
+	timed        bool // It has a schedule field.
+	off          bool
+	aside        bool // Its heading is one such as "Rules".
+	entries      bool // Some of its entries are read apart from it.
+	items, boxes bool
+	lines        []string
 }
 
 type parser struct {
+	lines    []string
 	sections []Section
-	taken    map[string]bool
+	leftOut  []LeftOut
 	current  open
+	// entry is an item, a row or a YAML task of current that is read apart from it.
+	entry *open
 	// outer holds the cadences of the headings above, which a heading without one takes.
-	outer []open
+	outer        []open
+	columns      []string
+	fenced, yaml bool
 }
 
-// Parse takes items that are under no cadence to be for every beat, as OpenClaw did.
+// Parse gives the jobs that Read does.
 func Parse(text string) []Section {
+	sections, _ := Read(text)
+	return sections
+}
+
+// Read takes items that are under no cadence to be for every beat, as OpenClaw did.
+func Read(text string) ([]Section, []LeftOut) {
 	// A comment keeps its line breaks, so that line numbers hold.
 	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
-	p := parser{taken: map[string]bool{}, current: open{level: boldLevel + 1}}
-	lines, fenced := strings.Split(text, "\n"), false
-	for number, line := range lines {
-		line = strings.TrimRight(line, " \t\r\u3000")
-		if strings.HasPrefix(strings.TrimSpace(line), "```") {
-			fenced = !fenced
+	p := parser{lines: strings.Split(text, "\n"), current: open{level: boldLevel + 1}}
+	for number := range p.lines {
+		p.read(number)
+	}
+	p.end(len(p.lines))
+	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
+	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
+	taken := map[string]bool{}
+	for i := range p.sections {
+		s := &p.sections[i]
+		for base, copies := s.Name, 2; taken[words.Canonical(s.Name)]; copies++ {
+			s.Name = fmt.Sprintf("%s %d", base, copies)
 		}
-		if level, title := headingOf(line); fenced || level == 0 || !p.begin(number, level, title) {
-			p.current.take(line, fenced)
+		taken[words.Canonical(s.Name)] = true
+	}
+	return p.sections, p.leftOut
+}
+
+func (p *parser) line(number int) string {
+	if number >= len(p.lines) {
+		return ""
+	}
+	return strings.TrimRight(p.lines[number], " \t\r\u3000")
+}
+
+func (p *parser) read(number int) {
+	line := p.line(number)
+	bare := strings.TrimSpace(line)
+	indent, fence := len(line)-len(strings.TrimLeft(line, " \t")), strings.HasPrefix(bare, "```")
+	if bare == "" {
+		return
+	}
+	if p.entry != nil && indent <= p.entry.indent && !p.fenced {
+		p.endEntry(number)
+	}
+	into := cmp.Or(p.entry, &p.current)
+	switch level, title := headingOf(line); {
+	case fence && !p.fenced && (p.yaml && p.entry == nil || strings.TrimSpace(p.line(number+1)) == yamlTasks):
+		p.yaml = false // The fence around a block of tasks is no part of a job.
+	case fence || p.fenced:
+		p.fenced, into.lines = p.fenced != fence, append(into.lines, line)
+	case p.entry != nil && p.yaml:
+		p.entry.takeYAML(line)
+	case p.entry != nil:
+		p.entry.take(bare)
+	case bare == yamlTasks && labelled.In(p.nextText(number)):
+		p.yaml = true
+	case level > 0 && p.begin(number, level, title):
+	case !p.readTable(number) && !p.readItem(number, indent):
+		p.current.take(line)
+	}
+}
+
+func (p *parser) nextText(number int) string {
+	for number++; number < len(p.lines) && p.line(number) == ""; {
+		number++
+	}
+	return p.line(number)
+}
+
+func (p *parser) beginEntry(number, indent int) *open {
+	p.entry, p.current.entries = &open{Section: Section{Start: number}, indent: indent, off: p.current.off}, true
+	return p.entry
+}
+
+func (p *parser) readTable(number int) bool {
+	line := p.line(number)
+	if columns := columnsOf(line, p.line(number+1)); columns != nil {
+		p.columns = columns
+		return true
+	}
+	if p.columns == nil || !strings.Contains(line, "|") {
+		p.columns = nil
+		return false
+	}
+	if !tableRule.In(line) {
+		p.beginEntry(number, 0).takeRow(p.columns, line)
+		p.endEntry(number + 1)
+	}
+	return true
+}
+
+// readItem reports whether the line starts an entry: a YAML task, or an item that is done or has a cadence of its own.
+func (p *parser) readItem(number, indent int) bool {
+	line := p.line(number)
+	text, isItem, done := itemOf(line)
+	if p.yaml = p.yaml && isItem && labelled.In(line); p.yaml {
+		p.beginEntry(number, indent).takeYAML(line)
+		return true
+	}
+	if kind, _ := fieldOf(line); !isItem || kind != "" || text == "" || p.current.aside && !strings.Contains(line, "[ ]") {
+		return false
+	}
+	name, cadence := ownCadence(text, p.current.Schedule == "")
+	if cadence == "" && !done && !p.cadenceFollows(number, indent) {
+		return false
+	}
+	entry := p.beginEntry(number, indent)
+	entry.Name, entry.Schedule, entry.own = cmp.Or(name, tidy(lang.Clip(tidy(text), longestName))), cadence, cadence != ""
+	entry.off, entry.lines = entry.off || done, []string{struck().ReplaceAllString(text, "")}
+	return true
+}
+
+// cadenceFollows looks for a schedule field before the next heading, and among the lines that are indented further.
+func (p *parser) cadenceFollows(number, indent int) bool {
+	for number++; number < len(p.lines); number++ {
+		line := p.line(number)
+		if level, _ := headingOf(line); level > 0 || line != "" && len(line)-len(strings.TrimLeft(line, " \t")) <= indent {
+			break
+		}
+		if kind, _ := fieldOf(line); kind == "schedule" {
+			return true
 		}
 	}
-	p.end(len(lines))
-	return p.sections
+	return false
 }
 
 func headingOf(line string) (level int, title string) {
@@ -78,80 +203,79 @@ func headingOf(line string) (level int, title string) {
 	return 0, ""
 }
 
-// split tells a heading's name from its cadence.
-func split(title string) (name, cadence string, err error) {
-	name, cadence = title, title
-	if match := brackets().FindStringSubmatch(title); match != nil {
-		if _, err := schedule.Parse(match[2]); !errors.Is(err, schedule.ErrNone) {
-			name, cadence = match[1], match[2]
-			// "Weekly review (10:00)" has half of it outside.
-			if whole, outside := schedule.Parse(title); outside == nil && strings.IndexFunc(cadence, unicode.IsDigit) == 0 && strings.Contains(cadence, ":") && whole.Every == 0 {
-				cadence = title
-			}
-		}
-	}
-	_, err = schedule.Parse(cadence)
-	isDecoration := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("()（）", r)
-	}
-	return cmp.Or(strings.TrimFunc(name, isDecoration), cadence), cadence, err
-}
-
 // begin starts a section, and reports false for a heading that only divides the current one.
 func (p *parser) begin(number, level int, title string) bool {
-	name, cadence, err := split(title)
-	next := open{Section: Section{Job: api.Job{Name: name, Schedule: cadence}, Start: number, Problem: err}, level: level}
-	none := errors.Is(err, schedule.ErrNone)
-	if none && level > p.current.level && p.current.Schedule != "" {
+	name, cadence := split(title)
+	next := open{Section: Section{Job: api.Job{Name: name, Schedule: cadence}, Start: number}, level: level, own: cadence != "", off: turnedOff.In(words.Fold(title))}
+	next.aside = !next.own && asideName.In(words.Fold(name))
+	if !next.own && !next.off && level > p.current.level && (p.current.Schedule != "" || p.current.aside) && !p.cadenceFollows(number, -1) {
 		return false
 	}
 	p.end(number)
 	p.outer = slices.DeleteFunc(p.outer, func(o open) bool { return o.level >= level })
-	if none {
-		if next.Schedule, next.Problem = "", nil; len(p.outer) > 0 {
-			next.Schedule, next.Problem = p.outer[len(p.outer)-1].Schedule, p.outer[len(p.outer)-1].Problem
-		}
-	} else {
+	if len(p.outer) > 0 {
+		above := p.outer[len(p.outer)-1]
+		next.Schedule, next.off = cmp.Or(next.Schedule, above.Schedule), next.off || above.off
+	}
+	if next.own || next.off {
 		p.outer = append(p.outer, next)
 	}
-	p.current = next
+	p.current, p.yaml, p.columns = next, false, nil
 	return true
 }
 
-func (o *open) take(line string, fenced bool) {
-	if match := field().FindStringSubmatch(line); match != nil && !fenced {
-		if o.set(strings.ToLower(match[1]), match[2]) {
-			return
-		}
-	}
-	if match := item().FindStringSubmatch(line); match != nil && !fenced {
-		if match[1] == "" {
-			return
-		}
-		o.items = true
-	}
-	if line != "" && !rule.In(line) {
-		o.lines = append(o.lines, strings.TrimPrefix(line, "> "))
+func (p *parser) endEntry(number int) {
+	if o := p.entry; o != nil {
+		p.entry, o.Schedule = nil, cmp.Or(under(p.current.Schedule, o.Schedule), "30m")
+		p.finish(*o, number)
 	}
 }
 
-func (o *open) set(name, value string) bool {
-	if name == "timeout" || name == "超时" {
-		_, err := fmt.Sscan(value, &o.Timeout)
-		return err == nil && o.Timeout > 0
+// under gives a time of day the days of the heading above it.
+func under(above, cadence string) string {
+	if above != "" && schedule.OnlyTimes(cadence) && !schedule.OnlyTimes(above) {
+		return above + " " + cadence
 	}
-	into := map[string]*string{"run": &o.Command, "运行": &o.Command, "check": &o.Check, "检查": &o.Check, "if": &o.If, "前提": &o.If, "dir": &o.Dir, "目录": &o.Dir}[name]
-	if *into != "" && into != &o.Dir {
-		value = "(" + *into + ") && (" + value + ")"
-	}
-	*into = value
-	return true
+	return cmp.Or(cadence, above)
 }
 
 func (p *parser) end(number int) {
+	p.endEntry(number)
 	o := p.current
+	if len(p.outer) > 0 && p.outer[len(p.outer)-1].Start != o.Start {
+		o.Schedule = under(p.outer[len(p.outer)-1].Schedule, o.Schedule)
+	}
 	hasText := slices.ContainsFunc(o.lines, func(line string) bool { return !heading.In(line) })
-	if o.Command == "" && !o.items && (o.Schedule == "" || !hasText || o.level == 1) {
+	isTitle := o.level == 1 && !o.timed || o.level > boldLevel
+	switch {
+	case o.aside && !o.own && !o.boxes && o.Command == "":
+		if hasText {
+			p.leave(o, lang.T("it reads as notes, not as a job", "它看起来是说明，而不是任务"))
+		}
+	case o.Command != "" || o.items || o.Schedule != "" && hasText && !isTitle:
+		p.finish(o, number)
+	case o.timed && !o.entries:
+		o.lines = append(o.lines, o.Name) // The heading is all that says what to do.
+		p.finish(o, number)
+	case hasText && (!isTitle || recurs.In(words.Fold(strings.Join(o.lines, "\n")))):
+		p.leave(o, lang.T("it is text with no cadence in its heading and no list", "它只是一段文字，标题里没有时间安排，也没有列表"))
+	case o.own && !o.entries && !isTitle && !p.headsOthers(o, number):
+		p.leave(o, lang.T("nothing under it says what to do", "它下面没有写要做什么"))
+	}
+}
+
+func (p *parser) headsOthers(o open, end int) bool {
+	level, _ := headingOf(p.line(end))
+	return level > o.level
+}
+
+func (p *parser) leave(o open, why lang.Text) {
+	p.leftOut = append(p.leftOut, LeftOut{o.Start, cmp.Or(o.Name, "checklist"), why})
+}
+
+func (p *parser) finish(o open, end int) {
+	if o.off {
+		p.leave(o, lang.T("it is ticked, struck out or disabled", "它已被勾选、划掉或停用"))
 		return
 	}
 	if o.items && o.Command != "" {
@@ -160,11 +284,11 @@ func (p *parser) end(number int) {
 	if o.Command == "" {
 		o.Prompt = strings.Join(o.lines, "\n")
 	}
-	o.Name, o.Schedule, o.End = cmp.Or(o.Name, "checklist"), cmp.Or(o.Schedule, "30m"), number
-	for base, copies := o.Name, 2; p.taken[words.Canonical(o.Name)]; copies++ {
-		o.Name = fmt.Sprintf("%s %d", base, copies)
+	o.Name, o.Schedule, o.End = cmp.Or(o.Name, "checklist"), cmp.Or(o.Schedule, "30m"), end
+	if o.Problem == nil {
+		_, o.Problem = schedule.Parse(o.Schedule)
 	}
-	p.sections, p.taken[words.Canonical(o.Name)] = append(p.sections, o.Section), true
+	p.sections = append(p.sections, o.Section)
 }
 
 // Find gives the place of a job, or -1.
@@ -174,10 +298,13 @@ func Find(sections []Section, name string) int {
 
 // Render writes a job so that Parse gives it back, whatever its prompt holds.
 func Render(job api.Job) string {
-	cadence := strings.NewReplacer("(", " ", ")", " ", "（", " ", "）", " ").Replace(job.Schedule)
-	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, strings.TrimSpace(cadence))}
+	cadence := strings.NewReplacer("(", " ", ")", " ", "（", " ", "）", " ", "【", " ", "】", " ", "[", " ", "]", " ").Replace(job.Schedule)
+	if schedule.OnlyTimes(cadence) && hasCadence(job.Name) {
+		cadence = "daily " + cadence // Or the name would be read as the other half.
+	}
+	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, strings.Join(strings.Fields(cadence), " "))}
 	for line := range strings.SplitSeq(strings.ReplaceAll(job.Prompt, "<!--", "<! --"), "\n") {
-		if level, _ := headingOf(line); level > 0 || field.In(line) || rule.In(line) || strings.HasPrefix(line, "> ") || strings.HasPrefix(strings.TrimSpace(line), "```") {
+		if isMarkup(line) {
 			line = "> " + line
 		}
 		if line != "" {
@@ -204,6 +331,10 @@ func Without(text, name string) (rest string, found bool) {
 		return text, false
 	}
 	lines, section := strings.Split(text, "\n"), sections[at]
+	// Its entries that are jobs of their own stay.
+	if at+1 < len(sections) && sections[at+1].Start < section.End {
+		return strings.Join(slices.Concat(lines[:section.Start], entriesOf(section, sections[at+1:]), lines[section.End:]), "\n"), true
+	}
 	// Later sections may take their cadence from its heading, or be set apart by it.
 	if at+1 < len(sections) && section.End < len(lines) {
 		own, _ := headingOf(strings.TrimSpace(lines[section.Start]))
@@ -212,6 +343,15 @@ func Without(text, name string) (rest string, found bool) {
 		}
 	}
 	return strings.Join(slices.Delete(lines, section.Start, section.End), "\n"), true
+}
+
+func entriesOf(section Section, later []Section) (rendered []string) {
+	for _, entry := range later {
+		if entry.Start < section.End {
+			rendered = append(rendered, Render(entry.Job))
+		}
+	}
+	return rendered
 }
 
 // With adds a job at the end, in place of one with its name.
