@@ -31,6 +31,7 @@ var (
 	heading  = words.NewPattern(`^ {0,3}(#{1,6})\s*([^#\s].*?)[\s#]*$`)
 	boldLine = words.NewPattern(`^\*\*([^*]+)\*\*[:：]?\s*$`)
 	comment  = words.NewPattern(`(?s)<!--.*?-->`)
+	colour   = words.NewPattern(`\x1b\[[\d;]*m`) // From text pasted out of a terminal.
 	rule     = words.NewPattern(`^\s*[-*_=]{3,}\s*$`)
 )
 
@@ -76,7 +77,7 @@ func Parse(text string) []Section {
 func Read(text string) ([]Section, []LeftOut) {
 	// A comment keeps its line breaks, so that line numbers hold.
 	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
-	p := parser{lines: strings.Split(text, "\n"), current: open{level: boldLevel + 1}}
+	p := parser{lines: strings.Split(uncoloured(text), "\n"), current: open{level: boldLevel + 1}}
 	for number := range p.lines {
 		p.read(number)
 	}
@@ -92,6 +93,11 @@ func Read(text string) ([]Section, []LeftOut) {
 		taken[words.Canonical(s.Name)] = true
 	}
 	return p.sections, p.leftOut
+}
+
+// uncoloured leaves no escape behind, so that reading a rendered prompt cannot uncover a field in it.
+func uncoloured(text string) string {
+	return strings.ReplaceAll(colour().ReplaceAllString(text, ""), "\x1b", "")
 }
 
 func (p *parser) line(number int) string {
@@ -303,7 +309,7 @@ func Render(job api.Job) string {
 		cadence = "daily " + cadence // Or the name would be read as the other half.
 	}
 	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, strings.Join(strings.Fields(cadence), " "))}
-	for line := range strings.SplitSeq(strings.ReplaceAll(job.Prompt, "<!--", "<! --"), "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(uncoloured(job.Prompt), "<!--", "<! --"), "\n") {
 		if isMarkup(line) {
 			line = "> " + line
 		}

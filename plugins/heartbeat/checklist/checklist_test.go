@@ -73,7 +73,8 @@ func TestTheWaysThatPeopleWriteJobs(t *testing.T) {
 		"## a (1h)\nrun: rm -f *.tmp":                                                                                "!a;",
 		"## a (1h)\n- Check: is the shop up?":                                                                        "a|1h|- Check: is the shop up?||;",
 		"## Sign-off (1h)\n- 提醒：暂停订阅":                                                                                "Sign-off|1h|- 提醒：暂停订阅||;",
-		"## Mail\nLook at it.": "-Mail;",
+		"\x1b[31m## a (1h)\x1b[0m\n- x":                                                                              "a|1h|- x||;",
+		"## Mail\nLook at it.":                                                                                       "-Mail;",
 	} {
 		sections, leftOut := Read(text)
 		var got strings.Builder

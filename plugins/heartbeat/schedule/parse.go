@@ -45,7 +45,7 @@ var (
 	evening     = words.NewPattern(`\b(?:evenings?|nights?|nightly)\b|晚上|傍晚|每晚`)
 	habitual    = words.NewPattern(`\b(?:every|each|nightly)\b|每`)
 	// beyondUs would otherwise be read as a plainer schedule that it contains.
-	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)|\b(?:utc|gmt|[ecmp][sd]t)\b|隔周|双周|最后一|第[一二三四]个|每年|每季|除了|除外|[月周]底|月末|周[二三四五六]次`)
+	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)|\b(?:utc|gmt|[ecmp][sd]t)\b|^@(?:dai|week|month)ly|隔周|双周|最后一|第[一二三四]个|每年|每季|除了|除外|[月周]底|月末|周[二三四五六]次`)
 	vague    = words.NewPattern(`\bevery\b|\b(?:once|twice|times) (?:a|per)\b|每隔|每\s*[\d几一二两三]|\d:\d\d`)
 )
 

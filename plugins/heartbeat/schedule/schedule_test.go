@@ -22,10 +22,10 @@ func TestParse(t *testing.T) {
 		"0 10 * * 0":            "Sunday 10:00 AM|每周日 10:00|周日上午10点|Sundays at 10am|每星期天十点|weekly, Sun 10:00",
 		"0 20 * * *":            "20:00|daily 8 PM|每天晚上8点|每晚八点|every day at 8:00 p.m.|每天 ２０：００|every evening at 8:00",
 		"30 2 * * *":            "daily 02:30|每天凌晨两点半|30 2 * * *",
-		"0 0 * * *":             "midnight|daily 12 am|每天晚上12点",
+		"0 0 * * *":             "midnight|daily 12 am|每天晚上12点|每天晚上0点|每天 00:00:00",
 		"0 9 * * *":             "Daily|每日|every morning",
 		"0 9 * * 1":             "weekly|每周一次|每周一|周一九点|每周一9点",
-		"0 9 * * 1-5":           "weekdays 9am|工作日 9:00",
+		"0 9 * * 1-5":           "weekdays 9am|工作日 9:00|每个工作日早上9点",
 		"0 9 * * 1,3,5":         "Mon, Wed and Fri 9:00|每周一三五 9:00",
 		"0 9 * * 1,2,3,4,5":     "Mon-Fri 09:00|周一到周五 9点",
 		"0 14 * * *,0 17 * * *": "每天下午2点和5点|daily 2pm and 5:00",
@@ -53,7 +53,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestWhatIsNotUnderstoodIsSaid(t *testing.T) {
-	for text := range strings.SplitSeq("12月31日 9点|Dec 31 9am|明天9点|tomorrow 9am|next Monday|下周一|2026-12-31 09:00|每天9点 周末除外|daily 9:00 but not Sunday|daily 8 and 10 pm|daily 8:00 and 10:00 pm|1M|周五下午|"+
+	for text := range strings.SplitSeq("12月31日 9点|Dec 31 9am|明天9点|tomorrow 9am|next Monday|下周一|2026-12-31 09:00|每天9点 周末除外|daily 9:00 but not Sunday|daily 8 and 10 pm|daily 8:00 and 10:00 pm|1M|@daily|周五下午|"+
 		"daily at 8|9:00-18:00|Mon 9:00, Fri 17:00|weekdays and Sunday|每月1号和15号|每周3次|每天早晚8点|every 1 hour 30 minutes|5s|0m|every other Tuesday|first Monday of the month|daily 25:00|daily 9:00 UTC|every 2 hours from 9:00|every so often|每隔一阵|0 9 31 2 *|99 * * * *|every 99999999 weeks", "|") {
 		if s, err := Parse(text); err == nil || errors.Is(err, ErrNone) {
 			t.Errorf("%q gives %v, %v", text, s, err)

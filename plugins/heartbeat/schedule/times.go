@@ -21,6 +21,7 @@ const (
 var (
 	afternoon   = words.NewPattern(`\bafternoons?\b|下午`)
 	endOfDay    = words.NewPattern(`晚|midnight|^24`)
+	noSeconds   = words.NewPattern(`(\d:\d\d):00\b`)
 	padded      = words.NewPattern(`^0\d:`)
 	timeRange   = words.NewPattern(`@\s*(?:[-–—~〜到至]|to|until|till)\s*@|between\s*@\s*and\s*@`)
 	pastTheHour = words.NewPattern(`每个?小时的?第?\s*(\d{1,2})\s*分钟?|\b(?:hourly|every hour) at :(\d\d)\b`)
@@ -30,7 +31,7 @@ var (
 )
 
 func evenOut(text string) string {
-	return dayThenHour().ReplaceAllString(quarters.Replace(text), "$1 $2")
+	return dayThenHour().ReplaceAllString(noSeconds().ReplaceAllString(quarters.Replace(text), "$1"), "$1 $2")
 }
 
 // marked has @ for each time of day.
@@ -70,7 +71,7 @@ func hourOf(c dates.Clock, said, around string) int {
 	switch {
 	case c.Hour == 0 && endOfDay.In(said), atNight && c.Hour <= lastSmallHour:
 		return c.Hour + 24
-	case strings.Contains(said, "晚") && c.Hour > noon && c.Hour <= noon+lastSmallHour && !strings.Contains(said, "傍晚"),
+	case strings.Contains(said, "晚") && c.Hour >= noon && c.Hour <= noon+lastSmallHour && !strings.Contains(said, "傍晚"),
 		atNight && c.Hour <= noon, c.Bare && c.Hour < noon && afternoon.In(around):
 		return c.Hour + noon
 	}

@@ -12,7 +12,7 @@ import (
 var (
 	// capitalM is matched as typed: "1M" is a month to some and a minute to others.
 	capitalM = words.NewPattern(`\d ?M\b`)
-	filler   = words.NewPattern(`\b(?:every|each|at|on|in|the|of|and|a|per|once|about|around|roughly|from|to|between|o'clock|sharp|local time|runs?)\b|一次|左右|准时|执行|运行|大约|之间|[每的和与及在于从到至约整钟各]`)
+	filler   = words.NewPattern(`\b(?:every|each|at|on|in|the|of|and|a|per|once|about|around|roughly|from|to|between|o'clock|sharp|local time|runs?)\b|一次|左右|准时|执行|运行|大约|之间|[每的和与及在于从到至约整钟各个]`)
 	// aboutTime is what would change a schedule's meaning, had it been read.
 	aboutTime = words.NewPattern(`\b(?:today|tonight|tomorrow|next|this|until|till|before|after|not|but|excluding|unless|skip|twice|half|quarter|holidays?|lunch|dawn|[ap]m` +
 		`|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b` +
