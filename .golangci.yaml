@@ -66,6 +66,13 @@ linters:
           deny:
             - pkg: ganglion/plugins/task-tree
               desc: import another plugin's api package at most
+        only-personas-api:
+          list-mode: lax
+          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/persona/**", "!$test"]
+          allow: [ganglion/plugins/persona/api]
+          deny:
+            - pkg: ganglion/plugins/persona
+              desc: import another plugin's api package at most
         one-validator:
           files: ["!**/manifest/**"]
           deny:

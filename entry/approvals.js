@@ -1,6 +1,6 @@
 // Puts the host's questions to the owner, through OpenClaw's approval flow.
 import { liveConfig } from "./config.js";
-import { deadlineMs } from "./hooks.js";
+import { deadlineMs, relay } from "./hooks.js";
 import { messageOf } from "./rpc.js";
 
 /**
@@ -14,6 +14,11 @@ import { messageOf } from "./rpc.js";
  */
 export function registerApprovals(api, shared) {
   api.on("before_tool_call", async ({ toolName, params, toolCallId }, context) => {
+    if (toolName === "exec") {
+      const command = { line: String(params.command), dir: String(params.workdir ?? "") };
+      const question = /** @type {Question | undefined} */ (await relay(api, shared, "command", shared.callers.ofSession(context), command));
+      return question?.title ? { requireApproval: { title: question.title, description: question.description ?? "", allowedDecisions: ["allow-once", "deny"] } } : undefined;
+    }
     if (!toolName.startsWith("ganglion_")) return;
     // A hook that throws blocks the tool. Without an approval, the host refuses what needs one.
     try {

@@ -13,7 +13,7 @@
  * @property {string} [senderId]
  * @property {string} [chatId]
  * @property {{kind?: string}} [inputProvenance]
- * @typedef {{owner?: boolean, chatType?: string, internal?: boolean, text?: string, heard?: boolean}} Evidence
+ * @typedef {{owner?: boolean, chatType?: string, internal?: boolean, text?: string, heard?: boolean, agent?: string}} Evidence
  */
 
 const remembered = 2_000;

@@ -1,4 +1,4 @@
-// Relays the agent's commands and file edits, and adds the host's answer to the tool's result.
+// Relays the agent's commands and file edits, and adds the host's answer to the tool's result and to the reply.
 import { relay } from "./hooks.js";
 
 /** @typedef {{status?: string, exitCode?: number | null, aggregated?: string, cwd?: string, durationMs?: number, startedAt?: number}} ExecDetails */
@@ -26,6 +26,8 @@ export function registerCommandWatch(api, shared) {
       const ended = typeof details?.exitCode === "number";
       const ran = toolName === "exec" && (ended || background) ? { command: String(args.command), dir: details.cwd ?? cwd, exit_code: details.exitCode ?? 0, output: ends(details.aggregated ?? "") } : undefined;
       const duration = background ? Date.now() - (details.startedAt ?? Date.now()) : details?.durationMs;
+      // Only a turn that ran a command can earn a line under its reply.
+      if (ran) shared.callers.run(caller.run).agent = caller.agent;
       if (toolName !== "tool_call") void relay(api, shared, "tool_use", caller, { ...ran, tool: toolName, path: String(args.path ?? ""), failed: isError, background, duration_ms: Math.round(duration ?? 0) });
       if (!ran || !ended) return;
       const added = /** @type {{context: string} | undefined} */ (await relay(api, shared, "tool_result", caller, ran));
@@ -33,4 +35,11 @@ export function registerCommandWatch(api, shared) {
     },
     { runtimes: ["openclaw", "codex"] },
   );
+
+  api.on("reply_payload_sending", async ({ kind, payload, runId, sessionKey }) => {
+    const { agent } = shared.callers.run(runId);
+    if (kind !== "final" || !payload.text || !agent) return;
+    const added = /** @type {{context: string} | undefined} */ (await relay(api, shared, "reply", { agent, session: sessionKey, run: runId, audience: "background" }, {}));
+    return added?.context ? { payload: { ...payload, text: `${payload.text}\n\n${added.context}` } } : undefined;
+  });
 }

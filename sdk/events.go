@@ -15,6 +15,10 @@ var (
 	OnHeard = Op[Message, None]{Name: "on.heard", Timeout: 3 * time.Second}
 	// OnPrompt may attach text to a turn that goes to the model.
 	OnPrompt = Op[Prompt, Attachment]{Name: "on.prompt", Timeout: 3 * time.Second}
+	// OnCommand sees a command before the agent runs it. The first hook with a question sends it to OpenClaw's approval flow.
+	OnCommand = Op[Command, Question]{Name: "on.command", Timeout: 3 * time.Second}
+	// OnReply may add a line under the final reply of Caller.Run, in a chat channel.
+	OnReply = Op[None, Attachment]{Name: "on.reply", Timeout: 3 * time.Second}
 	// OnToolResult sees the agent's commands and file edits, and may add to a result before the model reads it.
 	OnToolResult = Op[ToolResult, Attachment]{Name: "on.tool_result", Timeout: 3 * time.Second}
 	// OnToolUse hears of every tool call that has ended. The turn does not wait for it.
@@ -62,6 +66,12 @@ type Prompt struct {
 // Attachment is text to put before the user's message. Build it with Fence.
 type Attachment struct {
 	Context string `json:"context"`
+}
+
+// Command is a shell command that has not run yet.
+type Command struct {
+	Line string `json:"line"`
+	Dir  string `json:"dir,omitempty"` // "" for the workspace.
 }
 
 // ToolResult is a command that has ended, or a file that was written.

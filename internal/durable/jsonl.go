@@ -3,6 +3,7 @@ package durable
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 )
 
 // EncodeLines gives one line of JSON for each value, with text left unescaped.
@@ -25,6 +26,22 @@ func AppendLines[T any](path string, values ...T) error {
 		return err
 	}
 	return Append(path, lines)
+}
+
+// AppendBounded adds values to a log, and drops its older half when it passes maxBytes. Hold the lock.
+func AppendBounded[T any](path string, maxBytes int, values ...T) error {
+	if err := AppendLines(path, values...); err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err != nil || info.Size() <= int64(maxBytes) {
+		return nil //nolint:nilerr // With nothing to add, there may be no file.
+	}
+	content, err := Read(path)
+	if err != nil {
+		return err
+	}
+	_, newer, _ := bytes.Cut(content[len(content)-maxBytes/2:], []byte("\n"))
+	return Write(path, newer)
 }
 
 // WriteLines replaces a JSON Lines file.

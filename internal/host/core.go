@@ -19,6 +19,8 @@ var (
 	sessionEndOp = sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}
 	lookupOp     = sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
 	toolUseOp    = sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}
+	commandOp    = sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}
+	replyOp      = sdk.Op[sdk.None, sdk.Attachment]{Name: "event.reply"}
 	pollOp       = sdk.Op[sdk.Poll, sdk.Verdict]{Name: "event.poll"}
 	tickOp       = sdk.Op[sdk.None, sdk.None]{Name: "event.tick", OwnerOnly: true}
 )
@@ -43,7 +45,10 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(pluginsOp, (*Host).listPlugins),
 			sdk.Handle(messageOp, (*Host).message),
 			sdk.Handle(promptOp, (*Host).prompt),
-			sdk.Handle(toolResultOp, (*Host).toolResult),
+			sdk.Handle(sdk.Offers, (*Host).offers),
+			sdk.Handle(commandOp, (*Host).command),
+			sdk.Handle(toolResultOp, gather(sdk.OnToolResult)),
+			sdk.Handle(replyOp, gather(sdk.OnReply)),
 			sdk.Handle(sessionEndOp, broadcast(sdk.OnSessionEnd)),
 			sdk.Handle(lookupOp, (*Host).lookup),
 			sdk.Handle(toolUseOp, broadcast(sdk.OnToolUse)),
@@ -164,4 +169,9 @@ func (h *Host) listPlugins(_ context.Context, caller sdk.Caller, _ sdk.None) (pl
 		list.Plugins = append(list.Plugins, status)
 	}
 	return list, nil
+}
+
+func (h *Host) offers(_ context.Context, _ sdk.Caller, op sdk.Named) (sdk.Offer, error) {
+	target := h.routes[op.Name]
+	return sdk.Offer{Offered: target != nil && target.plugin.enabled && target.plugin.problem == nil}, nil
 }

@@ -138,12 +138,23 @@ func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.At
 	return all, nil
 }
 
-func (h *Host) toolResult(ctx context.Context, caller sdk.Caller, result sdk.ToolResult) (sdk.Attachment, error) {
-	var all sdk.Attachment
-	for attachment := range emit(ctx, h, sdk.OnToolResult, caller, &result) {
-		all.Context = strings.TrimSpace(all.Context + attachmentGap + attachment.Context)
+func (h *Host) command(ctx context.Context, caller sdk.Caller, command sdk.Command) (sdk.Question, error) {
+	for question := range emit(ctx, h, sdk.OnCommand, caller, &command) {
+		if question.Title != "" {
+			return question, nil
+		}
 	}
-	return all, nil
+	return sdk.Question{}, nil
+}
+
+// gather relays an event, and joins what its hooks attach.
+func gather[In any](event sdk.Op[In, sdk.Attachment]) func(*Host, context.Context, sdk.Caller, In) (sdk.Attachment, error) {
+	return func(h *Host, ctx context.Context, caller sdk.Caller, in In) (all sdk.Attachment, _ error) {
+		for attachment := range emit(ctx, h, event, caller, &in) {
+			all.Context = strings.TrimSpace(all.Context + attachmentGap + attachment.Context)
+		}
+		return all, nil
+	}
 }
 
 // broadcast relays an event whose hooks have nothing to say.
