@@ -2,19 +2,15 @@ package loop
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ganglion/internal/shell"
-	"ganglion/internal/words"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk/lang"
 )
-
-var pathLike = words.NewPattern(`[\w./-]+`)
 
 // matches takes a folder to mean all that is in it, and a glob with no slash to mean such a file at any depth.
 func matches(glob, name string) bool {
@@ -71,25 +67,15 @@ func (p planner) globs(field string, given []string) (globs []string, err error)
 
 // checks gives the scripts that the commands name, and the tests that those in turn name or run.
 func (p planner) checks(ctx context.Context) (globs []string) {
-	text := p.Verify + "\n" + p.Settings.Guard
-	addFiles := func(names []string) {
-		for _, name := range names {
-			if name = p.inRepo(name); slices.Contains(p.files, name) && !slices.Contains(globs, name) {
-				globs = append(globs, name)
-			}
-		}
-	}
-	addFiles(shell.Scripts(text))
-	addFiles(shell.LauncherFiles(text))
-	// Only shell is followed. What a program imports is what the run is meant to change.
-	for _, name := range globs {
-		if extension := path.Ext(name); extension == "" || extension == ".sh" || extension == ".json" {
-			content, _ := p.Checkout.Read(ctx, p.Base, name) // It is protected all the same.
-			text += "\n" + content
-		}
-	}
-	addFiles(slices.DeleteFunc(pathLike().FindAllString(text, -1), func(word string) bool { return !shell.LooksLikeCheck(word) }))
-	for _, glob := range slices.Concat(shell.OverridingFiles(p.Verify+"\n"+p.Settings.Guard), shell.TestGlobs(text)) {
+	commands := p.Verify + "\n" + p.Settings.Guard
+	files, tests := shell.Folder{
+		Has: func(name string) bool { return slices.Contains(p.files, p.inRepo(name)) },
+		Read: func(name string) string {
+			content, _ := p.Checkout.Read(ctx, p.Base, p.inRepo(name)) // It is protected all the same.
+			return content
+		},
+	}.Follow(commands)
+	for _, glob := range slices.Concat(files, shell.OverridingFiles(commands), tests) {
 		globs = append(globs, p.inRepo(glob))
 	}
 	return globs
