@@ -7,6 +7,7 @@ import { loopInTheGateway } from "./support/loop.js";
 import { mainJob } from "./support/main-job.js";
 import { memoryInTheGateway } from "./support/memory.js";
 import { notesInTheGateway } from "./support/notes.js";
+import { personaInTheGateway } from "./support/persona.js";
 import { tasksInTheGateway } from "./support/tasks.js";
 import { OpenClaw, repository } from "./support/openclaw.js";
 import { outsidePlugins } from "./support/outside.js";
@@ -31,6 +32,7 @@ describe("installed from a packed archive by scripts/install", () => {
   loopInTheGateway(claw);
   heartbeatInTheGateway(claw);
   tasksInTheGateway(claw);
+  personaInTheGateway(claw);
   outsidePlugins(claw);
 
   it("serves a real MCP client the same memories", async () => {

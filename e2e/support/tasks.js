@@ -12,6 +12,7 @@ export function tasksInTheGateway(claw) {
   const inWorkspace = (name) => path.join(claw.workspace, name);
 
   it("splits a CSV analysis, repairs it, resumes it after a kill, and closes it on its check", async (t) => {
+    fs.mkdirSync(claw.workspace, { recursive: true });
     fs.writeFileSync(inWorkspace("销售.csv"), "月份,金额\n1,5\n2,16\n");
     const from = claw.model.requests.length;
     const asked = claw.told(/全部批准 \w{6}/);

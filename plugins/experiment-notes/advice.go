@@ -160,6 +160,19 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 	})
 }
 
+// correct takes a correction that another plugin heard, unless onMessage will keep a tidier one.
+func (s *service) correct(ctx context.Context, caller sdk.Caller, in api.CorrectionInput) (none sdk.None, _ error) {
+	if _, known := correction.Group(words.NewSpan(in.Text)); known || !words.HasSubstance(in.Text) {
+		return none, nil
+	}
+	return none, s.watching(caller, func(w *watch) error {
+		if w.request == "" {
+			return nil
+		}
+		return s.learn(ctx, w, oneLine(in.Text, 200))
+	})
+}
+
 func (s *service) learn(ctx context.Context, w *watch, lesson string) error {
 	if !s.config.AutoCapture {
 		return nil

@@ -41,7 +41,11 @@ func (v *visit) overhear(message string) error {
 	for _, noticed := range facts.Notice(message) {
 		isPreference := noticed.Kind == facts.Standing || noticed.Kind == facts.Taste
 		if v.listens() && !redact.HasSecret(message) && (isPreference && settings.PreferenceSet || !isPreference && settings.ImportantEvent) {
-			records = append(records, v.recordOf(noticed.Kind, noticed.Text, store.OriginAuto))
+			record := v.recordOf(noticed.Kind, noticed.Text, store.OriginAuto)
+			if !isPreference {
+				record.Tags = append(record.Tags, v.datesIn(noticed.Text)...)
+			}
+			records = append(records, record)
 		}
 	}
 	err := v.updateConversation(func(state *conversation) {

@@ -115,7 +115,7 @@ func (v *visit) addRelevant(b *block, message string) error {
 		}
 		if !b.shown["- "+text] {
 			b.shown["- "+text] = true
-			lines = append(lines, fmt.Sprintf("- [%s %s] %s", h.Time.Format(time.DateOnly), lang.OneLine(h.ID), text))
+			lines = append(lines, fmt.Sprintf("- [%s %s] %s", h.Time.Format(time.DateOnly), lang.OneLine(h.ID), text+h.Days()))
 		}
 	}
 	b.section("Relevant:", lines, b.room)

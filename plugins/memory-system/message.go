@@ -84,16 +84,17 @@ func (v *visit) obey(said phrase.Phrase, dryRun bool) (outcome, error) {
 	case dryRun:
 		return outcome{reply: lang.T("Would remember: %s", "将会记住：%s", said.Text).In(v.caller.Lang)}, v.mayKeep()
 	}
-	return within(v, (*store.Store).Write, (*visit).sayRemember, said)
+	days := v.datesIn(said.Text)
+	return within(v, (*store.Store).Write, func(v *visit, said phrase.Phrase) (outcome, error) { return v.sayRemember(said, days) }, said)
 }
 
-func (v *visit) sayRemember(said phrase.Phrase) (outcome, error) {
+func (v *visit) sayRemember(said phrase.Phrase, days []string) (outcome, error) {
 	kind := facts.KindOf(said.Text)
 	if said.Intent == phrase.Prefer {
 		kind = facts.Standing
 	}
 	record := v.recordOf(kind, said.Text, string(v.caller.Via))
-	record.Unconfirmed = !v.confirmed(said.Text)
+	record.Unconfirmed, record.Tags = !v.confirmed(said.Text), append(record.Tags, days...)
 	saved, err := v.keep(record)
 	return outcome{reply: saved.Render(v.caller.Lang), notice: &notice{said.Intent, []string{saved.ID}, said.AsksMore}}, err
 }

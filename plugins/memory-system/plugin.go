@@ -10,6 +10,7 @@ import (
 
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
+	persona "ganglion/plugins/persona/api"
 	"ganglion/sdk"
 )
 
@@ -36,9 +37,10 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
+		Calls:  []string{persona.Analyze.Name},
 		Start:  start,
 		Handlers: []sdk.Handler[*service]{
-			writes(api.Save, (*visit).save),
+			sdk.Handle(api.Save, (*service).saveDated),
 			sdk.Handle(api.Search, (*service).search),
 			reads(api.Today, (*visit).today),
 			reads(api.Recent, (*visit).recent),
@@ -72,15 +74,16 @@ func New() sdk.Plugin {
 type service struct {
 	env    sdk.Env
 	config Config
+	host   sdk.Host
 	zone   *time.Location
 
 	mu     sync.Mutex
 	stores map[string]*store.Store // By agent.
 }
 
-func start(env sdk.Env, config Config, _ sdk.Host) (*service, error) {
+func start(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 	zone, err := env.Location()
-	return &service{env: env, config: config, zone: zone, stores: map[string]*store.Store{}}, err
+	return &service{env: env, config: config, host: host, zone: zone, stores: map[string]*store.Store{}}, err
 }
 
 func (s *service) Close() (err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ganglion/internal/redact"
 	"ganglion/internal/search"
@@ -103,6 +104,8 @@ func (v *visit) show(entry store.Entry, why purpose) (api.Memory, bool) {
 	}
 	if v.masked(entry) {
 		memory.Text, memory.Speaker = redact.Details(memory.Text), redact.Details(memory.Speaker)
+		// A day that is masked in the text must not show beside it.
+		memory.Tags = slices.DeleteFunc(memory.Tags, func(tag string) bool { return strings.HasPrefix(tag, api.TagDate) })
 		for i, tag := range memory.Tags {
 			memory.Tags[i] = redact.Details(tag)
 		}

@@ -69,10 +69,9 @@ func hourOf(c dates.Clock, said, around string) int {
 	const lastSmallHour = 4
 	atNight := c.Bare && evening.In(around)
 	switch {
-	case c.Hour == 0 && endOfDay.In(said), atNight && c.Hour <= lastSmallHour:
+	case c.NextDay, c.Hour == 0 && endOfDay.In(said), atNight && c.Hour <= lastSmallHour:
 		return c.Hour + 24
-	case strings.Contains(said, "晚") && c.Hour >= noon && c.Hour <= noon+lastSmallHour && !strings.Contains(said, "傍晚"),
-		atNight && c.Hour <= noon, c.Bare && c.Hour < noon && afternoon.In(around):
+	case atNight && c.Hour <= noon, c.Bare && c.Hour < noon && afternoon.In(around):
 		return c.Hour + noon
 	}
 	return c.Hour

@@ -66,6 +66,8 @@ const (
 	TagPreference = "preference"
 	// TagTaste marks a like or dislike, which is recalled only when relevant.
 	TagTaste = "taste"
+	// TagDate starts a tag that gives a day which the text names, as in date:2026-05-02.
+	TagDate = "date:"
 	// TagSummary marks the summary of a conversation.
 	TagSummary = "summary"
 )

@@ -12,7 +12,17 @@ const listedText = 300
 
 // Line is a memory as one line of a list.
 func (m Memory) Line() string {
-	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(lang.OneLine(m.Text), listedText), m.ID, m.Time.Format(time.DateOnly))
+	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(lang.OneLine(m.Text), listedText)+m.Days(), m.ID, m.Time.Format(time.DateOnly))
+}
+
+// Days spells out the days that the text names, to follow it.
+func (m Memory) Days() (days string) {
+	for _, tag := range m.Tags {
+		if day, ok := strings.CutPrefix(tag, TagDate); ok {
+			days += " [" + lang.OneLine(day) + "]"
+		}
+	}
+	return days
 }
 
 func list(memories []Memory) string {
@@ -25,7 +35,7 @@ func list(memories []Memory) string {
 
 // Render implements sdk.Renderer.
 func (s Saved) Render(language lang.Code) string {
-	text := lang.Clip(s.Text, listedText)
+	text := lang.Clip(s.Text, listedText) + s.Days()
 	reply := lang.T("Remembered: %s (%s)", "已记住：%s（%s）", text, s.ID)
 	switch {
 	case s.Privacy == P0:

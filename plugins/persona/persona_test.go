@@ -1,0 +1,160 @@
+package persona
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"ganglion/internal/hosttest"
+	notes "ganglion/plugins/experiment-notes"
+	memory "ganglion/plugins/memory-system"
+	"ganglion/plugins/persona/api"
+	tasks "ganglion/plugins/task-tree"
+	"ganglion/sdk"
+)
+
+func TestMain(m *testing.M) {
+	hosttest.Register(memory.New(), notes.New(), tasks.New(), New())
+	os.Exit(m.Run())
+}
+
+type rig struct {
+	*hosttest.Rig
+	owner sdk.Caller
+}
+
+func newRig(t *testing.T, section string) *rig {
+	r := &rig{hosttest.New(t, section), hosttest.Owner}
+	r.owner.Run, r.owner.Workspace = "run-1", filepath.Join(r.Root, "workspace")
+	return r
+}
+
+func (r *rig) say(texts ...string) (last hosttest.Said) {
+	for _, text := range texts {
+		last = r.Say(r.owner, text)
+	}
+	return last
+}
+
+func (r *rig) state() api.Standing { return hosttest.Must(r.Rig, api.State, r.owner, api.StateInput{}) }
+
+func (r *rig) ran(command string, code int) {
+	use := sdk.ToolUse{Tool: "exec", ToolResult: sdk.ToolResult{Command: command, ExitCode: code}}
+	hosttest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, r.owner, use)
+}
+
+func (r *rig) underReply() string {
+	return hosttest.Must(r.Rig, sdk.Op[sdk.None, sdk.Attachment]{Name: "event.reply"}, r.owner, sdk.None{}).Context
+}
+
+func TestSetUpKeepsAnswersAndSavesMemories(t *testing.T) {
+	r := newRig(t, "")
+	r.say("set up persona", "Juniper", "research assistant", "🦊", "call me Captain", "formal", "back", "2", "plan first", "start")
+	want := api.Profile{Name: "Juniper", Role: "research assistant", Emoji: "🦊", User: "Captain", Style: "friendly", Approach: "plan", Uncertainty: "ask", Detail: "normal"}
+	hosttest.Equal(t, r.state().Profile, want)
+	hosttest.Holds(t, r.Stored("ganglion/agents/main/memory"), "The agent is Juniper")
+	hosttest.Lacks(t, r.Say(hosttest.Stranger, "who are you").Context, "Captain")
+	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+	hosttest.Lacks(t, r.Stored("ganglion"), "The agent is Juniper")
+}
+
+func TestSetUpNeverCapturesARequest(t *testing.T) {
+	r := newRig(t, "")
+	for _, request := range []string{"今天天气怎么样", "重启服务器", "帮我写周报", "what time is it", "deploy the app", "谢谢", "/status", "来首爵士", "next song", "一盎司几克"} {
+		r.say("设置人设")
+		hosttest.Equal(t, []any{request, r.say(request).Handled, r.say("小竹").Handled}, []any{request, false, false})
+	}
+	r.say("设置人设")
+	hosttest.Equal(t, r.Say(hosttest.Stranger, "小偷").Handled, false)
+	hosttest.Holds(t, r.say("记住 我对花生过敏").Reply, "已记住")
+	hosttest.Equal(t, r.state().Profile.Name, "")
+}
+
+func TestSetUpTakesABareName(t *testing.T) {
+	r := newRig(t, "")
+	for _, name := range []string{"小竹", "贾维斯", "大白", "Nova", "Max", "R2"} {
+		hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+		hosttest.Holds(t, r.say("设置人设", name).Reply, "✓ "+name)
+	}
+}
+
+func TestOfferComesOnceAndOnlyWithNoIdentity(t *testing.T) {
+	for file, offered := range map[string]bool{"SOUL.md": true, "BOOTSTRAP.md": false, "IDENTITY.md": false} {
+		r := newRig(t, "")
+		r.Write("workspace/AGENTS.md", "Rules")
+		r.Write("workspace/"+file, "- **Name:** Nova")
+		hosttest.Equal(t, []any{file, r.say("hello there").Context != "", r.say("hello again").Context}, []any{file, offered, ""})
+	}
+}
+
+func TestIdentityFilesAreReadAsUsersSaveThem(t *testing.T) {
+	r := newRig(t, "")
+	r.Write("workspace/IDENTITY.md", "\ufeff- **NAME:** Nova\r\n\r\n- **Emoji:** _(pick one)_\r\n角色：管家\r\n")
+	hosttest.Holds(t, r.say("set up persona").Reply, "3/8")
+	hosttest.Equal(t, r.state().Profile, api.Profile{Name: "Nova", Role: "管家"})
+}
+
+func TestMoodMovesAndFades(t *testing.T) {
+	r := newRig(t, "")
+	r.Say(hosttest.Stranger, "太差了")
+	r.ran("grep -q absent file", 1)
+	hosttest.Equal(t, len(r.state().History), 0)
+	for range 3 {
+		hosttest.Equal(t, r.say("go on").Context, "")
+		r.ran("make test", 2)
+	}
+	hosttest.Holds(t, r.say("go on").Context, "last 3 commands failed")
+	later := hosttest.Must(r.Rig, api.State, r.owner, api.StateInput{Now: time.Now().Add(48 * time.Hour).Format(time.RFC3339)})
+	hosttest.Equal(t, []any{r.state().Mood, later.Mood, later.Stress}, []any{"tense", "calm", 10})
+	r.ran("make test", 0)
+	hosttest.Equal(t, []any{r.say("做得真好").Context, r.state().XP}, []any{"", 10})
+}
+
+func TestFeedbackOnMannerIsLearnedAndOnWorkIsNot(t *testing.T) {
+	r := newRig(t, "")
+	hosttest.Lacks(t, r.say("把这段代码改简洁一点").Context, "Keep answers short")
+	hosttest.Holds(t, r.say("简洁一点", "什么是闭包").Context, "Keep answers short")
+	hosttest.Holds(t, r.say("more detail please", "what is a closure").Context, "Answer in detail")
+}
+
+func TestStepsArePointedToTaskTreeIfItIsOn(t *testing.T) {
+	const request = "先下载数据，然后清洗，最后画图"
+	hosttest.Holds(t, newRig(t, "").say(request).Context, "ganglion_task")
+	hosttest.Lacks(t, newRig(t, `{"task-tree":{"enabled":false}}`).say(request).Context, "ganglion_task")
+}
+
+func TestACorrectionBecomesALesson(t *testing.T) {
+	r := newRig(t, "")
+	r.say("统计一下仓库的库存", "不对，我说的是北京的仓库")
+	hosttest.Holds(t, r.Stored("memory/experiments"), `"lesson":"不对，我说的是北京的仓库"`)
+}
+
+func TestAMemoryKeepsItsWordsAndGainsItsDay(t *testing.T) {
+	r := newRig(t, "")
+	hosttest.Holds(t, r.say("记住 2031年5月2日去医院体检").Reply, "2031年5月2日去医院体检 [2031-05-02]")
+	hosttest.Holds(t, r.say("去医院体检要带什么").Context, "[2031-05-02]")
+}
+
+func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {
+	r := newRig(t, `{"persona":{"output":{"failure_line":true}}}`)
+	r.say("build it")
+	r.ran("make API_KEY=sk-abcdefghijklmnopqrstuvwxyz012345", 2)
+	r.ran("cat build.log", 0)
+	hosttest.Holds(t, r.underReply(), "exited with 2")
+	hosttest.Lacks(t, r.Stored("ganglion/agents/main/persona"), "abcdefghijklmnop")
+	r.ran("make", 2)
+	r.owner.Run = "run-2"
+	r.say("thanks")
+	hosttest.Equal(t, r.underReply(), "")
+	hosttest.Holds(t, r.say("What did you just do?").Reply, "In the last turn I ran no command")
+	hosttest.Equal(t, r.Say(hosttest.OwnerInGroup, "/receipts").Handled, false)
+}
+
+func TestGuardAsksOnlyOnceAccepted(t *testing.T) {
+	for section, asks := range map[string]bool{"": false, `{"persona":{"cognition":{"guard":true}}}`: true} {
+		r := newRig(t, section)
+		question := hosttest.Must(r.Rig, sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}, r.owner, sdk.Command{Line: "git push -f"})
+		hosttest.Equal(t, question.Title != "", asks)
+	}
+}

@@ -1,0 +1,70 @@
+package understand
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"ganglion/internal/words"
+	"ganglion/plugins/persona/api"
+)
+
+var (
+	code   = words.NewPattern("(?s)```\\w*\\n?(.*?)```|`([^`\\n]+)`")
+	link   = words.NewPattern(`(https?://[^\s<>"'\p{Han}。,;)]*[^\s<>"'\p{Han}。,;).!?])`)
+	path   = words.NewPattern(`(?:^|[\s\p{Han}:("'])((?:(?:~|\.{1,2})?/|[a-z]:\\)[\w.\\/-]*\w|(?:[\w-]+/)*[\w-]*[a-z][\w-]*\.(?:go|py|[jt]sx?|md|txt|json|ya?ml|toml|csv|xlsx?|docx?|pdf|log|sh|html|css|sql|png|jpg|zip|conf|env)\b)`)
+	number = words.NewPattern(`(?:^|[^\w.])(-?\d+(?:,\d{3})*(?:\.\d+)?[%万千]?)|([一二两三四五六七八九十百]+)[个次条份张台人元块遍件本岁]`)
+)
+
+// finder takes entities out of a text one kind at a time, so that a link is not also a path, nor a date a number.
+type finder struct {
+	span     words.Span
+	left     []byte // The folded text, with what was found blanked out.
+	entities []api.Entity
+	starts   map[string]int
+}
+
+func (f *finder) take(kind string, from, to int, value string) {
+	typed := f.span.Slice(from, to).Typed
+	f.entities, f.starts[kind+typed] = append(f.entities, api.Entity{Type: kind, Text: typed, Value: cmp.Or(value, typed)}), from
+	copy(f.left[from:to], strings.Repeat("_", to-from))
+}
+
+func (f *finder) each(kind string, pattern words.Pattern, value func(folded string) string) {
+	for _, at := range pattern().FindAllSubmatchIndex(f.left, -1) {
+		from, to := at[2], at[3]
+		if from < 0 {
+			from, to = at[4], at[5]
+		}
+		f.take(kind, from, to, value(string(f.left[from:to])))
+	}
+}
+
+// entitiesOf also gives the folded text without its code, links and paths, whose words say nothing of the intent.
+func entitiesOf(text string, now time.Time) (entities []api.Entity, prose string) {
+	f := finder{span: words.NewSpan(strings.ReplaceAll(text, "’", "'")), entities: []api.Entity{}, starts: map[string]int{}}
+	f.left = []byte(f.span.Folded)
+	asTyped := func(string) string { return "" }
+	f.each("code", code, asTyped)
+	f.each("link", link, asTyped)
+	f.each("path", path, asTyped)
+	prose = strings.TrimSpace(string(f.left))
+	f.dates(now)
+	f.each("number", number, numberValue)
+	slices.SortStableFunc(f.entities, func(a, b api.Entity) int { return f.starts[a.Type+a.Text] - f.starts[b.Type+b.Text] })
+	return f.entities, prose
+}
+
+func numberValue(text string) string {
+	digits, scale := strings.TrimRight(strings.ReplaceAll(text, ",", ""), "%万千"), 1.0
+	if strings.HasSuffix(text, "万") {
+		scale = 10_000
+	} else if strings.HasSuffix(text, "千") {
+		scale = 1000
+	} else if digits != "" && digits[0] < 0x80 {
+		return strings.ReplaceAll(text, ",", "")
+	}
+	return strconv.FormatFloat(scale*words.Number(digits), 'f', -1, 64)
+}

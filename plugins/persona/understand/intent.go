@@ -1,0 +1,96 @@
+package understand
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"ganglion/internal/words"
+	"ganglion/plugins/persona/api"
+	"ganglion/sdk/lang"
+)
+
+// intentCharacters is how far into a message its intent shows.
+const intentCharacters = 200
+
+// Chat is first, so that it wins a tie.
+var intents = [...]api.Intent{api.Chat, api.Command, api.Task, api.Question, api.Confirm, api.Cancel, api.Complaint, api.Praise, api.Correction}
+
+// scores has one number for each of intents.
+type scores [len(intents)]int
+
+// weights is a linear classifier: what each feature adds to each intent.
+type weights map[string]scores
+
+// weightsTable is written by `go test ./plugins/persona/understand -retrain`.
+//
+//go:embed weights.tsv
+var weightsTable string
+
+var trained = sync.OnceValue(func() weights {
+	w := make(weights, strings.Count(weightsTable, "\n"))
+	for line := range strings.Lines(weightsTable) {
+		var row scores
+		feature, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		for i, cell := range strings.Split(rest, "\t") {
+			row[i], _ = strconv.Atoi(cell) // An empty cell is zero.
+		}
+		w[feature] = row
+	}
+	return w
+})
+
+func (w weights) score(features []string) (total scores) {
+	for _, feature := range features {
+		for i, weight := range w[feature] {
+			total[i] += weight
+		}
+	}
+	return total
+}
+
+func (w weights) intentOf(features []string) api.Intent {
+	total := w.score(features)
+	return intents[slices.Index(total[:], slices.Max(total[:]))]
+}
+
+var token = words.NewPattern(`[a-z]+|\d+|[^\s']`)
+
+// featuresOf gives the signs that a text shows, its words and their pairs, and the pieces of its words, which survive a typo.
+func featuresOf(text string) []string {
+	text = lang.Clip(text, intentCharacters)
+	feeling := sentimentOf(text)
+	features := []string{fmt.Sprint("guess:", guess(text, feeling)), fmt.Sprint("feeling:", cmp.Compare(feeling, 0)), fmt.Sprint("size:", bits.Len(uint(size(text))))}
+	for name, sign := range signs {
+		if sign.In(text) {
+			features = append(features, "sign:"+name)
+		}
+	}
+	previous := "^"
+	for _, word := range token().FindAllString(strings.ReplaceAll(text, "'", ""), -1) {
+		if word[0] >= '0' && word[0] <= '9' {
+			word = "0"
+		}
+		features, previous = append(features, word, previous+" "+word), word
+		for marked := "<" + word + ">"; word[0] >= 'a' && word[0] <= 'z' && len(word) > 3 && len(marked) >= 4; marked = marked[1:] {
+			features = append(features, "~"+marked[:4])
+		}
+	}
+	features = append(features, previous+" $")
+	slices.Sort(features)
+	return slices.Compact(features)
+}
+
+// AsksNothing reports whether a text shows no sign of a request, as a bare name does.
+func AsksNothing(text string) bool {
+	const clearSign = 20 // Half the margin of training.
+	text = words.Fold(lang.Clip(text, intentCharacters))
+	total := trained().score(featuresOf(text))
+	shows := func(intent api.Intent) bool { return total[slices.Index(intents[:], intent)] >= clearSign }
+	return guess(text, sentimentOf(text)) == api.Chat && !slices.ContainsFunc([]api.Intent{api.Command, api.Task, api.Question}, shows)
+}
