@@ -89,7 +89,11 @@ type Turn struct {
 // open returns the person's own words, and the caller with their language.
 func (h *Host) open(turn Turn, caller sdk.Caller) (string, sdk.Caller) {
 	text := envelope.Open(lang.Clip(turn.Text, maxMessageCharacters))
-	caller.Lang = h.Language(lang.Of(text))
+	language := lang.Of(text)
+	if caller.Owner && inNoLanguage.In(text) {
+		language = cmp.Or(h.lastLanguage(caller), language)
+	}
+	caller.Lang = h.Language(language)
 	return text, caller
 }
 

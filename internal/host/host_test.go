@@ -143,6 +143,11 @@ func TestAFrozenPluginIsReplaced(t *testing.T) {
 	if err := syscall.Kill(frozen, syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
+	// On a busy machine it could answer one more call first.
+	hosttest.Eventually(t, "the signal to land", func() bool {
+		state, _ := exec.Command("ps", "-o", "stat=", "-p", fmt.Sprint(frozen)).Output()
+		return strings.Contains(string(state), "T")
+	})
 	if said := r.Say(owner, "anything"); said.Context != "beta2000\nalpha1991" {
 		t.Errorf("the turn got %+v", said)
 	}

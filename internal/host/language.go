@@ -9,6 +9,9 @@ import (
 
 // A report or a tool call has no message to take its language from, so it takes that of the owner's last one.
 
+// inNoLanguage is a bare slash command, or text with no letter.
+var inNoLanguage = words.NewPattern(`^(?:/[\w@]+|\PL*)$`)
+
 func (h *Host) agentFile(caller sdk.Caller, name string) string {
 	return sdk.Env{Root: h.options.OpenClaw.Root}.AgentDir(caller.Agent, name)
 }

@@ -93,7 +93,10 @@ func (c *call) intentOf(text string) api.Intent {
 func (c *call) react(text string) error {
 	switch c.intentOf(text) {
 	case api.Praise:
-		return c.feel(mood.Praise)
+		// A warm greeting is no praise.
+		if words.HasSubstance(text) || understand.Read(text, c.now).Sentiment == "positive" {
+			return c.feel(mood.Praise)
+		}
 	case api.Complaint:
 		return c.feel(mood.Complaint)
 	case api.Correction:

@@ -71,6 +71,13 @@ func TestSetUpNeverCapturesARequest(t *testing.T) {
 	hosttest.Equal(t, r.state().Profile.Name, "")
 }
 
+func TestSetUpStaysInItsLanguage(t *testing.T) {
+	r := newRig(t, "")
+	hosttest.Holds(t, r.say("设置人设", "Nova", "编程搭档", "🎋").Reply, "怎么称呼你")
+	hosttest.Holds(t, r.say("叫我老大", "2").Reply, "✓ 友好")
+	hosttest.Holds(t, r.say("/emotion").Reply, "我称呼你为老大")
+}
+
 func TestSetUpTakesABareName(t *testing.T) {
 	r := newRig(t, "")
 	for _, name := range []string{"小竹", "贾维斯", "大白", "Nova", "Max", "R2"} {
@@ -98,6 +105,7 @@ func TestIdentityFilesAreReadAsUsersSaveThem(t *testing.T) {
 func TestMoodMovesAndFades(t *testing.T) {
 	r := newRig(t, "")
 	r.Say(hosttest.Stranger, "太差了")
+	r.say("你好呀")
 	r.ran("grep -q absent file", 1)
 	hosttest.Equal(t, len(r.state().History), 0)
 	for range 3 {
@@ -134,6 +142,7 @@ func TestAMemoryKeepsItsWordsAndGainsItsDay(t *testing.T) {
 	r := newRig(t, "")
 	hosttest.Holds(t, r.say("记住 2031年5月2日去医院体检").Reply, "2031年5月2日去医院体检 [2031-05-02]")
 	hosttest.Holds(t, r.say("去医院体检要带什么").Context, "[2031-05-02]")
+	hosttest.Lacks(t, r.say("记住 我的生日是3月5日").Reply, "[")
 }
 
 func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {

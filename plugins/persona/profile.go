@@ -34,7 +34,9 @@ type stored struct {
 	Status  string      `json:"status"`
 	Step    int         `json:"step"`
 	// Asked is when the question of Step was put, if the next message may answer it.
-	Asked   time.Time `json:"asked,omitzero"`
+	Asked time.Time `json:"asked,omitzero"`
+	// Lang is the language of the questions, since "2" and an emoji have none.
+	Lang    lang.Code `json:"lang,omitempty"`
 	Offered bool      `json:"offered,omitempty"`
 	// Memories holds the ids of what was saved of the profile, by its part.
 	Memories map[string]string `json:"memories,omitempty"`

@@ -77,7 +77,7 @@ func (q question) text(number int) lang.Text {
 }
 
 var (
-	saidOutright = words.NewPattern(`^(?:你?就?叫你?|称呼我|叫我|喊我|我叫|我是|你是|你的名字是|(?:you can )?call (?:me|you|yourself) |(?:your|my) name is |i'?m |you(?: are|'re) |be my )\s*`)
+	saidOutright = words.NewPattern(`^(?:你?(?:就|可以)?(?:称呼我|叫我|喊我)|你?就?叫你?|我叫|我是|你是|你的名字是|(?:you can )?call (?:me|you|yourself) |(?:your|my) name is |i'?m |you(?: are|'re) |be my )\s*`)
 	answerEnd    = words.NewPattern(`(?:吧|就行了?|就好|好了|,? please)?[\s.!。~]*$`)
 	isEmoji      = words.NewPattern(`^[\p{So}\p{Sk}\x{200d}\x{fe0f}]{1,8}$`)
 	plainName    = words.NewPattern(`^[\pL\d][\pL\d .'&-]*$`)
