@@ -131,6 +131,11 @@ func (f *finder) dates(now time.Time) {
 			}
 		}
 	}
+	f.times(now, days)
+}
+
+// times puts each time of day on the day named beside it, or else at its next occurrence.
+func (f *finder) times(now time.Time, days []found) {
 	for _, clock := range dates.Clocks(string(f.left)) {
 		on, dated := midnight(now), false
 		for _, d := range days {
