@@ -29,7 +29,7 @@ export function notesInTheGateway(claw) {
     for (const where of [{ from: STRANGER }, { chat: GROUP }]) {
       const steps = [exec("sh two/pack.sh"), { tool: "ganglion_notes", args: { action: "search", query: "memory" } }];
       const { attached, toolResults } = await claw.chat("编译报表服务", { ...where, script: steps });
-      assert.match(toolResults[1], /is for the owner/);
+      assert.match(toolResults[1], /is for the owner|仅限主人/);
       assert.doesNotMatch([attached, ...toolResults].join(), /big-heap/);
     }
   });

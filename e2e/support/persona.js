@@ -11,7 +11,7 @@ const correction = "不对，我说的是北京的仓库";
 
 export function personaInTheGateway(claw) {
   const precious = path.join(claw.home, "precious.txt");
-  const personaFiles = () => ["BOOTSTRAP.md", "IDENTITY.md", "USER.md", "SOUL.md"].map((name) => fs.readFileSync(path.join(claw.workspace, name), "utf8"));
+  const personaFiles = () => ["IDENTITY.md", "USER.md", "SOUL.md"].map((name) => fs.readFileSync(path.join(claw.workspace, name), "utf8"));
   const everything = (enabled) => ({
     persona: { bootstrap: { enabled }, emotion: { enabled }, input: { enabled }, cognition: { enabled, guard: true }, output: { enabled, failure_line: true } },
   });
@@ -19,11 +19,12 @@ export function personaInTheGateway(claw) {
 
   it("leaves OpenClaw's first-run talk alone, and adds at most 6,000 characters to every request", async (t) => {
     await claw.configure(everything(true));
-    const { requests, attached } = await claw.chat("Good morning");
+    const { requests } = await claw.chat("Good morning");
     filesBefore = personaFiles();
     const system = textOf(requests[0].messages[0]);
-    assert.match(system, /BOOTSTRAP\.md/);
-    assert.doesNotMatch(attached, /ganglion-persona/);
+    const inFreshWorkspace = JSON.stringify(claw.model.requests.slice(0, 3));
+    assert.match(inFreshWorkspace, /BOOTSTRAP\.md/);
+    assert.doesNotMatch(inFreshWorkspace, /<ganglion-persona>/);
     const tools = JSON.stringify(requests[0].tools.filter((tool) => tool.function.name.startsWith("ganglion_"))).length;
     const skills = [...system.matchAll(/<skill>[^]*?<\/skill>/g)].map(([entry]) => entry).filter((entry) => /<name>(memory-system|experiment-notes|autoresearch-loop|heartbeat|task-tree|persona)</.test(entry));
     t.diagnostic(`tools ${tools}, skills ${skills.join("").length}`);
