@@ -83,18 +83,14 @@ func (c *call) obey(message sdk.Message) sdk.Verdict {
 	return sdk.Verdict{}
 }
 
-func (c *call) intentOf(text string) api.Intent {
-	if !c.config.Input.Enabled {
-		return ""
-	}
-	return understand.Read(text, c.now).Intent
-}
-
 func (c *call) react(text string) error {
-	switch c.intentOf(text) {
+	if !c.config.Input.Enabled {
+		return nil
+	}
+	switch analysis := understand.Read(text, c.now); analysis.Intent {
 	case api.Praise:
 		// A warm greeting is no praise.
-		if words.HasSubstance(text) || understand.Read(text, c.now).Sentiment == "positive" {
+		if words.HasSubstance(text) || analysis.Sentiment == "positive" {
 			return c.feel(mood.Praise)
 		}
 	case api.Complaint:
@@ -119,7 +115,7 @@ func (c *call) onPrompt(prompt sdk.Prompt) (sdk.Attachment, error) {
 		c.withTurn(func(t *turn) { *t = turn{run: c.caller.Run} })
 	}
 	lines := []lang.Text{lang.Plain(c.moodLine())}
-	if c.withOwner() && c.config.Input.Enabled && understand.Contradicts(prompt.Text) && c.intentOf(prompt.Text) == api.Correction {
+	if c.withOwner() && c.config.Input.Enabled && understand.Contradicts(prompt.Text) && understand.Read(prompt.Text, c.now).Intent == api.Correction {
 		lines = append(lines, lang.Plain("The user is correcting you. Redo that part their way, and check what else rested on the mistake."))
 	}
 	if c.withOwner() && c.config.Cognition.Enabled && len(stepMark().FindAllString(words.Fold(lang.Clip(prompt.Text, 2000)), manySteps)) == manySteps {
