@@ -13,6 +13,8 @@ var (
 	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
 	// OnHeard sees every such message, beside the other hooks and whoever handles it.
 	OnHeard = Op[Message, None]{Name: "on.heard", Timeout: 3 * time.Second}
+	// OnSpeak may add an opening to a message of Ganglion's own: the reply to a phrase, or a notice to the owner.
+	OnSpeak = Op[Speech, Attachment]{Name: "on.speak", Timeout: time.Second}
 	// OnPrompt may attach text to a turn that goes to the model.
 	OnPrompt = Op[Prompt, Attachment]{Name: "on.prompt", Timeout: 3 * time.Second}
 	// OnCommand sees a command before the agent runs it. The first hook with a question sends it to OpenClaw's approval flow.
@@ -54,6 +56,11 @@ type Verdict struct {
 	Text    string `json:"text,omitempty"` // The phrase's object, such as the fact to remember.
 	Goal    string `json:"goal,omitempty"` // With Verify, the parts of a phrase that starts work.
 	Verify  string `json:"verify,omitempty"`
+}
+
+// Speech says which kind of message is about to be sent. A hook gets no say in its facts, so it gets no text.
+type Speech struct {
+	Intent string `json:"intent,omitempty"` // Of the phrase that it answers; "" for a notice.
 }
 
 // Prompt is a turn on its way to the model.

@@ -45,6 +45,11 @@ export function personaInTheGateway(claw) {
     assert.doesNotMatch(textOf(requests[0].messages[0]), /小竹/);
   });
 
+  it("words another plugin's reply in the style that it learnt", async () => {
+    await claw.chat("说话正式一点");
+    assert.match((await claw.chat("记住 门禁在东侧")).reply, /^您好，现答复如下：\s+已记住：门禁在东侧/);
+  });
+
   it("dates a memory, and points out a correction", async () => {
     assert.match((await claw.chat("记住 明天体检")).reply, /明天体检 \[\d{4}-\d\d-\d\d\]/);
     assert.match((await claw.chat(correction)).attached, /The user is correcting you/);
@@ -72,7 +77,7 @@ export function personaInTheGateway(claw) {
     assert.equal((await claw.chat("Build it", { script: [exec("rm ~/precious.txt"), ...failures] })).reply, "All done.");
     assert.ok(!fs.existsSync(precious));
     assert.doesNotMatch((await claw.chat(correction)).attached, /ganglion-persona/);
-    assert.doesNotMatch((await claw.chat("记住 后天开会")).reply, /\[\d{4}/);
+    assert.doesNotMatch((await claw.chat("记住 后天开会")).reply, /\[\d{4}|您好/);
     assert.equal((await claw.chat("情感状态")).requests.length, 1);
     assert.deepEqual(personaFiles(), filesBefore);
   });

@@ -109,6 +109,7 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 	result := sdk.Verdict{Intent: "none"}
 	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
 		if verdict.Handled {
+			verdict.Reply = h.voiced(ctx, caller, sdk.Speech{Intent: cmp.Or(verdict.Intent, "reply")}, verdict.Reply)
 			return verdict, nil
 		}
 		if result.Intent == "none" && verdict.Intent != "" {
@@ -116,6 +117,14 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 		}
 	}
 	return result, nil
+}
+
+// voiced puts the hooks' opening above a message of ours.
+func (h *Host) voiced(ctx context.Context, caller sdk.Caller, speech sdk.Speech, text string) string {
+	if opening, _ := gather(sdk.OnSpeak)(h, ctx, caller, speech); opening.Context != "" && text != "" { // It never fails.
+		return opening.Context + "\n" + text
+	}
+	return text
 }
 
 func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Attachment, error) {

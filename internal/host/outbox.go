@@ -43,6 +43,7 @@ func (h *Host) confirm(ctx context.Context, caller sdk.Caller, question sdk.Noti
 }
 
 func (h *Host) notify(ctx context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.Delivery, error) {
+	notice.Text = h.voiced(ctx, caller, sdk.Speech{}, notice.Text)
 	sent, err := h.send(ctx, caller, notice.Text)
 	if err != nil {
 		h.faults.record("host", "a message to the owner was not sent, and waits: "+err.Error())

@@ -30,7 +30,7 @@ func (v *visit) datesIn(text string) (tags []string) {
 	}
 	ctx, cancel := context.WithTimeout(v.ctx, analysisWait)
 	defer cancel()
-	analysis, _ := persona.Analyze.Call(ctx, v.host, v.caller, persona.AnalyzeInput{Text: text}) // It may be off.
+	analysis, _ := persona.Entities.Call(ctx, v.host, v.caller, persona.AnalyzeInput{Text: text}) // It may be off.
 	for _, entity := range analysis.Entities {
 		if tag := api.TagDate + entity.Value; entity.Type == "date" && entity.Text != entity.Value && len(tags) < maxDates && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)

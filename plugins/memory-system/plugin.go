@@ -37,7 +37,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{persona.Analyze.Name},
+		Calls:  []string{persona.Entities.Name},
 		Start:  start,
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Save, (*service).saveDated),

@@ -38,12 +38,18 @@ var phrases = []struct {
 		func(c Config) bool { return c.Output.Enabled }, func(c *call) (sdk.Renderer, error) { return c.listReceipts(api.ReceiptsInput{Limit: listedInChat}) }},
 }
 
-func (c *call) analyze(in api.AnalyzeInput) (api.Analysis, error) {
+func (c *call) analyze(in api.AnalyzeInput) (api.Analysis, error) { return c.read(in, understand.Read) }
+
+func (c *call) entities(in api.AnalyzeInput) (api.Analysis, error) {
+	return c.read(in, understand.Entities)
+}
+
+func (c *call) read(in api.AnalyzeInput, with func(string, time.Time) api.Analysis) (api.Analysis, error) {
 	if !c.config.Input.Enabled {
 		return api.Analysis{}, off("input")
 	}
 	err := c.setClock(in.Now)
-	return understand.Read(in.Text, c.now), err
+	return with(in.Text, c.now), err
 }
 
 func (c *call) onMessage(message sdk.Message) (sdk.Verdict, error) {

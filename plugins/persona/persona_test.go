@@ -3,6 +3,7 @@ package persona
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -166,4 +167,20 @@ func TestGuardAsksOnlyOnceAccepted(t *testing.T) {
 		question := hosttest.Must(r.Rig, sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}, r.owner, sdk.Command{Line: "git push -f"})
 		hosttest.Equal(t, question.Title != "", asks)
 	}
+}
+
+func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
+	replies, notices := map[string]bool{}, map[string]bool{}
+	for _, style := range []string{"direct", "friendly", "formal", "casual", "technical"} {
+		r := newRig(t, `{"persona": {"output": {"style": "`+style+`"}}}`)
+		opening, _, found := strings.Cut(r.say("记住 会议室在三楼").Reply, "已记住")
+		hosttest.Equal(t, found, true)
+		hosttest.Must(r.Rig, sdk.Notify, r.owner, sdk.Notice{Text: "the backup failed"})
+		notice, _, found := strings.Cut(r.say("What is a mutex?").Context, "the backup failed")
+		hosttest.Equal(t, found, true)
+		replies[opening], notices[notice] = true, true
+	}
+	hosttest.Equal(t, []int{len(replies), len(notices)}, []int{5, 5})
+	off := newRig(t, `{"persona": {"output": {"style": "formal", "enabled": false}}}`)
+	hosttest.Equal(t, strings.HasPrefix(off.say("记住 会议室在三楼").Reply, "已记住"), true)
 }

@@ -53,6 +53,7 @@ func New() sdk.Plugin {
 			handle(api.Init, (*call).init),
 			handle(api.State, (*call).state),
 			handle(api.Analyze, (*call).analyze),
+			handle(api.Entities, (*call).entities),
 			handle(api.Judge, (*call).judge),
 			handle(api.ListReceipts, (*call).listReceipts),
 
@@ -60,6 +61,7 @@ func New() sdk.Plugin {
 			handle(sdk.OnMessage, (*call).onMessage).At(8),
 			// Last, so that the standing preference is next to the request.
 			handle(sdk.OnPrompt, (*call).onPrompt).At(20),
+			handle(sdk.OnSpeak, (*call).onSpeak),
 			handle(sdk.OnToolUse, (*call).onToolUse),
 			handle(sdk.OnCommand, (*call).onCommand),
 			handle(sdk.OnReply, (*call).onReply),

@@ -69,7 +69,7 @@ func (c *call) fieldsOf(name string) map[string]string {
 	fields := map[string]string{}
 	text, _ := durable.ReadTyped(filepath.Join(c.caller.Workspace, name), maxPersonaFile) // It is often absent.
 	for line := range strings.SplitSeq(text, "\n") {
-		if match := labelled().FindStringSubmatch(line); match != nil && c.caller.Workspace != "" {
+		if match := labelled().FindStringSubmatch(lang.OneLine(line)); match != nil && c.caller.Workspace != "" {
 			if value := strings.Trim(match[2], "*_\"' \t"); value != "" && !strings.HasPrefix(value, "(") {
 				fields[words.Fold(match[1])] = lang.Clip(value, 80)
 			}

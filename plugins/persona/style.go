@@ -6,6 +6,7 @@ import (
 
 	"ganglion/internal/words"
 	"ganglion/plugins/persona/api"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -23,6 +24,14 @@ var (
 		"friendly": lang.T("Of course, here it is! 😊", "当然，都在这里啦 😊"), "formal": lang.T("The record is as follows.", "执行记录如下，请您过目。"),
 		"casual": lang.T("Here's the rundown:", "就干了这些："), "technical": lang.T("tool log, from OpenClaw's results:", "工具日志，取自 OpenClaw 的执行结果："),
 	}
+	// These two stand above other plugins' messages, which may be bad news, so they promise nothing.
+	replyOpening = map[string]lang.Text{
+		"friendly": lang.T("Here you go 😊", "来啦 😊"), "formal": lang.T("In reply to your message:", "您好，现答复如下："), "casual": lang.T("Okay, so:", "是这么着："),
+	}
+	noticeOpening = map[string]lang.Text{
+		"friendly": lang.T("Hi! I have some news for you.", "嗨，有个消息要告诉你～"), "formal": lang.T("For your information:", "谨向您汇报："),
+		"casual": lang.T("Heads up:", "跟你说一声："), "technical": lang.Plain("[notice]"),
+	}
 )
 
 func (c *call) style(s *stored) string {
@@ -34,6 +43,21 @@ func (c *call) style(s *stored) string {
 
 func (c *call) opening(s *stored, openings map[string]lang.Text) lang.Text {
 	return openings[c.style(s)]
+}
+
+func (c *call) onSpeak(speech sdk.Speech) (sdk.Attachment, error) {
+	s, err := c.load()
+	var opening lang.Text
+	switch {
+	case strings.HasPrefix(speech.Intent, "persona_"): // Ours have openings of their own.
+	case speech.Intent == "":
+		opening = c.opening(s, noticeOpening)
+	case c.style(s) == "technical":
+		opening = lang.Plain("[" + speech.Intent + "]")
+	default:
+		opening = c.opening(s, replyOpening)
+	}
+	return sdk.Attachment{Context: c.say(opening)}, err
 }
 
 // directive restates the profile, each part under its own switch. Others get only who the agent is and how it speaks.
