@@ -36,14 +36,10 @@ func (p *Present) UnmarshalJSON(value []byte) error {
 
 // IsSet reports whether a dotted path is truthy, as a skill's requires.config asks.
 func (c OpenClaw) IsSet(path string) bool {
-	node := c.document
-	for key := range strings.SplitSeq(path, ".") {
-		var object map[string]json.RawMessage
-		if _ = json.Unmarshal(node, &object); object[key] == nil { // What is no object has no keys.
-			onByDefault := strings.HasPrefix(path, "browser.") || strings.HasPrefix(path, "plugins.entries.ganglion.")
-			return onByDefault && strings.HasSuffix(strings.ToLower(path), "enabled")
-		}
-		node = object[key]
+	node := c.At(path)
+	if node == nil {
+		onByDefault := strings.HasPrefix(path, "browser.") || strings.HasPrefix(path, "plugins.entries.ganglion.")
+		return onByDefault && strings.HasSuffix(strings.ToLower(path), "enabled")
 	}
 	var set Present
 	return json.Unmarshal(node, &set) == nil && bool(set)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"ganglion/internal/durable"
+	"ganglion/internal/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -35,8 +36,17 @@ func (h *Host) progress(_ context.Context, _ sdk.Caller, notice sdk.Notice) (sdk
 	return sdk.None{}, nil
 }
 
+func (h *Host) canAsk(caller sdk.Caller) bool {
+	return h.options.Confirm != nil && caller.Via == sdk.ViaCLI
+}
+
+// agrees asks a question whose default is no. Call it only if canAsk.
+func (h *Host) agrees(ctx context.Context, question string) bool {
+	return words.IsYes(h.options.Confirm(ctx, question+" [y/N] ").Text)
+}
+
 func (h *Host) confirm(ctx context.Context, caller sdk.Caller, question sdk.Notice) (sdk.Answer, error) {
-	if h.options.Confirm == nil || caller.Via != sdk.ViaCLI {
+	if !h.canAsk(caller) {
 		return sdk.Answer{}, nil
 	}
 	return h.options.Confirm(ctx, question.Text), ctx.Err()

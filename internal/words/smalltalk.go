@@ -9,3 +9,8 @@ var smallTalk = NewPattern(`^(?:[\s\pP\pS]|你好|您好|在吗|在不在|早安
 func HasSubstance(message string) bool {
 	return len(message) > longestSmallTalk || !smallTalk.In(Fold(message))
 }
+
+var yes = NewPattern(`^\s*(?:y|yes|ok|是的?|好的?|可以|确认)\PL*$`)
+
+// IsYes reports whether an answer typed in a terminal agrees.
+func IsYes(answer string) bool { return yes.In(Fold(answer)) }

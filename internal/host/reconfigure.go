@@ -1,0 +1,61 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ganglion/internal/config"
+	"ganglion/internal/openclaw"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+var (
+	enableOp = sdk.Op[pluginName, pluginList]{
+		Name: "plugins.enable", Summary: "Turn a plugin on, in OpenClaw's config", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: sdk.NoTimeout, Examples: []string{"plugins enable persona"},
+	}
+	disableOp = sdk.Op[pluginName, pluginList]{
+		Name: "plugins.disable", Summary: "Turn a plugin off, and keep its data", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: sdk.NoTimeout, Examples: []string{"plugins disable persona"},
+	}
+)
+
+type pluginName struct {
+	ID string `json:"id" jsonschema:"minLength=1" jsonschema_description:"The plugin, as plugins list names it."`
+}
+
+func switchTo(on bool) func(*Host, context.Context, sdk.Caller, pluginName) (pluginList, error) {
+	return func(h *Host, ctx context.Context, caller sdk.Caller, in pluginName) (pluginList, error) {
+		list, err := h.listPlugins(ctx, caller, sdk.None{})
+		at := slices.IndexFunc(list.Plugins, func(status pluginStatus) bool { return strings.EqualFold(status.ID, strings.TrimSpace(in.ID)) })
+		if at < 0 {
+			return list, sdk.Fail(sdk.NotFound, lang.T("there is no plugin %q", "没有 %q 这个插件", in.ID), lang.T("`ganglion plugins list` names them.", "`ganglion plugins list` 会列出全部插件。"))
+		}
+		if status := &list.Plugins[at]; status.Enabled != on {
+			section := ConfigPath + "."
+			if status.External {
+				section += "external."
+			}
+			status.Enabled, err = on, h.reconfigure(ctx, []config.Change{openclaw.Set(section+status.ID+".enabled", on)})
+		}
+		return list, err
+	}
+}
+
+// reconfigure validates first. OpenClaw does not know our schema until we are installed, and a config that fails it stops the Gateway.
+func (h *Host) reconfigure(ctx context.Context, changes []config.Change) error {
+	changed, err := h.options.OpenClaw.With(changes)
+	if err != nil {
+		return err
+	}
+	var descriptors []sdk.Descriptor
+	for _, m := range h.plugins[1:] {
+		if !m.outside {
+			descriptors = append(descriptors, m.descriptor)
+		}
+	}
+	if _, _, err := readSettings(changed.Section(), descriptors); err != nil {
+		return err
+	}
+	return openclaw.Configure(ctx, changes)
+}
