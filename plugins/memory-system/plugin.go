@@ -67,6 +67,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
 			reads(sdk.OnSearch, (*visit).onSearch),
 			reads(sdk.OnCheckup, (*visit).onCheckup),
+			sdk.Handle(sdk.OnImport, (*service).onImport),
 		},
 	})
 }

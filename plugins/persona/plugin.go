@@ -67,6 +67,7 @@ func New() sdk.Plugin {
 			handle(sdk.OnReply, (*call).onReply),
 			handle(sdk.OnSessionEnd, (*call).onSessionEnd),
 			handle(sdk.OnCheckup, (*call).onCheckup),
+			handle(sdk.OnImport, (*call).onImport),
 		},
 	})
 }

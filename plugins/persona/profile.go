@@ -20,6 +20,7 @@ import (
 const (
 	formatVersion  = 1
 	profileFile    = "profile.json"
+	identityFile   = "IDENTITY.md"
 	maxPersonaFile = 1 << 20
 
 	notStarted = "not_started"
@@ -40,6 +41,8 @@ type stored struct {
 	Offered bool      `json:"offered,omitempty"`
 	// Memories holds the ids of what was saved of the profile, by its part.
 	Memories map[string]string `json:"memories,omitempty"`
+	// Imported holds the questions that an import has answered. It outlasts a reset, so that a repeat brings nothing back.
+	Imported []string `json:"imported,omitempty"`
 }
 
 func (c *call) load() (*stored, error) {
@@ -65,11 +68,11 @@ func (c *call) update(change func(*stored)) (*stored, error) {
 var labelled = words.NewPattern(`^[\s*+-]*([\pL ]+?)[\s*]*[:：][\s*]*(.*)$`)
 
 // fieldsOf reads the "Label: value" lines of one of OpenClaw's files. A template's prompts are in brackets.
-func (c *call) fieldsOf(name string) map[string]string {
+func fieldsOf(path string) map[string]string {
 	fields := map[string]string{}
-	text, _ := durable.ReadTyped(filepath.Join(c.caller.Workspace, name), maxPersonaFile) // It is often absent.
+	text, _ := durable.ReadTyped(path, maxPersonaFile) // It is often absent.
 	for line := range strings.SplitSeq(text, "\n") {
-		if match := labelled().FindStringSubmatch(lang.OneLine(line)); match != nil && c.caller.Workspace != "" {
+		if match := labelled().FindStringSubmatch(lang.OneLine(line)); match != nil {
 			if value := strings.Trim(match[2], "*_\"' \t"); value != "" && !strings.HasPrefix(value, "(") {
 				fields[words.Fold(match[1])] = lang.Clip(value, 80)
 			}
@@ -80,11 +83,17 @@ func (c *call) fieldsOf(name string) map[string]string {
 
 // fromFiles is what IDENTITY.md and USER.md say already. OpenClaw gives them to the model itself.
 func (c *call) fromFiles() api.Profile {
-	agent, user := c.fieldsOf("IDENTITY.md"), c.fieldsOf("USER.md")
-	return api.Profile{
-		Name: cmp.Or(agent["name"], agent["名字"], agent["名称"]), Role: cmp.Or(agent["role"], agent["角色"], agent["theme"], agent["creature"]), Emoji: cmp.Or(agent["emoji"], agent["表情"]),
-		User: cmp.Or(user["what to call them"], user["称呼"], user["name"], user["名字"], user["姓名"]),
+	if c.caller.Workspace == "" {
+		return api.Profile{}
 	}
+	p, user := identityIn(filepath.Join(c.caller.Workspace, identityFile)), fieldsOf(filepath.Join(c.caller.Workspace, "USER.md"))
+	p.User = cmp.Or(user["what to call them"], user["称呼"], user["name"], user["名字"], user["姓名"])
+	return p
+}
+
+func identityIn(path string) api.Profile {
+	agent := fieldsOf(path)
+	return api.Profile{Name: cmp.Or(agent["name"], agent["名字"], agent["名称"]), Role: cmp.Or(agent["role"], agent["角色"], agent["theme"], agent["creature"]), Emoji: cmp.Or(agent["emoji"], agent["表情"])}
 }
 
 func (c *call) inWorkspace(name string) bool {
@@ -97,7 +106,7 @@ func (c *call) mayOffer(s *stored) bool {
 	if !c.config.Bootstrap.Enabled || !c.config.Bootstrap.Offer || s.Offered || s.Status != notStarted || !c.mayKeep() || !c.inWorkspace("AGENTS.md") || c.inWorkspace("BOOTSTRAP.md") {
 		return false
 	}
-	identity, _ := durable.ReadText(filepath.Join(c.caller.Workspace, "IDENTITY.md")) // It may be absent.
+	identity, _ := durable.ReadText(filepath.Join(c.caller.Workspace, identityFile)) // It may be absent.
 	isBlank := !words.HasSubstance(headings().ReplaceAllString(string(identity), "")) || strings.Contains(string(identity), "(pick something you like)")
 	return isBlank && c.fromFiles().Name == ""
 }
@@ -148,7 +157,7 @@ func (c *call) remember(s *stored) error {
 func (c *call) reset() (api.Setup, error) {
 	var ids []string
 	_, err := c.update(func(s *stored) {
-		ids, *s = slices.Collect(maps.Values(s.Memories)), stored{Version: formatVersion, Status: notStarted, Offered: true}
+		ids, *s = slices.Collect(maps.Values(s.Memories)), stored{Version: formatVersion, Status: notStarted, Offered: true, Imported: s.Imported}
 	})
 	for _, id := range ids {
 		_, _ = memory.Forget.Call(c.ctx, c.host, c.caller, memory.ForgetInput{Query: id}) // It may be gone, or memory off.

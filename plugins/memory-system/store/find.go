@@ -45,9 +45,8 @@ func (s *Store) Search(query search.Query, sources Sources) (iter.Seq2[Found, er
 			} else {
 				entry, err = s.Load(hit.Ref)
 			}
-			// OpenClaw's files keep what the user told us to forget, but we do not repeat it.
-			forgotten := entry.Tier == api.Workspace && s.Forgot(entry.Home, entry.Text)
-			if !forgotten && !yield(Found{entry, hit.Score}, err) {
+			hidden := entry.Tier == api.Workspace && s.isHidden(entry)
+			if !hidden && !yield(Found{entry, hit.Score}, err) {
 				return
 			}
 		}

@@ -30,6 +30,7 @@ type Store struct {
 	workspace  *workspace
 	vault      vault
 	tombstones tombstones
+	covered    tombstones // The workspace's passages that were imported.
 	uses       useLog
 }
 
@@ -37,7 +38,7 @@ type Store struct {
 func Open(dir, keyFile string, zone *time.Location) *Store {
 	s := &Store{dir: dir, zone: zone, vault: vault{path: keyFile}}
 	s.Gate = search.NewGate(s.path(".lock"), s.refresh)
-	s.tombstones.path, s.uses.path = s.path("tombstones.jsonl"), s.path("uses.jsonl")
+	s.tombstones.path, s.covered.path, s.uses.path = s.path("tombstones.jsonl"), s.path("imported.jsonl"), s.path("uses.jsonl")
 	s.index = search.New(search.Options{Root: dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
 	return s
 }
@@ -105,7 +106,7 @@ func listFile(root, name string, files *[]search.File) {
 func (s *Store) list() ([]search.File, error) { return s.sweep.list(s.dir, hotDir, warmDir, coldDir) }
 
 func (s *Store) refresh(force bool) error {
-	if err := s.tombstones.refresh(); err != nil {
+	if err := errors.Join(s.tombstones.refresh(), s.covered.refresh()); err != nil {
 		return err
 	}
 	generation := search.Stat(s.path(historyFile))

@@ -45,23 +45,27 @@ func (t *tombstones) refresh() error {
 	return nil
 }
 
-// Forgot reports whether a home has had this text forgotten.
-func (s *Store) Forgot(home, text string) bool {
-	return len(s.tombstones.hashes) > 0 && s.tombstones.hashes[tombstoneHash(home, text)]
+func (t *tombstones) has(home, text string) bool {
+	return len(t.hashes) > 0 && t.hashes[tombstoneHash(home, text)]
 }
 
+// Forgot reports whether a home has had this text forgotten.
+func (s *Store) Forgot(home, text string) bool { return s.tombstones.has(home, text) }
+
 // Bury leaves tombstones, which keep an import or an automatic save from bringing texts back.
-func (s *Store) Bury(home string, texts ...string) error {
+func (s *Store) Bury(home string, texts ...string) error { return s.tombstones.add(home, texts) }
+
+func (t *tombstones) add(home string, texts []string) error {
 	var stones []tombstone
 	for _, text := range texts {
-		if text != "" && !s.Forgot(home, text) {
+		if text != "" && !t.has(home, text) {
 			stones = append(stones, tombstone{1, time.Now().Truncate(time.Second), tombstoneHash(home, text)})
 		}
 	}
-	if err := durable.AppendLines(s.tombstones.path, stones...); err != nil {
+	if err := durable.AppendLines(t.path, stones...); err != nil {
 		return err
 	}
-	return s.tombstones.refresh()
+	return t.refresh()
 }
 
 // Erase adds to a batch the removal of entries, which must be unsealed, and at

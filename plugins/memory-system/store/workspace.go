@@ -21,6 +21,9 @@ import (
 // passageBytes is where a long paragraph is cut.
 const passageBytes = 1500
 
+// workspaceFormat changes with what parse leaves out.
+const workspaceFormat = indexFormat + ".1"
+
 // workspace indexes OpenClaw's own memory files, and never writes to them.
 type workspace struct {
 	root  string
@@ -37,7 +40,7 @@ func (s *Store) workspaceAt(root string) *workspace {
 	if s.workspace == nil {
 		w := &workspace{root: root, zone: s.zone}
 		dir := s.path(fmt.Sprintf(".index/workspace-%016x", xxhash.Sum64String(root)))
-		w.index = search.New(search.Options{Root: root, Dir: dir, Format: indexFormat, Parse: w.parse})
+		w.index = search.New(search.Options{Root: root, Dir: dir, Format: workspaceFormat, Parse: w.parse})
 		s.workspace = w
 	}
 	if w := s.workspace; w.sweep.due() {
@@ -93,7 +96,12 @@ func (w *workspace) entry(file search.File, passage []byte) Entry {
 }
 
 func (w *workspace) parse(file search.File, content []byte) (docs []search.Doc) {
+	// An old tool's records are raw JSON, with P0 among them. They are found once they are imported.
+	_, recordsEnd, _ := OldRecords(string(content))
 	Passages(content, func(offset, size int, heading string) {
+		if offset < recordsEnd {
+			return
+		}
 		entry := w.entry(file, content[offset:][:size])
 		docs = append(docs, search.Doc{Offset: offset, Size: size, Text: entry.Text + " " + heading, Keys: []string{idKey(entry.ID)}, Time: entry.Time, Facets: entry.Facets()})
 	})
@@ -107,11 +115,11 @@ func (w *workspace) load(ref search.Ref) (Entry, error) {
 	return entry, err
 }
 
-// WorkspaceByID gives the passage with an id, unless it was forgotten.
+// WorkspaceByID gives the passage with an id, unless it was forgotten or imported.
 func (s *Store) WorkspaceByID(root, id string) ([]Entry, error) {
 	for ref := range s.workspaceAt(root).index.Lookup(idKey(id)) {
 		entry, err := s.Load(ref)
-		if err != nil || entry.ID == id && !s.Forgot(entry.Home, entry.Text) {
+		if err != nil || entry.ID == id && !s.isHidden(entry) {
 			return []Entry{entry}, err
 		}
 	}

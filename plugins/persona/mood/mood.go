@@ -2,6 +2,7 @@
 package mood
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -56,6 +57,16 @@ type State struct {
 	Complaints int          `json:"complaints"`
 	Troubled   time.Time    `json:"troubled,omitzero"`
 	History    []api.Moment `json:"history"`
+	// Imported means that an old tool's state was taken over, and ImportedXP is its share of XP.
+	Imported   bool `json:"imported,omitempty"`
+	ImportedXP int  `json:"imported_xp,omitempty"`
+}
+
+// From gives the state that had these figures, from 0 to 100, at a time. A nil figure is at rest.
+func (s State) From(energy, connection, stress *float64, at time.Time) State {
+	away := func(figure *float64, rest float64) float64 { return *cmp.Or(figure, &rest) - rest }
+	s.At, s.figures = at, figures{0, away(energy, rest.Energy), away(connection, rest.Connection), away(stress, rest.Stress)}
+	return s
 }
 
 // After gives the state at a later time. A clock that went back changes nothing.

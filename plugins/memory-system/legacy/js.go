@@ -1,0 +1,39 @@
+package legacy
+
+import (
+	"path/filepath"
+	"strings"
+
+	"ganglion/internal/oldfiles"
+	"ganglion/internal/words"
+	"ganglion/sdk/lang"
+)
+
+var (
+	jsDayName = words.NewPattern(`(?i)^\d{4}-\d\d-\d\d\.jsonl$`)
+	jsContent = words.NewPattern(`(?i)"content"\s*:`)
+	jsOwnKey  = words.NewPattern(`(?i)"(?:accessCount|accessedAt)"\s*:|"privacy"\s*:\s*"P\d"`)
+)
+
+func isJSDay(path, start string) bool {
+	return isIn(path, "daily", "archive") && jsDayName.In(filepath.Base(path)) && (jsContent.In(start) || isIn(filepath.Dir(path), "memory")) ||
+		!strings.EqualFold(filepath.Ext(path), ".md") && jsContent.In(start) && jsOwnKey.In(start)
+}
+
+// readJSDay reads the JS version's day file: one record on each line.
+func readJSDay(f *File) {
+	for line, r := range oldfiles.Records[record](f.File) {
+		memory, why := f.memoryOf(r)
+		f.add(line, memory, why)
+	}
+}
+
+// add keeps a memory, unless there is a reason why not.
+func (f *File) add(line int, memory Memory, why lang.Text) {
+	if why != (lang.Text{}) {
+		f.Leave(line, why)
+		return
+	}
+	memory.Line = line
+	f.Memories = append(f.Memories, memory)
+}

@@ -1,0 +1,106 @@
+package legacy
+
+import (
+	"encoding/json"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"ganglion/internal/oldfiles"
+	"ganglion/internal/words"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk/lang"
+)
+
+// nextRecord is where reading goes on after a damaged record. Inside a JSON string the quotes would be escaped.
+var nextRecord = words.NewPattern(`\{\s*"id"\s*:`)
+
+func isPythonDay(_, start string) bool {
+	_, _, ok := store.OldRecords(start)
+	return ok
+}
+
+// readPythonDay reads the Python version's day file: a list of records in the front matter, and then free text.
+func readPythonDay(f *File) {
+	start, end, ok := store.OldRecords(f.Text)
+	if !ok {
+		return // Its line is not UTF-8, and is reported.
+	}
+	if list := strings.TrimSpace(f.Text[start:end]); strings.HasPrefix(list, "[") {
+		f.readJSONList(start+strings.Index(f.Text[start:end], "[")+1, end)
+	} else {
+		f.readYAMLList(start, end)
+	}
+	line, counted := 1, 0
+	store.Passages([]byte(f.Text[end:]), func(offset, size int, _ string) {
+		passage := f.Text[end+offset:][:size]
+		line, counted = line+strings.Count(f.Text[counted:end+offset], "\n"), end+offset
+		f.add(line, Memory{Text: store.PassageText([]byte(passage)), Type: api.Episodic, Time: f.day(), LastLine: line + strings.Count(strings.TrimSpace(passage), "\n")}, lang.Text{})
+	})
+}
+
+func (f *File) readJSONList(at, end int) {
+	line, counted := 1, 0
+	for number := 1; ; number++ {
+		rest := strings.TrimLeft(f.Text[at:end], ", \t\n")
+		if at = end - len(rest); rest == "" || rest[0] == ']' {
+			return
+		}
+		line, counted = line+strings.Count(f.Text[counted:at], "\n"), at
+		var raw json.RawMessage
+		err := json.NewDecoder(strings.NewReader(rest)).Decode(&raw)
+		f.addListed(line, number, raw, err)
+		if err == nil {
+			at += len(raw)
+		} else if next := nextRecord().FindStringIndex(rest[1:]); next != nil {
+			at += 1 + next[0]
+		} else {
+			return
+		}
+	}
+}
+
+// readYAMLList reads the list as an editor of front matter writes it back.
+func (f *File) readYAMLList(start, end int) {
+	var front struct{ Memories []yaml.Node }
+	if err := yaml.Unmarshal([]byte("memories:"+f.Text[start:end]), &front); err != nil {
+		f.Leave(f.lineAt(start), lang.T("the memories are no list in JSON or YAML: %v", "memories 不是 JSON 或 YAML 列表：%v", err))
+	}
+	first := f.lineAt(start)
+	for i, node := range front.Memories {
+		var fields any
+		var raw []byte
+		keepTimesAsTyped(&node)
+		err := node.Decode(&fields)
+		if err == nil {
+			raw, err = json.Marshal(fields)
+		}
+		f.addListed(first+node.Line-1, i+1, raw, err)
+	}
+}
+
+// keepTimesAsTyped stops YAML from reading a time with no offset as UTC.
+func keepTimesAsTyped(record *yaml.Node) {
+	for _, field := range record.Content {
+		if field.Tag == "!!timestamp" {
+			field.Tag = "!!str"
+		}
+	}
+}
+
+// addListed names a record that it cannot read by its number, since a day's records share one line.
+func (f *File) addListed(line, number int, raw []byte, err error) {
+	var r record
+	if err == nil {
+		err = json.Unmarshal(raw, &r)
+	}
+	memory, why := f.memoryOf(r)
+	if err != nil {
+		why = oldfiles.WhyNotJSON(err)
+	}
+	if why != (lang.Text{}) {
+		why = lang.T("record %d: ", "第 %d 条：", number).Then(why)
+	}
+	f.add(line, memory, why)
+}

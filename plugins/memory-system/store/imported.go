@@ -1,0 +1,53 @@
+package store
+
+import (
+	"time"
+
+	"ganglion/internal/durable"
+	"ganglion/internal/words"
+	"ganglion/sdk"
+)
+
+var (
+	oldRecordsKey  = words.NewPattern(`(?im)^\x{feff}?[ \t]*---\s*\n(?:[\w "']+:.*\n\s*)*?[ \t]*"?memories"?[ \t]*:`)
+	frontMatterEnd = words.NewPattern(`(?m)^[ \t]*---[ \t\r]*$`)
+)
+
+// OldRecords finds the list of records in the front matter of an agent-bootstrap day file: from after its key to the closing rule.
+func OldRecords(text string) (start, end int, ok bool) {
+	const headBytes = 4 << 10
+	key := oldRecordsKey().FindStringIndex(text[:min(len(text), headBytes)])
+	if key == nil {
+		return 0, 0, false
+	}
+	if rule := frontMatterEnd().FindStringIndex(text[key[1]:]); rule != nil {
+		return key[1], key[1] + rule[0], true
+	}
+	return key[1], len(text), true
+}
+
+// Cover keeps passages of the workspace's files out of searches, once records hold what they say.
+func (s *Store) Cover(passages []string) error { return s.covered.add(sdk.OwnerKey, passages) }
+
+// isHidden reports whether a passage of the workspace was forgotten, or imported. Its file still has it.
+func (s *Store) isHidden(passage Entry) bool {
+	return s.Forgot(passage.Home, passage.Text) || s.covered.has(passage.Home, passage.Text)
+}
+
+// Usage is how often an old tool used a memory, and when it last did.
+type Usage struct {
+	ID    string
+	Count int
+	Last  time.Time
+}
+
+// AddUses logs earlier uses, each at the one time that is known.
+func (s *Store) AddUses(earlier []Usage) error {
+	var uses []use
+	for _, usage := range earlier {
+		for range min(usage.Count, keptUses) {
+			uses = append(uses, use{1, usage.ID, usage.Last})
+		}
+	}
+	return durable.AppendLines(s.uses.path, uses...)
+}

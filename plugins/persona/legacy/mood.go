@@ -1,0 +1,84 @@
+package legacy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"ganglion/internal/dates"
+	"ganglion/internal/oldfiles"
+	"ganglion/sdk/lang"
+)
+
+const (
+	maxFigure = 100
+	maxXP     = 1e9
+)
+
+// Mood is the old state. Its figures run from 0 to 100, and are nil where the file has none.
+type Mood struct {
+	Energy, Connection, Stress *float64
+	XP                         int
+	At                         time.Time // Zero if the file does not say.
+}
+
+func readMood(f *File) {
+	o, ok := oldfiles.Document[object](f.File)
+	if !ok {
+		return
+	}
+	m := Mood{Energy: f.number(o, "energy", maxFigure), Connection: f.number(o, "connection", maxFigure), Stress: f.number(o, "stress", maxFigure)}
+	figures := slices.DeleteFunc([]*float64{m.Energy, m.Connection, m.Stress}, func(figure *float64) bool { return figure == nil })
+	if len(figures) > 0 && !slices.ContainsFunc(figures, func(figure *float64) bool { return *figure > 1 }) {
+		f.Remark(lang.T("No figure is above 1, so they are read as fractions of 100.", "各项数值都不超过 1，因此按比例换算为 0 到 100。"))
+		for _, figure := range figures {
+			*figure *= maxFigure
+		}
+	}
+	if xp := f.number(o, "xp", maxXP); xp != nil {
+		m.XP = int(*xp)
+	}
+	if text := o.take("lastUpdate"); text != "" {
+		var err error
+		if m.At, err = dates.Parse(text, f.zone); err != nil {
+			m.At = time.Time{}
+			f.Fail(f.lineOf("lastUpdate"), err)
+		}
+	}
+	if len(figures) > 0 || m.XP > 0 {
+		f.Mood = &m
+		f.Remark(lang.T("The mood and the level follow from the figures and the XP.", "心情和等级由各项数值和经验重新得出。"))
+	}
+	f.nameTheRest(o, "mood", "level", "lastInteraction")
+}
+
+func (f *File) number(o object, key string, most float64) *float64 {
+	text := o.take(key)
+	number, err := strconv.ParseFloat(text, 64)
+	if err == nil && number >= 0 && number <= most {
+		return &number
+	}
+	if text != "" {
+		f.Leave(f.lineOf(key), lang.T("%s is %q, and must be a number from 0 to %.0f", "%s 是 %q，应为 0 到 %.0f 之间的数", key, text, most))
+	}
+	return nil
+}
+
+// readHistory only counts. Ganglion's history is of praise, complaints and commands, and none of the old events is one of those.
+func readHistory(f *File) {
+	counts := map[string]int{}
+	for line, moment := range oldfiles.Records[struct{ Event string }](f.File) {
+		if moment.Event == "" {
+			f.Leave(line, lang.T(`it has no "event"`, `缺少 "event"`))
+		} else {
+			counts[moment.Event]++
+		}
+	}
+	var events []string
+	for _, event := range slices.Sorted(maps.Keys(counts)) {
+		events = append(events, fmt.Sprintf("%s ×%d", event, counts[event]))
+	}
+	f.NoCounterpart(events...)
+}

@@ -1,0 +1,106 @@
+package persona
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/persona/api"
+	"ganglion/sdk"
+)
+
+const onlyPersona = `{"memory-system": {"enabled": false}, "experiment-notes": {"enabled": false}}`
+
+type oldReport struct {
+	Imported, Skipped, Unread int
+	Sources                   []sdk.Source
+	Settings                  []sdk.Setting
+	Errors                    []*sdk.Error
+}
+
+func (r *rig) takeOver(in sdk.Import) oldReport {
+	r.T.Helper()
+	report := hosttest.Must(r.Rig, sdk.Op[sdk.Import, oldReport]{Name: "import"}, r.owner, in)
+	hosttest.Equal(r.T, report.Errors, []*sdk.Error{})
+	return report
+}
+
+func (r *rig) writeOldMood(xp int) {
+	r.Write("workspace/memory/emotions/state.json", fmt.Sprintf(`{"energy": 80, "connection": 64, "stress": 10, "mood": "curious", "xp": %d, "lastUpdate": %d, "personality": {}}`, xp, time.Now().UnixMilli()))
+}
+
+func (r *rig) writeOldPersona() {
+	r.Write("workspace/agents/main/bootstrap_state.json", `{"status": "completed", "step": 5, "name": "小竹", "role": "编程搭档", "style": "B"}`)
+	r.Write("workspace/memory/.index/memory.json", `{"total_memories": 1, "preferences": {"agent_name": "Other", "user_name": "老大", "communication_style": "轻松幽默", "problem_approach": null}}`)
+	r.Write("workspace/memory/preferences.json", `{"communicationStyle": "formal", "detailLevel": "high", "problemApproach": "step_by_step", "humor": 0.5}`)
+	r.Write("workspace/memory/output_preferences.json", `{"style": "not formal", "useEmoji": true}`)
+	r.Write("workspace/memory/behavior_patterns.json", `{"search": 3}`)
+	r.Write("workspace/memory/emotions/history.jsonl", `{"timestamp": 1, "event": "decay"}`+"\n{oops\n")
+	r.writeOldMood(90)
+}
+
+func TestTheOldPersonaIsTakenOver(t *testing.T) {
+	r := newRig(t, onlyPersona)
+	r.writeOldPersona()
+	preview := r.takeOver(sdk.Import{DryRun: true})
+	hosttest.Equal(t, []any{r.state().Profile, r.state().XP}, []any{api.Profile{}, 0})
+	hosttest.Equal(t, r.takeOver(sdk.Import{}), preview)
+	hosttest.Equal(t, []int{preview.Imported, preview.Skipped, preview.Unread}, []int{7, 2, 1})
+	state := r.state()
+	hosttest.Equal(t, state.Profile, api.Profile{Name: "小竹", Role: "编程搭档", User: "老大", Style: "casual", Approach: "plan", Detail: "thorough"})
+	hosttest.Equal(t, []any{state.Setup, state.Connection, state.XP, state.Level}, []any{completed, 64, 90, 3})
+	for _, left := range []string{"style = B", "humor", "not formal", "useEmoji", "personality", "decay ×1", "kinds of action"} {
+		hosttest.Holds(t, preview.Sources, left)
+	}
+
+	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+	hosttest.Equal(t, []any{r.takeOver(sdk.Import{}).Imported, r.state().Profile, r.state().Setup}, []any{0, api.Profile{}, notStarted})
+	r.writeOldMood(100)
+	hosttest.Equal(t, []int{r.takeOver(sdk.Import{}).Imported, r.state().XP}, []int{1, 100})
+}
+
+func TestAnImportOverwritesNothing(t *testing.T) {
+	r := newRig(t, onlyPersona)
+	r.writeOldPersona()
+	own := hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}}).Profile
+	r.ran("make", 0)
+	r.takeOver(sdk.Import{})
+	state := r.state()
+	hosttest.Equal(t, []any{state.Profile, state.Connection, state.XP}, []any{own, 30, 91})
+}
+
+func TestAnUnfinishedOldSetUpIsResumed(t *testing.T) {
+	r := newRig(t, onlyPersona)
+	r.Write("old/bootstrap_state.json", `{"status": "in_progress", "step": 2, "name": "Bo"}`)
+	r.Write("old/agents/work/bootstrap_state.json", `{"status": "completed", "name": "Clerk"}`)
+	r.Write("old/loop.json", `{"goal": "g", "status": "completed"}`)
+	report := r.takeOver(sdk.Import{From: filepath.Join(r.Root, "old")})
+	hosttest.Equal(t, []any{len(report.Sources), r.state().Profile.Name}, []any{2, "Bo"})
+	hosttest.Holds(t, r.say("set up persona").Reply, "What is my role?")
+}
+
+func TestBothOldIdentitySpellings(t *testing.T) {
+	for _, identity := range []string{"name: \"小竹\"\r\nrole: \"助手\"\r\ncreated_at: \"2026-05-02\"\r\n", "# IDENTITY\n- **name**: 小竹\n- **role**: 助手\n"} {
+		live, moved := newRig(t, onlyPersona), newRig(t, onlyPersona)
+		live.Write("workspace/IDENTITY.md", identity)
+		moved.takeOver(sdk.Import{From: filepath.Dir(moved.Write("old/IDENTITY.md", identity))})
+		want := api.Profile{Name: "小竹", Role: "助手"}
+		hosttest.Equal(t, []api.Profile{live.state().Profile, moved.state().Profile}, []api.Profile{want, want})
+	}
+}
+
+func TestOldSwitches(t *testing.T) {
+	for switches, want := range map[string]map[string]string{
+		`autoStart: true, emotionEnabled: false, bootstrapEnabled: "False", autoBootstrap: true`: {"persona.emotion.enabled": "false", "persona.bootstrap.enabled": "false", "persona.bootstrap.offer": "true"},
+		`autoStart: false, emotionEnabled: true`:                                                 {"persona.emotion.enabled": "false", "persona.bootstrap.offer": "false"},
+	} {
+		r, got := newRig(t, onlyPersona), map[string]string{}
+		r.Write("openclaw.json", `{plugins: {entries: {"agent-bootstrap": {config: {`+switches+`}}}}}`)
+		for _, setting := range r.takeOver(sdk.Import{DryRun: true}).Settings {
+			got[setting.Key] += string(setting.Value)
+		}
+		hosttest.Equal(t, got, want)
+	}
+}
