@@ -168,3 +168,35 @@ func WhyNotJSON(err error) lang.Text {
 	}
 	return lang.T("it is not valid JSON: %v", "不是有效的 JSON：%v", err)
 }
+
+// Scalar is a JSON value as text, for a field that is a number in one file and a string in the next. It is "" for null.
+func Scalar(raw json.RawMessage) string {
+	var text string
+	if len(raw) == 0 || json.Unmarshal(raw, &text) == nil {
+		return strings.TrimSpace(text)
+	}
+	return string(raw)
+}
+
+// LineOf is the line on which a text first stands, or 0.
+func (f *File) LineOf(text string) int {
+	before, _, found := strings.Cut(f.Text, text)
+	if !found {
+		return wholeFile
+	}
+	return 1 + strings.Count(before, lineFeed)
+}
+
+// Within gives the items of a list in the file's JSON document, each with the line on which it starts.
+func (f *File) Within(items []json.RawMessage) iter.Seq2[int, json.RawMessage] {
+	return func(yield func(int, json.RawMessage) bool) {
+		rest, line := f.Text, 1
+		for _, item := range items {
+			before, after, _ := strings.Cut(rest, string(item))
+			if line += strings.Count(before, lineFeed); !yield(line, item) {
+				return
+			}
+			rest, line = after, line+strings.Count(string(item), lineFeed)
+		}
+	}
+}

@@ -182,6 +182,9 @@ func (s *service) takeNamed(ctx context.Context, caller sdk.Caller, which api.Wh
 	if err != nil {
 		return nil, err
 	}
+	if r.Imported != nil {
+		return nil, refuseImported(r)
+	}
 	return s.take(ctx, r, leasePatience)
 }
 

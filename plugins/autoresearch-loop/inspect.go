@@ -15,7 +15,10 @@ import (
 	"ganglion/sdk/lang"
 )
 
-const shownDiffCharacters = 200_000
+const (
+	shownDiffCharacters = 200_000
+	exportHeader        = "iteration\ttime\tcommit\tmetric\tresult\treason\tverify_runs\tfiles\tsummary\n"
+)
 
 func (s *service) status(ctx context.Context, caller sdk.Caller, which api.Which) (api.Run, error) {
 	r, err := s.find(ctx, caller, which)
@@ -72,13 +75,17 @@ func (s *service) export(ctx context.Context, caller sdk.Caller, which api.Which
 		return api.Table{}, err
 	}
 	var table strings.Builder
-	table.WriteString("iteration\ttime\tcommit\tmetric\tresult\treason\tverify_runs\tfiles\tsummary\n")
-	for _, a := range append([]api.Attempt{{Time: r.StartedAt, Commit: r.Base, Metric: r.Baseline, Result: "baseline"}}, r.History...) {
+	table.WriteString(exportHeader)
+	baseline := api.Attempt{Time: r.StartedAt, Commit: r.Base, Metric: r.Baseline, Result: "baseline"}
+	if r.Imported != nil {
+		baseline.Reason = api.AsLogged
+	}
+	for _, a := range append([]api.Attempt{baseline}, r.History...) {
 		value := "" // A crash has none, and 0 would read as the best.
 		if a.Metric != nil {
 			value = strconv.FormatFloat(*a.Metric, 'f', -1, 64)
 		}
-		fmt.Fprintf(&table, "%d\t%s\t%s\t%s\t%s\t%s\t%d\t%s\t%s\n", a.Iteration, a.Time.Format(time.RFC3339), a.Commit, value, a.Result, a.Reason, a.VerifyRuns, cell(strings.Join(a.Files, " ")), cell(a.Summary))
+		fmt.Fprintf(&table, "%d\t%s\t%s\t%s\t%s\t%s\t%d\t%s\t%s\n", a.Iteration, a.Time.Format(time.RFC3339), cell(a.Commit), value, a.Result, a.Reason, a.VerifyRuns, cell(strings.Join(a.Files, " ")), cell(a.Summary))
 	}
 	return api.Table{Text: table.String()}, nil
 }

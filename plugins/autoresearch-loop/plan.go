@@ -49,7 +49,7 @@ func (s *service) chooseRepo(ctx context.Context, caller sdk.Caller, dir string)
 	}
 	if dir = s.config.Repo; dir == "" {
 		runs, _ := s.all(ctx, caller.Agent) // Doctor names the damaged ones.
-		if len(runs) == 0 {
+		if runs = slices.DeleteFunc(runs, func(r *record) bool { return r.Imported != nil }); len(runs) == 0 {
 			return repo, missing("repo", lang.T("no repository is named", "没有指定仓库"), lang.T("Name its folder, or set autoresearch-loop.repo in the config.", "请指定仓库目录，或在配置中设置 autoresearch-loop.repo。"))
 		}
 		dir = filepath.Join(runs[0].Repo, runs[0].Subdir)

@@ -62,6 +62,7 @@ func New() sdk.Plugin {
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5).When("迭代", "循环", "跑起来", "research", "iterating"),
 			sdk.Handle(sdk.OnTick, (*service).onTick),
+			sdk.Handle(sdk.OnImport, (*service).onImport),
 			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 		},
 	})

@@ -14,6 +14,7 @@ import (
 	"ganglion/internal/durable"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
+	"ganglion/plugins/autoresearch-loop/oldlogs"
 	"ganglion/plugins/autoresearch-loop/worktree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -52,6 +53,8 @@ type record struct {
 		Tokens   int     `json:"tokens"`
 		Seconds  float64 `json:"seconds"`
 	} `json:"spent"`
+	// Log is what an imported run was made from, kept to tell what is new in its file.
+	Log *oldlogs.Log `json:"log,omitempty"`
 
 	dir string
 }
@@ -99,8 +102,10 @@ func (r *record) view(caller sdk.Caller) api.Run {
 
 func (s *service) runsDir(agent string) string { return s.env.AgentDir(agent, "loops") }
 
+func (r *record) write() error { return durable.WriteDocument(filepath.Join(r.dir, "run.json"), r) }
+
 func (s *service) save(r *record) error {
-	if err := durable.WriteDocument(filepath.Join(r.dir, "run.json"), r); err != nil {
+	if err := r.write(); err != nil {
 		return err
 	}
 	return s.mirror(r)
@@ -158,8 +163,14 @@ func (s *service) find(ctx context.Context, caller sdk.Caller, which api.Which) 
 	}
 	runs, damage := s.all(ctx, caller.Agent)
 	for _, r := range runs {
-		if !named || r.Checkout.Top == repo.Top || strings.HasPrefix(filepath.Base(repo.Top), r.ID) {
+		if r.Imported == nil && (!named || r.Checkout.Top == repo.Top || strings.HasPrefix(filepath.Base(repo.Top), r.ID)) {
 			return r, nil
+		}
+	}
+	// An imported run never stands before one of ours, and one from no repository comes last.
+	for _, top := range []string{repo.Top, ""} {
+		if at := slices.IndexFunc(runs, func(r *record) bool { return r.Imported != nil && (!named || r.Repo == top) }); at >= 0 && damage == nil {
+			return runs[at], nil
 		}
 	}
 	where := lang.Text{}

@@ -27,7 +27,8 @@ func New() sdk.Plugin {
 		Groups: map[string]string{"notes": "What was tried before, what failed and what fixed it"},
 		Calls:  []string{memory.Exchange.Name},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{config: config, host: host, book: book.Open(env.Root), watches: map[string]*watch{}}, nil
+			zone, err := env.Location()
+			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root), watches: map[string]*watch{}}, err
 		},
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Log, (*book.Book).Write, (*service).log),
@@ -48,6 +49,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt),
 			sdk.Handle(sdk.OnToolResult, (*service).onToolResult),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
+			sdk.Handle(sdk.OnImport, (*service).onImport),
 			handle(sdk.OnCheckup, (*book.Book).Read, (*service).onCheckup),
 		},
 	})
@@ -56,6 +58,7 @@ func New() sdk.Plugin {
 type service struct {
 	config Config
 	host   sdk.Host
+	zone   *time.Location
 	book   *book.Book
 
 	mu      sync.Mutex

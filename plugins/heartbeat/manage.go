@@ -31,6 +31,10 @@ func (b *beat) admit(j api.Job) (api.Job, error) {
 	if err := checkJob(j, slices.DeleteFunc(jobs, replaced)); err != nil {
 		return j, err
 	}
+	return readBack(j)
+}
+
+func readBack(j api.Job) (api.Job, error) {
 	back := checklist.Parse(checklist.Render(j))
 	if len(back) != 1 || back[0].Problem != nil || back[0].Command != j.Command || back[0].If != j.If || back[0].Check != j.Check || back[0].Dir != j.Dir {
 		return j, sdk.Fail(sdk.InvalidInput, lang.T("a job's name, schedule and commands must each be one plain line", "任务的名称、时间安排和命令都必须是单独的一行"), lang.T("Put a longer command in a script.", "较长的命令请写成脚本。"))
@@ -47,17 +51,37 @@ func (b *beat) keep(jobs []api.Job) error {
 		}
 		for _, j := range jobs {
 			text, s.Approved[words.Canonical(j.Name)] = checklist.With(text, j), fingerprint(j)
+			if st := s.Jobs[words.Canonical(j.Name)]; st != nil && st.Unapproved {
+				st.Paused, st.Unapproved = false, false
+			}
 			// A time on the clock counts from now, however late the first tick comes.
 			if when, _ := schedule.Parse(j.Schedule); when.Every == 0 { // It has been checked.
 				st, _ := b.standing(s, job{Job: j, key: words.Canonical(j.Name), source: fromChecklist, when: when})
 				st.Due = when.First(b.now, 0, b.zone)
 			}
 		}
-		if len(text) > maxChecklistBytes {
-			return sdk.Fail(sdk.InvalidInput, lang.T("the checklist would pass %d KB", "清单将超过 %d KB", maxChecklistBytes>>10), lang.T("Remove some jobs.", "请删除一些任务。"))
+		if err := checkSize(text); err != nil {
+			return err
 		}
 		return durable.Write(b.path(checklistFile), []byte(text))
 	})
+}
+
+func checkSize(text string) error {
+	if len(text) > maxChecklistBytes {
+		return sdk.Fail(sdk.InvalidInput, lang.T("the checklist would pass %d KB", "清单将超过 %d KB", maxChecklistBytes>>10), lang.T("Remove some jobs.", "请删除一些任务。"))
+	}
+	return nil
+}
+
+// rhythmSuffix tells a job of a checklist from the rhythm of the same name.
+const rhythmSuffix = " checklist"
+
+func (b *beat) apartFromRhythms(j api.Job) api.Job {
+	if slices.ContainsFunc(b.rhythms(), func(rhythm job) bool { return rhythm.key == words.Canonical(j.Name) }) {
+		j.Name += rhythmSuffix
+	}
+	return j
 }
 
 // overCap warns when the model jobs would want more than the day's cap.
@@ -117,10 +141,7 @@ func (b *beat) importChecklist(in api.ImportInput) (changed api.Changed, err err
 		return changed, sdk.Fail(sdk.InvalidInput, lang.T("%s has more than %d jobs", "%s 中的任务超过了 %d 个", path, maxJobs), lang.T("Shorten it.", "请精简它。"))
 	}
 	for _, section := range sections {
-		if slices.ContainsFunc(b.rhythms(), func(j job) bool { return j.key == words.Canonical(section.Name) }) {
-			section.Name += " checklist"
-		}
-		j, err := b.admit(section.Job)
+		j, err := b.admit(b.apartFromRhythms(section.Job))
 		if err = cmp.Or(section.Problem, err); err == nil {
 			changed.Jobs = append(changed.Jobs, j)
 		} else {
@@ -184,7 +205,7 @@ func (b *beat) pause(in api.Named) (api.Changed, error) {
 
 func (b *beat) resume(in api.Named) (api.Changed, error) {
 	j, err := b.changeJob(in.Name, func(s *state, j job, st *jobState) {
-		if st.Paused, st.Blocked, st.Misses, st.RetryAt = false, false, 0, (time.Time{}); j.source == fromChecklist {
+		if st.Paused, st.Unapproved, st.Blocked, st.Misses, st.RetryAt = false, false, false, 0, (time.Time{}); j.source == fromChecklist {
 			s.Approved[j.key] = fingerprint(j.Job)
 		}
 	})
@@ -226,7 +247,9 @@ func (b *beat) statusOf(s *state, j job) api.JobStatus {
 	case j.off:
 		status.State = "off"
 	case st.Paused:
-		status.State = "paused"
+		if status.State = "paused"; st.Unapproved {
+			status.Reason = b.say(lang.T("it was imported, and waits for `ganglion heartbeat resume`", "它是导入的任务，需用 `ganglion heartbeat resume` 启用"))
+		}
 	case st.Blocked:
 		status.State = "blocked"
 	default:

@@ -91,6 +91,7 @@ func New() sdk.Plugin {
 			handle(sdk.OnToolUse, (*beat).onToolUse),
 			handle(sdk.OnPoll, (*beat).onPoll),
 			handle(sdk.OnTick, (*beat).onTick),
+			handle(sdk.OnImport, (*beat).onImport),
 			handle(sdk.OnCheckup, (*beat).onCheckup),
 		},
 	})

@@ -145,7 +145,7 @@ func (d *digest) addProposals() error {
 func (d *digest) addLoops() error {
 	list, err := loop.List.Call(d.ctx, d.host, d.caller, sdk.None{})
 	for _, run := range list.Runs {
-		if !d.inPeriod(*cmp.Or(run.EndedAt, &d.now)) || run.Iteration == 0 {
+		if !d.inPeriod(*cmp.Or(run.EndedAt, &d.now)) || run.Iteration == 0 || run.Imported != nil {
 			continue
 		}
 		text := lang.T("Loop “%s”: kept %d of %d attempts. ", "迭代“%s”：保留 %d/%d 次尝试。", lang.Clip(lang.OneLine(run.Goal), 40), run.Successes, run.Iteration).Then(run.Progress())

@@ -43,6 +43,8 @@ type jobState struct {
 	Misses  int       `json:"misses,omitempty"`
 	Paused  bool      `json:"paused,omitempty"`
 	Blocked bool      `json:"blocked,omitempty"`
+	// Unapproved marks the pause of a job that `ganglion import` brought in.
+	Unapproved bool `json:"unapproved,omitempty"`
 
 	Seen       time.Time   `json:"seen"` // The clock when this was last written.
 	LastRun    time.Time   `json:"last_run,omitzero"`

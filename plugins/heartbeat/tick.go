@@ -99,8 +99,9 @@ func (b *beat) settleIn(jobs []job, theseAreAll bool) error {
 		for _, j := range jobs {
 			b.standing(s, j)
 		}
-		maps.DeleteFunc(s.Jobs, func(key string, _ *jobState) bool {
-			return theseAreAll && !slices.ContainsFunc(jobs, func(j job) bool { return j.key == key })
+		maps.DeleteFunc(s.Jobs, func(key string, st *jobState) bool {
+			// A job imported since this tick read the checklist must keep its pause.
+			return theseAreAll && !st.Unapproved && !slices.ContainsFunc(jobs, func(j job) bool { return j.key == key })
 		})
 		return nil
 	})

@@ -43,6 +43,7 @@ func (a Attempt) Why() lang.Text {
 		Protected:    lang.T("%s is protected", "%s 受保护", detail),
 		Unreadable:   lang.Plain(detail),
 		NoAnswer:     lang.Plain(detail),
+		AsLogged:     lang.T("imported, logged as %s", "导入的记录，原状态为 %s", detail),
 	}[a.Reason]
 }
 
@@ -156,6 +157,7 @@ func (r Run) standing() lang.Text {
 		AgentFailed:         lang.T("the agent keeps failing", "智能体一再出错"),
 		CannotJudge:         lang.T("there is nothing to judge by", "没有可用的评判依据"),
 		Fault:               lang.T("an error", "发生错误"),
+		WasImported:         lang.T("it was imported", "它是导入的记录"),
 	}[r.StopReason])
 }
 
@@ -165,6 +167,9 @@ func (r Run) Progress() lang.Text {
 		return lang.Text{}
 	}
 	text := lang.T("%s: %s → %s", "%s：%s → %s", r.Metric, Number(*r.Baseline), Number(*r.Best))
+	if r.Imported != nil {
+		text = lang.T("Imported ", "导入的 ").Then(text)
+	}
 	if *r.Baseline != 0 && *r.Best != *r.Baseline {
 		// Cut and not rounded, so that no gain is overstated.
 		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", math.Trunc(1000*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline))/10))
@@ -175,7 +180,7 @@ func (r Run) Progress() lang.Text {
 // Outcome words a run's results, with every attempt or only the last keeps.
 func (r Run) Outcome(everyAttempt bool) lang.Text {
 	lines := []lang.Text{lang.T("Loop %s ", "迭代 %s ", r.ID).Then(r.standing()), lang.Plain(r.Problem), lang.T("Goal: %s", "目标：%s", lang.OneLine(r.Goal)), r.Progress()}
-	if r.Mode == MakeItPass && r.StopReason != Converged {
+	if r.Mode == MakeItPass && r.StopReason != Converged && r.Imported == nil {
 		lines = append(lines, lang.T("`%s` does not pass yet", "`%s` 尚未通过", r.Verify))
 	}
 	lines = append(lines, r.effort())
@@ -194,6 +199,9 @@ func (r Run) effort() lang.Text {
 	counts := map[Result]int{}
 	for _, attempt := range r.History {
 		counts[attempt.Result]++
+	}
+	if r.Imported != nil {
+		return lang.T("Attempts: %d. Kept %d, discarded %d, crashed %d, rejected %d", "尝试 %d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d", r.Iteration, r.Successes, counts[Discard], counts[Crash], counts[Rejected])
 	}
 	text := lang.T("Attempts: %d of %d. Kept %d, discarded %d, crashed %d, rejected %d. Verify runs: %d. Time: %s", "尝试 %d/%d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d。验证 %d 次，用时 %s",
 		r.Iteration, r.Settings.MaxIterations, r.Successes, counts[Discard], counts[Crash]+counts[AgentError], counts[Rejected], r.VerifyRuns, time.Duration(math.Ceil(r.Seconds))*time.Second)
@@ -239,6 +247,8 @@ func (r Run) whereItIs() lang.Text {
 	switch {
 	case !r.Status.Over():
 		return lang.Text{}
+	case r.Imported != nil:
+		return lang.T("Imported from %s (%s). Ganglion did not measure these figures, and cannot resume or apply the run.", "导入自 %s（%s）。这些数字并非 Ganglion 测得，这次迭代也无法继续或应用。", r.Imported.Path, r.Imported.Format)
 	case r.Applied:
 		return lang.T("It is merged into %s.", "已合并到 %s。", r.AppliedTo)
 	case r.Successes == 0:
@@ -260,6 +270,11 @@ func (r Run) Render(language lang.Code) string {
 
 // Render implements sdk.Renderer.
 func (r Report) Render(language lang.Code) string {
+	if r.Imported != nil && r.Verify != "" {
+		return lang.Lines(r.Outcome(true), lang.T("Verify: `%s`", "验证命令：`%s`", r.Verify)).In(language)
+	} else if r.Imported != nil {
+		return r.Outcome(true).In(language)
+	}
 	return lang.Lines(r.Plan(), lang.Plain(" "), r.Outcome(true)).In(language)
 }
 
@@ -267,6 +282,9 @@ func (r Report) Render(language lang.Code) string {
 func (r Runs) Render(language lang.Code) string {
 	lines := []lang.Text{lang.T("Runs: %d", "共 %d 次迭代", len(r.Runs))}
 	for _, run := range r.Runs {
+		if run.Imported != nil {
+			run.Status = State(WasImported)
+		}
 		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s", run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, lang.Clip(lang.OneLine(run.Goal), 60)))
 	}
 	return lang.Lines(lines...).In(language)

@@ -38,6 +38,7 @@ const (
 	// CannotJudge means that the baseline gave nothing to judge by. Run.Problem says why.
 	CannotJudge StopReason = "cannot_judge"
 	Fault       StopReason = "error"
+	WasImported StopReason = "imported"
 )
 
 // Result is what became of an attempt.
@@ -69,6 +70,7 @@ type Run struct {
 	Problem    string     `json:"problem,omitempty"`
 	Goal       string     `json:"goal"`
 	Verify     string     `json:"verify"`
+	Imported   *Imported  `json:"imported,omitempty"`
 
 	Repo      string `json:"repo"`
 	Subdir    string `json:"subdir,omitempty"` // Where in it the commands run.
@@ -107,6 +109,12 @@ type Run struct {
 	// Brief is for a caller who makes the edits. Note says what this call did. Neither is stored.
 	Brief string `json:"brief,omitempty"`
 	Note  string `json:"note,omitempty"`
+}
+
+// Imported marks a run that another tool made. Ganglion measured none of its figures, and it has no branch.
+type Imported struct {
+	Format string `json:"format"`
+	Path   string `json:"path"`
 }
 
 // Settings are a run's rules, with the config's defaults filled in.
@@ -180,6 +188,7 @@ const (
 	Protected    Reason = "protected"
 	Unreadable   Reason = "unreadable"
 	NoAnswer     Reason = "no_answer"
+	AsLogged     Reason = "imported" // Detail is the other tool's word for the result.
 )
 
 // Ended is a run as the command that drove it leaves it.

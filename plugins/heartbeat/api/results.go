@@ -132,7 +132,9 @@ func (o Overview) Render(language lang.Code) string {
 		line := lang.T("%s (%s)", "%s（%s）", job.Name, job.Schedule).Then(map[string]lang.Text{
 			"off": lang.T(" is off", " 已关闭"), "paused": lang.T(" is paused", " 已暂停"), "blocked": lang.T(" is blocked", " 受阻"), "backing_off": lang.T(" is backing off", " 正在退避"),
 		}[job.State])
-		if job.LastRun != nil {
+		if job.LastRun != nil && job.LastStatus == "" {
+			line = line.Then(lang.T(". Last: %s, imported", "。上次：%s（导入的记录）", job.LastRun.Format(clock)))
+		} else if job.LastRun != nil {
 			line = line.Then(lang.T(". Last: %s, ", "。上次：%s，", job.LastRun.Format(clock))).Then(job.LastStatus.Word()).Then(lang.T(", %d ms", "，%d 毫秒", job.DurationMS))
 		}
 		if job.SuccessRate != nil {

@@ -1,0 +1,130 @@
+// Package oldnotes reads the Markdown of two self-improving skills as notes: pskoett's .learnings, and ivangdavila's self-improving folder.
+package oldnotes
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/redact"
+	"ganglion/internal/words"
+	"ganglion/plugins/experiment-notes/api"
+)
+
+// Note is a record with the standing that it had in its old tool.
+type Note struct {
+	api.Record
+	Line    int
+	Seen    int // How often, if that was counted.
+	Retired bool
+}
+
+// Clock says how to read a file's times.
+type Clock struct {
+	Zone    *time.Location
+	Undated time.Time // For an entry that has none.
+}
+
+// ID is the same for the same parts, however they are cased and spaced, so that a note is known when it comes again.
+func ID(parts ...string) string {
+	return fmt.Sprintf("exp_%012x", xxhash.Sum64String(words.Canonical(redact.Secrets(strings.Join(parts, " | "))))>>16)
+}
+
+// line is a line of Markdown.
+type line struct {
+	number int
+	text   string
+	fenced bool
+	level  int // Of a heading, whose title is then the text.
+}
+
+var (
+	heading     = words.NewPattern(`^ {0,3}(#{1,6})\s*([^#\s].*?)[\s#]*$`)
+	fenceMark   = words.NewPattern("^\\s*(`{3,}|~{3,})[^`]*$")
+	rule        = words.NewPattern(`^\s*(?:[-*_=]\s*){3,}$`)
+	bullet      = words.NewPattern(`^\s*(?:[-*+•]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?`)
+	labelled    = words.NewPattern(`^[*_]*(\pL[\pL /-]{0,40}?)[*_]*\s*[:：](?:\*\*|__)?\s*(.*)$`)
+	firstNumber = words.NewPattern(`\d{1,6}`)
+)
+
+// scan leaves out comments, rules and the marks of fences. A fence or a comment that is never closed hides nothing.
+func scan(text string) (lines []line) {
+	all := strings.Split(text, "\n")
+	lastComment := -1
+	for i, raw := range all {
+		if strings.Contains(raw, "-->") {
+			lastComment = i
+		}
+	}
+	unclosed := map[string]bool{}
+	for i := 0; i < len(all); i++ {
+		raw := strings.TrimRight(all[i], " \t\u3000\u00a0")
+		if mark := fenceMark().FindStringSubmatch(raw); mark != nil {
+			length := -1
+			if !unclosed[mark[1]] {
+				length = slices.IndexFunc(all[i+1:], func(later string) bool { return closes(later, mark[1]) })
+			}
+			for n := range max(length, 0) {
+				lines = append(lines, line{number: i + n + 2, text: strings.TrimRight(all[i+n+1], " \t"), fenced: true})
+			}
+			i, unclosed[mark[1]] = i+length+1, length < 0
+			continue
+		}
+		next := line{number: i + 1, text: raw}
+		if before, after, found := strings.Cut(raw, "<!--"); found && i <= lastComment {
+			for !strings.Contains(after, "-->") && i < lastComment {
+				i++
+				after = all[i]
+			}
+			_, after, _ = strings.Cut(after, "-->")
+			next.text = before + after
+		}
+		if match := heading().FindStringSubmatch(next.text); match != nil {
+			next.level, next.text = len(match[1]), match[2]
+		}
+		if strings.TrimSpace(next.text) != "" && !rule.In(next.text) {
+			lines = append(lines, next)
+		}
+	}
+	return lines
+}
+
+func closes(text, mark string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, mark) && strings.Trim(text, mark[:1]) == ""
+}
+
+func (l line) isItem() bool { return bullet.In(l.text) }
+
+func (l line) bare() string { return strings.TrimSpace(bullet().ReplaceAllString(l.text, "")) }
+
+// field reads `- **Label**: value`, with or without the marks. The label is in lower case.
+func (l line) field() (label, value string) {
+	if match := labelled().FindStringSubmatch(l.bare()); match != nil && !l.fenced && l.level == 0 {
+		return strings.ToLower(strings.TrimSpace(match[1])), strings.TrimSpace(match[2])
+	}
+	return "", ""
+}
+
+func countIn(text string) int {
+	count, _ := strconv.Atoi(firstNumber().FindString(text)) // With no number, it was not counted.
+	return count
+}
+
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func tagsOf(lists ...string) []string {
+	tags := []string{}
+	for tag := range strings.FieldsFuncSeq(strings.Join(lists, ","), func(r rune) bool { return strings.ContainsRune(",，、|", r) }) {
+		if tag = strings.ToLower(strings.Trim(tag, " `#")); tag != "" && !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
