@@ -82,7 +82,7 @@ func wholeStore() map[string]string {
 		"workspace/memory/longterm/preferences.md":  oldPreferences, "workspace/memory/.index/memory.json": oldIndex,
 		"workspace/memory/longterm/important.md": "# Important\n> Kept\n\n## 2026-05-02 09:20\nnote: the safe is behind the painting\n\n---\n## passport\nexpires in June\n---\n",
 		"workspace/self-improving/memory.md":     "# Memory\n## Confirmed Preferences\n<!-- - a hint -->\n```\n- an example\n```\n- Short commit subjects,\n  in English\n- (none yet)\n## Rules\n- run the linter\n",
-		"workspace/memory/2026-05-02.md":         "- OpenClaw's own note on otters\n",
+		"workspace/memory/2026-05-02.md":         "---\nMemories: few\n\n- OpenClaw's own note on otters\n",
 	}
 }
 
@@ -168,6 +168,7 @@ func TestUnreadOldRecordsAreNamed(t *testing.T) {
 		"old/a.md":    "---\nmemories: [{\"id\": \"1\", \"content\": \"say \"hi\"\"}, {\"id\": \"2\", \"content\": \"kept\"},\n{\"id\": \"3\", \"content\": \"x\", \"created_at\": \"01/02/2026\"}, {\"id\": \"4\", \"cont\n---\n",
 		"old/b.jsonl": `{"content":"also kept","accessCount":1}` + "\n{oops\n\n" + `{"content":"y","emotion":7}` + "\n" + `{"content":"z","privacy":"secret"}`,
 		"old/c.md":    "---\ndate: 2026-05-02\nmemories:\n  - content: from yaml\n    created_at: 2026-05-02 09:15:00\n  - id: 5\n---\n",
+		"old/d.md":    "---\ndate: 2026-05-02\nmemories: lost\n---\n", "old/e.md": "date 2026-05-02\n> memories: [{\"content\": \"no rules\"}]",
 		// Other tools' files.
 		"old/IDENTITY.md": "# IDENTITY\n> me\n## Name\n- **name**: Bo\n---\n", "old/MEMORY.md": "# Memory\n## Preferences\n- tea\n## Rules\n", "old/chat.jsonl": `{"role":"user","content":"hi"}`,
 	})
@@ -178,9 +179,9 @@ func TestUnreadOldRecordsAreNamed(t *testing.T) {
 			lines = append(lines, unread.Line)
 		}
 	}
-	equal(t, lines, []int{2, 3, 3, 2, 4, 5, 6})
+	equal(t, lines, []int{2, 3, 3, 2, 4, 5, 6, 3})
 	holds(t, report.Sources[0].Unread[1].Reason, `record 3: the time "01/02/2026" is unclear`)
-	equal(t, r.current(), []string{"also kept", "from yaml", "kept"})
+	equal(t, r.current(), []string{"also kept", "from yaml", "kept", "no rules"})
 	equal(t, r.byText()["from yaml"].Time.UTC(), "2026-05-02T01:15:00Z")
 }
 

@@ -16,16 +16,22 @@ import (
 // nextRecord is where reading goes on after a damaged record. Inside a JSON string the quotes would be escaped.
 var nextRecord = words.NewPattern(`\{\s*"id"\s*:`)
 
+// listKey finds a day file whose list is past recognising, so that it is reported.
+var listKey = words.NewPattern(`\A\s*---\s*\ndate:.*\n\s*memories:`)
+
 func isPythonDay(_, start string) bool {
 	_, _, ok := store.OldRecords(start)
-	return ok
+	return ok || listKey.In(start)
 }
 
 // readPythonDay reads the Python version's day file: a list of records in the front matter, and then free text.
 func readPythonDay(f *File) {
 	start, end, ok := store.OldRecords(f.Text)
 	if !ok {
-		return // Its line is not UTF-8, and is reported.
+		if key := listKey().FindStringIndex(f.Text); key != nil { // Otherwise its line is not UTF-8, and is reported.
+			f.Leave(f.lineAt(key[1]), lang.T("the memories are no list of records", "memories 不是记录列表"))
+		}
+		return
 	}
 	if list := strings.TrimSpace(f.Text[start:end]); strings.HasPrefix(list, "[") {
 		f.readJSONList(start+strings.Index(f.Text[start:end], "[")+1, end)

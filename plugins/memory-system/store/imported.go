@@ -9,21 +9,22 @@ import (
 )
 
 var (
-	oldRecordsKey  = words.NewPattern(`(?im)^\x{feff}?[ \t]*---\s*\n(?:[\w "']+:.*\n\s*)*?[ \t]*"?memories"?[ \t]*:`)
+	// oldRecordsKey goes by the list that follows, in JSON or YAML, so that a damaged front matter is still known and prose is not.
+	oldRecordsKey  = words.NewPattern(`(?im)^[^\n"]{0,16}memories[ \t]*:([\s\p{Zs}]*\[\s*(?:\{|\]\s*---)|[ \t\r]*\n\s*- (?:id|content|type|access_count):)`)
 	frontMatterEnd = words.NewPattern(`(?m)^[ \t]*---[ \t\r]*$`)
 )
 
 // OldRecords finds the list of records in the front matter of an agent-bootstrap day file: from after its key to the closing rule.
 func OldRecords(text string) (start, end int, ok bool) {
 	const headBytes = 4 << 10
-	key := oldRecordsKey().FindStringIndex(text[:min(len(text), headBytes)])
+	key := oldRecordsKey().FindStringSubmatchIndex(text[:min(len(text), headBytes)])
 	if key == nil {
 		return 0, 0, false
 	}
-	if rule := frontMatterEnd().FindStringIndex(text[key[1]:]); rule != nil {
-		return key[1], key[1] + rule[0], true
+	if rule := frontMatterEnd().FindStringIndex(text[key[2]:]); rule != nil {
+		return key[2], key[2] + rule[0], true
 	}
-	return key[1], len(text), true
+	return key[2], len(text), true
 }
 
 // Cover keeps passages of the workspace's files out of searches, once records hold what they say.

@@ -97,9 +97,9 @@ func (w *workspace) entry(file search.File, passage []byte) Entry {
 
 func (w *workspace) parse(file search.File, content []byte) (docs []search.Doc) {
 	// An old tool's records are raw JSON, with P0 among them. They are found once they are imported.
-	_, recordsEnd, _ := OldRecords(string(content))
+	recordsStart, recordsEnd, _ := OldRecords(string(content))
 	Passages(content, func(offset, size int, heading string) {
-		if offset < recordsEnd {
+		if offset+size > recordsStart && offset < recordsEnd {
 			return
 		}
 		entry := w.entry(file, content[offset:][:size])

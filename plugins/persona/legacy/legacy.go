@@ -47,7 +47,7 @@ func keys(expressions ...string) (patterns []words.Pattern) {
 var formats = []format{
 	{"agent-bootstrap set-up", "", "bootstrap_state.json", keys(`"status"\s*:\s*"\s*(?:not_started|in_progress|completed)`, `"step"\s*:`, `"(?:role|style)"\s*:`), readSetup},
 	{"agent-bootstrap index", ".index", "memory.json", keys(`"(?:total|important)_?memories"\s*:`, `"preferences"\s*:\s*\{`), readIndex},
-	{"agent-bootstrap preferences", "memory", "preferences.json", keys(`"communicationStyle"\s*:`, `"(?:detailLevel|humor|empathy)"\s*:`), readPreferences},
+	{"agent-bootstrap preferences", "memory", "preferences.json", keys(`(?s)(?:"(?:communicationStyle|detailLevel|problemApproach|humor|empathy)"\s*:.*){2}`), readPreferences},
 	{"agent-bootstrap output preferences", "memory", "output_preferences.json", keys(`"use(?:Emoji|Markdown)"\s*:`, `"(?:style|detailLevel)"\s*:`), readPreferences},
 	{"agent-bootstrap behaviour", "", "behavior_patterns.json", nil, readBehaviour},
 	{"agent-bootstrap mood", "emotions", "state.json", keys(`"energy"\s*:`, `"stress"\s*:`, `"(?:moodStreak|totalInteractions|lastUpdate)"\s*:`), readMood},

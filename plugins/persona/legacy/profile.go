@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ganglion/internal/oldfiles"
 	"ganglion/sdk/lang"
@@ -20,6 +21,8 @@ func (f *File) answer(o object, question, key string) {
 	switch value := o.take(key); {
 	case strings.HasPrefix(value, "{") || strings.HasPrefix(value, "["):
 		f.Leave(f.lineOf(key), lang.T("%s is no text", "%s 不是文本", key))
+	case strings.ContainsFunc(lang.OneLine(value), unicode.IsControl):
+		f.Leave(f.lineOf(key), lang.T("%s holds a control character", "%s 含有控制字符", key))
 	case value != "":
 		f.Answers = append(f.Answers, Answer{question, key, value})
 	}
