@@ -67,7 +67,7 @@ func Open(path, format string, language lang.Code) (f *File, ok bool) {
 		// Files that were joined have a mark at the start of each part.
 		if lines[i] = strings.TrimPrefix(line, byteOrderMark); !utf8.ValidString(line) || strings.Contains(line, nulCharacter) {
 			lines[i] = ""
-			f.Leave(i+1, lang.T("it is not UTF-8 text; save the file as UTF-8", "不是 UTF-8 文本；请把文件另存为 UTF-8"))
+			f.Leave(i+1, lang.T("it is not UTF-8 text, or holds a NUL; save the file as UTF-8", "不是 UTF-8 文本，或含有 NUL 字符；请把文件另存为 UTF-8"))
 		}
 	}
 	f.Text = strings.Join(lines, lineFeed)
@@ -146,11 +146,26 @@ func Document[T any](f *File) (value T, ok bool) {
 // Records reads the file as JSON Lines. It gives each record with its line's number, and reports the other lines.
 func Records[T any](f *File) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
-		for number, line := range f.Lines() {
+		for number, line := range f.items() {
 			var record T
 			if err := json.Unmarshal([]byte(line), &record); err != nil {
 				f.Leave(number, WhyNotJSON(err))
 			} else if !yield(number, record) {
+				return
+			}
+		}
+	}
+}
+
+// items is Lines, or the items of a file that a formatter has made one JSON list.
+func (f *File) items() iter.Seq2[int, string] {
+	var list []json.RawMessage
+	if !strings.HasPrefix(strings.TrimSpace(f.Text), "[") || json.Unmarshal([]byte(f.Text), &list) != nil {
+		return f.Lines()
+	}
+	return func(yield func(int, string) bool) {
+		for number, item := range f.Within(list) {
+			if !yield(number, string(item)) {
 				return
 			}
 		}

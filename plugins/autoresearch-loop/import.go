@@ -183,12 +183,14 @@ func (r *record) fillFrom(log oldlogs.Log) {
 		r.StartedAt = cmp.Or(log.Rows[0].Time, r.StartedAt)
 	}
 	r.StartedAt = cmp.Or(log.Started, r.StartedAt)
-	last := r.StartedAt
+	last, begun := r.StartedAt, false
 	for _, row := range log.Rows {
 		last = cmp.Or(row.Time, last)
-		if r.Best == nil && row.Metric != nil && (row.Result == oldlogs.Baseline || log.FirstIsBaseline) {
+		if !begun && (row.Result == oldlogs.Baseline || log.FirstIsBaseline && row.Result == api.Keep) {
+			begun = true
 			r.Baseline, r.Best, r.Base, r.Head = row.Metric, row.Metric, row.Commit, row.Commit
-		} else if row.Result != oldlogs.Baseline {
+		} else {
+			begun = begun || row.Result == api.Keep
 			r.addLogged(row, last)
 		}
 	}
@@ -196,7 +198,9 @@ func (r *record) fillFrom(log oldlogs.Log) {
 }
 
 func (r *record) addLogged(row oldlogs.Row, when time.Time) {
-	r.Iteration++
+	if r.Iteration++; row.Result == oldlogs.Baseline { // A later one is a reading that changed nothing.
+		row.Result = api.Discard
+	}
 	r.History = append(r.History, api.Attempt{Iteration: r.Iteration, Result: row.Result, Reason: api.AsLogged, Detail: row.Status, Metric: row.Metric, Summary: row.Description, Commit: row.Commit, Time: when})
 	if row.Result != api.Keep {
 		r.Failures++

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -20,7 +21,7 @@ import (
 
 const maxImportedBytes = 200 << 10 // Of one note.
 
-var expnoteLine = words.NewPattern(`(?m)^\W*\{(?:.*"id":\s*"exp_|.*"task":.*"outcome":|.*"outcome":.*"task":|.*"lesson":.*"distilled")`)
+var expnoteLine = words.NewPattern(`(?m)^\W*\{(?:.*"id":\s*"exp_[0-9a-f]{12}"|.*"task":.*"outcome":|.*"outcome":.*"task":|.*"lesson":.*"distilled")`)
 
 // oldFile is a file with the notes that it holds.
 type oldFile struct {
@@ -55,11 +56,14 @@ func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import
 	if in.DryRun {
 		enter = s.book.Read
 	}
+	// All are read before any is brought in, since the files that grow by it may be among them.
+	var files []oldFile
 	for _, path := range paths {
-		old := s.readOld(path, caller.Lang, path == in.From)
-		if old.File == nil {
-			continue
+		if old := s.readOld(path, caller.Lang, path == in.From); old.File != nil {
+			files = append(files, old)
 		}
+	}
+	for _, old := range files {
 		var fresh []oldnotes.Note
 		if err := enter(ctx, func() (err error) {
 			if fresh, err = s.unknown(caller.Agent, old.notes, met); err != nil || in.DryRun || old.inPlace {
@@ -105,7 +109,7 @@ func (s *service) readOld(path string, language lang.Code, named bool) (old oldF
 		return old
 	}
 	for _, note := range read() {
-		if note.Retired = note.Retired || tier == "archive"; note.Retired {
+		if note.Retired {
 			old.Remark(lang.T("What was archived or marked wont_fix comes in retired.", "已归档或标为 wont_fix 的内容导入后为停用状态。"))
 		}
 		if encoded, _ := durable.EncodeLines(note.Record); len(encoded) > maxImportedBytes && !old.inPlace { // A record always encodes.
@@ -125,15 +129,20 @@ func (s *service) readExpnote(old *oldFile) (notes []oldnotes.Note) {
 			old.Remark(lang.T("It is used where it is.", "该文件原地使用。"))
 		}
 	}
-	lines, forgotten := strings.Split(old.Text, "\n"), forgottenBeside(old.Path)
-	for number, written := range oldfiles.Records[api.Record](old.File) {
+	forgotten := forgottenBeside(old.Path)
+	for number, line := range oldfiles.Records[json.RawMessage](old.File) {
+		var written api.Record
+		if err := json.Unmarshal(line, &written); err != nil {
+			old.Leave(number, oldfiles.WhyNotJSON(err))
+			continue
+		}
 		file := inUse
 		if file == "" {
 			if file = book.FileOf(written); written.Task == "" {
 				file = book.Lessons
 			}
 		}
-		switch record, ok := book.Decode([]byte(lines[number-1]), file); {
+		switch record, ok := book.Decode(line, file); {
 		case !ok:
 			old.Leave(number, lang.T("it has neither a task nor a lesson", "既没有 task，也没有 lesson"))
 		case forgotten[record.ID]:

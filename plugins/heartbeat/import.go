@@ -148,7 +148,11 @@ func (t *takeover) takeChecklist(path string) sdk.Source {
 		f.Leave(0, lang.T("a checklist can have %d KB; shorten it", "清单最大 %d KB，请精简它", maxChecklistBytes>>10))
 		return f.Report()
 	}
-	sections, leftOut := checklist.Read(f.Text)
+	sections, leftOut := checklist.Read(strings.ReplaceAll(f.Text, "\u00a0", " ")) // As pasted from a web page.
+	if len(sections) > maxJobs {
+		f.Leave(0, lang.T("a checklist can have %d jobs; shorten it", "清单最多 %d 个任务，请精简它", maxJobs))
+		return f.Report()
+	}
 	var names []string
 	for _, section := range sections {
 		before := t.added

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ import (
 const clockSkew = 5 * time.Minute
 
 var (
-	stateKey = words.NewPattern(`(?i)^\s*\{(?s:.*)"(?:execution_history|lastChecks|lastPulse|totalPulses)"\s*:`)
+	stateKey = words.NewPattern(`(?i)"(?:execution_history|lastChecks|lastPulse|totalPulses)"\s*:`)
 	// onlyTimes is an object of names and seconds or milliseconds since 1970.
 	onlyTimes = words.NewPattern(`^\s*\{(?:\s*"[^"]+"\s*:\s*(?:"?[12]\d{9}(?:\d{3})?(?:\.\d+)?"?|null|0)\s*,?)+\s*\}\s*$`)
 	wordStart = words.NewPattern(`([a-z])([A-Z])`)
@@ -30,7 +31,9 @@ var (
 )
 
 func isOldState(path, start string, named bool) bool {
-	return oldfiles.Named(path, oldStateFile, oldPulseFile) || stateKey.In(start) || named && onlyTimes.In(start)
+	// A checklist may show a state file as an example.
+	isJSON := strings.HasPrefix(strings.TrimSpace(start), "{") || strings.EqualFold(filepath.Ext(path), ".json")
+	return oldfiles.Named(path, oldStateFile, oldPulseFile) || isJSON && stateKey.In(start) || named && onlyTimes.In(start)
 }
 
 // lastRun is what an old state file says of one task.

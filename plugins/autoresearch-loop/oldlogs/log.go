@@ -12,6 +12,7 @@ import (
 	"ganglion/internal/words"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/metric"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -39,6 +40,8 @@ type Log struct {
 	// FirstIsBaseline is for a tool that logs its baseline as a keep.
 	FirstIsBaseline bool  `json:"first_is_baseline,omitempty"`
 	Rows            []Row `json:"rows"`
+
+	start int // The line of its header.
 }
 
 // Row is an attempt as it was logged.
@@ -88,6 +91,10 @@ func (l *Log) add(f *oldfiles.File, line int, row Row) {
 		row.Metric = nil
 	}
 	row.Status, row.Commit, row.Description = plain(row.Status), strings.Trim(cleaned(row.Commit), "-"), cleaned(row.Description)
+	// After a line that could not be read, the first row may be only the first gain.
+	if len(l.Rows) == 0 && l.FirstIsBaseline && !strings.Contains(plain(row.Description), string(Baseline)) {
+		l.FirstIsBaseline = !slices.ContainsFunc(f.Unread, func(unread sdk.Unread) bool { return unread.Line > l.start && unread.Line < line })
+	}
 	l.Rows = append(l.Rows, row)
 }
 

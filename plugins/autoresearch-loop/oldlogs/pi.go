@@ -13,7 +13,7 @@ import (
 	"ganglion/sdk/lang"
 )
 
-var piLine = words.NewPattern(`(?im)^\W*\{.*(?:"metricName"\s*:|"run"\s*:.*"status"\s*:|"status"\s*:.*"segment"\s*:).*\}\s*$`)
+var piLine = words.NewPattern(`(?im)^\W*\{.*(?:"metricName"\s*:|"run"\s*:.*"status"\s*:|"status"\s*:.*"segment"\s*:).*\}\s*$|\A\s*\[\s*\{[^{]*"metricName"\s*:`)
 
 // IsPi reports whether a text is the start of pi's log.
 func IsPi(text string) bool { return piLine.In(text) }
@@ -43,14 +43,14 @@ func Pi(f *oldfiles.File, zone *time.Location) []Log {
 			f.Remark(lang.T("Lines about hooks have no counterpart.", "关于钩子的行没有对应项。"))
 			continue
 		case kind == "config":
-			next := Log{Goal: cleaned(record.Name), Metric: cleaned(cmp.Or(record.MetricName, "metric")), Direction: directionOf(cmp.Or(record.BestDirection, "lower"), ""), FirstIsBaseline: true}
+			next := Log{Goal: cleaned(record.Name), Metric: cleaned(cmp.Or(record.MetricName, "metric")), Direction: directionOf(cmp.Or(record.BestDirection, "lower"), ""), FirstIsBaseline: true, start: line}
 			if unit := cleaned(record.MetricUnit); unit != "" && !strings.HasSuffix(next.Metric, unit) {
 				next.Metric = fmt.Sprintf("%s (%s)", next.Metric, unit)
 			}
 			logs, segment = append(logs, next), ""
 			continue
 		case record.Segment != nil && segment != "" && *record.Segment != segment:
-			logs = append(logs, Log{Goal: log.Goal, Metric: log.Metric, Direction: log.Direction, FirstIsBaseline: true})
+			logs = append(logs, Log{Goal: log.Goal, Metric: log.Metric, Direction: log.Direction, FirstIsBaseline: true, start: line - 1})
 			log = &logs[len(logs)-1]
 		}
 		segment = *cmp.Or(record.Segment, &segment)

@@ -44,7 +44,7 @@ func headerOf(lines []string) (h header, found bool) {
 			if h.metric = slices.IndexFunc(h.names, func(name string) bool { return name == "metric" || name == "val bpb" }); h.metric < 0 {
 				h.metric = slices.IndexFunc(h.names, func(name string) bool { return !slices.Contains(notMetrics, name) })
 			}
-			if h.has("commit") && h.has("status") && h.has("description") && h.metric >= 0 {
+			if h.has("commit") && h.has("status") && h.metric >= 0 && (h.has("description") || h.has("metric") || h.has("val bpb")) {
 				return h, true
 			}
 		}
@@ -113,7 +113,7 @@ func (h header) rows(f *oldfiles.File, lines []string) (rows []tableRow) {
 			row.cells = row.cells[:len(row.cells)-1]
 		}
 		switch {
-		case text == "" || strings.HasPrefix(text, "#") || plain(h.cell(row, "status")) == "status":
+		case text == "" || strings.HasPrefix(text, "#") || text == "```" || plain(h.cell(row, "status")) == "status":
 			continue
 		case len(row.cells) > width && description == width-1: // The description holds the separator.
 			row.cells = append(row.cells[:description], strings.Join(row.cells[description:], string(h.separator)))
@@ -134,7 +134,7 @@ func Table(f *oldfiles.File, zone *time.Location) []Log {
 		f.Leave(0, lang.T("no header names the columns commit, status, description and a metric, between tabs, commas or semicolons", "没有找到表头：应有 commit、status、description 和一个指标列，以制表符、逗号或分号分隔"))
 		return nil
 	}
-	log := Log{Metric: cleaned(h.written[h.metric]), FirstIsBaseline: !h.has("iteration")}
+	log := Log{Metric: cleaned(h.written[h.metric]), FirstIsBaseline: !h.has("iteration"), start: h.line + 1}
 	stated := directionLine().FindStringSubmatch(words.Fold(strings.Join(lines[:h.line], "\n")))
 	log.Direction = directionOf(append(stated, "", "")[1], log.Metric)
 	rows := h.rows(f, lines)

@@ -48,12 +48,13 @@ var (
 	rule        = words.NewPattern(`^\s*(?:[-*_=]\s*){3,}$`)
 	bullet      = words.NewPattern(`^\s*(?:[-*+•]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?`)
 	labelled    = words.NewPattern(`^[*_]*(\pL[\pL /-]{0,40}?)[*_]*\s*[:：](?:\*\*|__)?\s*(.*)$`)
+	colour      = words.NewPattern(`\x1b\[[\d;]*m`) // From text pasted out of a terminal.
 	firstNumber = words.NewPattern(`\d{1,6}`)
 )
 
 // scan leaves out comments, rules and the marks of fences. A fence or a comment that is never closed hides nothing.
 func scan(text string) (lines []line) {
-	all := strings.Split(text, "\n")
+	all := strings.Split(strings.ReplaceAll(colour().ReplaceAllString(text, ""), "\u00a0", " "), "\n")
 	lastComment := -1
 	for i, raw := range all {
 		if strings.Contains(raw, "-->") {
@@ -62,7 +63,7 @@ func scan(text string) (lines []line) {
 	}
 	unclosed := map[string]bool{}
 	for i := 0; i < len(all); i++ {
-		raw := strings.TrimRight(all[i], " \t\u3000\u00a0")
+		raw := strings.TrimRight(all[i], " \t\u3000")
 		if mark := fenceMark().FindStringSubmatch(raw); mark != nil {
 			length := -1
 			if !unclosed[mark[1]] {
