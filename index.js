@@ -2,8 +2,10 @@
 import { registerApprovals } from "./entry/approvals.js";
 import { registerCommandWatch } from "./entry/commands.js";
 import { registerHooks } from "./entry/hooks.js";
+import { registerCli } from "./entry/launch.js";
 import { registerPolls } from "./entry/polls.js";
 import { attach } from "./entry/shared.js";
+import { registerSlashCommands } from "./entry/slash.js";
 import { registerMemorySearch, registerTools } from "./entry/tools.js";
 
 export default {
@@ -11,7 +13,10 @@ export default {
   name: "Ganglion",
   /** @param {import("./entry/types.js").Api} api */
   register(api) {
+    registerCli(api);
+    if (api.registrationMode === "cli-metadata") return;
     const shared = attach(api);
+    registerSlashCommands(api);
     registerHooks(api, shared);
     registerPolls(api, shared);
     registerCommandWatch(api, shared);

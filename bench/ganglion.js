@@ -2,10 +2,12 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { findBinary } from "../entry/binary.js";
 import { Host } from "../entry/host.js";
 import { scratch } from "./data.js";
 
-const root = path.join(scratch, "package");
+const root = path.join(scratch, "skill/ganglion/plugin");
+const { file: binary } = await findBinary(root, scratch);
 
 export class Ganglion {
   stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
@@ -43,7 +45,7 @@ export class Ganglion {
 
   /** @param {string[]} args */
   cli(...args) {
-    return execFileSync(path.join(root, "bin", `${process.platform}-${process.arch}`, "ganglion"), args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
+    return execFileSync(binary, args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
   }
 
   /**

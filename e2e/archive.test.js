@@ -22,8 +22,8 @@ describe("installed from a packed archive by scripts/install", () => {
     await claw.start();
   });
 
-  it("says what conversation access means, and verifies", () => {
-    assert.match(output, /reads\severy message[^]*✓ Ganglion is in OpenClaw's config, with conversation access[^]*✓ memory-system/);
+  it("verifies", () => {
+    assert.match(output, /✓ Ganglion is in OpenClaw's config, with conversation access[^]*✓ memory-system/);
   });
 
   mainJob(claw);

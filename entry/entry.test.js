@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { describe, it } from "node:test";
+import { brotliCompressSync } from "node:zlib";
+import { findBinary } from "./binary.js";
 import { Callers } from "./callers.js";
 import { Host } from "./host.js";
+import { stateDirOf } from "./launch.js";
+import { platform } from "./unpack.js";
 
 describe("who is asking", () => {
   const main = { trigger: "user", runId: "r1", agentId: "main", sessionKey: "agent:main:main" };
@@ -87,5 +92,40 @@ describe("with no binary", () => {
 
   it("a package says that it is for another platform", async (t) => {
     assert.match(await failureIn(import.meta.dirname, t), new RegExp(`no binary for ${process.platform}`));
+  });
+});
+
+describe("a packed release", () => {
+  const program = Buffer.from("a program");
+  function installed(t, packed) {
+    const stateDir = fs.mkdtempSync(path.join(os.tmpdir(), "ganglion-"));
+    t.after(() => fs.rmSync(stateDir, { recursive: true }));
+    const root = path.join(stateDir, "extensions/ganglion");
+    fs.mkdirSync(path.join(root, "bin"), { recursive: true });
+    fs.writeFileSync(path.join(root, "release.json"), JSON.stringify({ binaries: { [platform]: createHash("sha256").update(program).digest("hex"), "plan9-mips": "0" } }));
+    for (const name of [platform, "plan9-mips"]) fs.writeFileSync(path.join(root, "bin", `${name}.br`), packed);
+    return { root, stateDir };
+  }
+
+  it("is unpacked once, by callers that overlap too, and drops the other platforms", async (t) => {
+    const { root, stateDir } = installed(t, brotliCompressSync(program));
+    const [{ file }] = await Promise.all([findBinary(root, stateDir), findBinary(root, stateDir)]);
+    assert.deepEqual([fs.readFileSync(file), fs.readdirSync(path.dirname(file)).length], [program, 1]);
+    assert.deepEqual(fs.readdirSync(path.join(root, "bin")), [`${platform}.br`]);
+    fs.rmSync(path.join(root, "bin"), { recursive: true });
+    assert.deepEqual(await findBinary(root, stateDir), { file });
+  });
+
+  it("is refused when it is altered or cut short", async (t) => {
+    for (const packed of [brotliCompressSync("another program"), brotliCompressSync(program).subarray(0, 5)]) {
+      const { root, stateDir } = installed(t, packed);
+      await assert.rejects(findBinary(root, stateDir), /does not match its checksum/);
+      assert.deepEqual(fs.readdirSync(path.join(stateDir, "ganglion/bin")), []);
+    }
+  });
+
+  it("goes to the state folder that OpenClaw uses", () => {
+    const places = [{}, { OPENCLAW_PROFILE: "work" }, { OPENCLAW_HOME: "~/other" }, { OPENCLAW_STATE_DIR: "~/state", OPENCLAW_PROFILE: "work" }];
+    assert.deepEqual(places.map((env) => stateDirOf({ HOME: "/h", ...env })), ["/h/.openclaw", "/h/.openclaw-work", "/h/other/.openclaw", "/h/state"].map((place) => path.resolve(place)));
   });
 });

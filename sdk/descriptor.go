@@ -1,12 +1,14 @@
 package sdk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"ganglion/manifest"
+	"ganglion/sdk/lang"
 )
 
 // Descriptor is all that the host needs to know before it starts a plugin.
@@ -16,6 +18,22 @@ type Descriptor struct {
 	Calls      []string          `json:"calls,omitempty"`
 	Config     *manifest.Schema  `json:"config"`
 	Operations []Operation       `json:"operations"`
+	Slash      []Slash           `json:"slash,omitempty"`
+	Features   []Feature         `json:"features,omitempty"`
+}
+
+// Slash is a chat command, "/name WORDS". The words fill the operation's Arg, and the reply is its rendered result.
+type Slash struct {
+	Name    string    `json:"name"`
+	Op      string    `json:"op,omitempty"` // "" when the plugin's OnMessage reads the command itself.
+	Summary lang.Text `json:"summary"`
+}
+
+// Feature speaks up, spends or blocks unasked, so it is off until the owner accepts it in `ganglion setup`.
+type Feature struct {
+	Name     string    `json:"name"`
+	Key      string    `json:"key"` // Its switch: dotted, from the plugin's section down.
+	Question lang.Text `json:"question"`
 }
 
 // Operation is an Op with its input type turned into a schema. A hook has none.
@@ -59,6 +77,11 @@ func (d Descriptor) Check() error {
 				note("%q is %s here and %s in another action of the same tool", name, field.Type, other)
 			}
 			fieldTypes[group+"."+name] = field.Type
+		}
+	}
+	for _, slash := range d.Slash {
+		if !isName(slash.Name) || !seen[cmp.Or(slash.Op, OnMessage.Name)] {
+			mistakes = append(mistakes, fmt.Errorf("/%s: the name must be in lower case, and the operation the plugin's own", slash.Name))
 		}
 	}
 	return errors.Join(mistakes...)

@@ -87,6 +87,8 @@ type Definition[C, S any] struct {
 	// Start builds the service. If that is an io.Closer, it is closed at the end.
 	Start    func(env Env, config C, host Host) (S, error)
 	Handlers []Handler[S]
+	Slash    []Slash
+	Features []Feature
 }
 
 // Define turns a definition into a Plugin.
@@ -102,7 +104,7 @@ type defined[C, S any] struct {
 func (p *defined[C, S]) ID() string { return p.definition.ID }
 
 func (p *defined[C, S]) Describe() Descriptor {
-	descriptor := Descriptor{ID: p.ID(), Groups: p.definition.Groups, Calls: p.definition.Calls, Config: manifest.SchemaOf[C]()}
+	descriptor := Descriptor{ID: p.ID(), Groups: p.definition.Groups, Calls: p.definition.Calls, Config: manifest.SchemaOf[C](), Slash: p.definition.Slash, Features: p.definition.Features}
 	for _, handler := range p.definition.Handlers {
 		operation := Operation{Spec: handler.spec}
 		if !operation.IsHook() {

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
-async function serve(handler) {
+export async function serve(handler) {
   const server = http.createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
     await handler(request, body.startsWith("{") ? JSON.parse(body) : {}, response);
@@ -13,7 +13,7 @@ async function serve(handler) {
   return { server, close, url: `http://127.0.0.1:${server.address().port}` };
 }
 
-function sendJson(response, value) {
+export function sendJson(response, value) {
   response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(value));
 }
 
@@ -57,14 +57,17 @@ export async function startTelegram() {
   const telegram = {
     sent: [],
     polls: 0,
+    menu: [],
     onSend: () => {},
     receive(from, chat, text) {
-      updates.push({ update_id: ++lastId, message: { message_id: lastId, date: now(), text, chat: chatOf(chat), from: { id: from, is_bot: false, first_name: `User${from}` } } });
+      const entities = [...text.matchAll(/^\/[\w@]+/g)].map(([command]) => ({ type: "bot_command", offset: 0, length: command.length }));
+      updates.push({ update_id: ++lastId, message: { message_id: lastId, date: now(), text, entities, chat: chatOf(chat), from: { id: from, is_bot: false, first_name: `User${from}` } } });
     },
   };
   async function answer(method, body) {
     if (method === "getMe") return { id: 999, is_bot: true, first_name: "Agent", username: "agent_bot" };
     if (method === "getWebhookInfo") return { url: "" };
+    if (method === "setMyCommands") telegram.menu.push(...body.commands.map(({ command }) => command));
     if (method === "getChat") return chatOf(body.chat_id);
     if (method === "getUpdates") {
       telegram.polls++;

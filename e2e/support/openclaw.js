@@ -68,9 +68,33 @@ export class OpenClaw {
     return claw;
   }
 
-  /** Where an archive's binary lands. */
+  /** The terminal's command, once the binary has been unpacked. */
   get binary() {
-    return path.join(this.state, "extensions/ganglion/bin", `${process.platform}-${process.arch}`, "ganglion");
+    return path.join(this.state, "ganglion/bin/ganglion");
+  }
+
+  get config() {
+    return JSON.parse(fs.readFileSync(this.#configFile, "utf8"));
+  }
+
+  /** Puts all programs but Go on the PATH, through one folder of links. */
+  hideGo() {
+    const links = path.join(this.home, "programs");
+    fs.mkdirSync(links);
+    const seen = new Set(["go", "gofmt"]);
+    for (const folder of this.env.PATH.split(path.delimiter).filter((name) => fs.existsSync(name))) {
+      for (const name of fs.readdirSync(folder).filter((one) => !seen.has(one) && seen.add(one))) fs.symlinkSync(path.resolve(folder, name), path.join(links, name));
+    }
+    this.env.PATH = links;
+  }
+
+  /** Our tool schemas and skill entries, as the model got them in a request. */
+  addedTo(request) {
+    const ours = /<name>(ganglion|memory-system|experiment-notes|autoresearch-loop|heartbeat|task-tree|persona)</;
+    return {
+      tools: JSON.stringify(request.tools.filter((tool) => tool.function.name.startsWith("ganglion_"))),
+      skills: textOf(request.messages[0]).match(/<skill>[^]*?<\/skill>/g).filter((entry) => ours.test(entry)),
+    };
   }
 
   get #configFile() {
@@ -107,7 +131,7 @@ export class OpenClaw {
   }
 
   editConfig(edit) {
-    const config = JSON.parse(fs.readFileSync(this.#configFile, "utf8"));
+    const { config } = this;
     edit(config);
     fs.writeFileSync(this.#configFile, JSON.stringify(config));
   }

@@ -21,15 +21,13 @@ export function personaInTheGateway(claw) {
     await claw.configure(everything(true));
     const { requests } = await claw.chat("Good morning");
     filesBefore = personaFiles();
-    const system = textOf(requests[0].messages[0]);
     const inFreshWorkspace = JSON.stringify(claw.model.requests.slice(0, 3));
     assert.match(inFreshWorkspace, /BOOTSTRAP\.md/);
     assert.doesNotMatch(inFreshWorkspace, /<ganglion-persona>/);
-    const tools = JSON.stringify(requests[0].tools.filter((tool) => tool.function.name.startsWith("ganglion_"))).length;
-    const skills = [...system.matchAll(/<skill>[^]*?<\/skill>/g)].map(([entry]) => entry).filter((entry) => /<name>(memory-system|experiment-notes|autoresearch-loop|heartbeat|task-tree|persona)</.test(entry));
-    t.diagnostic(`tools ${tools}, skills ${skills.join("").length}`);
+    const { tools, skills } = claw.addedTo(requests[0]);
+    t.diagnostic(`tools ${tools.length}, skills ${skills.join("").length}`);
     assert.equal(skills.length, 6);
-    assert.ok(tools > 1_000 && tools + skills.join("").length <= 6_000);
+    assert.ok(tools.length > 1_000 && tools.length + skills.join("").length <= 6_000);
   });
 
   it("sets itself up in chat, passes over an unrelated request, and learns a style", async () => {

@@ -109,11 +109,21 @@ func (c OpenClaw) Section() json.RawMessage {
 
 // IsOwner reports whether commands.ownerAllowFrom lists a sender. An empty channel matches every channel.
 func (c OpenClaw) IsOwner(channel, sender string) bool {
-	return sender != "" && sender != "*" && slices.ContainsFunc(c.Commands.OwnerAllowFrom, func(raw json.RawMessage) bool {
-		entry := strings.Trim(string(raw), `"`)
+	return sender != "" && sender != "*" && slices.ContainsFunc(c.Owners(), func(entry string) bool {
 		prefix, id, _ := strings.Cut(entry, ":")
 		return entry == sender || id == sender && (channel == "" || strings.EqualFold(prefix, channel))
 	})
+}
+
+// Owners is commands.ownerAllowFrom as text.
+func (c OpenClaw) Owners() []string { return Texts(c.Commands.OwnerAllowFrom) }
+
+// Texts reads a list of ids, which may be strings or numbers.
+func Texts(list []json.RawMessage) (texts []string) {
+	for _, raw := range list {
+		texts = append(texts, strings.Trim(string(raw), `"`))
+	}
+	return texts
 }
 
 // Workspace is the folder where an agent keeps MEMORY.md.

@@ -6,6 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/config"
+	"ganglion/internal/openclaw"
+	"ganglion/internal/setup"
+	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -50,7 +54,12 @@ func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (di
 	if h.configError != nil {
 		d.addError("config", h.configError)
 	} else {
-		h.checkOpenClaw(&d)
+		whole, err := h.wholeConfig()
+		if err != nil {
+			d.addError("config", err)
+		}
+		d.Findings = append(d.Findings, setup.Inspect(whole, caller.Lang)...)
+		h.checkVersion(ctx, whole, &d)
 		h.checkPlugins(ctx, &d)
 		for found := range emit(ctx, h, sdk.OnCheckup, caller, &none) {
 			d.Findings = append(d.Findings, found.Findings...)
@@ -61,35 +70,38 @@ func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (di
 	return d, ctx.Err()
 }
 
-func (h *Host) checkOpenClaw(d *diagnosis) {
-	openclaw := h.options.OpenClaw
-	entry := openclaw.Plugins.Entries.Ganglion
-	set := func(key, value string) lang.Text {
-		return lang.T("Run: openclaw config set %s %s", "请运行：openclaw config set %s %s", key, value)
+// wholeConfig reads the file inside OpenClaw, whose entry sends only our part.
+func (h *Host) wholeConfig() (config.OpenClaw, error) {
+	if h.options.Inside == nil {
+		return h.options.OpenClaw, nil
 	}
+	return config.LoadFrom(h.options.OpenClaw.Paths)
+}
+
+func (h *Host) checkVersion(ctx context.Context, installed config.OpenClaw, d *diagnosis) {
+	if h.options.Inside != nil || !installed.Exists {
+		return // Inside, each plugin has been checked against the running version.
+	}
+	version, err := h.supportedVersion(ctx)
 	switch {
-	case entry == nil:
-		d.add("installed", sdk.Warning, lang.T("Ganglion is not in %s, so only the CLI and MCP work", "%s 中没有 Ganglion，因此只能使用命令行和 MCP", openclaw.File), lang.T("Run scripts/install.", "请运行 scripts/install。"))
-		return
-	case entry.Enabled != nil && !*entry.Enabled:
-		d.add("installed", sdk.Broken, lang.T("Ganglion is turned off in OpenClaw", "Ganglion 在 OpenClaw 中已关闭"), set("plugins.entries.ganglion.enabled", "true"))
-	case !entry.Hooks.AllowConversationAccess:
-		d.add("conversation_access", sdk.Broken, lang.T("Ganglion may not see messages, so phrases and recall do nothing", "Ganglion 无权读取消息，触发语和自动回忆都不会生效"), set("plugins.entries.ganglion.hooks.allowConversationAccess", "true"))
-	case entry.Hooks.AllowPromptInjection != nil && !*entry.Hooks.AllowPromptInjection:
-		d.add("conversation_access", sdk.Broken, lang.T("Ganglion may not add to prompts, so memories do not reach the model", "Ganglion 无权补充提示词，记忆无法送达模型"), set("plugins.entries.ganglion.hooks.allowPromptInjection", "true"))
+	case sdk.HasCode(err, sdk.InvalidConfig):
+		d.addError("openclaw_version", err)
+	case err != nil:
+		d.add("openclaw_version", sdk.Warning, lang.T("OpenClaw's version is unknown: ", "无法得知 OpenClaw 的版本：").Then(sdk.Wording(err, d.language)), lang.Text{})
 	default:
-		d.add("conversation_access", sdk.Fine, lang.T("Ganglion is in OpenClaw's config, with conversation access", "Ganglion 已写入 OpenClaw 配置，并可读取对话"), lang.Text{})
+		d.add("openclaw_version", sdk.Fine, lang.T("OpenClaw %s is supported", "支持 OpenClaw %s", version), lang.Text{})
 	}
-	if len(openclaw.Channels) == 0 {
-		return
+}
+
+// supportedVersion asks OpenClaw's command for its version, and fails with InvalidConfig if a built-in plugin does not run on it.
+func (h *Host) supportedVersion(ctx context.Context) (string, error) {
+	version, err := openclaw.Version(ctx)
+	for _, m := range h.plugins[1:] {
+		if err == nil && !m.outside {
+			err = sdk.FailOn(sdk.InvalidConfig, m.skill.RunsOn(manifest.Versions{OpenClaw: version}))
+		}
 	}
-	if len(openclaw.Commands.OwnerAllowFrom) == 0 {
-		d.add("owner", sdk.Warning, lang.T("No owner is set, so in chat channels you count as a stranger, with memories apart from your terminal's", "尚未设置主人，你在聊天渠道中会被当作陌生人，记忆与终端中的互不相通"), set("commands.ownerAllowFrom", `'["telegram:YOUR_ID"]'`))
-	}
-	if scope := openclaw.Session.DMScope; scope == "" || scope == "main" {
-		d.add("shared_session", sdk.Warning, lang.T("All direct chats share one OpenClaw session, so the model sees your chat history when anyone else writes", "所有私聊共用一个 OpenClaw 会话，其他人发消息时模型也能看到你的聊天记录"),
-			set("session.dmScope", "per-channel-peer").Then(lang.T(" (if others can message the agent)", "（如果还有别人能给它发消息）")))
-	}
+	return version, err
 }
 
 func (h *Host) checkPlugins(ctx context.Context, d *diagnosis) {

@@ -106,17 +106,27 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 		defer listeners.Wait()
 		listeners.Go(func() { _, _ = broadcast(sdk.OnHeard)(h, ctx, caller, message) }) // It never fails.
 	}
+	verdict := h.slash(ctx, caller, message)
+	if !verdict.Handled {
+		verdict = h.phrase(ctx, caller, message)
+	}
+	if verdict.Handled {
+		verdict.Reply = h.voiced(ctx, caller, sdk.Speech{Intent: cmp.Or(verdict.Intent, "reply")}, verdict.Reply)
+	}
+	return verdict, nil
+}
+
+func (h *Host) phrase(ctx context.Context, caller sdk.Caller, message sdk.Message) sdk.Verdict {
 	result := sdk.Verdict{Intent: "none"}
 	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
 		if verdict.Handled {
-			verdict.Reply = h.voiced(ctx, caller, sdk.Speech{Intent: cmp.Or(verdict.Intent, "reply")}, verdict.Reply)
-			return verdict, nil
+			return verdict
 		}
 		if result.Intent == "none" && verdict.Intent != "" {
 			result = verdict
 		}
 	}
-	return result, nil
+	return result
 }
 
 // voiced puts the hooks' opening above a message of ours.

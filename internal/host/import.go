@@ -133,11 +133,8 @@ func (h *Host) gatherImports(ctx context.Context, caller sdk.Caller, request sdk
 			report.Sources = append(report.Sources, source)
 			report.Imported, report.Skipped, report.Unread = report.Imported+source.Imported, report.Skipped+source.Skipped, report.Unread+len(source.Unread)
 		}
-		if hook.plugin.outside {
-			id = "external." + id + ".config"
-		}
 		for _, setting := range found.Settings {
-			setting.Key = id + "." + setting.Key
+			setting.Key = hook.plugin.configKey() + "." + setting.Key
 			report.Settings = append(report.Settings, importSetting{setting, h.options.OpenClaw.At(ConfigPath+"."+setting.Key) != nil})
 		}
 	}

@@ -59,3 +59,11 @@ func (h *Host) reconfigure(ctx context.Context, changes []config.Change) error {
 	}
 	return openclaw.Configure(ctx, changes)
 }
+
+// configKey is where a plugin's own settings stand, from the top of Ganglion's config.
+func (m *member) configKey() string {
+	if m.outside {
+		return "external." + m.descriptor.ID + ".config"
+	}
+	return m.descriptor.ID
+}

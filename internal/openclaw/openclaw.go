@@ -63,7 +63,7 @@ func Configure(ctx context.Context, changes []config.Change) error {
 }
 
 // Set is the change that gives a path a value.
-func Set[T bool | string | []json.RawMessage](path string, value T) config.Change {
+func Set[T bool | string | []string](path string, value T) config.Change {
 	encoded, _ := json.Marshal(value) // These types always encode.
 	return config.Change{Path: path, Value: encoded}
 }

@@ -46,6 +46,7 @@ func New() sdk.Plugin {
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			return &service{Group: background.NewGroup(), env: env, config: config, host: host}, nil
 		},
+		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Start, (*service).start),
 			sdk.Handle(api.Begin, (*service).begin),

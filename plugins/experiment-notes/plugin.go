@@ -30,6 +30,7 @@ func New() sdk.Plugin {
 			zone, err := env.Location()
 			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root), watches: map[string]*watch{}}, err
 		},
+		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Log, (*book.Book).Write, (*service).log),
 			handle(api.Search, (*book.Book).Read, (*service).search),

@@ -56,6 +56,13 @@ type Extra struct {
 	Schedule string `json:"schedule,omitempty" jsonschema_description:"Another schedule for it."`
 }
 
+var features = []sdk.Feature{
+	{Name: "reports", Key: "deliver_reports", Question: lang.T("Send you a stand-up each evening, and a report each week? They use no model.", "每晚给你发日报、每周发周报吗？不会调用模型。")},
+	{Name: "research", Key: "research.enabled", Question: lang.T("Let the agent research your topics and its recurring failures each day? It spends model calls.", "让智能体每天调研你关心的话题和它反复遇到的失败吗？这会消耗模型调用。")},
+	{Name: "carry-on", Key: "tasks.enabled", Question: lang.T("Carry on open goals in the background? It spends model calls, and scripts still wait for your approval.", "在后台继续推进未完成的目标吗？这会消耗模型调用，脚本仍需你批准。")},
+	{Name: "skill-updates", Key: "clawhub_updates", Question: lang.T("Ask ClawHub once a day for updates to your skills?", "每天向 ClawHub 查询一次技能更新吗？")},
+}
+
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
@@ -69,6 +76,8 @@ func New() sdk.Plugin {
 			zone, err := env.Location()
 			return &service{env: env, config: config, host: host, zone: zone, work: background.NewGroup(), watched: map[string]*activity{}}, err
 		},
+		Slash:    slashCommands,
+		Features: features,
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Tick, (*beat).tick),
 			handle(api.Status, (*beat).status),

@@ -39,6 +39,7 @@ func New() sdk.Plugin {
 		Groups: map[string]string{"memory": "The user's lasting memory"},
 		Calls:  []string{persona.Entities.Name},
 		Start:  start,
+		Slash:  slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Save, (*service).saveDated),
 			sdk.Handle(api.Search, (*service).search),

@@ -30,7 +30,7 @@ var phrases = []struct {
 	isOn    func(Config) bool
 	answer  func(*call) (sdk.Renderer, error)
 }{
-	{"persona_init", words.NewPattern(`^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化|(?:set ?up|init) (?:your )?persona|/persona(?: init)?|/bootstrap)` + ending),
+	{"persona_init", words.NewPattern(`^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + ending),
 		func(c Config) bool { return c.Bootstrap.Enabled }, func(c *call) (sdk.Renderer, error) { return c.setUp(c.begin) }},
 	{"persona_state", words.NewPattern(`^(?:(?:查看|你的)?情[感绪]状态|/emotion(?:@\w+)?|emotion(?:al)? (?:state|status)|/?persona state)` + ending),
 		func(c Config) bool { return c.Emotion.Enabled }, func(c *call) (sdk.Renderer, error) { return c.state(api.StateInput{}) }},
@@ -90,7 +90,7 @@ func (c *call) obey(message sdk.Message) sdk.Verdict {
 }
 
 func (c *call) react(text string) error {
-	if !c.config.Input.Enabled {
+	if !c.config.Input.Enabled || strings.HasPrefix(text, "/") {
 		return nil
 	}
 	switch analysis := understand.Read(text, c.now); analysis.Intent {

@@ -39,6 +39,11 @@ type System struct {
 	Enabled bool `json:"enabled,omitempty" jsonschema:"default=true" jsonschema_description:"Whether it has any effect."`
 }
 
+var features = []sdk.Feature{
+	{Name: "guard", Key: "cognition.guard", Question: lang.T("Ask you before the agent runs a destructive command? With nobody there to approve, it does not run.", "智能体运行危险命令前先请你批准吗？没人批准时命令不会运行。")},
+	{Name: "failure-line", Key: "output.failure_line", Question: lang.T("Add a line under a reply whose last command failed?", "最后一条命令失败时，在回复下方加一行说明吗？")},
+}
+
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
@@ -49,6 +54,8 @@ func New() sdk.Plugin {
 			zone, err := env.Location()
 			return &service{env: env, config: config, host: host, zone: zone, turns: map[string]*turn{}}, err
 		},
+		Slash:    slashCommands,
+		Features: features,
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Init, (*call).init),
 			handle(api.State, (*call).state),

@@ -37,6 +37,7 @@ func New() sdk.Plugin {
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			return &service{Group: background.NewGroup(), env: env, config: config, host: host}, nil
 		},
+		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Run, (*call).run),
 			handle(api.Add, (*call).add),

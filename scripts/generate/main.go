@@ -32,8 +32,15 @@ type pluginManifest struct {
 		Tools      []string `json:"tools"`
 		Middleware []string `json:"agentToolResultMiddleware"`
 	} `json:"contracts"`
+	CLICommands  []cliCommand     `json:"cliCommands"`
 	Skills       []string         `json:"skills"`
 	ConfigSchema *manifest.Schema `json:"configSchema"`
+}
+
+type cliCommand struct {
+	Name           string `json:"name"`
+	Description    string `json:"description"`
+	HasSubcommands bool   `json:"hasSubcommands"`
 }
 
 func main() {
@@ -73,13 +80,14 @@ func generate() (map[string][]byte, error) {
 	tools := agenttool.Definitions(h.Groups(sdk.Tool))
 	root := pluginManifest{
 		ID: "ganglion", Name: "Ganglion", Description: "Memory and checked work for an OpenClaw agent, in Chinese and English",
-		Version: sdk.Version, Skills: []string{"./skills"}, ConfigSchema: host.ConfigSchema(descriptors),
+		CLICommands: []cliCommand{{Name: "ganglion", Description: "Run Ganglion's own command, such as `setup` or `doctor`"}},
+		Version:     sdk.Version, Skills: []string{"./skills"}, ConfigSchema: host.ConfigSchema(descriptors),
 	}
 	root.Activation.OnStartup, root.Contracts.Middleware = true, []string{"openclaw", "codex"}
 	for _, tool := range tools {
 		root.Contracts.Tools = append(root.Contracts.Tools, tool.Name)
 	}
-	documents["openclaw.plugin.json"], documents["entry/tools.json"] = root, tools
+	documents["openclaw.plugin.json"], documents["entry/tools.json"], documents["entry/slash.json"] = root, tools, h.SlashCommands()
 
 	notices, err := thirdPartyNotices()
 	if err != nil {

@@ -1,0 +1,133 @@
+// From `clawhub install` to an uninstall, on a machine with no Go. GANGLION_E2E_DIST names a full release to use in place of this platform's.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { after, before, describe, it } from "node:test";
+import { textOf } from "./support/mocks.js";
+import { GROUP, OpenClaw, OWNER, repository, STRANGER } from "./support/openclaw.js";
+import { startRegistry } from "./support/registry.js";
+
+const claw = await OpenClaw.create();
+const dist = path.join(claw.home, "dist");
+const registry = await startRegistry(dist);
+after(async () => {
+  registry.close();
+  await claw.close();
+});
+
+const launcher = path.join(claw.workspace, "skills/ganglion/ganglion.mjs");
+const installed = (name) => path.join(claw.state, "extensions/ganglion", name);
+const ganglion = (...args) => claw.run("node", [launcher, ...args]);
+const clawhub = (...args) => claw.run("clawhub", [...args, "--workdir", claw.workspace, "--registry", registry.url, "--no-input"]);
+const thisPlatform = [`${process.platform}-${process.arch}.br`];
+/** OpenClaw stamps each write with its version and the time. */
+const settings = () => ({ ...claw.config, meta: undefined });
+
+describe("installed from ClawHub", () => {
+  let original;
+  before(async () => {
+    if (process.env.GANGLION_E2E_DIST) fs.cpSync(process.env.GANGLION_E2E_DIST, dist, { recursive: true });
+    else await claw.run(path.join(repository, "scripts/package"), ["--host", "--out", dist]);
+    claw.hideGo();
+    claw.env.OPENCLAW_CLAWHUB_URL = registry.url;
+    claw.editConfig((config) => delete config.commands);
+    // OpenClaw's first write spells out some defaults of its own.
+    await claw.run("openclaw", ["config", "set", "agents.defaults.userTimezone", "Asia/Shanghai"]);
+    original = settings();
+  });
+
+  it("passes clawhub's validation and dry-run publish, as a plugin and as a skill", async () => {
+    const plugin = path.join(dist, "skill/ganglion/plugin");
+    const copy = path.join(claw.home, "to validate");
+    fs.cpSync(plugin, copy, { recursive: true });
+    assert.match(await clawhub("package", "validate", copy, "--openclaw", path.join(process.env.GANGLION_TOOLS, "node_modules/openclaw")), /PASS/);
+    const source = ["--source-repo", "publisher/ganglion", "--source-commit", "0".repeat(40)];
+    assert.equal(JSON.parse(await clawhub("package", "publish", path.join(dist, "ganglion-plugin.tgz"), "--dry-run", "--json", ...source)).family, "code-plugin");
+    assert.equal(JSON.parse(await clawhub("skill", "publish", path.dirname(plugin), "--version", "0.1.0", "--dry-run", "--json")).status, "would-publish");
+  });
+
+  it("lets the agent use every plugin through the skill alone", async () => {
+    await assert.rejects(claw.run("go", ["version"]), { code: "ENOENT" });
+    await clawhub("install", "ganglion");
+    await claw.start();
+    const lines = ["say '记住 我对花生过敏'", "notes stats", "loop list", "heartbeat status", "task add 整理发票", "persona state"];
+    const script = lines.map((line) => ({ tool: "exec", args: { command: `node "${launcher}" ${line} --json >/dev/null && echo worked` } }));
+    const { requests, toolResults } = await claw.turn(() => claw.run("openclaw", ["agent", "--agent", "main", "--message", "记住 我对花生过敏"]), script);
+    assert.deepEqual(textOf(requests[0].messages[0]).match(/<name>(ganglion|persona)</g), ["<name>ganglion<"]);
+    assert.deepEqual(toolResults.map((result) => result.trim()), lines.map(() => "worked"));
+    assert.match(claw.stored(), /我对花生过敏/);
+  });
+
+  it("changes nothing until it is told to", async () => {
+    await assert.rejects(ganglion("setup"), ({ stdout }) => /reads every message[^]*Install the plugin[^]*--yes/.test(stdout));
+    assert.deepEqual(settings(), original);
+  });
+
+  it("sets up under a running Gateway, and then 记住 needs no model", async () => {
+    const output = await ganglion("setup", "--yes", "--owner", String(OWNER), "--separate-sessions", "--accept", "guard");
+    assert.match(output, /✓ Ganglion is in OpenClaw's config, with conversation access[^]*Ready/);
+    assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
+    assert.deepEqual(claw.config.plugins.entries.ganglion.config, { persona: { cognition: { guard: true } } });
+    await claw.stop();
+    await claw.start();
+    const { reply, requests } = await claw.chat("记住 我的车位是 B2-117");
+    assert.match(reply, /已记住/);
+    assert.equal(requests.length, 0);
+    const next = await claw.chat("我对什么过敏？");
+    assert.match(next.attached, /花生/);
+    const { tools, skills } = claw.addedTo(next.requests[0]);
+    assert.equal(skills.length, 7);
+    assert.ok(tools.length + skills.join("").length <= 6_000, `${tools.length} and ${skills.join("").length} characters`);
+  });
+
+  it("answers slash commands with no model, each for who asked and where", async () => {
+    const from = claw.model.requests.length;
+    assert.ok(["remember", "recall", "task"].every((name) => claw.telegram.menu.includes(name)), claw.telegram.menu.join());
+    assert.match((await claw.chat("/remember My locker is 318")).reply, /locker is 318/);
+    assert.match((await claw.chat("/recall 车位")).reply, /B2-117/);
+    assert.match((await claw.chat("/task")).reply, /整理发票/);
+    assert.match((await claw.chat("/ganglion")).reply, /✓ memory-system/);
+    assert.doesNotMatch((await claw.chat("/recall@agent_bot locker", { chat: GROUP })).reply, /318/);
+    assert.doesNotMatch((await claw.chat("/recall locker", { from: STRANGER })).reply, /318/);
+    assert.equal(claw.model.requests.length, from);
+  });
+
+  it("has skills that OpenClaw accepts, each behind its plugin's switch", async () => {
+    await ganglion("plugins", "disable", "persona");
+    const { eligible } = JSON.parse(await claw.run("openclaw", ["skills", "check", "--json"]));
+    const ours = ["ganglion", ...fs.readdirSync(installed("skills"))];
+    assert.deepEqual(ours.filter((name) => !eligible.includes(name)), ["persona"]);
+  });
+
+  it("is safe to repeat, and upgrades in place with the data and the settings kept", async () => {
+    await claw.stop();
+    const configured = settings();
+    assert.equal(JSON.parse(await ganglion("setup", "--yes", "--owner", `telegram:${OWNER}`, "--json")).changed, false);
+    const release = path.join(dist, "skill/ganglion/plugin/release.json");
+    const published = fs.readFileSync(release, "utf8");
+    fs.writeFileSync(release, JSON.stringify({ ...JSON.parse(published), version: "9.0.0", files: "other" }));
+    await clawhub("update", "ganglion");
+    fs.writeFileSync(release, published);
+    assert.equal(JSON.parse(await ganglion("setup", "--yes", "--json")).plan.install, "9.0.0");
+    assert.match(fs.readFileSync(installed("release.json"), "utf8"), /9\.0\.0/);
+    assert.deepEqual(settings(), configured);
+    assert.match(await ganglion("memory", "search", "车位"), /B2-117/);
+  });
+
+  it("uninstalls, leaving the config as it was and the data where it is", async () => {
+    await ganglion("setup", "--uninstall", "--yes");
+    assert.deepEqual(settings(), original);
+    assert.ok(!fs.existsSync(installed("")));
+    assert.match(claw.stored(), /B2-117/);
+  });
+
+  it("installs as a ClawHub plugin too, and finds the same data", async () => {
+    await clawhub("uninstall", "ganglion", "--yes");
+    await claw.run("openclaw", ["plugins", "install", "clawhub:ganglion", "--accept-capabilities"]);
+    assert.match(await claw.run("openclaw", ["ganglion", "setup", "--yes", "--owner", `telegram:${OWNER}`]), /Ready/);
+    assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
+    await claw.start();
+    assert.match((await claw.chat("Remember that my bike is green")).reply, /bike is green/);
+    assert.match((await claw.chat("记得我的车位吗？")).reply, /B2-117/);
+  });
+});

@@ -1,0 +1,58 @@
+// Runs the `ganglion` command for someone who has only the package: through the skill's launcher, or as `openclaw ganglion`.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { findBinary } from "./binary.js";
+import { messageOf } from "./rpc.js";
+
+/**
+ * OpenClaw's state folder, by the rules of Go's config.Locate.
+ * @param {NodeJS.ProcessEnv} env
+ */
+export function stateDirOf(env) {
+  const setting = (/** @type {string} */ name) => env[name]?.trim().replace(/^(undefined|null)$/, "") || undefined;
+  const expand = (/** @type {string} */ place, /** @type {string} */ home) => path.resolve(place.replace(/^~(?=$|[/\\])/, () => home));
+  const profile = setting("OPENCLAW_PROFILE") ?? "default";
+  const usual = profile.toLowerCase() === "default" ? "~/.openclaw" : `~/.openclaw-${profile}`;
+  return expand(setting("OPENCLAW_STATE_DIR") ?? usual, expand(setting("OPENCLAW_HOME") ?? "~", setting("HOME") ?? os.homedir()));
+}
+
+/**
+ * @param {string} root The plugin's folder.
+ * @param {string} stateDir
+ * @param {string[]} args
+ * @returns {Promise<number>} The exit code.
+ */
+export async function launch(root, stateDir, args) {
+  try {
+    const { file, build } = await findBinary(root, stateDir);
+    await build?.();
+    const child = spawn(file, args, { stdio: "inherit", env: { ...process.env, GANGLION_PACKAGE: root } });
+    process.on("SIGTERM", () => child.kill("SIGTERM"));
+    // A terminal interrupts the child too, and a second interrupt would end it before it has tidied up.
+    process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+    const [code] = await once(child, "exit");
+    return code ?? 1;
+  } catch (cause) {
+    const error = { code: "unavailable", message: messageOf(cause), hint: "Install Ganglion again, and check that OpenClaw's state folder can be written." };
+    if (args.includes("--json")) console.log(JSON.stringify({ error }));
+    else console.error(`ganglion: ${error.message}\n${error.hint}`);
+    return 1;
+  }
+}
+
+/** @param {import("./types.js").Api} api */
+export function registerCli(api) {
+  /** @type {{name: string, description: string, hasSubcommands: boolean}[]} */
+  const [command] = JSON.parse(readFileSync(new URL("../openclaw.plugin.json", import.meta.url), "utf8")).cliCommands;
+  api.registerCli(
+    ({ program }) => {
+      program.command(command.name).description(command.description).helpOption(false).allowUnknownOption().argument("[words...]").action(async (/** @type {string[]} */ words) => {
+        process.exitCode = await launch(api.rootDir ?? path.dirname(import.meta.dirname), stateDirOf(process.env), words);
+      });
+    },
+    { descriptors: [command] },
+  );
+}

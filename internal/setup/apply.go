@@ -1,0 +1,49 @@
+package setup
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"ganglion/internal/config"
+	"ganglion/internal/durable"
+	"ganglion/internal/openclaw"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+func lock(ctx context.Context, c config.OpenClaw) (unlock func(), err error) {
+	return durable.Lock(ctx, filepath.Join(c.Root, "ganglion", ".setup.lock"))
+}
+
+// Apply carries the plan out. After a failure, a new plan goes on from there.
+func (p Plan) Apply(ctx context.Context, progress func(lang.Text)) error {
+	c := p.request.Config
+	unlock, err := lock(ctx, c)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := record(c, p); err != nil {
+		return err
+	}
+	if p.Install != "" {
+		progress(lang.T("Installing…", "正在安装…"))
+		if err := install(ctx, p.request.Package); err != nil {
+			return err
+		}
+	}
+	if len(p.Changes) > 0 {
+		progress(lang.T("Changing the config…", "正在修改配置…"))
+	}
+	return openclaw.Configure(ctx, p.Changes)
+}
+
+// Loads has OpenClaw load the plugin, and fails unless the hook that answers messages is among those it allows.
+func Loads(ctx context.Context) error {
+	report, err := openclaw.Run(ctx, "", "plugins", "inspect", "ganglion", "--runtime", "--json")
+	if err == nil && !strings.Contains(report, `"before_agent_reply"`) {
+		err = sdk.Fail(sdk.Failed, lang.T("OpenClaw did not load Ganglion's hooks", "OpenClaw 没有加载 Ganglion 的钩子"), lang.T("See: openclaw plugins inspect ganglion --runtime", "请查看：openclaw plugins inspect ganglion --runtime"))
+	}
+	return err
+}

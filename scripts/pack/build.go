@@ -1,0 +1,69 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+
+	"ganglion/internal/setup"
+)
+
+type platform struct{ system, processor string }
+
+var platforms = []platform{{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}}
+
+// Quality 11 saves a further tenth, and takes ten times as long.
+var packing = brotli.WriterOptions{Quality: 9, LGWin: 24}
+
+func (p platform) String() string { return setup.Platform(p.system, p.processor) }
+
+type binary struct {
+	platform string
+	sha256   string // Of the unpacked file.
+	packed   []byte
+}
+
+func buildAll(source string, targets []platform) ([]binary, error) {
+	scratch, err := os.MkdirTemp("", "ganglion-pack-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	binaries, failures := make([]binary, len(targets)), make([]error, len(targets))
+	var packers sync.WaitGroup
+	for i, target := range targets {
+		var program []byte
+		if program, failures[i] = build(source, filepath.Join(scratch, target.String()), target); failures[i] != nil {
+			break
+		}
+		packers.Go(func() { binaries[i], failures[i] = compress(target.String(), program) })
+	}
+	packers.Wait()
+	return binaries, errors.Join(failures...)
+}
+
+func build(source, file string, target platform) ([]byte, error) {
+	fmt.Fprintln(os.Stderr, "Building for", target)
+	command := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "./cmd/ganglion")
+	// The processor levels are pinned, so that a builder's own settings cannot narrow where it runs.
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOOS="+target.system, "GOARCH="+target.processor)
+	command.Dir, command.Stderr = source, os.Stderr
+	if err := command.Run(); err != nil {
+		return nil, fmt.Errorf("build for %s: %w", target, err)
+	}
+	return os.ReadFile(file)
+}
+
+func compress(platform string, program []byte) (binary, error) {
+	var packed bytes.Buffer
+	writer := brotli.NewWriterOptions(&packed, packing)
+	_, err := writer.Write(program)
+	err = errors.Join(err, writer.Close())
+	return binary{platform, checksum(program), packed.Bytes()}, err
+}

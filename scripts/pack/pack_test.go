@@ -1,0 +1,43 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"ganglion/internal/hosttest"
+)
+
+func sized(count, size int) (binaries []binary) {
+	for i := range count {
+		binaries = append(binaries, binary{platform: fmt.Sprint("system-", i), packed: bytes.Repeat([]byte{byte(i)}, size)})
+	}
+	return binaries
+}
+
+func TestLimitsFailThePackage(t *testing.T) {
+	for cause, binaries := range map[string][]binary{"10 MB a file": sized(1, maxFileBytes+1), "50 MB in all": sized(5, maxFileBytes)} {
+		_, _, err := assemble(os.DirFS("../.."), binaries)
+		hosttest.Holds(t, fmt.Sprint(err), cause)
+	}
+}
+
+func TestPackingAgainGivesTheSameBytesAndLeavesNothingOld(t *testing.T) {
+	sums := func(out string, binaries []binary) string {
+		plugin, skill, err := assemble(os.DirFS("../.."), binaries)
+		hosttest.Equal(t, err, nil)
+		hosttest.Equal(t, write(out, plugin, skill), nil)
+		listed, _ := os.ReadFile(filepath.Join(out, "SHA256SUMS"))
+		return string(listed)
+	}
+	used := t.TempDir()
+	sums(used, sized(2, 100))
+	again := sums(used, sized(1, 100))
+	hosttest.Equal(t, again, sums(t.TempDir(), sized(1, 100)))
+	hosttest.Holds(t, again, "skill/ganglion/plugin/bin/system-0.br")
+	hosttest.Lacks(t, again, ".test.js")
+	left, _ := os.ReadDir(filepath.Join(used, skillFolder, "plugin/bin"))
+	hosttest.Equal(t, len(left), 1)
+}
