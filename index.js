@@ -16,7 +16,7 @@ export default {
     registerCli(api);
     if (api.registrationMode === "cli-metadata") return;
     const shared = attach(api);
-    registerSlashCommands(api);
+    registerSlashCommands(api, shared);
     registerHooks(api, shared);
     registerPolls(api, shared);
     registerCommandWatch(api, shared);

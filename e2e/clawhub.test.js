@@ -82,13 +82,17 @@ describe("installed from ClawHub", () => {
 
   it("answers slash commands with no model, each for who asked and where", async () => {
     const from = claw.model.requests.length;
-    assert.ok(["remember", "recall", "task"].every((name) => claw.telegram.menu.includes(name)), claw.telegram.menu.join());
+    assert.ok(["remember", "recall", "goals"].every((name) => claw.telegram.menu.includes(name)), claw.telegram.menu.join());
     assert.match((await claw.chat("/remember My locker is 318")).reply, /locker is 318/);
     assert.match((await claw.chat("/recall 车位")).reply, /B2-117/);
     assert.match((await claw.chat("/task")).reply, /整理发票/);
     assert.match((await claw.chat("/ganglion")).reply, /✓ memory-system/);
     assert.doesNotMatch((await claw.chat("/recall@agent_bot locker", { chat: GROUP })).reply, /318/);
     assert.doesNotMatch((await claw.chat("/recall locker", { from: STRANGER })).reply, /318/);
+    assert.match((await claw.chat("/jobs", { from: STRANGER })).reply, /is for the owner/);
+    await claw.chat("/remember 团建定在周五", { from: STRANGER, chat: GROUP });
+    assert.match((await claw.chat("记得团建定在哪天吗？", { chat: GROUP })).reply, /周五/);
+    assert.match((await claw.agent("/recall locker")).reply, /318/);
     assert.equal(claw.model.requests.length, from);
   });
 
@@ -97,6 +101,17 @@ describe("installed from ClawHub", () => {
     const { eligible } = JSON.parse(await claw.run("openclaw", ["skills", "check", "--json"]));
     const ours = ["ganglion", ...fs.readdirSync(installed("skills"))];
     assert.deepEqual(ours.filter((name) => !eligible.includes(name)), ["persona"]);
+  });
+
+  it("imports an old tool's memories, and its settings through OpenClaw", async () => {
+    const day = path.join(claw.workspace, "memory/daily/2026-05-02.jsonl");
+    fs.mkdirSync(path.dirname(day), { recursive: true });
+    fs.writeFileSync(day, `{"content":"喜欢喝普洱","privacy":"P3","timestamp":"2026-05-02T01:15:00.000Z"}\n{torn\n`);
+    fs.writeFileSync(path.join(claw.state, "config.json"), `{"memory": {"dormant_days": 45}}`);
+    const { imported, unread } = JSON.parse(await ganglion("import", "--json"));
+    assert.deepEqual([imported, unread, claw.config.plugins.entries.ganglion.config["memory-system"]], [1, 1, { dormant_days: 45 }]);
+    assert.equal(JSON.parse(await ganglion("import", "--json")).imported, 0);
+    assert.equal(JSON.parse(await ganglion("memory", "search", "普洱", "--json")).results[0].privacy, "P1");
   });
 
   it("is safe to repeat, and upgrades in place with the data and the settings kept", async () => {

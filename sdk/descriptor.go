@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -25,7 +24,7 @@ type Descriptor struct {
 // Slash is a chat command, "/name WORDS". The words fill the operation's Arg, and the reply is its rendered result.
 type Slash struct {
 	Name    string    `json:"name"`
-	Op      string    `json:"op,omitempty"` // "" when the plugin's OnMessage reads the command itself.
+	Op      string    `json:"op"`
 	Summary lang.Text `json:"summary"`
 }
 
@@ -80,7 +79,7 @@ func (d Descriptor) Check() error {
 		}
 	}
 	for _, slash := range d.Slash {
-		if !isName(slash.Name) || !seen[cmp.Or(slash.Op, OnMessage.Name)] {
+		if !isName(slash.Name) || !seen[slash.Op] {
 			mistakes = append(mistakes, fmt.Errorf("/%s: the name must be in lower case, and the operation the plugin's own", slash.Name))
 		}
 	}

@@ -29,7 +29,7 @@ export async function startRegistry(dist) {
       resolve: { match: { version: "0.0.0" }, latestVersion: { version } },
       "packages/ganglion": { package: plugin, owner },
       [`${release}/artifact`]: { package: plugin, version, artifact: { kind: "npm-pack", sha256, size: archive.length, npmIntegrity: `sha512-${digest("sha512", archive, "base64")}`, npmShasum: digest("sha1", archive) } },
-      [`${release}/security`]: { package: plugin, release: { version }, overview: "", securityAuditUrl: registry.url, trust: { scanStatus: "clean", blockedFromDownload: false, reasons: [], pending: false, stale: false } },
+      [`${release}/security`]: { package: plugin, release: { version }, overview: "clean", securityAuditUrl: registry.url, trust: { scanStatus: "clean", blockedFromDownload: false, reasons: [], pending: false, stale: false } },
     };
     const route = new URL(request.url, registry.url).pathname.replace("/api/v1/", "");
     if (route === "download") return response.end(zipOf(skill));

@@ -14,7 +14,7 @@ import (
 // In a Telegram group a command carries the bot's name.
 var slashForm = words.NewPattern(`(?s)^/(\w+)(?:@\w+)?(?:[\s\pZ:：]+(.*))?$`)
 
-// SlashCommand is a chat command, for the channels' menus.
+// SlashCommand is a chat command, for a channel's menu.
 type SlashCommand struct {
 	sdk.Slash
 	Plugin string `json:"plugin"`
@@ -38,12 +38,12 @@ func (h *Host) slash(ctx context.Context, caller sdk.Caller, message sdk.Message
 		return sdk.Verdict{}
 	}
 	commands := h.SlashCommands()
-	at := slices.IndexFunc(commands, func(c SlashCommand) bool { return c.Op != "" && strings.EqualFold(c.Name, typed[1]) })
+	at := slices.IndexFunc(commands, func(c SlashCommand) bool { return strings.EqualFold(c.Name, typed[1]) })
 	if at < 0 {
 		return sdk.Verdict{}
 	}
 	command, operation := commands[at], h.routes[commands[at].Op].operation
-	verdict := sdk.Verdict{Handled: true, Intent: command.Name, Text: typed[2]}
+	verdict := sdk.Verdict{Handled: true, Intent: strings.ReplaceAll(command.Op, ".", "_"), Text: typed[2]}
 	reply := command.Summary
 	switch {
 	case typed[2] == "" && slices.Contains(operation.Input.Required, operation.Arg):

@@ -7,7 +7,6 @@ import (
 )
 
 var slashCommands = []sdk.Slash{
-	{Name: "autoresearch", Summary: lang.T("Iterate on a goal, judged by a command", "围绕目标自动迭代，由命令来评判")},
 	{Name: "loop_status", Op: api.Status.Name, Summary: lang.T("Show the latest loop's results", "查看最近一次迭代的结果")},
 	{Name: "loop_stop", Op: api.Stop.Name, Summary: lang.T("Stop the loop", "停止迭代")},
 }

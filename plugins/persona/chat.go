@@ -32,9 +32,9 @@ var phrases = []struct {
 }{
 	{"persona_init", words.NewPattern(`^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + ending),
 		func(c Config) bool { return c.Bootstrap.Enabled }, func(c *call) (sdk.Renderer, error) { return c.setUp(c.begin) }},
-	{"persona_state", words.NewPattern(`^(?:(?:查看|你的)?情[感绪]状态|/emotion(?:@\w+)?|emotion(?:al)? (?:state|status)|/?persona state)` + ending),
+	{"persona_state", words.NewPattern(`^(?:(?:查看|你的)?情[感绪]状态|emotion(?:al)? (?:state|status)|/?persona state)` + ending),
 		func(c Config) bool { return c.Emotion.Enabled }, func(c *call) (sdk.Renderer, error) { return c.state(api.StateInput{}) }},
-	{"persona_receipts", words.NewPattern(`^(?:你?刚[才刚]你?都?(?:做|干|执行|运行|跑)了(?:些?什么|啥|哪些)(?:命令)?[呀啊]?|/receipts(?:@\w+)?|what did you (?:just|actually|really) (?:do|run))` + ending),
+	{"persona_receipts", words.NewPattern(`^(?:你?刚[才刚]你?都?(?:做|干|执行|运行|跑)了(?:些?什么|啥|哪些)(?:命令)?[呀啊]?|what did you (?:just|actually|really) (?:do|run))` + ending),
 		func(c Config) bool { return c.Output.Enabled }, func(c *call) (sdk.Renderer, error) { return c.listReceipts(api.ReceiptsInput{Limit: listedInChat}) }},
 }
 

@@ -158,7 +158,7 @@ func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {
 	r.say("thanks")
 	hosttest.Equal(t, r.underReply(), "")
 	hosttest.Holds(t, r.say("What did you just do?").Reply, "In the last turn I ran no command")
-	hosttest.Equal(t, r.Say(hosttest.OwnerInGroup, "/receipts").Handled, false)
+	hosttest.Equal(t, r.Say(hosttest.OwnerInGroup, "what did you just do").Handled, false)
 }
 
 func TestGuardAsksOnlyOnceAccepted(t *testing.T) {

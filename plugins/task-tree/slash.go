@@ -1,10 +1,11 @@
 package tasks
 
 import (
+	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 var slashCommands = []sdk.Slash{
-	{Name: "task", Summary: lang.T("Show the task tree, or start on a goal", "查看任务树，或拆解一个目标")},
+	{Name: "goals", Op: api.List.Name, Summary: lang.T("Show the task tree", "查看任务树")},
 }
