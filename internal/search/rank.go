@@ -55,6 +55,8 @@ type Query struct {
 	View  View
 	// Reports is for comparing whole reports, where length and repetition say more than in remarks.
 	Reports bool
+	// OwnWords ranks each document by its own words alone, with nothing lent by its conversation or its date.
+	OwnWords bool
 	// Only, if set, narrows the hits without changing their scores.
 	Only func(Ref) bool
 }
@@ -73,9 +75,10 @@ type Ranking struct {
 	// NamesSpeaker reports whether the query names the speaker of some document.
 	NamesSpeaker bool
 
-	cutter *words.Cutter
-	tokens []words.Token
-	spread map[words.Term]int // How many visible documents hold each term.
+	cutter  *words.Cutter
+	tokens  []words.Token
+	periods []period
+	spread  map[words.Term]int // How many visible documents hold each term.
 }
 
 type weightedTerm struct {
@@ -93,6 +96,7 @@ type ranker struct {
 	k1, b     float32
 	periods   []period
 	asksWhen  bool
+	ownWords  bool
 	limit     int
 	only      func(Ref) bool
 	hits      []Hit
@@ -124,6 +128,9 @@ func Search(query Query, indexes ...*Index) Ranking {
 		periods:   periodsIn(folded, query.Now), asksWhen: asksWhen(folded),
 		limit: query.Limit, only: query.Only, scratch: &indexes[0].scratch,
 	}
+	if r.ownWords = query.OwnWords; r.ownWords {
+		r.periods = nil
+	}
 	if r.k1, r.b = saturation, lengthNorm; query.Reports {
 		r.k1, r.b = reportSaturation, reportLengthNorm
 	}
@@ -137,7 +144,7 @@ func Search(query Query, indexes ...*Index) Ranking {
 		}
 	}
 	r.trim()
-	result.Hits, result.NamesSpeaker = r.hits, len(r.names) > 0
+	result.Hits, result.NamesSpeaker, result.periods = r.hits, len(r.names) > 0, r.periods
 	return result
 }
 
@@ -227,11 +234,11 @@ func (r *ranker) score(s *segment) {
 				continue
 			}
 			score := term.weight * frequency * (r.k1 + 1) / (frequency + fixed + perToken*float32(slot.length))
-			if slot.thread != lastThread {
+			if slot.thread != lastThread && !r.ownWords {
 				r.threads[slot.thread] += term.weight
 				lastThread = slot.thread
 			}
-			if slot.links == 0 || term.everywhere {
+			if slot.links == 0 || term.everywhere || r.ownWords {
 				r.scores[list.doc+2] += score
 				continue
 			}

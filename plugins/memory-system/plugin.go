@@ -43,6 +43,9 @@ func New() sdk.Plugin {
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Save, (*service).saveDated),
 			sdk.Handle(api.Search, (*service).search),
+			reads(api.Browse, (*visit).browse),
+			reads(api.Related, (*visit).related),
+			reads(api.Graph, (*visit).graph),
 			reads(api.Today, (*visit).today),
 			reads(api.Recent, (*visit).recent),
 			reads(api.ListPreferences, (*visit).preferences),
