@@ -57,6 +57,8 @@ type Query struct {
 	Reports bool
 	// OwnWords ranks each document by its own words alone, with nothing lent by its conversation or its date.
 	OwnWords bool
+	// TextOf, if set, reads a hit, so that the search can follow one link from the best.
+	TextOf func(Hit) string
 	// Only, if set, narrows the hits without changing their scores.
 	Only func(Ref) bool
 }
@@ -135,17 +137,33 @@ func Search(query Query, indexes ...*Index) Ranking {
 		r.k1, r.b = reportSaturation, reportLengthNorm
 	}
 	r.chooseTerms(&result, segments, query.Reports)
+	r.rank(indexes, nil)
+	if query.TextOf != nil {
+		if lent := r.hop(&result, segments, query.TextOf); len(lent) > 0 {
+			r.rank(indexes, lent)
+		}
+	}
+	result.Hits, result.NamesSpeaker, result.periods = r.hits, len(r.names) > 0, r.periods
+	return result
+}
+
+func (r *ranker) rank(indexes []*Index, lent map[place]float32) {
+	r.hits, r.floor = nil, 0
 	for _, x := range indexes {
 		for _, s := range x.segments {
-			if s.view.docs > 0 && r.limit > 0 {
-				r.score(s)
-				r.collect(x, s)
+			if s.view.docs == 0 || r.limit <= 0 {
+				continue
 			}
+			r.score(s)
+			for to, score := range lent {
+				if to.segment == s {
+					r.scores[to.doc+2] += score
+				}
+			}
+			r.collect(x, s)
 		}
 	}
 	r.trim()
-	result.Hits, result.NamesSpeaker, result.periods = r.hits, len(r.names) > 0, r.periods
-	return result
 }
 
 // chooseTerms weighs the query's terms, and notes each one's spread in result.
