@@ -11,13 +11,16 @@ import (
 
 	"ganglion/internal/durable"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/report"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
 	shownDiffCharacters = 200_000
-	exportHeader        = "iteration\ttime\tcommit\tmetric\tresult\treason\tverify_runs\tfiles\tsummary\n"
+	// reportDiffCharacters is shared among a report's attempts.
+	reportDiffCharacters = 2_000_000
+	exportHeader         = "iteration\ttime\tcommit\tmetric\tresult\treason\tverify_runs\tfiles\tsummary\n"
 )
 
 func (s *service) status(ctx context.Context, caller sdk.Caller, which api.Which) (api.Run, error) {
@@ -30,7 +33,7 @@ func (s *service) status(ctx context.Context, caller sdk.Caller, which api.Which
 
 func (s *service) summary(ctx context.Context, caller sdk.Caller, which api.Which) (api.Report, error) {
 	run, err := s.status(ctx, caller, which)
-	return api.Report{Run: run}, err
+	return api.Report{Run: run, Wording: run.Word(caller.Lang)}, err
 }
 
 func (s *service) list(ctx context.Context, caller sdk.Caller, _ sdk.None) (api.Runs, error) {
@@ -59,6 +62,25 @@ func (s *service) show(ctx context.Context, caller sdk.Caller, in api.ShowInput)
 	diff, err := durable.Read(r.attemptPatch(number))
 	shown.Diff = lang.Clip(string(diff), shownDiffCharacters)
 	return shown, err
+}
+
+func (s *service) page(ctx context.Context, caller sdk.Caller, which api.Which) (api.Page, error) {
+	r, err := s.find(ctx, caller, which)
+	if err != nil {
+		return api.Page{}, err
+	}
+	diffs := make([]string, len(r.History))
+	for i, attempt := range r.History {
+		if attempt.Patch == "" {
+			continue
+		}
+		diff, err := durable.Read(r.attemptPatch(i + 1))
+		if err != nil {
+			return api.Page{}, err
+		}
+		diffs[i] = lang.Clip(string(diff), min(shownDiffCharacters, reportDiffCharacters/len(diffs)))
+	}
+	return api.Page{ID: r.ID, HTML: report.Write(r.Run, diffs, caller.Lang)}, nil
 }
 
 // cell keeps text on its line, and from being read as a formula by a spreadsheet.

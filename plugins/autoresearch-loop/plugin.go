@@ -59,6 +59,7 @@ func New() sdk.Plugin {
 			sdk.Handle(api.List, (*service).list),
 			sdk.Handle(api.Show, (*service).show),
 			sdk.Handle(api.Export, (*service).export),
+			sdk.Handle(api.MakePage, (*service).page),
 			sdk.Handle(api.Clean, (*service).clean),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5).When("迭代", "循环", "跑起来", "research", "iterating"),

@@ -50,6 +50,9 @@ var (
 	Export = sdk.Op[Which, Table]{
 		Name: "loop.export", Summary: "Print a run's history as TSV", Surfaces: sdk.CLI, Arg: "id", RawOutput: true, OwnerOnly: true, ReadOnly: true, Examples: []string{"loop export > results.tsv"},
 	}
+	MakePage = sdk.Op[Which, Page]{
+		Name: "loop.report", Summary: "Print a run as one HTML page, with its chart, diffs and receipts", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, ReadOnly: true, Examples: []string{"loop report > report.html"},
+	}
 	Clean = sdk.Op[ForceInput, Run]{
 		Name: "loop.clean", Summary: "Remove an ended run's worktree, and its branch once that is merged", Surfaces: terminal, Arg: "id", OwnerOnly: true, Timeout: 10 * time.Minute, Examples: []string{"loop clean"},
 	}

@@ -198,7 +198,10 @@ type Ended struct{ Run }
 func (e Ended) Succeeded() bool { return e.Status != Failed }
 
 // Report is a run, worded with every attempt.
-type Report struct{ Run }
+type Report struct {
+	Run
+	Wording Wording `json:"wording"`
+}
 
 // Runs is the result of List. Its runs have no history.
 type Runs struct {
