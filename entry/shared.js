@@ -19,6 +19,7 @@ import { preparePolls } from "./polls.js";
  * @property {Map<string, string>} approved The arguments that the owner allowed, by tool call.
  * @property {Map<string, import("./polls.js").Watch>} polls By agent.
  * @property {(session: string) => boolean} [hasSystemEvents]
+ * @property {string} [dashboardToken] What the dashboard's page shows with each request.
  * @property {Api} [service] The Gateway's copy, which outlives the others.
  */
 
@@ -39,7 +40,10 @@ export function attach(api) {
       agents: { defaults: { userTimezone: api.config.agents?.defaults?.userTimezone } },
     },
   };
-  const hostKey = JSON.stringify([root, api.version, start]);
+  // The host reads the embeddings endpoint from the config's file, so a change of it needs a new host too.
+  const search = api.config.memory?.search;
+  const embeddings = [search?.enabled, search?.provider, search?.model, search?.remote?.baseUrl, api.config.models?.providers?.[search?.provider ?? ""]?.baseUrl];
+  const hostKey = JSON.stringify([root, api.version, start, embeddings]);
   let shared = globals[slot];
   if (shared?.hostKey !== hostKey) {
     void shared?.host.stop();

@@ -33,6 +33,9 @@ var (
 	OnSearch = Op[Lookup, Passages]{Name: "on.search", Timeout: 3 * time.Second}
 	// OnTick fires for each agent when the Gateway starts, and then every half minute. Do long work in a goroutine.
 	OnTick = Op[None, None]{Name: "on.tick", Timeout: 10 * time.Second}
+	// OnEmbed asks a plugin to get vectors for its texts, through Embed. It fires only when there is an endpoint:
+	// after each tick, on `ganglion embed`, and to count for `ganglion doctor`.
+	OnEmbed = Op[CatchUp, Coverage]{Name: "on.embed", Timeout: NoTimeout}
 	// OnCheckup adds findings to `ganglion doctor`.
 	OnCheckup = Op[None, Findings]{Name: "on.checkup"}
 )
@@ -130,6 +133,22 @@ type Passage struct {
 	Text  string    `json:"text"`
 	Score float64   `json:"score"` // From 0 to 1.
 	Time  time.Time `json:"time"`
+}
+
+// CatchUp is the input of OnEmbed.
+type CatchUp struct {
+	CountOnly  bool `json:"count_only,omitempty"`
+	Background bool `json:"background,omitempty"` // Nobody waits, and it will be asked again in half a minute.
+}
+
+// Coverage is how many of a plugin's texts have vectors. Those neither embedded nor waiting hold a secret, or were refused.
+type Coverage struct {
+	Kind     string `json:"kind"` // Such as "memories".
+	Name     string `json:"name"` // The kind, in the caller's language.
+	Total    int    `json:"total"`
+	Embedded int    `json:"embedded"`
+	Waiting  int    `json:"waiting"`
+	Error    *Error `json:"error,omitempty"` // Why the work stopped.
 }
 
 // Findings is a plugin's part of `ganglion doctor`.

@@ -59,3 +59,18 @@ type ModelReply struct {
 	// Sources are the web addresses in the results of those tools.
 	Sources []string `json:"sources,omitempty"`
 }
+
+// Embed turns texts into vectors, through the user's embeddings endpoint. Env.Embedder says whether there is one.
+var Embed = Op[Texts, Vectors]{Name: "model.embed", Summary: "Turn texts into vectors", Timeout: 5 * time.Minute}
+
+// Texts is the input of Embed. Only the start of a long text counts.
+type Texts struct {
+	Texts []string `json:"texts" jsonschema:"minItems=1,maxItems=64"`
+	// Query means that someone is waiting. The call then fails soon if the endpoint is slow, and at once if it has just failed.
+	Query bool `json:"query,omitempty"`
+}
+
+// Vectors has one vector for each text. It is empty for a text that holds a secret, which is not sent, or that the endpoint refuses.
+type Vectors struct {
+	Vectors [][]float32 `json:"vectors"`
+}

@@ -62,6 +62,8 @@ type Env struct {
 	ConfigFile string          `json:"config_file,omitempty"` // OpenClaw's own.
 	// OutputEncoding is what commands print on this machine: utf-8 or gbk.
 	OutputEncoding string `json:"output_encoding,omitempty"`
+	// Embedder is the same as long as Embed's vectors can be compared. It is "" when Embed has no endpoint that it may use.
+	Embedder string `json:"embedder,omitempty"`
 }
 
 // AgentDir is the folder for one agent's data of one kind, such as "memory".

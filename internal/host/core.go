@@ -48,6 +48,7 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(disableOp, switchTo(false)),
 			sdk.Handle(setupOp, (*Host).setup),
 			sdk.Handle(importOp, (*Host).importOld),
+			sdk.Handle(catchUpOp, (*Host).catchUp),
 			sdk.Handle(messageOp, (*Host).message),
 			sdk.Handle(promptOp, (*Host).prompt),
 			sdk.Handle(sdk.Offers, (*Host).offers),
@@ -67,6 +68,7 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(sdk.Reach, (*Host).reach),
 			sdk.Handle(sdk.Complete, (*Host).complete),
 			sdk.Handle(sdk.RunAgent, (*Host).runAgent),
+			sdk.Handle(sdk.Embed, (*Host).embed),
 		},
 	})
 	err := plugin.Start(ctx, sdk.Env{Config: json.RawMessage("{}")}, h)

@@ -61,6 +61,7 @@ func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (di
 		d.Findings = append(d.Findings, setup.Inspect(whole, caller.Lang)...)
 		h.checkVersion(ctx, whole, &d)
 		h.checkPlugins(ctx, &d)
+		h.checkEmbedder(ctx, caller, &d)
 		for found := range emit(ctx, h, sdk.OnCheckup, caller, &none) {
 			d.Findings = append(d.Findings, found.Findings...)
 		}

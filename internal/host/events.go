@@ -209,5 +209,6 @@ func (h *Host) lookup(ctx context.Context, caller sdk.Caller, lookup sdk.Lookup)
 
 func (h *Host) tick(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
 	_, err := broadcast(sdk.OnTick)(h, ctx, caller, none)
+	h.catchUpLater(caller)
 	return none, errors.Join(err, h.sendWaiting(ctx, caller))
 }

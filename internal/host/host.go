@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"ganglion/internal/background"
 	"ganglion/internal/config"
 	"ganglion/internal/model"
 	"ganglion/manifest"
@@ -64,6 +65,9 @@ type Host struct {
 	settings    settings
 	configError error
 	agentCmd    string // From the flag.
+	embedder    *model.Embedder
+	catchingUp  sync.Map // The agents whose texts are being embedded in the background.
+	work        *background.Group
 	faults      *faultLog
 	plugins     []*member // The host's own operations come first.
 	routes      map[string]*route
@@ -85,13 +89,14 @@ type member struct {
 // New starts no process. With a bad config it still describes its operations,
 // and fails every call but `doctor` with the cause.
 func New(ctx context.Context, options Options) *Host {
-	h := &Host{options: options, routes: map[string]*route{}, faults: newFaultLog(options.OpenClaw.Root, options.Log)}
+	h := &Host{options: options, work: background.NewGroup(), routes: map[string]*route{}, faults: newFaultLog(options.OpenClaw.Root, options.Log)}
 	descriptors := make([]sdk.Descriptor, len(options.Builtins))
 	for i, builtin := range options.Builtins {
 		descriptors[i] = builtin.Plugin.Describe()
 	}
 	own, sections, err := readSettings(options.OpenClaw.Section(), descriptors)
 	h.settings, h.configError = own, cmp.Or(options.ConfigError, err)
+	h.embedder = h.newEmbedder()
 	h.add(h.core(ctx))
 	for i, builtin := range options.Builtins {
 		h.add(h.builtin(builtin, descriptors[i], sections[descriptors[i].ID]))
@@ -125,7 +130,7 @@ func (h *Host) checkSkill(id, markdown string) (manifest.Skill, error) {
 }
 
 func (h *Host) supervise(m *member, how launch, section json.RawMessage) {
-	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone(), ConfigFile: h.options.OpenClaw.File, OutputEncoding: h.OutputEncoding()}
+	how.env = sdk.Env{Root: h.options.OpenClaw.Root, Config: section, TimeZone: h.timeZone(), ConfigFile: h.options.OpenClaw.File, OutputEncoding: h.OutputEncoding(), Embedder: h.embedder.ID()}
 	how.log, how.callback = h.options.Log, h.callbackFor(m)
 	m.supervisor = &supervisor{id: m.descriptor.ID, launch: how, faults: h.faults}
 	m.callee = m.supervisor
@@ -187,6 +192,7 @@ func (h *Host) Groups(surface sdk.Surface) []Group {
 
 // Close stops every plugin, and returns when their processes are gone.
 func (h *Host) Close() {
+	_ = h.work.Close() // It never fails.
 	var stopping sync.WaitGroup
 	for _, m := range h.plugins {
 		if m.supervisor != nil {

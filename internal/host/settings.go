@@ -20,11 +20,12 @@ type settings struct {
 }
 
 type hostSettings struct {
-	Language       lang.Code      `json:"language,omitempty" jsonschema:"enum=auto,enum=zh,enum=en,default=auto" jsonschema_description:"Language of replies; auto follows each message."`
-	TimeZone       string         `json:"time_zone,omitempty" jsonschema_description:"IANA zone such as Asia/Shanghai. By default OpenClaw's userTimezone, else the system's."`
-	OutputEncoding string         `json:"output_encoding,omitempty" jsonschema:"enum=utf-8,enum=gbk,default=utf-8" jsonschema_description:"Encoding of command output that is passed to the CLI, as in notes log --error."`
-	AgentCmd       string         `json:"agent_cmd,omitempty" jsonschema_description:"Command that stands in for the agent outside OpenClaw. It gets the prompt on standard input."`
-	Endpoint       model.Endpoint `json:"endpoint,omitempty" jsonschema_description:"OpenAI-compatible server for completions outside OpenClaw."`
+	Language       lang.Code        `json:"language,omitempty" jsonschema:"enum=auto,enum=zh,enum=en,default=auto" jsonschema_description:"Language of replies; auto follows each message."`
+	TimeZone       string           `json:"time_zone,omitempty" jsonschema_description:"IANA zone such as Asia/Shanghai. By default OpenClaw's userTimezone, else the system's."`
+	OutputEncoding string           `json:"output_encoding,omitempty" jsonschema:"enum=utf-8,enum=gbk,default=utf-8" jsonschema_description:"Encoding of command output that is passed to the CLI, as in notes log --error."`
+	AgentCmd       string           `json:"agent_cmd,omitempty" jsonschema_description:"Command that stands in for the agent outside OpenClaw. It gets the prompt on standard input."`
+	Endpoint       model.Endpoint   `json:"endpoint,omitempty" jsonschema_description:"OpenAI-compatible server for completions outside OpenClaw."`
+	Embeddings     model.Embeddings `json:"embeddings,omitempty" jsonschema_description:"OpenAI-compatible server for recall by meaning. By default the one in OpenClaw's memory.search."`
 }
 
 type outsideSettings struct {

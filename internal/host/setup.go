@@ -80,7 +80,7 @@ func (h *Host) features() (features []sdk.Feature) {
 			}
 		}
 	}
-	return features
+	return append(features, h.embedderFeatures()...)
 }
 
 // carryOut shows a change, and makes it once the owner agrees.

@@ -111,19 +111,29 @@ func (a httpAnswer) wait(try int) time.Duration {
 }
 
 func (e Endpoint) post(ctx context.Context, chat chatRequest) (httpAnswer, error) {
-	payload, err := json.Marshal(chat)
+	return postJSON(ctx, http.DefaultClient, strings.TrimRight(e.BaseURL, "/")+"/chat/completions", bearer(os.Getenv(e.APIKeyEnv)), chat)
+}
+
+func bearer(key string) http.Header {
+	header := http.Header{}
+	if key != "" {
+		header.Set("Authorization", "Bearer "+key)
+	}
+	return header
+}
+
+func postJSON(ctx context.Context, client *http.Client, address string, header http.Header, content any) (httpAnswer, error) {
+	payload, err := json.Marshal(content)
 	if err != nil {
 		return httpAnswer{}, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(e.BaseURL, "/")+"/chat/completions", bytes.NewReader(payload))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))
 	if err != nil {
 		return httpAnswer{}, err
 	}
+	request.Header = header
 	request.Header.Set("Content-Type", "application/json")
-	if key := os.Getenv(e.APIKeyEnv); key != "" {
-		request.Header.Set("Authorization", "Bearer "+key)
-	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return httpAnswer{}, err
 	}

@@ -1,4 +1,4 @@
-// Package model reaches a model where there is no Gateway to ask.
+// Package model reaches a model where there is no Gateway to ask, and an embeddings endpoint anywhere.
 package model
 
 import (

@@ -7,7 +7,6 @@ import (
 
 	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
-	"ganglion/plugins/experiment-notes/book"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -45,7 +44,8 @@ func keepLast(notes []api.Note, note api.Note, limit int) []api.Note {
 	return append(notes[max(0, len(notes)+1-limit):], note)
 }
 
-func (s *service) search(caller sdk.Caller, in api.SearchInput) (found api.Notes, err error) {
+// holding gives the experiments that hold a text literally.
+func (s *service) holding(caller sdk.Caller, in api.SearchInput) (found api.Notes, err error) {
 	found.Results = []api.Note{}
 	query := words.Fold(in.Query)
 	found.Unreadable, err = s.book.Each(caller.Agent, func(note api.Note) {
@@ -60,11 +60,6 @@ func (s *service) search(caller sdk.Caller, in api.SearchInput) (found api.Notes
 	})
 	slices.Reverse(found.Results)
 	return found, err
-}
-
-func (s *service) similar(caller sdk.Caller, in api.SimilarInput) (api.Notes, error) {
-	notes, _, err := s.book.Rank(caller.Agent, in.Task, book.AllExperiments, in.Limit)
-	return api.Notes{Results: notes}, err
 }
 
 func (s *service) lessons(caller sdk.Caller, in api.LessonsInput) (api.LessonList, error) {

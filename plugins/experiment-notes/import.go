@@ -156,7 +156,7 @@ func (s *service) readExpnote(old *oldFile) (notes []oldnotes.Note) {
 
 // forgottenBeside gives the tombstones of the Ganglion, if any, that used a file in its own state folder. A forgotten note stays in that file.
 func forgottenBeside(path string) map[string]bool {
-	entries, _ := book.Open(filepath.Join(path, "..", "..", "..")).Entries() // There is usually no such ledger.
+	entries, _ := book.Open(filepath.Join(path, "..", "..", ".."), "").Entries() // There is usually no such ledger.
 	forgotten := map[string]bool{}
 	for _, entry := range entries {
 		forgotten[entry.Note] = forgotten[entry.Note] || entry.Kind == book.Deleted

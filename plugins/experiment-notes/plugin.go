@@ -25,16 +25,16 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "experiment-notes",
 		Groups: map[string]string{"notes": "What was tried before, what failed and what fixed it"},
-		Calls:  []string{memory.Exchange.Name},
+		Calls:  []string{memory.Exchange.Name, sdk.Embed.Name},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			zone, err := env.Location()
-			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root), watches: map[string]*watch{}}, err
+			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root, env.Embedder), watches: map[string]*watch{}}, err
 		},
 		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Log, (*book.Book).Write, (*service).log),
-			handle(api.Search, (*book.Book).Read, (*service).search),
-			handle(api.Similar, (*book.Book).Read, (*service).similar),
+			sdk.Handle(api.Search, (*service).search),
+			sdk.Handle(api.Similar, (*service).similar),
 			handle(api.Lessons, (*book.Book).Read, (*service).lessons),
 			handle(api.Stats, (*book.Book).Read, (*service).stats),
 			handle(api.Distill, (*book.Book).Write, (*service).distill),
@@ -50,6 +50,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt),
 			sdk.Handle(sdk.OnToolResult, (*service).onToolResult),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
+			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 			handle(sdk.OnCheckup, (*book.Book).Read, (*service).onCheckup),
 		},

@@ -69,7 +69,7 @@ func New() sdk.Plugin {
 		ID:     "heartbeat",
 		Groups: map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, api.Resume.Name,
+			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Notify.Name, api.Resume.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name, notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
@@ -100,6 +100,7 @@ func New() sdk.Plugin {
 			handle(sdk.OnToolUse, (*beat).onToolUse),
 			handle(sdk.OnPoll, (*beat).onPoll),
 			handle(sdk.OnTick, (*beat).onTick),
+			handle(sdk.OnEmbed, (*beat).onEmbed),
 			handle(sdk.OnImport, (*beat).onImport),
 			handle(sdk.OnCheckup, (*beat).onCheckup),
 		},
@@ -115,6 +116,8 @@ type service struct {
 
 	mu      sync.Mutex
 	watched map[string]*activity // By agent.
+
+	skillsEmbedded sync.Map // When every skill was last seen to have a vector, by agent.
 }
 
 // Close ends the jobs under way, and writes down what has been watched.

@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"ganglion/internal/command"
 	"ganglion/internal/config"
+	"ganglion/internal/meaning"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/inventory"
 	memory "ganglion/plugins/memory-system/api"
@@ -48,9 +50,38 @@ func (b *beat) listSkills(in api.SkillsInput) (api.SkillList, error) {
 	return list, err
 }
 
+func (b *beat) catalogOf(skills []inventory.Skill) (inventory.Catalog, meaning.Corpus) {
+	catalog := inventory.NewCatalog(plain(skills, func(api.Skill) bool { return true }))
+	return catalog, catalog.Corpus(b.path(".vectors"), b.env.Embedder)
+}
+
+// embedSkillsEvery spares the Gateway a scan of every skill's folder on each tick.
+const embedSkillsEvery = 10 * time.Minute
+
+func (b *beat) onEmbed(in sdk.CatchUp) (sdk.Coverage, error) {
+	if last, ok := b.skillsEmbedded.Load(b.caller.Agent); ok && in.Background && b.now.Sub(last.(time.Time)) < embedSkillsEvery {
+		return sdk.Coverage{}, nil
+	}
+	skills, _, err := b.scanSkills()
+	if err != nil {
+		return sdk.Coverage{}, err
+	}
+	_, corpus := b.catalogOf(skills)
+	// This cache is opened anew each time, and would check the model each time.
+	if count, err := corpus.CatchUp(b.ctx, b.host, b.caller, sdk.CatchUp{CountOnly: true}, skillsKind); in.Background && count.Waiting == 0 {
+		b.skillsEmbedded.Store(b.caller.Agent, b.now)
+		return count, err
+	}
+	return corpus.CatchUp(b.ctx, b.host, b.caller, in, skillsKind)
+}
+
+var skillsKind = lang.T("skills", "技能")
+
 func (b *beat) similarSkills(in api.SimilarInput) (api.SkillRanking, error) {
 	skills, _, err := b.scanSkills()
-	ranking := api.SkillRanking{Results: inventory.NewCatalog(plain(skills, func(api.Skill) bool { return true })).Similar(in.Text, in.Limit)}
+	catalog, corpus := b.catalogOf(skills)
+	sense := func(text string) meaning.Vector { return corpus.Cache.Ask(b.ctx, b.host, b.caller, text) }
+	ranking := api.SkillRanking{Results: catalog.Similar(in.Text, in.Limit, corpus.Cache, sense)}
 	isNamed := func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(in.Text)) }
 	if named := plain(skills, isNamed); len(named) > 0 && !slices.ContainsFunc(ranking.Results, isNamed) {
 		ranking.Note = b.say(lang.T("%s is an installed skill. It is left out, and only others like it are listed.", "%s 是已安装的技能。这里不含它本身，只列出与它相似的其他技能。", named[0].Name))

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func (v *visit) browseNewest(in api.BrowseInput, why purpose, mayFit func(search
 }
 
 func explain(ranking search.Ranking, h hit) *api.Why {
-	why := &api.Why{Words: []api.Word{}, Boosts: []string{}}
+	why := &api.Why{Words: []api.Word{}, Boosts: []string{}, Meaning: math.Round(h.closeness*100) / 100}
 	shared := ranking.Shared(h.Text + " " + strings.Join(h.Tags, " "))
 	for _, word := range shared[:min(len(shared), explainedWords)] {
 		why.Words = append(why.Words, api.Word{Text: word.Text, Memories: word.Spread})

@@ -53,9 +53,17 @@ func (b *block) section(heading string, lines []string, limit int) {
 	}
 }
 
+// roomIn is how many characters of memories a turn can be given.
+func (v *visit) roomIn(in sdk.Prompt) int {
+	if v.caller.Audience == sdk.Background || !words.HasSubstance(in.Text) {
+		return 0
+	}
+	return min(in.Budget, v.config.InjectCharacters) - utf8.RuneCountInString(sdk.Fence("memory", fenceNote, "")) - leftOutRoom
+}
+
 func (v *visit) onPrompt(in sdk.Prompt) (sdk.Attachment, error) {
-	room := min(in.Budget, v.config.InjectCharacters) - utf8.RuneCountInString(sdk.Fence("memory", fenceNote, "")) - leftOutRoom
-	if room <= 0 || v.caller.Audience == sdk.Background || !words.HasSubstance(in.Text) {
+	room := v.roomIn(in)
+	if room <= 0 {
 		return sdk.Attachment{}, nil
 	}
 	b := block{room: room, shown: map[string]bool{}}

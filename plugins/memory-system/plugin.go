@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"ganglion/internal/meaning"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	persona "ganglion/plugins/persona/api"
@@ -37,13 +38,13 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{persona.Entities.Name},
+		Calls:  []string{persona.Entities.Name, sdk.Embed.Name},
 		Start:  start,
 		Slash:  slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Save, (*service).saveDated),
 			sdk.Handle(api.Search, (*service).search),
-			reads(api.Browse, (*visit).browse),
+			recalls(api.Browse, func(_ *visit, in api.BrowseInput) string { return in.Query }, (*visit).browse),
 			reads(api.Related, (*visit).related),
 			reads(api.Graph, (*visit).graph),
 			reads(api.Today, (*visit).today),
@@ -67,9 +68,10 @@ func New() sdk.Plugin {
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage),
 			// Last, because it can fill whatever budget the others leave.
-			reads(sdk.OnPrompt, (*visit).onPrompt).At(100),
+			recalls(sdk.OnPrompt, (*visit).promptQuery, (*visit).onPrompt).At(100),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
-			reads(sdk.OnSearch, (*visit).onSearch),
+			recalls(sdk.OnSearch, func(_ *visit, in sdk.Lookup) string { return in.Query }, (*visit).onSearch),
+			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
 			reads(sdk.OnCheckup, (*visit).onCheckup),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 		},
@@ -107,6 +109,7 @@ type visit struct {
 	caller sdk.Caller
 	store  *store.Store
 	now    time.Time
+	sense  meaning.Vector // Of the query, once ponder has got it.
 }
 
 func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
@@ -114,9 +117,9 @@ func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
 	defer s.mu.Unlock()
 	if s.stores[caller.Agent] == nil {
 		keyFile := filepath.Join(s.env.Root, "ganglion", "keys", "p0.age-key")
-		s.stores[caller.Agent] = store.Open(s.env.AgentDir(caller.Agent, "memory"), keyFile, s.zone)
+		s.stores[caller.Agent] = store.Open(s.env.AgentDir(caller.Agent, "memory"), keyFile, s.env.Embedder, s.zone)
 	}
-	return &visit{s, ctx, caller, s.stores[caller.Agent], time.Now().In(s.zone).Truncate(time.Second)}
+	return &visit{s, ctx, caller, s.stores[caller.Agent], time.Now().In(s.zone).Truncate(time.Second), nil}
 }
 
 // access is store.Store's Read or Write.

@@ -35,7 +35,8 @@ const (
 // hit is a ranked memory that the caller may see.
 type hit struct {
 	api.Memory
-	entry store.Entry
+	entry     store.Entry
+	closeness float64 // In meaning; 0 without vectors.
 }
 
 type recollection struct {
@@ -49,7 +50,15 @@ func (r recollection) bearing(h hit) search.Bearing {
 
 // recall ranks what the caller may see for a purpose.
 func (v *visit) recall(query string, limit int, why purpose, only func(search.Ref) bool) (recollection, error) {
-	var sources store.Sources
+	// A hit on masked words alone would confirm a guess at them.
+	spurious := func(ranking search.Ranking, entry store.Entry) bool {
+		if !v.masked(entry) {
+			return false
+		}
+		memory, _ := v.show(entry, why)
+		return recollection{ranking: ranking}.bearing(hit{Memory: memory}).Shared == 0
+	}
+	sources := store.Sources{Sense: v.sense, Spurious: spurious}
 	if why != injecting && v.caller.OwnerInPrivate() {
 		sources.Workspace = v.caller.Workspace
 	}
@@ -67,10 +76,9 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 			return result, err
 		}
 		memory, ok := v.show(one.Entry, why)
-		next := hit{memory, one.Entry}
+		next := hit{memory, one.Entry, one.Closeness}
 		next.Score = math.Round(one.Score*1000) / 1000
-		// A hit on masked words alone would confirm a guess at them.
-		if !ok || v.masked(one.Entry) && result.bearing(next).Shared == 0 {
+		if !ok || v.sense == nil && spurious(ranking, one.Entry) {
 			continue
 		}
 		if !slices.ContainsFunc(result.hits, func(h hit) bool { return h.ID == next.ID && h.Text == next.Text }) {
@@ -83,8 +91,8 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 	return result, nil
 }
 
-// barFor gives the strength that a hit needs to be attached to a message.
-func (r recollection) barFor(message string) func(hit) float64 {
+// barFor gives the strength, or else the closeness, that a hit needs to be attached to a message.
+func (r recollection) barFor(message string) func(hit) (strength, closeness float64) {
 	personal := facts.IsPersonal(message)
 	looksBack := r.ranking.NamesSpeaker || personal && facts.LooksBack(message)
 	bar := impersonalBar
@@ -93,15 +101,19 @@ func (r recollection) barFor(message string) func(hit) float64 {
 	} else if personal || looksBack {
 		bar = personalBar
 	}
-	return func(h hit) float64 {
+	closeness := otherCloseness
+	if bar == questionBar || looksBack {
+		closeness = questionCloseness
+	}
+	return func(h hit) (float64, float64) {
 		switch {
 		case h.Session != "" && !looksBack:
-			return chatterBar
+			return chatterBar, chatterCloseness
 		case h.Important:
-			return min(bar, personalBar)
+			return min(bar, personalBar), closeness
 		}
 		// The more memories there are, the more share a word by chance.
-		return bar * (1 + 0.3*math.Log10(min(max(float64(r.ranking.Docs)/100, 1), 10)))
+		return bar * (1 + 0.3*math.Log10(min(max(float64(r.ranking.Docs)/100, 1), 10))), closeness
 	}
 }
 
@@ -115,7 +127,8 @@ func (r recollection) relevant(message string) []hit {
 			break
 		}
 		strength := r.bearing(h).Strength()
-		clears := strength >= bar(h)
+		strengthBar, closenessBar := bar(h)
+		clears := strength >= strengthBar || h.closeness >= closenessBar
 		cleared = cleared || clears
 		// A turn of a conversation can be the answer without sharing a word with the question.
 		if clears || h.Score >= r.hits[0].Score/2 && (strength >= personalBar/2 || h.Session != "") {
@@ -154,7 +167,7 @@ func (s *service) search(ctx context.Context, caller sdk.Caller, in api.SearchIn
 		return within(v, (*store.Store).Read, (*visit).tagged, in)
 	}
 	var used []hit
-	found, err := within(v, (*store.Store).Read, func(v *visit, in api.SearchInput) (api.Memories, error) {
+	found, err := within(v.ponder(in.Query), (*store.Store).Read, func(v *visit, in api.SearchInput) (api.Memories, error) {
 		result, err := v.recall(in.Query, in.Limit, asked, v.hasTag(in.Tag))
 		result.hits = slices.DeleteFunc(result.hits, func(h hit) bool { return in.Tag != "" && !(store.Record{Tags: h.Tags}).HasTag(in.Tag) })
 		used = recollection{result.hits[:min(len(result.hits), 1)], result.ranking}.answers()
@@ -234,7 +247,7 @@ func (v *visit) onSearch(in sdk.Lookup) (sdk.Passages, error) {
 	}
 	result, err := v.recall(in.Query, min(max(in.Limit, 1), 100), browsing, nil)
 	for _, h := range result.hits {
-		passages.Passages = append(passages.Passages, sdk.Passage{ID: h.ID, Text: h.Text, Score: min(result.bearing(h).Strength(), 1), Time: h.Time})
+		passages.Passages = append(passages.Passages, sdk.Passage{ID: h.ID, Text: h.Text, Score: min(max(result.bearing(h).Strength(), h.closeness), 1), Time: h.Time})
 	}
 	return passages, err
 }

@@ -58,11 +58,16 @@ type Notes struct {
 	Results []Note `json:"results"`
 	// Unreadable counts the lines of the files that are no notes. Stats names them.
 	Unreadable int `json:"unreadable,omitempty"`
+	// ByMeaning means that no note holds the text that Search was given, and these are near it in meaning.
+	ByMeaning bool `json:"by_meaning,omitempty"`
 }
 
 // Render implements sdk.Renderer.
 func (n Notes) Render(language lang.Code) string {
 	lines := []string{lang.T("Found %d:", "找到 %d 条：", len(n.Results)).In(language)}
+	if n.ByMeaning {
+		lines[0] = lang.T("No note holds that text. Close in meaning:", "没有笔记包含这段文字。意思相近的有：").In(language)
+	}
 	for _, note := range n.Results {
 		lines = append(lines, note.Render(language))
 	}

@@ -20,6 +20,7 @@ import (
 
 	"ganglion/internal/dates"
 	"ganglion/internal/durable"
+	"ganglion/internal/meaning"
 	"ganglion/internal/redact"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
@@ -48,16 +49,18 @@ type Book struct {
 	search.Gate
 	shared, own string
 	index       *search.Index
+	vectors     *meaning.Cache
 	stamps      [2]search.File
 	ledger      ledger
 }
 
-// Open touches no file.
-func Open(root string) *Book {
+// Open touches no file. The embedder is sdk.Env's.
+func Open(root, embedder string) *Book {
 	b := &Book{shared: filepath.Join(root, "memory", "experiments"), own: filepath.Join(root, "ganglion", "notes")}
 	// expnote.py takes no lock, and needs none for an append.
 	b.Gate = search.NewGate(filepath.Join(b.own, ".lock"), b.refresh)
 	b.index = search.New(search.Options{Root: b.shared, Dir: filepath.Join(b.own, ".index"), Format: indexFormat, Parse: parse})
+	b.vectors = meaning.Open(filepath.Join(b.own, ".vectors"), embedder)
 	b.ledger.path = filepath.Join(b.own, "ledger.jsonl")
 	return b
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/meaning"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
@@ -127,23 +128,46 @@ const (
 	Advice               // Lessons, and experiments with a fix or a lesson.
 )
 
-// Rank gives the notes most like a text.
+// Query asks for the notes most like a text.
+type Query struct {
+	Text  string
+	Scope Scope
+	Limit int
+	// Sense is the text's vector, if it has one. With it, MinCloseness leaves out the notes that are farther in meaning.
+	Sense        meaning.Vector
+	MinCloseness float64
+}
+
+// Rank gives the notes most like a text, by its words.
 func (b *Book) Rank(agent, text string, scope Scope, limit int) ([]api.Note, search.Ranking, error) {
-	view := search.View{Key: fmt.Sprint(scope), Weight: func(facets search.Facets) float32 {
-		if scope == Advice && facets.Label&advises != 0 || scope == AllExperiments && facets.Label&(isLesson|isUnreadable) == 0 {
+	return b.RankBy(agent, Query{Text: text, Scope: scope, Limit: limit})
+}
+
+// RankBy is Rank with the text's meaning too.
+func (b *Book) RankBy(agent string, q Query) ([]api.Note, search.Ranking, error) {
+	view := search.View{Key: fmt.Sprint(q.Scope), Weight: func(facets search.Facets) float32 {
+		if q.Scope == Advice && facets.Label&advises != 0 || q.Scope == AllExperiments && isExperiment(facets) {
 			return 1
 		}
 		return 0
 	}}
+	depth := 2*q.Limit + 10
+	if q.Sense != nil {
+		depth = max(depth, meaning.Depth)
+	}
 	// The index does not know what is retired or another agent's, so ask for more until enough is left.
-	for depth := 2*limit + 10; ; depth *= 8 {
-		ranking := search.Search(search.Query{Text: text, Now: time.Now(), Limit: depth, View: view, Reports: true}, b.index)
-		refs := make([]search.Ref, len(ranking.Hits))
-		for i, hit := range ranking.Hits {
-			refs[i] = hit.Ref
+	for ; ; depth *= 8 {
+		query := search.Query{Text: q.Text, Now: time.Now(), Limit: depth, View: view, Reports: true}
+		ranking := search.Search(query, b.index)
+		hits, closeness := b.vectors.Fuse(ranking.Hits, query, q.Sense, b.index)
+		var refs []search.Ref
+		for _, hit := range hits {
+			if closeness[hit.Ref] >= q.MinCloseness {
+				refs = append(refs, hit.Ref)
+			}
 		}
-		notes, err := b.load(refs, agent, limit, func(note api.Note) bool { return !note.Retired })
-		if err != nil || len(notes) == limit || len(refs) < depth || depth > 5000 {
+		notes, err := b.load(refs, agent, q.Limit, func(note api.Note) bool { return !note.Retired })
+		if err != nil || len(notes) == q.Limit || len(refs) < depth || depth > 5000 {
 			return notes, ranking, err
 		}
 	}

@@ -2,10 +2,14 @@ package inventory
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
+	"ganglion/internal/meaning"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/heartbeat/api"
@@ -41,9 +45,16 @@ func categoryOf(skill api.Skill) string {
 
 var wordStart = words.NewPattern(`([a-z])([A-Z])|([A-Z])([A-Z][a-z])`)
 
-func searchText(skill api.Skill) string {
-	return strings.ReplaceAll(wordStart().ReplaceAllString(skill.Name, "$1$3 $2$4"), "_", " ") + " " + skill.Name + ": " + skill.Description
+func spokenName(skill api.Skill) string {
+	return strings.ReplaceAll(wordStart().ReplaceAllString(skill.Name, "$1$3 $2$4"), "_", " ")
 }
+
+func searchText(skill api.Skill) string {
+	return spokenName(skill) + " " + skill.Name + ": " + skill.Description
+}
+
+// embedded is the text whose vector stands for a skill.
+func embedded(skill api.Skill) string { return spokenName(skill) + ": " + skill.Description }
 
 // Catalog ranks skills.
 type Catalog struct {
@@ -55,23 +66,38 @@ type Catalog struct {
 func NewCatalog(skills []api.Skill) Catalog {
 	docs := make([]search.Doc, len(skills))
 	for i, skill := range skills {
-		docs[i].Text = searchText(skill)
+		// These documents have no bytes to tell them apart, so the scope makes each one's fingerprint.
+		docs[i].Text, docs[i].Scope = searchText(skill), uint32(xxhash.Sum64String(embedded(skill)))
 	}
 	return Catalog{skills, search.InMemory(docs)}
 }
 
-func (c Catalog) rank(text string, limit int) search.Ranking {
-	return search.Search(search.Query{Text: text, Now: time.Now(), Limit: limit, View: search.View{Key: "all", Weight: func(search.Facets) float32 { return 1 }}}, c.index)
+func queryFor(text string, limit int) search.Query {
+	return search.Query{Text: text, Now: time.Now(), Limit: limit, View: search.View{Key: "all", Weight: func(search.Facets) float32 { return 1 }}}
 }
 
-// Similar ranks the skills by a request, or by the description of the skill that text names.
-func (c Catalog) Similar(text string, limit int) []api.Skill {
-	named := slices.IndexFunc(c.skills, func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) })
-	if named >= 0 {
-		text = searchText(c.skills[named])
+func (c Catalog) rank(text string, limit int) search.Ranking {
+	return search.Search(queryFor(text, limit), c.index)
+}
+
+// Corpus is the skills, for the vectors that dir holds. The embedder is sdk.Env's.
+func (c Catalog) Corpus(dir, embedder string) meaning.Corpus {
+	return meaning.Corpus{
+		Gate: search.NewGate(filepath.Join(dir, ".lock"), func(bool) error { return nil }), Index: c.index, Cache: meaning.Open(dir, embedder),
+		Wants: func(search.Facets) bool { return true },
+		Text:  func(ref search.Ref) (string, error) { return embedded(c.skills[ref.Offset]), nil },
 	}
+}
+
+// Similar ranks the skills by a request, or by the description of the skill that text names. sense gives a text's vector, or nil.
+func (c Catalog) Similar(text string, limit int, vectors *meaning.Cache, sense func(string) meaning.Vector) []api.Skill {
+	named, meant := slices.IndexFunc(c.skills, func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }), text
+	if named >= 0 {
+		text, meant = searchText(c.skills[named]), embedded(c.skills[named])
+	}
+	hits, _ := vectors.Fuse(c.rank(text, max(limit+1, meaning.Depth)).Hits, queryFor(text, limit+1), sense(meant), c.index)
 	found := []api.Skill{}
-	for _, hit := range c.rank(text, limit+1).Hits {
+	for _, hit := range hits {
 		if skill := c.skills[hit.Offset]; hit.Offset != named && len(found) < limit {
 			skill.Score = hit.Score
 			found = append(found, skill)

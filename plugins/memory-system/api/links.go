@@ -50,6 +50,8 @@ type Why struct {
 	Words []Word `json:"words"` // The rarest first.
 	// Boosts holds any of: hot, dormant (which lowers it), speaker, period, and conversation, for a turn that its neighbours lift.
 	Boosts []string `json:"boosts"`
+	// Meaning is how close it is to the query by its vector: 0 for a text like any other, or with no vector, and 1 for the query itself.
+	Meaning float64 `json:"meaning,omitempty"`
 }
 
 // Word is one that a memory shares with the query. The fewer memories hold it, the more it counts.

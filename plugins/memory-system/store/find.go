@@ -3,7 +3,9 @@ package store
 import (
 	"iter"
 	"path/filepath"
+	"slices"
 
+	"ganglion/internal/meaning"
 	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
 )
@@ -12,12 +14,17 @@ import (
 type Sources struct {
 	Workspace string  // OpenClaw's memory files in this folder.
 	Sealed    []Entry // Unsealed P0 records, indexed in memory for this search only.
+	// Sense is the query's vector, if it has one.
+	Sense meaning.Vector
+	// Spurious picks the P2 records whose keyword score must not reach a ranking by meaning.
+	Spurious func(search.Ranking, Entry) bool
 }
 
 // Found is a ranked record.
 type Found struct {
 	Entry
-	Score float64
+	Score     float64
+	Closeness float64 // In meaning; 0 without vectors.
 }
 
 // Search ranks records, and reads each as it is asked for. The ranking tells how much a text bears on the query.
@@ -35,7 +42,7 @@ func (s *Store) Search(query search.Query, sources Sources) (iter.Seq2[Found, er
 		sealed = search.InMemory(docs)
 		indexes = append(indexes, sealed)
 	}
-	ranking := search.Search(query, indexes...)
+	ranking, closeness := s.rank(query, sources, indexes)
 	return func(yield func(Found, error) bool) {
 		for _, hit := range ranking.Hits {
 			var entry Entry
@@ -46,11 +53,30 @@ func (s *Store) Search(query search.Query, sources Sources) (iter.Seq2[Found, er
 				entry, err = s.Load(hit.Ref)
 			}
 			hidden := entry.Tier == api.Workspace && s.isHidden(entry)
-			if !hidden && !yield(Found{entry, hit.Score}, err) {
+			if !hidden && !yield(Found{entry, hit.Score, closeness[hit.Ref]}, err) {
 				return
 			}
 		}
 	}, ranking
+}
+
+func (s *Store) rank(query search.Query, sources Sources, indexes []*search.Index) (search.Ranking, meaning.Closeness) {
+	if sources.Sense == nil {
+		return search.Search(query, indexes...), nil
+	}
+	deeper := query
+	deeper.Limit = max(query.Limit, meaning.Depth)
+	ranking := search.Search(deeper, indexes...)
+	hits := slices.DeleteFunc(ranking.Hits, func(hit search.Hit) bool {
+		if Label(hit.Label).Privacy() != api.P2 {
+			return false
+		}
+		entry, err := s.Load(hit.Ref)
+		return err == nil && sources.Spurious(ranking, entry) // An error comes up again when the hit is read.
+	})
+	var closeness meaning.Closeness
+	ranking.Hits, closeness = s.vectors.Fuse(hits, query, sources.Sense, s.index)
+	return ranking, closeness
 }
 
 // WorkspacePath is where a workspace entry's file is.

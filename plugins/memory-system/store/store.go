@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/meaning"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
@@ -25,6 +26,7 @@ type Store struct {
 	zone *time.Location
 
 	index      *search.Index
+	vectors    *meaning.Cache
 	sweep      sweeper
 	generation search.File // The history file as we last saw it. Every writer appends to it.
 	workspace  *workspace
@@ -34,12 +36,13 @@ type Store struct {
 	uses       useLog
 }
 
-// Open touches no file.
-func Open(dir, keyFile string, zone *time.Location) *Store {
+// Open touches no file. The embedder is sdk.Env's.
+func Open(dir, keyFile, embedder string, zone *time.Location) *Store {
 	s := &Store{dir: dir, zone: zone, vault: vault{path: keyFile}}
 	s.Gate = search.NewGate(s.path(".lock"), s.refresh)
 	s.tombstones.path, s.covered.path, s.uses.path = s.path("tombstones.jsonl"), s.path("imported.jsonl"), s.path("uses.jsonl")
 	s.index = search.New(search.Options{Root: dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
+	s.vectors = meaning.Open(s.path(".vectors"), embedder)
 	return s
 }
 

@@ -27,13 +27,14 @@ const (
 // Batch is a set of changes. Commit applies additions before removals, so a
 // crash can leave a moved record in two places, but never in none.
 type Batch struct {
-	store   *Store
-	added   map[shelf][]byte
-	edits   map[string][]edit
-	events  []Event
-	retired bool     // Some text must leave the index's files too.
-	sealing []string // The ids of records that are becoming P0.
-	err     error
+	store    *Store
+	added    map[shelf][]byte
+	edits    map[string][]edit
+	events   []Event
+	retired  bool     // Some text must leave the index's files too.
+	sealing  []string // The ids of records that are becoming P0.
+	outdated []string // The texts whose vectors must go.
+	err      error
 }
 
 // shelf is where new lines go: a file of the hot tier, or a day's files in a folder.
@@ -80,6 +81,7 @@ func (b *Batch) Replace(old Entry, record Record, tier api.Tier) {
 	if record.Privacy == api.P0 && old.Privacy != api.P0 {
 		b.retired, b.sealing = true, append(b.sealing, record.ID)
 	}
+	b.outdate(old.Record, record.embedded())
 	change := edit{ref: old.Ref}
 	if tier == old.Tier {
 		change.line = b.encode(record)
@@ -91,6 +93,7 @@ func (b *Batch) Replace(old Entry, record Record, tier api.Tier) {
 
 // Remove takes an entry's line out.
 func (b *Batch) Remove(old Entry) {
+	b.outdate(old.Record, "")
 	b.edits[old.Ref.File.Name] = append(b.edits[old.Ref.File.Name], edit{ref: old.Ref})
 }
 
@@ -104,6 +107,9 @@ func (b *Batch) Commit() error {
 		if err := s.sealHistory(b.sealing); err != nil {
 			return err
 		}
+	}
+	if err := s.vectors.Erase(b.outdated...); err != nil {
+		return err
 	}
 	touched, err := b.writeFiles()
 	if err == nil {
