@@ -11,7 +11,31 @@ const { file: binary } = await findBinary(root, scratch);
 
 export class Ganglion {
   stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
-  #host = new Host({ root, stateDir: this.stateDir, logger: console, start: { openclaw: {} }, serve: async (method) => (method === "exec_policy" ? {} : Promise.reject(new Error("no model here"))) });
+  #config;
+  #host;
+
+  /** @param {{host?: {embeddings?: object}} & Record<string, unknown>} config Ganglion's section of OpenClaw's config. */
+  constructor(config = {}) {
+    this.#config = config;
+    this.#host = this.#newHost();
+  }
+
+  #newHost() {
+    const start = { openclaw: { plugins: { entries: { ganglion: { config: this.#config } } } } };
+    return new Host({ root, stateDir: this.stateDir, logger: console, start, serve: async (method) => (method === "exec_policy" ? {} : Promise.reject(new Error("no model here"))) });
+  }
+
+  async restart() {
+    await this.#host.stop();
+    this.#host = this.#newHost();
+  }
+
+  /** Waits until every text has its vector, if the config names an endpoint. */
+  async embed() {
+    if (!this.#config.host?.embeddings) return;
+    const { coverage } = await /** @type {Promise<{coverage: {error?: {message: string}}[]}>} */ (this.call("embed", {}));
+    for (const { error } of coverage) if (error) throw new Error(error.message);
+  }
 
   /**
    * @template T

@@ -15,18 +15,27 @@ export async function heartbeat() {
 
 /** @param {string} data */
 export async function skills(data) {
+  console.log(`skills similar, R@5: ${(await skillsRecall(data)).toFixed(3)}`);
+}
+
+/**
+ * @param {string} data
+ * @param {Record<string, unknown>} config
+ */
+export async function skillsRecall(data, config = {}) {
   process.env.OPENCLAW_BUNDLED_SKILLS_DIR = path.join(data, "none");
   const [{ memories, queries }] = readStores(path.join(data, "skills"));
-  const ganglion = new Ganglion();
+  const ganglion = new Ganglion(config);
   for (const [i, { id, text }] of memories.entries()) {
     fs.mkdirSync(path.join(ganglion.stateDir, "skills", String(i)), { recursive: true });
     fs.writeFileSync(path.join(ganglion.stateDir, "skills", String(i), "SKILL.md"), `---\nname: ${JSON.stringify(id)}\ndescription: ${JSON.stringify(text.slice(id.length + 2))}\n---\n`);
   }
+  await ganglion.embed();
   const recalls = [];
   for (const query of queries) {
     const { results } = await /** @type {Promise<{results: {name: string}[]}>} */ (ganglion.call("skills.similar", { text: query.query, limit: 5 }));
     recalls.push(recallOf(query, results.map(({ name }) => name)));
   }
-  console.log(`skills similar, R@5 of ${queries.length} requests among ${memories.length} skills: ${mean(recalls).toFixed(3)}`);
   await ganglion.close();
+  return mean(recalls);
 }

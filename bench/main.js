@@ -1,7 +1,9 @@
 import { heartbeat, skills } from "./heartbeat.js";
 import { injection } from "./injection.js";
 import { latency } from "./latency.js";
+import { links } from "./links.js";
 import { loop } from "./loop.js";
+import { meaning } from "./meaning.js";
 import { model } from "./model.js";
 import { notes } from "./notes.js";
 import { phrases } from "./phrases.js";
@@ -9,14 +11,16 @@ import { recall } from "./recall.js";
 import { scale } from "./scale.js";
 import { tasks } from "./tasks.js";
 
-/** @type {Record<string, (argument: string) => Promise<void>>} */
-const benchmarks = { latency, phrases, recall, injection, scale, notes, loop, heartbeat, skills, tasks, model };
-const [name, argument] = process.argv.slice(2);
-if (!benchmarks[name] || (!argument && benchmarks[name].length > 0)) {
+/** @type {Record<string, (...given: string[]) => Promise<void>>} */
+const benchmarks = { latency, phrases, recall, injection: (data) => injection(data), links, meaning, scale, notes, loop, heartbeat, skills, tasks, model };
+const [name, ...given] = process.argv.slice(2);
+if (!benchmarks[name] || given.length < benchmarks[name].length) {
   console.error(`usage: scripts/bench latency          a hook's round trip, and a cold CLI call
        scripts/bench phrases FILE     intents of labelled messages
        scripts/bench recall DATA      recall beside SQLite FTS5 and OpenClaw's own search
        scripts/bench injection DATA   how often injection fires, and what its threshold costs
+       scripts/bench links DATA       recall with and without following a link
+       scripts/bench meaning DATA URL MODEL [PART...]   recall, injection and speed with an embeddings endpoint
        scripts/bench scale DATA       speed and memory at 100,000 memories
        scripts/bench notes DATA       recall of similar, and speed at 100,000 notes
        scripts/bench loop             Ganglion's own time for an attempt, in 1,000 files
@@ -27,5 +31,5 @@ if (!benchmarks[name] || (!argument && benchmarks[name].length > 0)) {
 docs/figures.md describes DATA.`);
   process.exit(2);
 }
-await benchmarks[name](argument);
+await benchmarks[name](...given);
 process.exit(0); // OpenClaw's search leaves watchers running.

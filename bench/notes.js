@@ -6,26 +6,37 @@ import { Ganglion } from "./ganglion.js";
 /**
  * Starts on the file that expnote.py would have written.
  * @param {object[]} records
+ * @param {Record<string, unknown>} config
  */
-function withNotes(records) {
-  const ganglion = new Ganglion();
+function withNotes(records, config = {}) {
+  const ganglion = new Ganglion(config);
   const folder = path.join(ganglion.stateDir, "memory/experiments");
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(path.join(folder, "experiments.jsonl"), records.map((record) => `${JSON.stringify({ outcome: "failure", timestamp: "2026-05-02T09:15:00+08:00", ...record })}\n`).join(""));
   return ganglion;
 }
 
-/** @param {string} data */
-export async function notes(data) {
+/**
+ * @param {string} data
+ * @param {Record<string, unknown>} config
+ */
+export async function notesRecall(data, config = {}) {
   const [{ memories, queries }] = readStores(path.join(data, "bugs"));
-  const bugs = withNotes(memories.map(({ id, text }) => ({ id, task: text })));
+  const bugs = withNotes(memories.map(({ id, text }) => ({ id, task: text })), config);
+  await bugs.embed();
   const recalls = [];
   for (const query of queries) {
     const { results } = await /** @type {Promise<{results: {id: string}[]}>} */ (bugs.call("notes.similar", { task: query.query, limit: 10 }));
     recalls.push(recallOf(query, results.map(({ id }) => id)));
   }
   await bugs.close();
-  console.log(`similar R@10, ${recalls.length} queries: ${mean(recalls).toFixed(3)}`);
+  return mean(recalls);
+}
+
+/** @param {string} data */
+export async function notes(data) {
+  const [{ memories, queries }] = readStores(path.join(data, "bugs"));
+  console.log(`similar R@10, ${queries.length} queries: ${(await notesRecall(data)).toFixed(3)}`);
 
   const failure = (/** @type {number} */ i) => `ModuleNotFoundError: No module named 'lib${i}'`;
   const large = withNotes(

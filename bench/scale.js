@@ -13,7 +13,7 @@ const dayMs = 86_400_000;
  * @param {import("./data.js").Memory[]} memories
  * @param {number} count
  */
-function grown(memories, count) {
+export function grown(memories, count) {
   const start = Date.now() - (count / perDay + 1) * dayMs;
   return Array.from({ length: count }, (_, i) => {
     const copy = Math.floor(i / memories.length);

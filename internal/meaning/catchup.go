@@ -40,11 +40,11 @@ type Corpus struct {
 // It is outside the store whenever it calls the host.
 func (c Corpus) CatchUp(ctx context.Context, host sdk.Host, caller sdk.Caller, in sdk.CatchUp, kind lang.Text) (sdk.Coverage, error) {
 	job := catchUp{Corpus: c, ctx: ctx, host: host, caller: caller}
-	work, err := job.survey()
+	work, err := job.survey(!in.Background)
 	if err == nil && !in.CountOnly && (len(work.pending) > 0 || work.outdated || work.total > 0 && (!in.Background || !work.trusted)) {
 		if err = job.lead(in.Background); ctx.Err() == nil {
 			var surveyErr error
-			work, surveyErr = job.survey()
+			work, surveyErr = job.survey(false)
 			err = cmp.Or(err, surveyErr)
 		}
 	}
@@ -69,9 +69,13 @@ type survey struct {
 	trusted                  bool
 }
 
-func (j catchUp) survey() (found survey, err error) {
+// survey counts what there is to do. Reading the file again finds damage that no search has come upon.
+func (j catchUp) survey(reread bool) (found survey, err error) {
 	err = j.Read(j.ctx, func() error {
 		c := j.Cache
+		if reread {
+			c.stamp = stamp{}
+		}
 		c.refresh()
 		found = survey{trusted: c.trusted, outdated: len(c.damaged) > 0}
 		used := make([]bool, len(c.contents))
@@ -118,7 +122,7 @@ func (j catchUp) fill() error {
 		return err
 	}
 	for {
-		work, err := j.survey()
+		work, err := j.survey(false)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,173 @@
+package memory
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/internal/meaning/meaningtest"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk"
+)
+
+var tickOp = sdk.Op[sdk.None, sdk.None]{Name: "event.tick"}
+
+func withEndpoint(t *testing.T) (rig, *meaningtest.Endpoint) {
+	t.Parallel()
+	endpoint := meaningtest.New(t, []string{"虾", "shellfish"}, []string{"kitten", "pet"}, []string{"13800138000", "thirteen"}, []string{"on call", "emergency"})
+	return rig{hosttest.New(t, "{"+endpoint.Host()+"}")}, endpoint
+}
+
+func (r rig) embed() sdk.Coverage {
+	r.T.Helper()
+	return hosttest.Must(r.Rig, meaningtest.CatchUp, owner, sdk.None{}).Coverage[0]
+}
+
+func (r rig) hasVector(text string) bool {
+	hash := sha256.Sum256([]byte(text))
+	return strings.Contains(r.Stored(memoryDir+"/.vectors"), string(hash[:16]))
+}
+
+func TestATickEmbedsAndMeaningReachesSearchAndTurn(t *testing.T) {
+	r, _ := withEndpoint(t)
+	r.save("我对虾过敏")
+	r.save("the printer is upstairs")
+	equal(t, r.search(owner, "shellfish"), []string{})
+	hosttest.Must(r.Rig, tickOp, owner, sdk.None{})
+	hosttest.Eventually(t, "the vectors", func() bool { return slices.Equal(r.search(owner, "shellfish"), []string{"我对虾过敏"}) })
+	holds(t, r.Say(owner, "Can I eat shellfish?").Context, "我对虾过敏")
+	equal(t, r.Say(owner, "Explain how tides work").Context, "")
+	if why := hosttest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < questionCloseness {
+		t.Errorf("%+v", why)
+	}
+	equal(t, hosttest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish", Privacy: api.P3}).Total, 0)
+	for _, other := range []sdk.Caller{stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup} {
+		equal(t, r.search(other, "shellfish"), []string{})
+		equal(t, r.Say(other, "Can I eat shellfish?").Context, "")
+	}
+}
+
+func TestP0AndSecretsAreNeverSent(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	r.save("my kitten is ill", api.SaveInput{Privacy: api.P0})
+	r.save("the router password is hunter2abc", api.SaveInput{Privacy: api.P1})
+	r.save("a pet shop opened")
+	equal(t, r.embed(), sdk.Coverage{Kind: "memories", Name: "memories", Total: 2, Embedded: 1})
+	equal(t, r.search(owner, "ill"), []string{"my kitten is ill"})
+	holds(t, r.search(owner, "the router password is hunter2abc"), "router")
+	r.Say(owner, "Log in, my password is hunter2abc")
+	sent := endpoint.Sent()
+	holds(t, sent, "pet shop")
+	lacks(t, sent, "kitten")
+	lacks(t, sent, "hunter2abc")
+}
+
+func TestAMaskedPartDoesNotFindItsMemory(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	id := r.save("on call: 13800138000")
+	r.embed()
+	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P2})
+	equal(t, r.search(hosttest.GuestInGroup, "thirteen"), []string{})
+	endpoint.Sent()
+	r.embed()
+	lacks(t, endpoint.Sent(), "13800138000")
+	equal(t, r.search(hosttest.GuestInGroup, "emergency"), []string{"on call: ***"})
+	equal(t, r.search(hosttest.GuestInGroup, "thirteen"), []string{})
+	equal(t, r.search(hosttest.GuestInGroup, "13800138000"), []string{})
+}
+
+func TestAVectorGoesWithItsText(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	forgotten, corrected, sealed, shared, later := r.save("one kitten"), r.save("two apples"), r.save("three boats"), r.save("four doors"), r.save("five eggs")
+	r.embed()
+	equal(t, r.hasVector("one kitten"), true)
+	hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: forgotten})
+	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: corrected}, Text: "two pears"})
+	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: sealed}, Privacy: api.P0})
+	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: shared}, Privacy: api.P4})
+	for _, text := range []string{"one kitten", "two apples", "three boats"} {
+		equal(t, r.hasVector(text), false)
+	}
+	endpoint.Sent()
+	equal(t, r.embed().Embedded, 3)
+	equal(t, endpoint.Sent()[1:], []string{"two pears"}) // After the check of the model.
+
+	r.Write(memoryDir+"/daily/typed.md", "- six figs\n")
+	r.embed()
+	equal(t, r.hasVector("six figs"), true)
+	r.Write(memoryDir+"/daily/typed.md", "")
+	r.embed()
+	equal(t, r.hasVector("six figs"), false)
+
+	hosttest.Must(hosttest.Open(t, hosttest.Options(r.Root, "")), api.Forget, owner, api.ForgetInput{Query: later})
+	equal(t, r.hasVector("five eggs"), false)
+}
+
+func TestAMemoryForgottenWhileItIsEmbeddedGetsNoVector(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	id := r.save("one kitten")
+	endpoint.Script(func(_ http.ResponseWriter, _ *http.Request, texts []string) bool {
+		if slices.Contains(texts, "one kitten") {
+			if _, err := api.Forget.Call(t.Context(), r, owner, api.ForgetInput{Query: id}); err != nil {
+				t.Error(err)
+			}
+		}
+		return false
+	})
+	equal(t, r.embed().Total, 0)
+	equal(t, r.hasVector("one kitten"), false)
+}
+
+func TestAnotherModelUnderTheSameNameIsNoticed(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	r.save("one kitten")
+	r.embed()
+	for _, dimensions := range []int{200, 300} {
+		endpoint.Swap(dimensions)
+		equal(t, r.search(owner, "kitten"), []string{"one kitten"})
+		r.embed()
+		equal(t, r.search(owner, "pet"), []string{"one kitten"})
+	}
+}
+
+func TestASilentEndpointLeavesKeywords(t *testing.T) {
+	r, endpoint := withEndpoint(t)
+	r.save("my kitten is called Miso")
+	r.embed()
+	endpoint.Script(func(_ http.ResponseWriter, request *http.Request, _ []string) bool {
+		<-request.Context().Done()
+		return true
+	})
+	hasty := hosttest.Open(t, hosttest.Options(r.Root, "{"+strings.Replace(endpoint.Host(), "2000", "20", 1)+"}"))
+	holds(t, hasty.Say(owner, "What is my kitten called?").Context, "Miso")
+	holds(t, hasty.Say(owner, "Is my kitten called Tofu?").Context, "Miso")
+	lacks(t, endpoint.Sent(), "Tofu")
+}
+
+func TestDoctorOnOpenClawsOwnEndpoint(t *testing.T) {
+	endpoint := meaningtest.New(t)
+	root := newRig(t)
+	root.save("one kitten")
+	hosttest.Refused(root.Rig, sdk.Unavailable, meaningtest.CatchUp, owner, sdk.None{})
+	root.Write("openclaw.json", fmt.Sprintf(`{memory: {search: {provider: "openai-compatible", model: "scripted", remote: {baseUrl: %q}}}}`, endpoint.URL))
+	inGateway, _ := hosttest.InGateway(t, root.Root, "")
+	r := rig{inGateway}
+	doctor := func() sdk.Findings {
+		return hosttest.Must(r.Rig, sdk.Op[sdk.None, sdk.Findings]{Name: "doctor"}, owner, sdk.None{})
+	}
+	holds(t, doctor(), "200 dimensions")
+	holds(t, doctor(), "Embedded memories: 0 of 1")
+	endpoint.Script(func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
+		http.Error(w, "loading", http.StatusServiceUnavailable)
+		return true
+	})
+	holds(t, doctor(), "HTTP 503 loading")
+	holds(t, r.embed().Error, "HTTP 503 loading")
+	endpoint.Script(nil)
+	r.embed()
+	holds(t, doctor(), "Embedded memories: 1 of 1")
+}
