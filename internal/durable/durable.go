@@ -24,6 +24,8 @@ const (
 	fileMode   = 0o600
 	dirMode    = 0o700
 	tempSuffix = ".ganglion-tmp"
+	// maxReadBytes is far above any file of ours, and keeps a stray one from taking all memory.
+	maxReadBytes = 256 << 20
 )
 
 // Lock takes an exclusive lock among processes, and returns what releases it.
@@ -98,7 +100,11 @@ func appendTo(file *os.File, lines []byte) error {
 			lines = append([]byte{'\n'}, lines...)
 		}
 	}
-	if _, err := file.Write(lines); err != nil {
+	if written, err := file.Write(lines); err != nil {
+		// A full disk takes a part. That goes again, unless a tool that takes no lock has written since.
+		if now, statErr := file.Stat(); statErr == nil && now.Size() == info.Size()+int64(written) {
+			_ = os.Truncate(file.Name(), info.Size()) // Readers pass over a torn line.
+		}
 		return err
 	}
 	if err := file.Sync(); err != nil || info.Size() > 0 {
@@ -109,6 +115,9 @@ func appendTo(file *os.File, lines []byte) error {
 
 // Read returns a file's content, or nothing if there is no such file.
 func Read(path string) ([]byte, error) {
+	if err := checkSize(path, maxReadBytes); err != nil {
+		return nil, err
+	}
 	content, err := robustio.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -118,6 +127,9 @@ func Read(path string) ([]byte, error) {
 
 // ReadText reads a file that a person saved, honouring a byte order mark.
 func ReadText(path string) ([]byte, error) {
+	if err := checkSize(path, maxReadBytes); err != nil {
+		return nil, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
