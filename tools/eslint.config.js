@@ -1,11 +1,14 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const page = "internal/dashboard/web/**/*.js";
+
 export default [
   { ignores: ["dist/"] },
   js.configs.recommended,
+  { ignores: [page], languageOptions: { globals: globals.node } },
+  { files: [page], languageOptions: { globals: globals.browser } },
   {
-    languageOptions: { globals: globals.node },
     rules: {
       eqeqeq: "error",
       "no-shadow": "error",

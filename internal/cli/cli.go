@@ -115,7 +115,7 @@ func (a *app) root() *cobra.Command {
 			parent.AddCommand(command)
 		}
 	}
-	root.AddCommand(a.mcp())
+	root.AddCommand(a.mcp(), a.dashboard())
 	return root
 }
 

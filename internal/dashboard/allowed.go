@@ -1,0 +1,76 @@
+package dashboard
+
+import (
+	"encoding/json"
+	"slices"
+
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// permission is what the page may do with one operation.
+type permission struct {
+	fields  []string // The only inputs that it may give.
+	changes bool
+}
+
+func reads(fields ...string) permission   { return permission{fields, false} }
+func changes(fields ...string) permission { return permission{fields, true} }
+
+// allowed has no operation that runs a user's command or a model, and no field that is a path.
+var allowed = map[string]permission{
+	"doctor":       reads(),
+	"plugins.list": reads(),
+
+	"memory.browse":  reads("query", "tier", "type", "privacy", "tag", "limit", "offset"),
+	"memory.related": reads("id", "limit"),
+	"memory.graph":   reads("id", "query", "limit"),
+	"memory.history": reads("id"),
+	"memory.correct": changes("id", "text"),
+	"memory.share":   changes("id", "privacy"),
+	"memory.forget":  changes("query"),
+
+	"loop.list":    reads(),
+	"loop.summary": reads("id"),
+	"loop.show":    reads("id", "iteration"),
+	"loop.report":  reads("id"),
+	"loop.stop":    changes("id"),
+
+	"heartbeat.status":    reads(),
+	"heartbeat.history":   reads("job", "limit"),
+	"heartbeat.proposals": reads(),
+	"heartbeat.accept":    changes("id"),
+	"heartbeat.dismiss":   changes("id"),
+
+	"notes.stats":   reads(),
+	"notes.search":  reads("query", "limit"),
+	"notes.lessons": reads("tag", "limit"),
+	"notes.forget":  changes("id"),
+
+	"task.list": reads("all"),
+	"task.show": reads("id"),
+
+	"persona.state": reads(),
+}
+
+// check refuses a call that is not on the list. OpenClaw's frame has a grant to read, by GET, and no more.
+func check(c call, posted bool) error {
+	useTerminal := lang.T("Use `ganglion` in a terminal.", "请在终端中使用 `ganglion`。")
+	permitted, listed := allowed[c.Op]
+	if !listed {
+		return sdk.Fail(sdk.Denied, lang.T("the dashboard does not offer %q", "仪表盘不提供 %q", lang.Clip(c.Op, 60)), useTerminal)
+	}
+	if (permitted.changes || c.Reveal) && !posted {
+		return sdk.Fail(sdk.Denied, lang.T("a change, or a secret, is asked for by POST", "修改内容或查看机密须使用 POST"), useTerminal)
+	}
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(c.Input, &fields) != nil {
+		return sdk.Fail(sdk.InvalidInput, lang.T("the input is not a JSON object", "输入不是 JSON 对象"), reload)
+	}
+	for field := range fields {
+		if !slices.Contains(permitted.fields, field) {
+			return sdk.Fail(sdk.Denied, lang.T("the dashboard does not pass %q to %s", "仪表盘不会把 %q 传给 %s", lang.Clip(field, 60), c.Op), useTerminal)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+// One attempt: as a line, and with its diff and receipt.
+import { read } from "../../api.js";
+import { figure, t, when } from "../../text.js";
+import { openSheet } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { diff, part, receipt } from "../../ui/evidence.js";
+import { badge, badgeOf, meta, row } from "../../ui/parts.js";
+import { region } from "../../ui/region.js";
+
+/** @typedef {import("../../types.js").Summary} Summary */
+/** @typedef {import("../../types.js").Attempt} Attempt */
+
+/** @param {Attempt} attempt */
+function verdict({ result, unconfirmed }) {
+  /** @type {import("../../ui/parts.js").Labels} */
+  const results = { keep: [t("Kept", "保留"), "good"], discard: [t("Discarded", "丢弃"), ""], crash: [t("Crashed", "出错"), "bad"], rejected: [t("Rejected", "拒绝"), "bad"], agent_error: [t("No edit", "未产生改动"), "bad"] };
+  return [badgeOf(results, result), unconfirmed && badge(t("Unconfirmed", "未经充分验证"), "warn")];
+}
+
+/**
+ * @param {Summary} run
+ * @param {Attempt} attempt
+ */
+export function attemptRow(run, attempt) {
+  const { iteration, summary, files, added, removed, metric } = attempt;
+  const changed = files && `${files.join(", ")} +${added} −${removed}`;
+  return row(
+    `attempt ${iteration}`,
+    () => openAttempt(run, iteration),
+    h("span", { class: "index" }, iteration),
+    h("span", { class: "grow" }, h("span", { class: "clamp" }, summary), meta(verdict(attempt), run.wording.reasons[iteration - 1], changed)),
+    h("span", { class: "figure" }, figure(metric)),
+  );
+}
+
+/**
+ * @param {Summary} run
+ * @param {number} iteration
+ */
+export function openAttempt(run, iteration) {
+  const details = region(
+    () => read("loop.show", { id: run.id, iteration }),
+    (attempt) => [
+      meta(verdict(attempt), run.wording.reasons[iteration - 1], attempt.metric !== null && `${run.metric ?? ""} ${figure(attempt.metric)}`, when(attempt.time)),
+      attempt.summary && part(t("In the model's words", "模型的说法"), h("p", {}, attempt.summary)),
+      receipt(t("Receipt", "凭据"), attempt.receipt),
+      attempt.diff && part(t("Diff", "改动"), diff(attempt.diff)),
+    ],
+  );
+  openSheet(t(`Attempt ${iteration}`, `第 ${iteration} 次尝试`), details.node).classList.add("wide");
+}

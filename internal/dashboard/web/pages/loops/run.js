@@ -1,0 +1,70 @@
+// One run: its figures, its chart and its attempts.
+import { act, read } from "../../api.js";
+import { metricChart } from "../../charts/metric.js";
+import { count, duration, figure, some, t } from "../../text.js";
+import { action } from "../../ui/action.js";
+import { confirmed } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { badgeOf, card, list, meta, prose, tiles } from "../../ui/parts.js";
+import { attemptRow, openAttempt } from "./attempt.js";
+
+/** @typedef {import("../../types.js").Run} Run */
+
+/** @param {Run} run */
+export function stateOf({ status, imported }) {
+  return badgeOf(
+    {
+      running: [t("Running", "运行中"), "good"],
+      waiting: [t("Waiting for edits", "等待修改"), "warn"],
+      interrupted: [t("Interrupted", "已中断"), "warn"],
+      completed: [t("Completed", "已完成"), ""],
+      stopped: [t("Stopped", "已停止"), ""],
+      failed: [t("Failed", "失败"), "bad"],
+      imported: [t("Imported", "导入的记录"), ""],
+    },
+    imported ? "imported" : status,
+  );
+}
+
+/**
+ * The change from the baseline, cut and not rounded so that no gain is overstated.
+ * @param {Run} run
+ */
+export function gain({ baseline, best }) {
+  if (!baseline || best === null || best === baseline) return "";
+  return `${best > baseline ? "+" : "−"}${(Math.trunc(1000 * Math.abs((best - baseline) / baseline)) / 10).toFixed(1)}%`;
+}
+
+/**
+ * @param {import("../../types.js").Summary} run
+ * @param {() => Promise<void>} refresh
+ */
+export function runView(run, refresh) {
+  const { id, wording } = run;
+  async function stop() {
+    if (!(await confirmed(t("Stop this run?", "要停止这次迭代吗？"), t("What it has kept stays on its branch. The attempt under way is dropped.", "已保留的改动仍在它的分支上，正在进行的尝试会被丢弃。"), t("Stop", "停止")))) return;
+    await act("loop.stop", { id });
+    await refresh();
+  }
+  const live = ["running", "waiting", "interrupted"].includes(run.status);
+  const buttons = h("div", { class: "actions" }, action(t("Download report", "下载报告"), () => download(id)), live && action(t("Stop", "停止"), stop, "danger"));
+  const picture = metricChart(run, 280, (iteration) => openAttempt(run, iteration));
+  return [
+    h("div", { class: "heading" }, h("div", { class: "grow" }, h("h2", { class: "large" }, run.goal), meta(stateOf(run), h("span", {}, prose(wording.standing)), run.verify && h("code", {}, run.verify))), buttons),
+    tiles([
+      { label: t("Baseline", "基线"), value: figure(run.baseline), note: run.metric },
+      { label: t("Best", "最佳"), value: figure(run.best), note: gain(run) },
+      { label: t("Kept", "保留"), value: count(run.successes), note: t(`of ${some(run.iteration, "attempt")}`, `共 ${count(run.iteration)} 次尝试`) },
+      { label: t("Time", "用时"), value: duration(run.seconds * 1000), note: t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`) },
+    ]),
+    card(wording.judging, picture, wording.remarks.map((remark) => h("p", { class: "muted small" }, prose(remark)))),
+    run.history.length > 0 && card(t("Attempts", "尝试"), list(run.history.toReversed().map((attempt) => attemptRow(run, attempt)))),
+  ];
+}
+
+/** @param {string} id */
+async function download(id) {
+  const href = URL.createObjectURL(new Blob([(await read("loop.report", { id })).html], { type: "text/html" }));
+  h("a", { href, download: `loop-${id}.html` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,42 @@
+// Buttons that change something, and the word that follows.
+import { Failure } from "../api.js";
+import { sandboxed } from "../settings.js";
+import { t } from "../text.js";
+import { h } from "./dom.js";
+import { button, prose } from "./parts.js";
+
+const toastMs = 4000;
+const toastMsPerCharacter = 60;
+
+/**
+ * @param {string} label
+ * @param {() => Promise<string | void>} work Gives what to tell the person.
+ */
+export function action(label, work, kind = "") {
+  const element = button(label, run, kind);
+  if (sandboxed) Object.assign(element, { disabled: true, title: t("This tab can only read", "此标签页只能读取") });
+  async function run() {
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    try {
+      const said = await work();
+      if (said) toast(said, "status");
+    } catch (error) {
+      toast(error instanceof Failure ? `${error.message}\n${error.hint}` : String(error), "alert");
+    }
+    element.ariaBusy = null;
+  }
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {"status" | "alert"} role
+ */
+function toast(text, role) {
+  document.querySelector(".toast")?.remove();
+  const element = h("div", { class: "toast", role }, prose(text.trim()));
+  // Whatever is outside an open dialog is behind it, and hidden from a screen reader.
+  (document.querySelector("dialog[open]") ?? document.body).append(element);
+  setTimeout(() => element.remove(), toastMs + toastMsPerCharacter * text.length);
+}
