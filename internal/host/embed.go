@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/background"
 	"ganglion/internal/model"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -14,7 +15,8 @@ import (
 const (
 	allowRemoteKey = "host.embeddings.allow_remote"
 	// probeTimeout leaves a local server time to load its model.
-	probeTimeout = 20 * time.Second
+	probeTimeout      = 20 * time.Second
+	pauseAfterFailure = 2 * time.Minute
 )
 
 var catchUpOp = sdk.Op[sdk.None, coverages]{
@@ -67,7 +69,9 @@ func (h *Host) catchUpLater(caller sdk.Caller) {
 	if _, running := h.catchingUp.LoadOrStore(caller.Agent, true); !running {
 		h.work.Go(func(ctx context.Context) {
 			defer h.catchingUp.Delete(caller.Agent)
-			h.coverage(ctx, caller, sdk.CatchUp{Background: true}) // doctor shows what is left, and why.
+			if !h.coverage(ctx, caller, sdk.CatchUp{Background: true}).Succeeded() { // doctor shows what is left, and why.
+				_ = background.Sleep(ctx, pauseAfterFailure) // It ends early with the host.
+			}
 		})
 	}
 }

@@ -22,7 +22,8 @@ const (
 	// maxCharacters of a text go to the host, which looks for secrets in them all and sends the first few hundred.
 	maxCharacters = 20_000
 	// sameModel is the similarity of two vectors that one model gives for one text.
-	sameModel = 0.95
+	sameModel     = 0.95
+	progressEvery = 10 * time.Second
 )
 
 // Corpus is a store whose documents get vectors.
@@ -37,12 +38,12 @@ type Corpus struct {
 }
 
 // CatchUp answers sdk.OnEmbed. It embeds what has no vector, and erases the vectors of what is gone.
-// It is outside the store whenever it calls the host.
+// It is outside the store whenever it calls the host, for sdk.Embed and sdk.Progress.
 func (c Corpus) CatchUp(ctx context.Context, host sdk.Host, caller sdk.Caller, in sdk.CatchUp, kind lang.Text) (sdk.Coverage, error) {
-	job := catchUp{Corpus: c, ctx: ctx, host: host, caller: caller}
+	job := catchUp{Corpus: c, ctx: ctx, host: host, caller: caller, kind: kind, watched: !in.Background}
 	work, err := job.survey(!in.Background)
 	if err == nil && !in.CountOnly && (len(work.pending) > 0 || work.outdated || work.total > 0 && (!in.Background || !work.trusted)) {
-		if err = job.lead(in.Background); ctx.Err() == nil {
+		if err = job.lead(); ctx.Err() == nil {
 			var surveyErr error
 			work, surveyErr = job.survey(false)
 			err = cmp.Or(err, surveyErr)
@@ -57,9 +58,11 @@ func (c Corpus) CatchUp(ctx context.Context, host sdk.Host, caller sdk.Caller, i
 
 type catchUp struct {
 	Corpus
-	ctx    context.Context
-	host   sdk.Host
-	caller sdk.Caller
+	ctx     context.Context
+	host    sdk.Host
+	caller  sdk.Caller
+	kind    lang.Text
+	watched bool // A person waits for it.
 }
 
 type survey struct {
@@ -101,10 +104,10 @@ func (j catchUp) survey(reread bool) (found survey, err error) {
 }
 
 // lead does the work unless another process is at it, for which only a person's command waits.
-func (j catchUp) lead(inBackground bool) error {
-	patience := 24 * time.Hour
-	if inBackground {
-		patience = background.Poll
+func (j catchUp) lead() error {
+	patience := background.Poll
+	if j.watched {
+		patience = 24 * time.Hour
 	}
 	release, err := background.Lease(j.Cache.dir).Take(j.ctx, patience)
 	if errors.Is(err, background.ErrHeld) {
@@ -118,6 +121,7 @@ func (j catchUp) lead(inBackground bool) error {
 }
 
 func (j catchUp) fill() error {
+	told := time.Now()
 	if err := j.checkModel(); err != nil {
 		return err
 	}
@@ -131,6 +135,11 @@ func (j catchUp) fill() error {
 			count, err := j.embed(batch)
 			if stored += count; err != nil {
 				return err
+			}
+			if j.watched && time.Since(told) > progressEvery {
+				told = time.Now()
+				left := lang.T("Embedding %s: %d to go", "正在为%s生成向量：还剩 %d 条", j.kind.In(j.caller.Lang), work.waiting-stored)
+				_, _ = sdk.Progress.Call(j.ctx, j.host, j.caller, sdk.Notice{Text: left.In(j.caller.Lang)}) // Only a courtesy.
 			}
 		}
 		if stored == 0 {

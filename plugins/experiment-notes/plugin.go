@@ -25,7 +25,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "experiment-notes",
 		Groups: map[string]string{"notes": "What was tried before, what failed and what fixed it"},
-		Calls:  []string{memory.Exchange.Name, sdk.Embed.Name},
+		Calls:  []string{memory.Exchange.Name, sdk.Embed.Name, sdk.Progress.Name},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			zone, err := env.Location()
 			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root, env.Embedder), watches: map[string]*watch{}}, err

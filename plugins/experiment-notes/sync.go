@@ -93,7 +93,17 @@ func (s *service) exchangeNotes(c checkout, agent string, result *api.Synced) er
 	if err = errors.Join(err, ownErr); err != nil {
 		return err
 	}
-	if err := s.book.Merge(lacking(ours, theirs)); err != nil {
+	news := lacking(ours, theirs)
+	var deleted []string
+	for _, entry := range news {
+		if entry.Kind == book.Deleted {
+			deleted = append(deleted, entry.Note)
+		}
+	}
+	if err := s.book.EraseVectors(deleted...); err != nil {
+		return err
+	}
+	if err := s.book.Merge(news); err != nil {
 		return err
 	}
 	there := map[string]bool{}

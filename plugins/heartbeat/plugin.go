@@ -69,7 +69,7 @@ func New() sdk.Plugin {
 		ID:     "heartbeat",
 		Groups: map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Notify.Name, api.Resume.Name,
+			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, api.Resume.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name, notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {

@@ -38,7 +38,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{persona.Entities.Name, sdk.Embed.Name},
+		Calls:  []string{persona.Entities.Name, sdk.Embed.Name, sdk.Progress.Name},
 		Start:  start,
 		Slash:  slashCommands,
 		Handlers: []sdk.Handler[*service]{
