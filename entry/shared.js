@@ -40,10 +40,7 @@ export function attach(api) {
       agents: { defaults: { userTimezone: api.config.agents?.defaults?.userTimezone } },
     },
   };
-  // The host reads the embeddings endpoint from the config's file, so a change of it needs a new host too.
-  const search = api.config.memory?.search;
-  const embeddings = [search?.enabled, search?.provider, search?.model, search?.remote?.baseUrl, api.config.models?.providers?.[search?.provider ?? ""]?.baseUrl];
-  const hostKey = JSON.stringify([root, api.version, start, embeddings]);
+  const hostKey = JSON.stringify([root, api.version, start]);
   let shared = globals[slot];
   if (shared?.hostKey !== hostKey) {
     void shared?.host.stop();

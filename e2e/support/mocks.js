@@ -26,10 +26,15 @@ export function promptIndex({ messages }) {
   return messages.findLastIndex((message) => message.role === "user" && !textOf(message).startsWith("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT"));
 }
 
-/** An OpenAI-compatible server. Each request takes the next step of `script`: a tool call {tool, args}, or a reply {say}. */
+/** An OpenAI-compatible server. Each request takes the next step of `script`: a tool call {tool, args}, or a reply {say}. Its embeddings know one topic. */
 export async function startModel() {
-  const model = { requests: [], script: [] };
+  const model = { requests: [], script: [], embedded: [] };
   const { url, close } = await serve((request, body, response) => {
+    if (request.url.endsWith("/embeddings")) {
+      const texts = [body.input].flat();
+      model.embedded.push(...texts);
+      return sendJson(response, { data: texts.map((text, index) => ({ index, embedding: /自行车|bike/.test(text) ? [1, 1, 0] : [1, 0, 1] })) });
+    }
     if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end("{}");
     const id = `call${model.requests.push(body)}`;
     const { tool, args, say = "ok" } = model.script.shift() ?? {};

@@ -76,6 +76,7 @@ func (h *Host) catchUpLater(caller sdk.Caller) {
 	}
 }
 
+// newEmbedder reads memory.search once, since OpenClaw restarts its Gateway when that changes.
 func (h *Host) newEmbedder() *model.Embedder {
 	whole, _ := h.wholeConfig() // doctor reports a file that cannot be read.
 	return model.NewEmbedder(h.settings.Host.Embeddings, whole)

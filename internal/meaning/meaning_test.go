@@ -96,7 +96,7 @@ func write(t *testing.T, root string, lines []string) {
 
 func TestASharedAndDamagedCacheRanksAsAFreshOne(t *testing.T) {
 	pool := []string{"a cat", "the kitten", "!my cat", "a sedan", "oolong", "rain", "snow", "tea in the car"}
-	hosttest.PropertyTimes(t, 40, func(rt *rapid.T) {
+	hosttest.Property(t, func(rt *rapid.T) {
 		root, fresh := t.TempDir(), t.TempDir()
 		processes := []process{open(t, root), open(t, root)}
 		var lines []string
@@ -156,5 +156,11 @@ func TestTheScanOfSignsFindsTheNearestAmongMany(t *testing.T) {
 	p.catchUp()
 	for _, searcher := range []process{p, open(t, root)} {
 		hosttest.Equal(t, slices.Sorted(slices.Values(searcher.search("cat")[:2])), []string{"another kitten", "one kitten"})
+	}
+}
+
+func TestNothingIsCloseWhereAllTextsAreAlike(t *testing.T) {
+	if closeness := baselineOf([]float64{0.999, 1, 1}).closeness(1); closeness >= faint {
+		t.Error(closeness)
 	}
 }

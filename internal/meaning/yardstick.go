@@ -43,18 +43,19 @@ func baselineOf(similarities []float64) (b baseline) {
 	for _, similarity := range similarities {
 		b.deviation += (similarity - b.mean) * (similarity - b.mean) / float64(len(similarities))
 	}
-	// The bounds are for texts that are all alike.
-	b.mean = min(b.mean, 0.99)
-	b.deviation = max(math.Sqrt(b.deviation), (1-b.mean)/20)
+	b.deviation = max(math.Sqrt(b.deviation), b.span()/20)
 	return b
 }
 
+// span is the way from a usual text to the query. Its floor keeps rounding from standing out where all texts are alike.
+func (b baseline) span() float64 { return max(1-b.mean, 0.05) }
+
 // closeness is 0 for a text like any other, and 1 for the query itself.
 func (b baseline) closeness(similarity float64) float64 {
-	return min(max(similarity-b.mean, 0)/(1-b.mean), 1)
+	return min(max(similarity-b.mean, 0)/b.span(), 1)
 }
 
 // deviations is a closeness in standard deviations.
 func (b baseline) deviations(closeness float64) float64 {
-	return closeness * (1 - b.mean) / b.deviation
+	return closeness * b.span() / b.deviation
 }
