@@ -1,6 +1,7 @@
 // OpenClaw's entry to Ganglion: it starts the Go host, says who is asking, and relays. The product is in Go.
 import { registerApprovals } from "./entry/approvals.js";
 import { registerCommandWatch } from "./entry/commands.js";
+import { registerDashboard } from "./entry/dashboard.js";
 import { registerHooks } from "./entry/hooks.js";
 import { registerCli } from "./entry/launch.js";
 import { registerPolls } from "./entry/polls.js";
@@ -23,5 +24,6 @@ export default {
     registerApprovals(api, shared);
     registerTools(api, shared);
     registerMemorySearch(api, shared);
+    registerDashboard(api, shared);
   },
 };

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
+import { dashboardInTheGateway } from "./support/dashboard.js";
 import { heartbeatInTheGateway } from "./support/heartbeat.js";
 import { loopInTheGateway } from "./support/loop.js";
 import { mainJob } from "./support/main-job.js";
@@ -33,6 +34,7 @@ describe("installed from a packed archive by scripts/install", () => {
   heartbeatInTheGateway(claw);
   tasksInTheGateway(claw);
   personaInTheGateway(claw);
+  dashboardInTheGateway(claw);
   outsidePlugins(claw);
 
   it("serves a real MCP client the same memories", async () => {

@@ -50,7 +50,7 @@ export class Host {
   }
 
   /**
-   * @param {"call" | "tool" | "approval"} method
+   * @param {"call" | "tool" | "approval" | "dashboard"} method
    * @param {object} params
    * @param {AbortSignal} [signal]
    */

@@ -13,7 +13,16 @@ if (named && !executablePath) throw new Error(`GANGLION_CHROMIUM names ${named},
 /** The option of a test that needs a browser. */
 export const needsChromium = { skip: !executablePath && "no Chromium was found: install it, or name it in GANGLION_CHROMIUM" };
 
+const options = { executablePath, args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] };
+const chromium = () => createRequire(path.join(process.env.GANGLION_TOOLS, "package.json"))("playwright-core").chromium;
+
 export function launch() {
-  const { chromium } = createRequire(path.join(process.env.GANGLION_TOOLS, "package.json"))("playwright-core");
-  return chromium.launch({ executablePath, args: ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+  return chromium().launch(options);
+}
+
+/** A browser with a profile of its own, which allows or blocks third-party cookies. */
+export function launchProfile(folder, { thirdPartyCookies }) {
+  fs.mkdirSync(path.join(folder, "Default"), { recursive: true });
+  fs.writeFileSync(path.join(folder, "Default/Preferences"), JSON.stringify({ profile: { cookie_controls_mode: thirdPartyCookies ? 0 : 1 } }));
+  return chromium().launchPersistentContext(folder, { ...options, locale: "en-US" });
 }

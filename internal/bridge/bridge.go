@@ -1,8 +1,8 @@
 // Package bridge serves OpenClaw's entry: JSON-RPC 2.0, one object a line, in both directions.
 //
 // The entry sends "start" and waits for its answer; then "call", "tool",
-// "approval" and "ping". We send "complete", "run_agent", "send" and
-// "exec_policy". Either side may send the notification "cancel" with the
+// "approval", "dashboard" and "ping". We send "complete", "run_agent", "send"
+// and "exec_policy". Either side may send the notification "cancel" with the
 // id of a request of its own.
 package bridge
 
@@ -113,6 +113,12 @@ func (b *bridge) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 			return nil, err
 		}
 		return h.Call(ctx, call)
+	case request.Method == "dashboard" && h != nil:
+		var params webRequest
+		if err := decode(request, &params); err != nil {
+			return nil, err
+		}
+		return b.serveDashboard(ctx, h, params)
 	case (request.Method == "tool" || request.Method == "approval") && h != nil:
 		var params toolParams
 		if err := decode(request, &params); err != nil {

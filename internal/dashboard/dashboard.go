@@ -87,6 +87,7 @@ func (h *Handler) servePage(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	_, _ = strings.NewReplacer(
 		"{base}", html.EscapeString(h.options.Path+"/"+h.token),
+		"{fallbackStyle}", fallbackStyle,
 		"{agents}", html.EscapeString(strings.Join(h.agents(), "/")),
 		"{language}", html.EscapeString(string(h.options.Caller.Lang)),
 		"{gateway}", strconv.FormatBool(h.options.InGateway),

@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -10,7 +12,9 @@ import (
 )
 
 const (
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+	policy = "default-src 'none'; script-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+	// fallbackStyle is in the page, for when no other file loads. The delay hides the notice from a page that is only loading.
+	fallbackStyle = "#fallback{grid-column:1/-1;max-width:34rem;margin:20vh auto;padding:0 1rem;font:16px/1.6 system-ui,sans-serif;animation:fallback 1.5s step-end}@keyframes fallback{from{visibility:hidden}}"
 	// sandboxed is the Origin of OpenClaw's frame, and of any other site's. Only the token tells them apart.
 	sandboxed = "null"
 )
@@ -22,7 +26,8 @@ func (h *Handler) protect(header http.Header) {
 	if h.options.InGateway {
 		ancestors = "'self'"
 	}
-	header.Set("Content-Security-Policy", policy+"; frame-ancestors "+ancestors)
+	styleHash := sha256.Sum256([]byte(fallbackStyle))
+	header.Set("Content-Security-Policy", policy+"; style-src 'self' 'sha256-"+base64.StdEncoding.EncodeToString(styleHash[:])+"'; frame-ancestors "+ancestors)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("Cache-Control", "no-store")
