@@ -89,10 +89,27 @@ export class Ganglion {
    * @param {string} id
    */
   async memory(id) {
-    const { plugins } = await /** @type {Promise<{plugins: {id: string, pid: number}[]}>} */ (this.call("plugins.list", {}));
-    const status = fs.readFileSync(`/proc/${plugins.find((plugin) => plugin.id === id)?.pid}/status`, "utf8");
+    const status = await this.#proc(id, "status");
     const [now, peak] = ["VmRSS", "VmHWM"].map((field) => (Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024).toFixed(0));
     return `${now} MB resident, ${peak} MB at the peak`;
+  }
+
+  /**
+   * The processor time that a plugin has used, in milliseconds, which other work on the machine changes little.
+   * @param {string} id
+   */
+  async processorTime(id) {
+    const [user, system] = (await this.#proc(id, "stat")).split(") ")[1].split(" ").slice(11, 13);
+    return (Number(user) + Number(system)) * 10;
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} file
+   */
+  async #proc(id, file) {
+    const { plugins } = await /** @type {Promise<{plugins: {id: string, pid: number}[]}>} */ (this.call("plugins.list", {}));
+    return fs.readFileSync(`/proc/${plugins.find((plugin) => plugin.id === id)?.pid}/${file}`, "utf8");
   }
 
   close() {

@@ -100,7 +100,7 @@ async function replay(url, model) {
  */
 async function scale(data, url, model) {
   const stores = readStores(path.join(data, "locomo"));
-  const queries = stores.flatMap((store) => store.queries.map(({ query }) => query));
+  const queries = stores.flatMap((store) => store.queries.map(({ query }) => query)).filter((_, i) => i % 3 === 0);
   const replayed = await replay(url, model);
   const ganglion = new Ganglion(configFor(replayed.url, model));
   await ganglion.load(grown(stores.flatMap((store) => store.memories), 100_000));
@@ -109,7 +109,9 @@ async function scale(data, url, model) {
   await ganglion.restart();
   const search = () => timeEach(queries, (query) => ganglion.search(query, 10));
   await search(); // The model sees each query here.
+  const before = await ganglion.processorTime("memory-system");
   console.log(`  search, with the round trip to an endpoint that answers from memory: ${spread(await search())}`);
+  console.log(`  the plugin's processor time for each: ${(((await ganglion.processorTime("memory-system")) - before) / queries.length).toFixed(1)} ms`);
   console.log(`  plugin: ${await ganglion.memory("memory-system")}`);
   const cold = [];
   for (const query of queries.slice(0, 20)) {
