@@ -6,6 +6,6 @@ import { pathToFileURL } from "node:url";
 // The skill holds the plugin in a subfolder. In a clone it is the clone.
 const below = path.join(import.meta.dirname, "plugin");
 const root = existsSync(below) ? below : import.meta.dirname;
-/** @type {import("./entry/launch.js")} */
+/** @type {typeof import("./entry/launch.js")} */
 const { launch, stateDirOf } = await import(pathToFileURL(path.join(root, "entry/launch.js")).href);
 process.exitCode = await launch(root, stateDirOf(process.env), process.argv.slice(2));

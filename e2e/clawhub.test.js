@@ -58,7 +58,10 @@ describe("installed from ClawHub", () => {
     assert.match(claw.stored(), /我对花生过敏/);
   });
 
-  it("changes nothing until it is told to", async () => {
+  it("changes nothing in OpenClaw until it is told to", async () => {
+    assert.match(await ganglion("plugins", "disable", "heartbeat"), /heartbeat .* off/);
+    await assert.rejects(ganglion("heartbeat", "status"), /turned off/);
+    await ganglion("plugins", "enable", "heartbeat");
     await assert.rejects(ganglion("setup"), ({ stdout }) => /reads every message[^]*Install the plugin[^]*--yes/.test(stdout));
     assert.deepEqual(settings(), original);
   });
@@ -67,7 +70,7 @@ describe("installed from ClawHub", () => {
     const output = await ganglion("setup", "--yes", "--owner", String(OWNER), "--separate-sessions", "--accept", "guard");
     assert.match(output, /✓ Ganglion is in OpenClaw's config, with conversation access[^]*Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
-    assert.deepEqual(claw.config.plugins.entries.ganglion.config, { persona: { cognition: { guard: true } } });
+    assert.deepEqual(claw.config.plugins.entries.ganglion.config, { heartbeat: { enabled: true }, persona: { cognition: { guard: true } } });
     await claw.stop();
     await claw.start();
     const { reply, requests } = await claw.chat("记住 我的车位是 B2-117");
@@ -120,7 +123,7 @@ describe("installed from ClawHub", () => {
     assert.equal(JSON.parse(await ganglion("setup", "--yes", "--owner", `telegram:${OWNER}`, "--json")).changed, false);
     const release = path.join(dist, "skill/ganglion/plugin/release.json");
     const published = fs.readFileSync(release, "utf8");
-    fs.writeFileSync(release, JSON.stringify({ ...JSON.parse(published), version: "9.0.0", files: "other" }));
+    fs.writeFileSync(release, JSON.stringify({ ...JSON.parse(published), version: "9.0.0" }));
     await clawhub("update", "ganglion");
     fs.writeFileSync(release, published);
     assert.equal(JSON.parse(await ganglion("setup", "--yes", "--json")).plan.install, "9.0.0");
@@ -141,6 +144,7 @@ describe("installed from ClawHub", () => {
     await claw.run("openclaw", ["plugins", "install", "clawhub:ganglion", "--accept-capabilities"]);
     assert.match(await claw.run("openclaw", ["ganglion", "setup", "--yes", "--owner", `telegram:${OWNER}`]), /Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
+    assert.equal(claw.config.plugins.entries.ganglion.config["memory-system"].dormant_days, 45);
     await claw.start();
     assert.match((await claw.chat("Remember that my bike is green")).reply, /bike is green/);
     assert.match((await claw.chat("记得我的车位吗？")).reply, /B2-117/);

@@ -12,8 +12,9 @@ type Change struct {
 }
 
 // At is the value at a dotted path, or nil.
-func (c OpenClaw) At(path string) json.RawMessage {
-	node := c.document
+func (c OpenClaw) At(path string) json.RawMessage { return at(c.document, path) }
+
+func at(node json.RawMessage, path string) json.RawMessage {
 	for key := range strings.SplitSeq(path, ".") {
 		var object map[string]json.RawMessage
 		_ = json.Unmarshal(node, &object) // What is no object has no keys.
@@ -27,13 +28,17 @@ func Patch(changes []Change) ([]byte, error) { return json.Marshal(patchOf(chang
 
 // With is the config as it would be after the changes.
 func (c OpenClaw) With(changes []Change) (changed OpenClaw, err error) {
-	var tree any
-	_ = json.Unmarshal(c.document, &tree) // There is no document when there is no file.
 	changed.Paths, changed.Exists = c.Paths, true
-	if changed.document, err = json.Marshal(patched(tree, patchOf(changes))); err != nil {
+	if changed.document, err = apply(c.document, changes); err != nil {
 		return changed, err
 	}
 	return changed, json.Unmarshal(changed.document, &changed)
+}
+
+func apply(document json.RawMessage, changes []Change) (json.RawMessage, error) {
+	var tree any
+	_ = json.Unmarshal(document, &tree) // There may be none.
+	return json.Marshal(patched(tree, patchOf(changes)))
 }
 
 func patchOf(changes []Change) map[string]any {

@@ -39,7 +39,7 @@ type OpenClaw struct {
 	Tools    toolPolicy                 `json:"tools"`
 	Skills   skillSettings              `json:"skills"`
 
-	document json.RawMessage
+	document, standby json.RawMessage
 }
 
 // Entry is plugins.entries.ganglion.
@@ -73,6 +73,16 @@ func Load() (OpenClaw, error) {
 
 // LoadFrom is Load for a plugin, which is told where the config is.
 func LoadFrom(paths Paths) (OpenClaw, error) {
+	loaded, err := loadFile(paths)
+	if err == nil && loaded.Plugins.Entries.Ganglion == nil {
+		if loaded.standby, err = paths.Standby(); err != nil {
+			return loaded, unreadable(err)
+		}
+	}
+	return loaded, err
+}
+
+func loadFile(paths Paths) (OpenClaw, error) {
 	loaded := OpenClaw{Paths: paths}
 	if _, err := os.Stat(loaded.File); errors.Is(err, fs.ErrNotExist) {
 		return loaded, nil
@@ -97,14 +107,6 @@ func LoadFrom(paths Paths) (OpenClaw, error) {
 func unreadable(err error) error {
 	return sdk.Fail(sdk.InvalidConfig, lang.T("cannot read OpenClaw's config: %v", "无法读取 OpenClaw 配置：%v", err),
 		lang.T("Correct the file; `openclaw config validate` checks it.", "请修正该文件，可用 `openclaw config validate` 检查。"))
-}
-
-// Section is Ganglion's own config, as the user wrote it.
-func (c OpenClaw) Section() json.RawMessage {
-	if entry := c.Plugins.Entries.Ganglion; entry != nil {
-		return entry.Config
-	}
-	return nil
 }
 
 // IsOwner reports whether commands.ownerAllowFrom lists a sender. An empty channel matches every channel.

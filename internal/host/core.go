@@ -139,6 +139,7 @@ func splitAddress(address string) (channel, id string) {
 
 type pluginList struct {
 	Plugins []pluginStatus `json:"plugins"`
+	Note    string         `json:"note,omitempty"`
 }
 
 type pluginStatus struct {
@@ -161,7 +162,7 @@ func (l pluginList) Render(language lang.Code) string {
 		}
 		lines[i] = fmt.Sprintf("%-20s %-8s %s", status.ID, status.Version, state)
 	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(strings.Join(append(lines, l.Note), "\n"))
 }
 
 func (h *Host) listPlugins(_ context.Context, caller sdk.Caller, _ sdk.None) (pluginList, error) {

@@ -32,6 +32,7 @@ type importReport struct {
 	Settings []importSetting `json:"settings"`
 	Off      []string        `json:"off,omitempty"` // Plugins whose files were not looked for.
 	Errors   []*sdk.Error    `json:"errors,omitempty"`
+	Note     string          `json:"note,omitempty"`
 }
 
 type importSetting struct {
@@ -78,7 +79,7 @@ func (r importReport) Render(language lang.Code) string {
 	for _, failure := range r.Errors {
 		lines = append(lines, lang.Plain("✗ "+failure.Message+"\n  "+failure.Hint))
 	}
-	return lang.Lines(append(lines, r.total())...).In(language)
+	return lang.Lines(append(lines, r.total(), lang.Plain(r.Note))...).In(language)
 }
 
 func (r importReport) total() lang.Text {
@@ -111,6 +112,8 @@ func (h *Host) importOld(ctx context.Context, caller sdk.Caller, in importInput)
 	report = h.gatherImports(ctx, caller, request)
 	if err := h.reconfigure(ctx, report.changes()); err != nil {
 		report.Errors = append(report.Errors, sdk.Explain(err, caller.Lang))
+	} else if len(report.changes()) > 0 {
+		report.Note = h.restartNote(caller)
 	}
 	return report, ctx.Err()
 }
@@ -135,7 +138,7 @@ func (h *Host) gatherImports(ctx context.Context, caller sdk.Caller, request sdk
 		}
 		for _, setting := range found.Settings {
 			setting.Key = hook.plugin.configKey() + "." + setting.Key
-			report.Settings = append(report.Settings, importSetting{setting, h.options.OpenClaw.At(ConfigPath+"."+setting.Key) != nil})
+			report.Settings = append(report.Settings, importSetting{setting, h.options.OpenClaw.Setting(setting.Key) != nil})
 		}
 	}
 	return report

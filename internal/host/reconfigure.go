@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ganglion/internal/config"
+	"ganglion/internal/durable"
 	"ganglion/internal/openclaw"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -37,15 +38,17 @@ func switchTo(on bool) func(*Host, context.Context, sdk.Caller, pluginName) (plu
 				section += "external."
 			}
 			status.Enabled, err = on, h.reconfigure(ctx, []config.Change{openclaw.Set(section+status.ID+".enabled", on)})
+			list.Note = h.restartNote(caller)
 		}
 		return list, err
 	}
 }
 
-// reconfigure validates first. OpenClaw does not know our schema until we are installed, and a config that fails it stops the Gateway.
+// reconfigure changes Ganglion's own config. It validates first, since a config that fails our schema stops the Gateway.
 func (h *Host) reconfigure(ctx context.Context, changes []config.Change) error {
-	changed, err := h.options.OpenClaw.With(changes)
-	if err != nil {
+	current := h.options.OpenClaw
+	section, err := current.SectionWith(changes)
+	if err != nil || len(changes) == 0 {
 		return err
 	}
 	var descriptors []sdk.Descriptor
@@ -54,8 +57,11 @@ func (h *Host) reconfigure(ctx context.Context, changes []config.Change) error {
 			descriptors = append(descriptors, m.descriptor)
 		}
 	}
-	if _, _, err := readSettings(changed.Section(), descriptors); err != nil {
+	if _, _, err := readSettings(section, descriptors); err != nil {
 		return err
+	}
+	if current.Plugins.Entries.Ganglion == nil {
+		return durable.WriteDocument(current.StandbyFile(), section)
 	}
 	return openclaw.Configure(ctx, changes)
 }
@@ -66,4 +72,12 @@ func (m *member) configKey() string {
 		return "external." + m.descriptor.ID + ".config"
 	}
 	return m.descriptor.ID
+}
+
+// restartNote is for a change that the agent makes in a turn: OpenClaw reloads no plugin that has work in flight.
+func (h *Host) restartNote(caller sdk.Caller) string {
+	if caller.Via != sdk.ViaExec || h.options.OpenClaw.Plugins.Entries.Ganglion == nil {
+		return ""
+	}
+	return lang.T("The Gateway takes this up once it is restarted.", "重启 Gateway 后生效。").In(caller.Lang)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"ganglion/internal/config"
 	"ganglion/internal/model"
 	"ganglion/manifest"
 	"ganglion/sdk"
@@ -12,7 +13,7 @@ import (
 )
 
 // ConfigPath is where Ganglion's config stands in openclaw.json.
-const ConfigPath = "plugins.entries.ganglion.config"
+const ConfigPath = config.SectionPath
 
 type settings struct {
 	Host     hostSettings               `json:"host,omitempty" jsonschema_description:"What all plugins share."`

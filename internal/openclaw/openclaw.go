@@ -5,7 +5,9 @@ package openclaw
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,16 +52,23 @@ func Version(ctx context.Context) (string, error) {
 	return versionWord().FindString(output), err
 }
 
-// Configure makes all the changes or none.
+// Configure writes one top-level key at a time, since OpenClaw refuses a patch that spans an included file and another.
 func Configure(ctx context.Context, changes []config.Change) error {
-	if len(changes) == 0 {
-		return nil
+	byKey := map[string][]config.Change{}
+	for _, change := range changes {
+		key, _, _ := strings.Cut(change.Path, ".")
+		byKey[key] = append(byKey[key], change)
 	}
-	patch, err := config.Patch(changes)
-	if err == nil {
-		_, err = Run(ctx, string(patch), "config", "patch", "--stdin")
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		patch, err := config.Patch(byKey[key])
+		if err == nil {
+			_, err = Run(ctx, string(patch), "config", "patch", "--stdin")
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // Set is the change that gives a path a value.

@@ -36,7 +36,14 @@ func (p Plan) Apply(ctx context.Context, progress func(lang.Text)) error {
 	if len(p.Changes) > 0 {
 		progress(lang.T("Changing the config…", "正在修改配置…"))
 	}
-	return openclaw.Configure(ctx, p.Changes)
+	// OpenClaw lets nobody change settings that were there before the install until it has loaded the plugin once.
+	if entry := c.Plugins.Entries.Ganglion; entry != nil && entry.Config != nil && !entry.Hooks.AllowConversationAccess {
+		_ = Loads(ctx) // It fails for want of the access that comes next.
+	}
+	if err := openclaw.Configure(ctx, p.Changes); err != nil || c.At(sectionPath) != nil {
+		return err
+	}
+	return durable.Remove(c.StandbyFile())
 }
 
 // Loads has OpenClaw load the plugin, and fails unless the hook that answers messages is among those it allows.

@@ -18,7 +18,7 @@ const (
 	enabledPath   = entryPath + ".enabled"
 	accessPath    = entryPath + ".hooks.allowConversationAccess"
 	injectionPath = entryPath + ".hooks.allowPromptInjection"
-	sectionPath   = entryPath + ".config"
+	sectionPath   = config.SectionPath
 	ownerPath     = "commands.ownerAllowFrom"
 	scopePath     = "session.dmScope"
 	separateScope = "per-channel-peer"
@@ -69,6 +69,7 @@ func set(key, value string) lang.Text {
 func Inspect(c config.OpenClaw, language lang.Code) []sdk.Finding {
 	i := &inspection{OpenClaw: c, language: language}
 	i.access()
+	i.files()
 	i.owner()
 	i.rivals()
 	return i.findings
@@ -90,6 +91,15 @@ func (i *inspection) access() {
 		i.add("conversation_access", sdk.Broken, lang.T("Ganglion may not add to prompts, so memories do not reach the model", "Ganglion 无权补充提示词，记忆无法送达模型"), set(injectionPath, "true"))
 	default:
 		i.add("conversation_access", sdk.Fine, lang.T("Ganglion is in OpenClaw's config, with conversation access", "Ganglion 已写入 OpenClaw 配置，并可读取对话"), lang.Text{})
+	}
+}
+
+func (i *inspection) files() {
+	mend := lang.T("Run `setup` through the skill's launcher or scripts/install, or install the plugin again.", "请通过技能的启动脚本或 scripts/install 运行 `setup`，或重新安装插件。")
+	if file := damageIn(installFolder(i.OpenClaw)); file != "" {
+		i.add("plugin_files", sdk.Broken, lang.T("%s is missing or was changed", "%s 缺失或被改动过", file), mend)
+	} else if i.Plugins.Entries.Ganglion != nil && !mayBeInstalled(i.OpenClaw) {
+		i.add("plugin_files", sdk.Warning, lang.T("OpenClaw's config names Ganglion, but the plugin is not installed", "OpenClaw 的配置中有 Ganglion，但插件并未安装"), mend)
 	}
 }
 
@@ -115,7 +125,7 @@ var memoryPlugin = words.NewPattern(`memor|mem0|memos|recall|hindsight|honcho|co
 // rivals are known by their switch for capturing, by holding OpenClaw's memory slot, or by their name.
 func (i *inspection) rivals() {
 	policy := policyOf(i.OpenClaw)
-	if !i.IsSet(sectionPath + ".memory-system.enabled") {
+	if string(i.Setting("memory-system.enabled")) == "false" {
 		return
 	}
 	ids := slices.Compact(slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(policy.Entries)), policy.Slots.Memory))))

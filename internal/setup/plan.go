@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -49,14 +50,22 @@ type Plan struct {
 // IsEmpty reports whether all is as it should be already.
 func (p Plan) IsEmpty() bool { return p.Install == "" && len(p.Changes) == 0 }
 
-func installedRelease(c config.OpenClaw) Release {
-	return releaseIn(filepath.Join(c.Root, "extensions", "ganglion"))
+func installFolder(c config.OpenClaw) string { return filepath.Join(c.Root, "extensions", "ganglion") }
+
+func installedRelease(c config.OpenClaw) Release { return releaseIn(installFolder(c)) }
+
+// mayBeInstalled looks in the places where OpenClaw's routes put a plugin.
+func mayBeInstalled(c config.OpenClaw) bool {
+	return c.At("plugins.load.paths") != nil || slices.ContainsFunc([]string{installFolder(c), filepath.Join(c.Root, "git"), filepath.Join(c.Root, "npm")}, func(folder string) bool {
+		_, err := os.Stat(folder)
+		return err == nil
+	})
 }
 
 // isInstalled asks OpenClaw only about what its config leaves open, such as an install from source.
 func isInstalled(ctx context.Context, c config.OpenClaw) bool {
-	if installedRelease(c).Version != "" || c.Plugins.Entries.Ganglion == nil {
-		return installedRelease(c).Version != ""
+	if packed := installedRelease(c).Version != ""; packed || c.Plugins.Entries.Ganglion == nil || !mayBeInstalled(c) {
+		return packed
 	}
 	_, err := openclaw.Run(ctx, "", "plugins", "inspect", "ganglion", "--json")
 	return err == nil
@@ -66,7 +75,7 @@ func isInstalled(ctx context.Context, c config.OpenClaw) bool {
 func NewPlan(ctx context.Context, request Request) (Plan, error) {
 	c := request.Config
 	p := Plan{Changes: []config.Change{}, Left: []string{}, request: request, installed: isInstalled(ctx, c)}
-	if ours, theirs := releaseIn(request.Package), installedRelease(c); ours.replaces(theirs) {
+	if ours, theirs := releaseIn(request.Package), installedRelease(c); ours.replaces(theirs) || ours.Version != "" && damageIn(installFolder(c)) != "" && damageIn(request.Package) == "" {
 		p.Install, p.Replaces = ours.Version, theirs.Version
 	} else if !p.installed {
 		return p, sdk.Fail(sdk.NotFound, lang.T("Ganglion is not installed in OpenClaw, and this command came with no package to install", "OpenClaw 中还没有安装 Ganglion，而当前命令不带可安装的包"),
@@ -76,6 +85,13 @@ func NewPlan(ctx context.Context, request Request) (Plan, error) {
 		if value := string(c.At(path)); value != "true" && (value != "" || path != injectionPath) {
 			p.Changes = append(p.Changes, openclaw.Set(path, true))
 		}
+	}
+	standby, err := c.Standby()
+	if err != nil {
+		return p, err
+	}
+	if standby != nil && c.At(sectionPath) == nil {
+		p.Changes = append(p.Changes, config.Change{Path: sectionPath, Value: standby})
 	}
 	if err := p.settleOwner(); err != nil {
 		return p, err
@@ -149,7 +165,7 @@ func (p *Plan) offerFeatures() error {
 	for _, feature := range p.request.Features {
 		names = append(names, feature.Name)
 		path := sectionPath + "." + feature.Key
-		switch value := p.request.Config.At(path); {
+		switch value := p.request.Config.Setting(feature.Key); {
 		case slices.Equal(value, json.RawMessage("true")):
 		case slices.Contains(accepted, feature.Name), slices.Contains(accepted, "all"), value == nil && len(accepted) == 0 && p.asks(feature.Question):
 			p.Changes = append(p.Changes, openclaw.Set(path, true))

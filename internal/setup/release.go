@@ -3,13 +3,16 @@ package setup
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -24,7 +27,7 @@ const ReleaseFile = "release.json"
 // Release identifies a packed plugin.
 type Release struct {
 	Version  string            `json:"version"`
-	Files    string            `json:"files"`    // One SHA-256 over all but the binaries.
+	Files    map[string]string `json:"files"`    // The SHA-256 of all but the binaries, by path.
 	Binaries map[string]string `json:"binaries"` // The SHA-256 of each, unpacked, by Platform.
 }
 
@@ -41,6 +44,21 @@ func releaseIn(folder string) (release Release) {
 	return release
 }
 
+// Checksum is SHA-256 in hexadecimal.
+func Checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
+
+// damageIn names the first file of a release that is not as it was packed.
+func damageIn(folder string) string {
+	files := releaseIn(folder).Files
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(folder, name)
+		if content, _ := durable.Read(path); Checksum(content) != files[name] { // What cannot be read differs.
+			return path
+		}
+	}
+	return ""
+}
+
 // replaces reports whether installing r would change anything, short of going back a version.
 func (r Release) replaces(installed Release) bool {
 	ours, err := semver.NewVersion(r.Version)
@@ -48,7 +66,7 @@ func (r Release) replaces(installed Release) bool {
 	if err != nil || theirErr != nil {
 		return err == nil
 	}
-	return !ours.LessThan(theirs) && (r.Files != installed.Files || !maps.Equal(r.Binaries, installed.Binaries))
+	return !ours.LessThan(theirs) && (r.Version != installed.Version || !maps.Equal(r.Files, installed.Files) || !maps.Equal(r.Binaries, installed.Binaries))
 }
 
 // install hands OpenClaw a copy without the other platforms' binaries, since it copies a plugin's folder on each load.

@@ -26,7 +26,7 @@ func load(t *testing.T, text string) config.OpenClaw {
 }
 
 func release(t *testing.T, folder, version, files string) string {
-	content, _ := json.Marshal(setup.Release{Version: version, Files: files})
+	content, _ := json.Marshal(setup.Release{Version: version, Files: map[string]string{files: setup.Checksum(nil)}})
 	hosttest.Equal(t, cmp.Or(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, setup.ReleaseFile), content, 0o600)), nil)
 	return folder
 }
@@ -49,7 +49,9 @@ func TestEachSilentFailureIsFoundWithAMend(t *testing.T) {
 		with(`entries: {`+granted+`, "memory-core": {}, "memory-lancedb": {enabled: false}, weather: {}}`, ""):                                  nil,
 	} {
 		var got []string
-		for _, finding := range setup.Inspect(load(t, text), lang.Chinese) {
+		c := load(t, text)
+		release(t, filepath.Join(c.Root, "extensions/ganglion"), "1.0.0", "a")
+		for _, finding := range setup.Inspect(c, lang.Chinese) {
 			if finding.Severity != sdk.Fine && finding.Hint != "" {
 				got = append(got, finding.Check)
 			}
@@ -92,4 +94,23 @@ func TestBadChoicesAreRefused(t *testing.T) {
 		_, err := setup.NewPlan(t.Context(), setup.Request{Choices: choices, Config: c, Package: folder, Features: features})
 		hosttest.Equal(t, []any{choices, sdk.HasCode(err, sdk.InvalidInput)}, []any{choices, true})
 	}
+}
+
+func TestAChangedInstallIsFoundAndReplaced(t *testing.T) {
+	c := load(t, `{plugins: {entries: {`+granted+`}}}`)
+	hosttest.Holds(t, setup.Inspect(c, lang.English), "the plugin is not installed")
+	changed := filepath.Join(release(t, filepath.Join(c.Root, "extensions/ganglion"), "1.0.0", "a"), "a")
+	hosttest.Equal(t, os.WriteFile(changed, []byte("edited"), 0o600), nil)
+	hosttest.Holds(t, setup.Inspect(c, lang.English), changed+" is missing or was changed")
+	plan, err := setup.NewPlan(t.Context(), setup.Request{Config: c, Package: release(t, t.TempDir(), "1.0.0", "a")})
+	hosttest.Equal(t, []any{plan.Install, err}, []any{"1.0.0", nil})
+}
+
+func TestAVersion1LedgerUndoesSetupAndSparesLaterChanges(t *testing.T) {
+	c := load(t, `{commands: {ownerAllowFrom: ["telegram:111"]}, session: {dmScope: "per-peer"}, plugins: {entries: {`+granted+`}}}`)
+	release(t, filepath.Join(c.Root, "ganglion"), "", "folder")
+	ledger := `{"version":1,"absent":["plugins.entries","plugins","commands","session"],"edits":[{"path":"commands.ownerAllowFrom","after":["telegram:111"]},{"path":"session.dmScope","after":"per-channel-peer"}]}`
+	hosttest.Equal(t, os.WriteFile(filepath.Join(c.Root, "ganglion/setup.json"), []byte(ledger), 0o600), nil)
+	removal, err := setup.NewRemoval(t.Context(), c)
+	hosttest.Equal(t, []any{removal.Changes, err}, []any{[]config.Change{{Path: "plugins"}, {Path: "commands"}}, nil})
 }

@@ -41,7 +41,7 @@ func (r Removal) Describe() (text lang.Text) {
 	return lang.Lines(text, describe(r.Changes))
 }
 
-// Apply keeps the data, and a copy of Ganglion's settings beside it.
+// Apply keeps the data, and Ganglion's settings beside it, for the CLI and the next install.
 func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
 	c, ours := r.config, filepath.Join(r.config.Root, "ganglion")
 	unlock, err := lock(ctx, c)
@@ -49,8 +49,8 @@ func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
 		return err
 	}
 	defer unlock()
-	if settings := c.Section(); settings != nil {
-		if err := durable.WriteDocument(filepath.Join(ours, "uninstalled-config.json"), settings); err != nil {
+	if settings := c.At(sectionPath); settings != nil {
+		if err := durable.WriteDocument(c.StandbyFile(), settings); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,15 +27,13 @@ var (
 	skillSources  = []string{"SKILL.md", "ganglion.mjs"}
 )
 
-func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
 func (f folder) paths() []string { return slices.Sorted(maps.Keys(f)) }
 
 // checksums is in the form that `sha256sum -c` reads.
 func (f folder) checksums() []byte {
 	var lines []byte
 	for _, path := range f.paths() {
-		lines = fmt.Appendf(lines, "%s  %s\n", checksum(f[path]), path)
+		lines = fmt.Appendf(lines, "%s  %s\n", setup.Checksum(f[path]), path)
 	}
 	return lines
 }
@@ -81,7 +78,10 @@ func assemble(source fs.FS, binaries []binary) (plugin, skill folder, err error)
 	if plugin, err = collect(source, pluginSources); err != nil {
 		return nil, nil, err
 	}
-	release := setup.Release{Version: sdk.Version, Files: checksum(plugin.checksums()), Binaries: map[string]string{}}
+	release := setup.Release{Version: sdk.Version, Files: map[string]string{}, Binaries: map[string]string{}}
+	for path, content := range plugin {
+		release.Files[path] = setup.Checksum(content)
+	}
 	for _, built := range binaries {
 		plugin["bin/"+built.platform+".br"], release.Binaries[built.platform] = built.packed, built.sha256
 	}

@@ -65,5 +65,5 @@ func compress(platform string, program []byte) (binary, error) {
 	writer := brotli.NewWriterOptions(&packed, packing)
 	_, err := writer.Write(program)
 	err = errors.Join(err, writer.Close())
-	return binary{platform, checksum(program), packed.Bytes()}, err
+	return binary{platform, setup.Checksum(program), packed.Bytes()}, err
 }
