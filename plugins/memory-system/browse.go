@@ -25,11 +25,10 @@ func (v *visit) browse(in api.BrowseInput) (api.Page, error) {
 	hasTag := v.hasTag(in.Tag)
 	mayFit := func(ref search.Ref) bool {
 		label := store.Label(ref.Label)
-		return (in.Tier == "" || in.Tier == tierOf(label)) && (in.Privacy == "" || in.Privacy == label.Privacy()) && (hasTag == nil || hasTag(ref))
+		return (in.Tier == "" || in.Tier == tierOf(label)) && (in.Type == "" || in.Type == label.Type()) && (in.Privacy == "" || in.Privacy == label.Privacy()) && (hasTag == nil || hasTag(ref))
 	}
-	fits := func(entry store.Entry) bool {
-		return (in.Type == "" || in.Type == entry.Type) && (in.Tag == "" || entry.HasTag(in.Tag))
-	}
+	// Tags are hashed in the index.
+	fits := func(entry store.Entry) bool { return in.Tag == "" || entry.HasTag(in.Tag) }
 	if in.Query == "" {
 		return v.browseNewest(in, why, mayFit, fits)
 	}
@@ -72,7 +71,7 @@ func (v *visit) browseNewest(in api.BrowseInput, why purpose, mayFit func(search
 		}
 	}
 	var err error
-	if in.Type != "" || why == asked { // Only the record knows its type, and its author.
+	if why == asked { // Only the record knows its author.
 		err = v.store.Scan(want, func(entry store.Entry) {
 			if fits(entry) && v.mayRead(entry, why) {
 				keep(entry.Ref)

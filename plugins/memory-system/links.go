@@ -41,7 +41,7 @@ func kindOf(word string, texts string) api.LinkKind {
 // linkingTags leaves out those that the plugin gives to whole classes of memories.
 func linkingTags(memory api.Memory) []string {
 	return slices.DeleteFunc(slices.Clone(memory.Tags), func(tag string) bool {
-		return tag == api.TagPreference || tag == api.TagTaste || tag == api.TagSummary
+		return tag == api.TagPreference || tag == api.TagTaste || tag == api.TagSummary || strings.HasPrefix(tag, api.TagDate)
 	})
 }
 
@@ -169,4 +169,22 @@ func (v *visit) startingPoints(in api.GraphInput) ([]api.Memory, error) {
 	}
 	newest, err := v.newest(v.store.Refs(), in.Limit, anything)
 	return newest.Results, err
+}
+
+// linkText lets a search follow a link from what the caller would be shown. P0 links nothing.
+func (v *visit) linkText(why purpose) func(search.Hit) string {
+	if !v.config.FollowLinks {
+		return nil
+	}
+	return func(hit search.Hit) string {
+		if store.Label(hit.Label).Privacy() == api.P0 {
+			return ""
+		}
+		entry, err := v.store.Load(hit.Ref)
+		if err != nil {
+			return "" // The search reads it again, and says why.
+		}
+		memory, _ := v.show(entry, why)
+		return memory.Text
+	}
 }

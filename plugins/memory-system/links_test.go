@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"ganglion/internal/hosttest"
@@ -71,4 +72,14 @@ func TestBrowseFiltersPagesAndExplains(t *testing.T) {
 	holds(t, browse(api.BrowseInput{Privacy: api.P0}).Results[0].Text, "brass")
 	equal(t, hosttest.Must(r.Rig, api.Browse, stranger, api.BrowseInput{Privacy: api.P0}).Total, 0)
 	equal(t, browse(api.BrowseInput{Query: "scanning an invoice"}).Results[0].Why.Words, []api.Word{{Text: "Scan", Memories: 1}, {Text: "invoices", Memories: 6}})
+}
+
+func TestASearchFollowsOneLinkToTheRestOfItsQuestion(t *testing.T) {
+	for section, follows := range map[string]bool{"": true, `{"memory-system": {"follow_links": false}}`: false} {
+		r := rig{hosttest.New(t, section)}
+		for _, text := range []string{"Okafor can be paged at night", "My surgeon is Okafor", "Reyes can be paged at noon", "Lindqvist can be paged at dawn", "Tanaka can be paged at dusk"} {
+			r.save(text)
+		}
+		equal(t, slices.Contains(r.search(owner, "How can my surgeon be paged?")[:2], "Okafor can be paged at night"), follows)
+	}
 }

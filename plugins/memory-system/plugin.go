@@ -21,6 +21,7 @@ type Config struct {
 	ArchiveDays      int      `json:"archive_days,omitempty" jsonschema:"minimum=1,maximum=36500,default=90" jsonschema_description:"Days without use after which cleanup archives a memory that is not important."`
 	MinEmotionForget float64  `json:"min_emotion_forget,omitempty" jsonschema:"minimum=0,maximum=1,default=0.3" jsonschema_description:"Emotional weight under which a memory can go dormant."`
 	InjectCharacters int      `json:"inject_characters,omitempty" jsonschema:"minimum=0,maximum=2000,default=2000" jsonschema_description:"The most that is attached to one turn; 0 attaches nothing."`
+	FollowLinks      bool     `json:"follow_links,omitempty" jsonschema:"default=true" jsonschema_description:"Let a search follow a shared name or thing to a memory that has the rest of the question."`
 	AutoSave         AutoSave `json:"auto_save,omitempty" jsonschema_description:"What is saved from direct chats without being asked."`
 }
 

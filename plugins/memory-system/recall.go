@@ -69,7 +69,7 @@ func (v *visit) recall(query string, limit int, why purpose, only func(search.Re
 		}
 		sources.Sealed = slices.DeleteFunc(sealed, func(e store.Entry) bool { return !v.mayRead(e, why) })
 	}
-	found, ranking := v.store.Search(search.Query{Text: query, Now: v.now, Limit: limit + spareHits, View: v.view(why), Only: only}, sources)
+	found, ranking := v.store.Search(search.Query{Text: query, Now: v.now, Limit: limit + spareHits, View: v.view(why), Only: only, TextOf: v.linkText(why)}, sources)
 	result := recollection{ranking: ranking}
 	for one, err := range found {
 		if err != nil {

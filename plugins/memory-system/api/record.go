@@ -82,7 +82,7 @@ type Memory struct {
 	Emotion   float64   `json:"emotion"`
 	Important bool      `json:"important"`
 	Privacy   Privacy   `json:"privacy"`
-	// Origin is how it came: chat, tool, exec, cli, mcp, auto, import, sync, hand or workspace.
+	// Origin is how it came: chat, tool, exec, cli, mcp, dashboard, auto, import, sync, hand or workspace.
 	Origin       string `json:"origin"`
 	Tier         Tier   `json:"tier"`
 	Status       Status `json:"status"`

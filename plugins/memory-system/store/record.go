@@ -115,6 +115,9 @@ const (
 	IsImportant
 )
 
+// The two bits from typeShift up hold the type.
+const typeShift = 16
+
 var (
 	levels     = []api.Privacy{api.P0, api.P1, api.P2, api.P3, api.P4}
 	categories = []api.Category{"", api.Preferences, api.Identity, api.Skills, api.Important, api.Facts}
@@ -136,6 +139,9 @@ func (l Label) Privacy() api.Privacy { return levels[l&7] }
 // Category is the record's category, with api.Facts for an ordinary record in the hot tier.
 func (l Label) Category() api.Category { return categories[l>>3&7] }
 
+// Type is the record's type.
+func (l Label) Type() api.Type { return types[l>>typeShift&3] }
+
 // ScopeOf is the index's number for a home. Two homes can share one, so check the record too.
 func ScopeOf(home string) uint32 { return uint32(words.TermOf(home)) }
 
@@ -145,7 +151,7 @@ func (e Entry) Facets() search.Facets {
 	if e.Tier == api.Hot {
 		category = cmp.Or(category, api.Facts)
 	}
-	label := Label(slices.Index(levels, e.Privacy) | slices.Index(categories, category)<<3)
+	label := Label(slices.Index(levels, e.Privacy) | slices.Index(categories, category)<<3 | max(slices.Index(types, e.Type), 0)<<typeShift)
 	for _, flag := range [...]struct {
 		bit Label
 		set bool

@@ -17,7 +17,7 @@ import (
 )
 
 // indexFormat changes with Label, the keys and facts.Slot.
-const indexFormat = "memory-1"
+const indexFormat = "memory-2"
 
 // Store is one agent's memory folder. Use it inside Read or Write.
 type Store struct {

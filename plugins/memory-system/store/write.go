@@ -25,12 +25,13 @@ const (
 )
 
 // Batch is a set of changes. Commit applies additions before removals, so a
-// crash can leave a moved record in two places, but never in none.
+// crash never leaves a moved record in no place. See finishMoves for two.
 type Batch struct {
 	store    *Store
 	added    map[shelf][]byte
 	edits    map[string][]edit
 	events   []Event
+	moves    []move
 	retired  bool     // Some text must leave the index's files too.
 	sealing  []string // The ids of records that are becoming P0.
 	outdated []string // The texts whose vectors must go.
@@ -87,6 +88,7 @@ func (b *Batch) Replace(old Entry, record Record, tier api.Tier) {
 		change.line = b.encode(record)
 	} else {
 		b.Add(record, tier)
+		b.moves = append(b.moves, move{record.ID, tier})
 	}
 	b.edits[old.Ref.File.Name] = append(b.edits[old.Ref.File.Name], change)
 }
@@ -111,7 +113,15 @@ func (b *Batch) Commit() error {
 	if err := s.vectors.Erase(b.outdated...); err != nil {
 		return err
 	}
+	if len(b.moves) > 0 {
+		if err := durable.WriteLines(s.path(movesFile), b.moves); err != nil {
+			return err
+		}
+	}
 	touched, err := b.writeFiles()
+	if err == nil && len(b.moves) > 0 {
+		err = durable.Remove(s.path(movesFile))
+	}
 	if err == nil {
 		err = durable.AppendLines(s.path(historyFile), b.events...)
 	}
