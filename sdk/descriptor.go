@@ -3,6 +3,7 @@ package sdk
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type Feature struct {
 type Operation struct {
 	Spec
 	Input *manifest.Schema `json:"input,omitempty"`
+	// Result is known for a plugin that is described in this process.
+	Result reflect.Type `json:"-"`
 }
 
 // IsHook reports whether the operation answers one of the host's events.

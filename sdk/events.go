@@ -178,3 +178,11 @@ type Finding struct {
 func NewFinding(language lang.Code, check string, severity Severity, message, hint lang.Text) Finding {
 	return Finding{check, severity, message.In(language), hint.In(language)}
 }
+
+// AddFailure adds an error's cause and mend as a finding. With no error it adds nothing.
+func (f *Findings) AddFailure(language lang.Code, check string, severity Severity, err error) {
+	if err != nil {
+		failure := Explain(err, language)
+		f.Findings = append(f.Findings, Finding{check, severity, failure.Message, failure.Hint})
+	}
+}

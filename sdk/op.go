@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -103,6 +104,7 @@ func (op Op[In, Out]) Call(ctx context.Context, host Host, caller Caller, in In)
 type Handler[S any] struct {
 	spec   Spec
 	schema func() *manifest.Schema
+	result reflect.Type
 	run    func(S, context.Context, Request) (Response, error)
 }
 
@@ -127,7 +129,7 @@ func Handle[S, In, Out any](op Op[In, Out], method func(S, context.Context, Call
 		response.Data, err = json.Marshal(out)
 		return response, err
 	}
-	return Handler[S]{Spec(op), manifest.SchemaOf[In], run}
+	return Handler[S]{Spec(op), manifest.SchemaOf[In], reflect.TypeFor[Out](), run}
 }
 
 // At sets a hook's Order.

@@ -108,7 +108,7 @@ func (p *defined[C, S]) ID() string { return p.definition.ID }
 func (p *defined[C, S]) Describe() Descriptor {
 	descriptor := Descriptor{ID: p.ID(), Groups: p.definition.Groups, Calls: p.definition.Calls, Config: manifest.SchemaOf[C](), Slash: p.definition.Slash, Features: p.definition.Features}
 	for _, handler := range p.definition.Handlers {
-		operation := Operation{Spec: handler.spec}
+		operation := Operation{Spec: handler.spec, Result: handler.result}
 		if !operation.IsHook() {
 			operation.Input = handler.schema()
 		}

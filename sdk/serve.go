@@ -125,6 +125,9 @@ func (h remoteHost) Call(ctx context.Context, request Request) (Response, error)
 	}
 	reply, err := wire.Send(ctx, h.conn, wire.Message{Method: wire.Call, Depth: wire.Depth(ctx) + 1, Body: body})
 	if err != nil {
+		if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+			<-ctx.Done() // gRPC can notice before the context's own timer does.
+		}
 		if ctx.Err() != nil {
 			return response, ctx.Err()
 		}

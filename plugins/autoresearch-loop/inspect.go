@@ -120,10 +120,7 @@ func (s *service) onCheckup(ctx context.Context, caller sdk.Caller, _ sdk.None) 
 		add("git", lang.T("git is not on the PATH, so loops and sync cannot run", "PATH 中没有 git，无法使用迭代和同步"), lang.T("Install git 2.31 or later.", "请安装 git 2.31 或更高版本。"))
 	}
 	runs, damage := s.all(ctx, caller.Agent)
-	if damage != nil {
-		failure := sdk.Explain(damage, caller.Lang)
-		add("loop_state", lang.Plain(failure.Message), lang.Plain(failure.Hint))
-	}
+	found.AddFailure(caller.Lang, "loop_state", sdk.Warning, damage)
 	for _, r := range runs {
 		if r.Status == api.Interrupted {
 			add("loop_interrupted", lang.T("The loop %s was interrupted", "迭代 %s 被中断了", r.ID), lang.T("Run `ganglion loop resume %s`, or `ganglion loop stop %[1]s`.", "请运行 `ganglion loop resume %s` 或 `ganglion loop stop %[1]s`。", r.ID))

@@ -277,9 +277,7 @@ func (b *beat) onCheckup(sdk.None) (found sdk.Findings, err error) {
 		found.Findings = append(found.Findings, sdk.NewFinding(b.caller.Lang, check, sdk.Warning, message, hint))
 	}
 	overview, err := b.status(api.At{})
-	if err != nil {
-		warn("heartbeat_state", sdk.Wording(err, b.caller.Lang), lang.Text{})
-	}
+	found.AddFailure(b.caller.Lang, "heartbeat_state", sdk.Broken, err)
 	for _, problem := range overview.Problems {
 		warn("heartbeat_jobs", lang.Plain(problem), lang.Text{})
 	}

@@ -184,3 +184,10 @@ func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
 	off := newRig(t, `{"persona": {"output": {"style": "formal", "enabled": false}}}`)
 	hosttest.Equal(t, strings.HasPrefix(off.say("记住 会议室在三楼").Reply, "已记住"), true)
 }
+
+func TestAnIdentityStaysWhileItIsSetUpAgain(t *testing.T) {
+	r := newRig(t, "")
+	r.say("set up persona", "Bamboo", "start", "/persona")
+	hosttest.Holds(t, r.say("more detail").Context, "You are Bamboo")
+	hosttest.Equal(t, r.state().Profile.Detail, "thorough")
+}

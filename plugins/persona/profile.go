@@ -37,8 +37,10 @@ type stored struct {
 	// Asked is when the question of Step was put, if the next message may answer it.
 	Asked time.Time `json:"asked,omitzero"`
 	// Lang is the language of the questions, since "2" and an emoji have none.
-	Lang    lang.Code `json:"lang,omitempty"`
-	Offered bool      `json:"offered,omitempty"`
+	Lang lang.Code `json:"lang,omitempty"`
+	// Redoing keeps a finished identity in force while its questions are asked again.
+	Redoing bool `json:"redoing,omitempty"`
+	Offered bool `json:"offered,omitempty"`
 	// Memories holds the ids of what was saved of the profile, by its part.
 	Memories map[string]string `json:"memories,omitempty"`
 	// Imported holds the questions that an import has answered. It outlasts a reset, so that a repeat brings nothing back.
@@ -166,8 +168,9 @@ func (c *call) reset() (api.Setup, error) {
 }
 
 func (c *call) onCheckup(sdk.None) (found sdk.Findings, _ error) {
-	if _, err := c.load(); err != nil {
-		found.Findings = append(found.Findings, sdk.NewFinding(c.caller.Lang, "persona_profile", sdk.Warning, sdk.Wording(err, c.caller.Lang), lang.Text{}))
-	}
+	_, err := c.load()
+	found.AddFailure(c.caller.Lang, "persona_profile", sdk.Broken, err)
+	_, err = c.loadMood()
+	found.AddFailure(c.caller.Lang, "persona_mood", sdk.Broken, err)
 	return found, nil
 }

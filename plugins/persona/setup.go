@@ -70,7 +70,7 @@ func (c *call) describe(s *stored) lang.Text {
 }
 
 func (c *call) begin(s *stored) lang.Text {
-	s.Lang = c.caller.Lang
+	s.Lang, s.Redoing = c.caller.Lang, s.Redoing || s.Status == completed
 	return lang.Lines(lang.T("Say “skip” or “back” at any question, “start” to take the defaults for the rest, or “later” to leave.", "随时可以说“跳过”或“上一步”；说“开始”则其余用默认值；说“退出”可以下次再继续。"), c.ask(s))
 }
 
@@ -79,6 +79,9 @@ func (c *call) answer(s *stored, message string) lang.Text {
 	q, folded := questions[s.Step], words.Fold(strings.TrimSpace(message))
 	c.caller.Lang = cmp.Or(s.Lang, c.caller.Lang)
 	value, fits := q.read(message, c.now)
+	if _, isFeedback := taughtBy(message); isFeedback && q.options == nil {
+		fits = false
+	}
 	switch {
 	case takesDefaults.In(folded):
 		return c.finish(s)

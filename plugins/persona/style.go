@@ -63,7 +63,7 @@ func (c *call) onSpeak(speech sdk.Speech) (sdk.Attachment, error) {
 // directive restates the profile, each part under its own switch. Others get only who the agent is and how it speaks.
 func (c *call) directive(s *stored) string {
 	p, parts := s.Profile, []string{}
-	identity := c.config.Bootstrap.Enabled && s.Status == completed
+	identity := c.config.Bootstrap.Enabled && (s.Status == completed || s.Redoing)
 	if identity && p.Name != "" {
 		parts = append(parts, lang.OneLine("You are "+p.Name+" "+p.Emoji)+strings.TrimSuffix(", "+p.Role, ", ")+".")
 	}

@@ -273,16 +273,10 @@ func (c *call) carryOn(in api.CarryOnInput) (carried api.Carried, err error) {
 }
 
 func (c *call) onCheckup(sdk.None) (found sdk.Findings, _ error) {
-	_, pythonErr := c.python(c.caller.Workspace)
-	var treeErr error
+	_, err := c.python(c.caller.Workspace)
+	found.AddFailure(c.caller.Lang, "python", sdk.Warning, err)
 	if _, err := os.Stat(c.path(tasksFile)); err == nil {
-		treeErr = c.look(func(*board) error { return nil })
-	}
-	for check, err := range map[string]error{"python": pythonErr, "tasks": treeErr} {
-		if err != nil {
-			failure := sdk.Explain(err, c.caller.Lang)
-			found.Findings = append(found.Findings, sdk.Finding{Check: check, Severity: sdk.Warning, Message: failure.Message, Hint: failure.Hint})
-		}
+		found.AddFailure(c.caller.Lang, "tasks", sdk.Broken, c.look(func(*board) error { return nil }))
 	}
 	return found, nil
 }

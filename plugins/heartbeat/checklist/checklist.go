@@ -84,11 +84,11 @@ func Read(text string) ([]Section, []LeftOut) {
 	p.end(len(p.lines))
 	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
 	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
-	taken := map[string]bool{}
+	taken, copies := map[string]bool{}, map[string]int{}
 	for i := range p.sections {
 		s := &p.sections[i]
-		for base, copies := s.Name, 2; taken[words.Canonical(s.Name)]; copies++ {
-			s.Name = fmt.Sprintf("%s %d", base, copies)
+		for base := s.Name; taken[words.Canonical(s.Name)]; copies[base]++ {
+			s.Name = fmt.Sprintf("%s %d", base, copies[base]+2)
 		}
 		taken[words.Canonical(s.Name)] = true
 	}

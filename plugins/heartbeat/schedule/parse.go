@@ -2,11 +2,13 @@ package schedule
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/adhocore/gronx"
 
@@ -62,6 +64,12 @@ func Parse(text string) (Schedule, error) {
 	if known, ok := parsed.Load(text); ok {
 		return known.(Schedule), nil
 	}
+	if isTooLong(text) {
+		if _, err := Parse(lang.Clip(text, longestSchedule)); errors.Is(err, ErrNone) {
+			return Schedule{}, err
+		}
+		return Schedule{}, notUnderstood(text)
+	}
 	folded := strings.TrimSpace(words.Fold(text))
 	schedule, found := read(folded)
 	switch {
@@ -73,6 +81,11 @@ func Parse(text string) (Schedule, error) {
 	parsed.Store(text, schedule)
 	return schedule, nil
 }
+
+// longestSchedule is in characters. Reading takes time by the square of the length.
+const longestSchedule = 400
+
+func isTooLong(text string) bool { return utf8.RuneCountInString(text) > longestSchedule }
 
 func notUnderstood(text string) error {
 	return sdk.Fail(sdk.InvalidInput, lang.T("the schedule in %q is not understood", "无法理解 %q 中的时间安排", lang.Clip(text, 60)), examples)

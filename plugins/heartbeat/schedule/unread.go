@@ -67,7 +67,7 @@ func leavesTimeUnread(folded string) bool {
 // Exact checks text that should be a schedule and nothing else.
 func Exact(text string) error {
 	_, err := Parse(text)
-	if (err == nil || errors.Is(err, ErrNone)) && hasWords(unread(strings.TrimSpace(words.Fold(text)))) {
+	if isTooLong(text) || (err == nil || errors.Is(err, ErrNone)) && hasWords(unread(strings.TrimSpace(words.Fold(text)))) {
 		return notUnderstood(text)
 	}
 	return err

@@ -22,7 +22,7 @@ var (
 		"大前天": -3, "前天": -2, "昨天": -1, "昨日": -1, "昨晚": -1, "今天": 0, "今日": 0, "今晚": 0, "今早": 0, "明天": 1, "明日": 1, "明早": 1, "明晚": 1, "后天": 2, "大后天": 3,
 		"day before yesterday": -2, "yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2,
 	}
-	recurs = words.NewPattern(`(?:每个?|逢|\b(?:every|each) )$`)
+	recurs = words.NewPattern(`(?:每个?|逢|\b(?:every|each|a|any) )$`)
 	// before holds words that end as a date begins: 说明天气, 以后天天, 之前天气.
 	before = words.NewPattern(`[说证表声聪透发文]明.$|[以之然最]后天$|[以之目提]前天$|如今.$`)
 	gap    = words.NewPattern(`^(?:\s|,|的|at|on)*$`)

@@ -76,21 +76,22 @@ func kindOf(tag string) string {
 }
 
 // elements cuts text at our tags. One with no closing tag ends where the next begins.
-func elements(text string) (all []element, outside string) {
-	before := ""
+func elements(text string) (all []element, _ string) {
+	var outside strings.Builder
+	beforeFrom := 0
 	for {
 		at := opening().FindStringSubmatchIndex(text)
 		if at == nil {
-			return all, outside + text
+			return all, outside.String() + text
 		}
 		tag, rest := text[at[2]:at[3]], text[at[1]:]
-		before, outside = before+text[:at[0]], outside+text[:at[0]]
+		outside.WriteString(text[:at[0]])
 		// In "a `<python>` block" and "the <python> tag", it is only mentioned.
 		if strings.HasSuffix(text[:at[0]], "`") && !strings.HasSuffix(text[:at[0]], "```") || strings.HasPrefix(rest, " tag") || strings.HasPrefix(rest, " block") || strings.HasPrefix(strings.TrimLeft(rest, " "), "标签") {
 			text = rest
 			continue
 		}
-		e, end := element{name: kindOf(tag), before: before}, indexFold(rest, "</"+tag+">")
+		e, end := element{name: kindOf(tag), before: outside.String()[beforeFrom:]}, indexFold(rest, "</"+tag+">")
 		if again := indexFold(rest, "<"+tag+">"); end >= 0 && (again < 0 || again > end) {
 			e.body, text = rest[:end], rest[end+len(tag)+len("</>"):]
 		} else if next := opening().FindStringIndex(rest); next != nil {
@@ -102,7 +103,7 @@ func elements(text string) (all []element, outside string) {
 		if at := strings.Index(e.body, "\n```"); at >= 0 && end < 0 && (e.name == "error" || e.name == "msg") {
 			e.body, text = e.body[:at], e.body[at:]+text
 		}
-		all, before = append(all, e), ""
+		all, beforeFrom = append(all, e), outside.Len()
 	}
 }
 
