@@ -1,3 +1,5 @@
+import { cost } from "./cost.js";
+import { dashboard } from "./dashboard.js";
 import { heartbeat, skills } from "./heartbeat.js";
 import { injection } from "./injection.js";
 import { latency } from "./latency.js";
@@ -12,10 +14,11 @@ import { scale } from "./scale.js";
 import { tasks } from "./tasks.js";
 
 /** @type {Record<string, (...given: string[]) => Promise<void>>} */
-const benchmarks = { latency, phrases, recall, injection: (data) => injection(data), links, meaning, scale, notes, loop, heartbeat, skills, tasks, model };
+const benchmarks = { latency, cost, phrases, recall, injection: (data) => injection(data), links, meaning, scale, notes, loop, heartbeat, skills, tasks, dashboard, model };
 const [name, ...given] = process.argv.slice(2);
 if (!benchmarks[name] || given.length < benchmarks[name].length) {
   console.error(`usage: scripts/bench latency          a hook's round trip, and a cold CLI call
+       scripts/bench cost DATA        the whole pack's time, memory and idle load
        scripts/bench phrases FILE     intents of labelled messages
        scripts/bench recall DATA      recall beside SQLite FTS5 and OpenClaw's own search
        scripts/bench injection DATA   how often injection fires, and what its threshold costs
@@ -27,6 +30,7 @@ if (!benchmarks[name] || given.length < benchmarks[name].length) {
        scripts/bench heartbeat        an idle tick
        scripts/bench skills DATA      recall of skills similar
        scripts/bench tasks            task next among 10,000 tasks
+       scripts/bench dashboard        the dashboard in Chromium, at 100,000 memories
        scripts/bench model GGUF       task-tree on a real model; needs llama-server and bwrap
 docs/figures.md describes DATA.`);
   process.exit(2);

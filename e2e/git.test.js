@@ -5,6 +5,7 @@ import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { mainJob } from "./support/main-job.js";
 import { OpenClaw, repository, until } from "./support/openclaw.js";
+import { soakInTheGateway } from "./support/soak.js";
 
 const claw = await OpenClaw.create();
 after(() => claw.close());
@@ -39,4 +40,6 @@ describe("installed as source from a git URL", () => {
   it("did not build again on a restart or a reload", () => {
     assert.equal(claw.log.match(/ganglion: building from source/g).length, 1);
   });
+
+  soakInTheGateway(claw);
 });

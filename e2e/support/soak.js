@@ -1,0 +1,74 @@
+// Turns under faults, with all six plugins on. GANGLION_SOAK gives the number of turns; scripts/prove asks for 1,000.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { it } from "node:test";
+import { processes, STRANGER, until } from "./openclaw.js";
+
+const turns = Number(process.env.GANGLION_SOAK ?? 12);
+const ours = /ganglion (bridge|serve-plugin \S+)$/;
+const writers = 20;
+
+/** Memory that is the processes' own, in MB, and their open files. */
+function usage(pids) {
+  const sum = (measure) => pids.reduce((total, pid) => total + measure(`/proc/${pid}`), 0);
+  const anonymous = (folder) => Number(fs.readFileSync(`${folder}/status`, "utf8").match(/RssAnon:\s*(\d+)/)[1]) / 1024;
+  return { processes: pids.length, megabytes: Math.round(sum(anonymous)), files: sum((folder) => fs.readdirSync(`${folder}/fd`).length) };
+}
+
+export function soakInTheGateway(claw) {
+  const seen = new Set();
+  const acknowledged = [];
+  let state = 1;
+  const pick = (list) => list[(state = (state * 48271) % 2147483647) % list.length];
+  const alive = () => claw.descendants(ours).map(({ pid }) => (seen.add(pid), pid));
+
+  async function turn(n) {
+    const say = { say: `answer ${n}` };
+    if (n % 4 === 0) {
+      const { reply } = await claw.chat(`记住 soak${n}z 放在柜子里`, { script: [say] });
+      if (reply.includes("已记住")) acknowledged.push(`soak${n}z`);
+      else assert.equal(reply, say.say);
+    } else {
+      const script = n % 8 === 1 ? [{ tool: "exec", args: { command: `sh -c 'echo error ${n}; exit ${n % 3}'` } }, say] : [say];
+      assert.equal((await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply, say.say);
+    }
+    claw.model.requests.length = 0;
+  }
+
+  async function injure(n) {
+    if (n % 100 === 10) await claw.configure({ "memory-system": { dormant_days: 31 + n } });
+    else if (n % 25 === 24) await claw.chat("/new");
+    else if (n % 20 === 3 || n % 20 === 7) process.kill(pick(alive()), n % 20 === 3 ? "SIGKILL" : "SIGSTOP");
+  }
+
+  it(`answers ${turns} turns while plugins are killed, frozen and reloaded, and does not grow`, async (t) => {
+    const samples = [];
+    for (let n = 0; n < turns; n++) {
+      await injure(n);
+      await turn(n);
+      if (n % 100 === 99 && process.platform === "linux") samples.push({ turn: n + 1, ...usage(alive()), gateway: usage(claw.descendants(/openclaw/).filter(({ command }) => !ours.test(command)).map(({ pid }) => pid)) });
+    }
+    t.diagnostic(JSON.stringify(samples));
+    for (const sample of samples) assert.ok(sample.megabytes / sample.processes < 1.5 * (samples[0].megabytes / samples[0].processes) && sample.files / sample.processes < 1.5 * (samples[0].files / samples[0].processes));
+  });
+
+  it(`loses nothing while ${writers} processes write beside the Gateway`, async () => {
+    await Promise.all([
+      turn(turns + 4 - (turns % 4)),
+      ...Array.from({ length: writers }, async (_, n) => {
+        assert.deepEqual(await once(spawn(claw.binary, ["memory", "save", `beside${n}z`], { env: claw.env }), "exit"), [0, null]);
+        acknowledged.push(`beside${n}z`);
+      }),
+    ]);
+    const exported = await claw.run(claw.binary, ["memory", "export"]);
+    assert.deepEqual(acknowledged.filter((token) => exported.split(`"text":"${token}`).length !== 2), []);
+  });
+
+  it("leaves no process behind", async () => {
+    alive();
+    await claw.stop();
+    await until("our processes to end", () => !processes().some(({ pid, command }) => seen.has(pid) && ours.test(command)), 20_000);
+  });
+}

@@ -1,0 +1,147 @@
+package proof
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"ganglion/internal/hosttest"
+)
+
+func TestManyProcessesWriteAtOnce(t *testing.T) {
+	root := t.TempDir()
+	gateway := start(t, root)
+	var writing sync.WaitGroup
+	tokens := make([][][]string, sized(4, 20))
+	for writer := range tokens {
+		p := start(t, root)
+		writing.Go(func() {
+			for _, s := range stores {
+				tokens[writer] = append(tokens[writer], s.fill(p, writer, sized(2, 10)))
+				gateway.must("event.tick", `{}`)
+			}
+		})
+	}
+	writing.Wait()
+	for i, s := range stores {
+		var all []string
+		for _, own := range tokens {
+			all = append(all, own[i]...)
+		}
+		s.check(gateway, all, all[:len(all)-1]...)
+	}
+}
+
+// filled is a state folder with some records in every store.
+func filled(t *testing.T, root string) (tokens map[string][]string) {
+	p, tokens := start(t, root), map[string][]string{}
+	defer p.stop()
+	for _, s := range stores {
+		tokens[s.name] = s.fill(p, 0, 8)
+	}
+	p.must("event.tool_use", `{"tool": "exec", "command": "make", "exit_code": 2}`)
+	p.must("owner.notify", `{"text": "waiting"}`)
+	for _, s := range stores {
+		s.check(p, tokens[s.name])
+	}
+	return tokens
+}
+
+func filesIn(root string) (names []string) {
+	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, _ error) error {
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func contentOf(root string) (all []byte) {
+	for _, name := range filesIn(root) {
+		content, _ := os.ReadFile(filepath.Join(root, name)) // A passing file holds nothing.
+		all = append(all, content...)
+	}
+	return all
+}
+
+const garbage = "\x00\xff\"}garbled\xfe\x00"
+
+func TestDamageIsNamedKeptAndConfined(t *testing.T) {
+	template, random := t.TempDir(), rand.New(rand.NewPCG(*seed, 3))
+	tokens := filled(t, template)
+	for round := range sized(1, 40) {
+		for i, name := range filesIn(template) {
+			content, _ := os.ReadFile(filepath.Join(template, name))
+			at, cut := random.IntN(len(content)), (round+i)%2 == 0
+			damaged := content[:at]
+			if !cut {
+				damaged = slices.Concat(damaged, []byte(garbage), content[min(at+len(garbage), len(content)):])
+			}
+			t.Run(name, func(t *testing.T) {
+				root := copyOf(t, template)
+				writeFile(t, filepath.Join(root, name), damaged)
+				checkDamage(start(t, root), name, damaged, tokens)
+			})
+		}
+	}
+}
+
+// checkDamage allows a store to lose what was overwritten or cut off. A cut can look like an edit by hand, so only garbage must be named.
+func checkDamage(p *pack, name string, damaged []byte, tokens map[string][]string) {
+	t, diagnosis, garbled := p.t, p.must("doctor", `{}`), bytes.Contains(damaged, []byte(garbage))
+	for _, s := range stores {
+		lost, err := s.missing(p, tokens[s.name])
+		isKey := strings.HasSuffix(name, ".age-key") && s.list == "memory.export"
+		switch {
+		case len(lost) == 0 && err == nil:
+			continue
+		case !strings.HasPrefix(name, s.folder) && !isKey || strings.Contains(name, ".index"):
+			t.Errorf("%s lost %v: %v", s.name, lost, err)
+		case (garbled || err != nil) && !strings.Contains(diagnosis, filepath.Base(name)):
+			t.Errorf("%s lost %v (%v), and doctor says:\n%s", s.name, lost, err, diagnosis)
+		case err == nil && garbled && len(lost) > 2:
+			t.Errorf("%s lost %v", s.name, lost)
+		}
+		if _, err := p.call(s.write, s.input, s.token(1, 0)); err == nil && !isKey {
+			if lost, err := s.missing(p, []string{s.token(1, 0)}); len(lost) > 0 && !strings.Contains(fmt.Sprint(err), filepath.Base(name)) {
+				t.Errorf("%s lost a later write: %v", s.name, err)
+			}
+		}
+		if garbled && !bytes.Contains(contentOf(p.root), []byte(garbage)) {
+			t.Errorf("a write to %s did away with the damaged part", s.name)
+		}
+	}
+}
+
+// A test may not set the system's clock, so the jumps are in the files' times and in --now.
+func TestAJumpingClockLosesNothing(t *testing.T) {
+	root := t.TempDir()
+	tokens := filled(t, root)
+	for round, years := range []int{30, -30, 0} {
+		now := time.Now().AddDate(years, 0, 0)
+		for _, name := range filesIn(root) {
+			hosttest.Equal(t, os.Chtimes(filepath.Join(root, name), now, now), nil)
+		}
+		p := start(t, root)
+		for _, op := range []string{"memory.cleanup", "heartbeat.tick", "persona.state"} {
+			result := p.must(op, `{"now": %q}`, now.Format(time.RFC3339))
+			if op == "heartbeat.tick" && strings.Count(result, `"job":"`+tokens["jobs"][0]) > 1 {
+				t.Errorf("a job caught up more than once: %s", result)
+			}
+		}
+		for _, s := range stores {
+			tokens[s.name] = append(tokens[s.name], s.fill(p, round+1, 1)...)
+			s.check(p, tokens[s.name])
+		}
+		p.stop()
+	}
+}

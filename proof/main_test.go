@@ -1,0 +1,46 @@
+package proof
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins"
+)
+
+var (
+	full = flag.Bool("full", false, "run at full size")
+	seed = flag.Uint64("seed", 1, "chooses the points of the kills and the damage")
+
+	binary string
+)
+
+// sized picks between the quick size and the full one.
+func sized(quick, whole int) int {
+	if *full {
+		return whole
+	}
+	return quick
+}
+
+func TestMain(m *testing.M) {
+	hosttest.Register(plugins.All()...)
+	if flag.Parse(); flag.Lookup("test.fuzz").Value.String() != "" {
+		os.Exit(m.Run()) // The fuzzers call the plugins in this process.
+	}
+	scratch, _ := os.MkdirTemp("", "ganglion-proof-") // The build fails without it.
+	binary = filepath.Join(scratch, "ganglion.exe")
+	output, err := exec.Command("go", "build", "-o", binary, "../cmd/ganglion").CombinedOutput()
+	code := 1
+	if err == nil {
+		code = m.Run()
+	} else {
+		fmt.Printf("%v\n%s", err, output)
+	}
+	_ = os.RemoveAll(scratch)
+	os.Exit(code)
+}

@@ -1,0 +1,136 @@
+package proof
+
+import (
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/doc"
+	goparser "go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ganglion/internal/agenttool"
+	"ganglion/internal/host"
+	"ganglion/internal/hosttest"
+	"ganglion/manifest"
+	"ganglion/plugins"
+	"ganglion/sdk"
+)
+
+var record = flag.Bool("record", false, "add what is new to the snapshot of the public surface")
+
+const snapshot = "testdata/surface.txt"
+
+// surface has a line for each thing that a program may rely on.
+type surface []string
+
+func (s *surface) add(format string, args ...any) { *s = append(*s, fmt.Sprintf(format, args...)) }
+
+func (s *surface) addSchema(prefix string, schema *manifest.Schema) {
+	for name, field := range manifest.Fields(schema) {
+		s.add("%s%s %s", prefix, name, field.Type)
+		for _, choice := range field.Enum {
+			s.add("%s%s = %v", prefix, name, choice)
+		}
+		for _, below := range []*manifest.Schema{field, field.Items, field.AdditionalProperties} {
+			s.addSchema(prefix+name+".", below)
+		}
+	}
+}
+
+func (s *surface) addResult(prefix string, result reflect.Type, within ...reflect.Type) {
+	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, result.Kind()) {
+		result = result.Elem()
+	}
+	if result.Kind() != reflect.Struct || result == reflect.TypeFor[time.Time]() || slices.Contains(within, result) {
+		return
+	}
+	for field := range result.Fields() {
+		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case field.Anonymous && name == "":
+			s.addResult(prefix, field.Type, append(within, result)...)
+		case field.IsExported() && name != "-":
+			s.add("%s%s", prefix, name)
+			s.addResult(prefix+name+".", field.Type, append(within, result)...)
+		}
+	}
+}
+
+func (s *surface) addPackage(t *testing.T, folder string) {
+	paths, _ := filepath.Glob(filepath.Join("..", folder, "*.go"))
+	set, files := token.NewFileSet(), []*ast.File{}
+	for _, path := range paths {
+		file, err := goparser.ParseFile(set, path, nil, 0)
+		hosttest.Equal(t, err, nil)
+		files = append(files, file)
+	}
+	exported, _ := doc.NewFromFiles(set, files, folder)
+	values, functions := slices.Concat(exported.Consts, exported.Vars), exported.Funcs
+	for _, kind := range exported.Types {
+		values, functions = slices.Concat(values, kind.Consts, kind.Vars), slices.Concat(functions, kind.Funcs, kind.Methods)
+		s.add("%s: %s", folder, kind.Name)
+		ast.Inspect(kind.Decl, func(node ast.Node) bool {
+			field, isField := node.(*ast.Field)
+			if isField && len(field.Names) > 0 && field.Names[0].IsExported() {
+				s.add("%s: %s.%s", folder, kind.Name, field.Names[0])
+			}
+			return !isField
+		})
+	}
+	for _, value := range values {
+		for _, name := range value.Names {
+			s.add("%s: %s", folder, name)
+		}
+	}
+	for _, function := range functions {
+		s.add("%s: %s", folder, strings.TrimPrefix(strings.TrimPrefix(function.Recv, "*")+"."+function.Name, "."))
+	}
+}
+
+func TestNothingPublicIsTakenAway(t *testing.T) {
+	r, now := hosttest.New(t, ""), surface{}
+	for _, op := range everyOperation(r) {
+		for name, on := range map[string]sdk.Surface{"command": sdk.CLI, "MCP tool": sdk.MCP, "tool action": sdk.Tool} {
+			if op.Surfaces&on != 0 {
+				now.add("%s is a %s", op.Name, name)
+			}
+		}
+		if op.Arg != "" {
+			now.add("%s takes %s as its words", op.Name, op.Arg)
+		}
+		now.addSchema(op.Name+" takes ", op.Input)
+		now.addResult(op.Name+" gives ", op.Result)
+	}
+	for _, tool := range agenttool.Definitions(r.Groups(sdk.Tool)) {
+		now.add("tool %s", tool.Name)
+	}
+	for _, command := range r.SlashCommands() {
+		now.add("slash /%s", command.Name)
+	}
+	var descriptors []sdk.Descriptor
+	for _, plugin := range plugins.All() {
+		descriptors = append(descriptors, plugin.Describe())
+	}
+	now.addSchema("config ", host.ConfigSchema(descriptors))
+	now.addPackage(t, "sdk")
+	now.addPackage(t, "sdk/lang")
+
+	content, _ := os.ReadFile(snapshot) // With none, all is new.
+	promised := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
+	if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, now)))); *record {
+		writeFile(t, snapshot, []byte(strings.Join(all, "\n")+"\n"))
+	} else if len(all) > len(promised) {
+		t.Errorf("%d things are new; if they are for good, run: go test ./proof -run Public -record", len(all)-len(promised))
+	}
+	for _, line := range promised {
+		if !slices.Contains(now, line) {
+			t.Errorf("gone: %s", line)
+		}
+	}
+}
