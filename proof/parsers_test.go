@@ -48,7 +48,7 @@ var parsers = []parser{
 	{"metrics", "METRIC t=1.5e3 ms\nBenchmarkX-2 10 41.5 ns/op\n", func(_ testing.TB, text string) {
 		output := metric.Output{Spec: metric.Spec{Name: "t"}}
 		_, _ = io.WriteString(&output, text)
-		_, _ = output.Spec.Read(output.Lines())
+		_, _ = output.Read(output.Lines())
 		metric.Names(output.Lines())
 	}},
 	stored("memory-system", "memory/daily/2026-05-02.md", "- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\",\"privacy\":\"P1\",\"origin\":\"chat\",\"home\":\"owner\"} -->\n- typed\n", "memory.export"),

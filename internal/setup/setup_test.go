@@ -90,7 +90,7 @@ func TestAnUpgradeAsksNothingAndNeverGoesBack(t *testing.T) {
 
 func TestBadChoicesAreRefused(t *testing.T) {
 	c, folder := load(t, `{channels: {telegram: {}, slack: {}}}`), release(t, t.TempDir(), "1.0.0", "a")
-	for _, choices := range []setup.Choices{{Owner: []string{"111"}}, {Owner: []string{"telegram:*"}}, {Owner: []string{"telegram:"}}, {Accept: []string{"guard,gaurd"}}} {
+	for _, choices := range []setup.Choices{{Owner: []string{"111"}}, {Owner: []string{"telegram:*"}}, {Owner: []string{"telegram:"}}, {Accept: []string{"guard,sentry"}}} {
 		_, err := setup.NewPlan(t.Context(), setup.Request{Choices: choices, Config: c, Package: folder, Features: features})
 		hosttest.Equal(t, []any{choices, sdk.HasCode(err, sdk.InvalidInput)}, []any{choices, true})
 	}
