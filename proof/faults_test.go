@@ -100,7 +100,7 @@ func checkDamage(p *pack, name string, damaged []byte, tokens map[string][]strin
 	t, diagnosis, garbled := p.t, p.must("doctor", `{}`), bytes.Contains(damaged, []byte(garbage))
 	for _, s := range stores {
 		lost, err := s.missing(p, tokens[s.name])
-		isKey := strings.HasSuffix(name, ".age-key") && s.list == "memory.export"
+		isKey := strings.HasSuffix(name, ".age-key") && s.name == "P0"
 		switch {
 		case len(lost) == 0 && err == nil:
 			continue
@@ -108,10 +108,10 @@ func checkDamage(p *pack, name string, damaged []byte, tokens map[string][]strin
 			t.Errorf("%s lost %v: %v", s.name, lost, err)
 		case (garbled || err != nil) && !strings.Contains(diagnosis, filepath.Base(name)):
 			t.Errorf("%s lost %v (%v), and doctor says:\n%s", s.name, lost, err, diagnosis)
-		case err == nil && garbled && len(lost) > 2:
+		case err == nil && garbled && !isKey && len(lost) > 2:
 			t.Errorf("%s lost %v", s.name, lost)
 		}
-		if _, err := p.call(s.write, s.input, s.token(1, 0)); err == nil && !isKey {
+		if _, err := p.call(s.write, s.input, s.token(1, 0)); err == nil {
 			if lost, err := s.missing(p, []string{s.token(1, 0)}); len(lost) > 0 && !strings.Contains(fmt.Sprint(err), filepath.Base(name)) {
 				t.Errorf("%s lost a later write: %v", s.name, err)
 			}

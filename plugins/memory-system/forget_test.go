@@ -80,7 +80,7 @@ func TestSecretsAreSealed(t *testing.T) {
 	keyless := rig{hosttest.Open(t, hosttest.Options(r.Root, ""))}
 	equal(t, keyless.search(owner, "wifi 保险箱"), []string{"保险箱藏在 walnut 柜子里"})
 	holds(t, keyless.stats().Index.Problems, "does not open")
-	hosttest.Refused(keyless.Rig, sdk.Storage, api.Export, owner, sdk.None{})
+	equal(t, hosttest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)
 	hosttest.Refused(keyless.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "my PIN is 4821"})
 }
 

@@ -39,7 +39,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{persona.Entities.Name, sdk.Embed.Name, sdk.Progress.Name},
+		Calls:  []string{sdk.Progress.Name, persona.Entities.Name, sdk.Embed.Name, sdk.Progress.Name},
 		Start:  start,
 		Slash:  slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -64,7 +64,7 @@ func New() sdk.Plugin {
 			reads(api.Stats, (*visit).stats),
 			writes(api.Cleanup, (*visit).cleanup),
 			writes(api.Import, (*visit).importFile),
-			reads(api.Export, (*visit).export),
+			sdk.Handle(api.Export, (*service).export),
 			writes(api.Exchange, (*visit).exchange),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage),

@@ -96,9 +96,13 @@ type Imported struct {
 
 // Exported is the result of Export. Its lines are its rendered text.
 type Exported struct {
-	Count int    `json:"count"`
-	Lines string `json:"-"`
+	Count  int      `json:"count"`
+	Locked []string `json:"locked,omitempty"` // The ids of P0 memories whose key is missing.
+	Lines  string   `json:"-"`
 }
+
+// Succeeded implements sdk.Outcome.
+func (e Exported) Succeeded() bool { return len(e.Locked) == 0 }
 
 // TopicList is the result of Topics.
 type TopicList struct {
