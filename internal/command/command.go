@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"ganglion/internal/shell"
+	"ganglion/internal/words"
 )
 
 // call is one program with its arguments.
@@ -49,8 +50,6 @@ func Parse(text string) Line {
 	return line
 }
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func (l *Line) add(args []string) {
 	args = shell.Launched(args)
 	if len(args) == 0 {
@@ -73,19 +72,19 @@ func (c call) subcommand() string { return append(c.operands, "")[0] }
 func (c call) onlyLooks() bool {
 	switch {
 	case slices.ContainsFunc(c.flags, func(flag string) bool {
-		return among("--help --version --dry-run --collect-only --showConfig --list --listFilesOnly --print-config", flag)
+		return words.Among("--help --version --dry-run --collect-only --showConfig --list --listFilesOnly --print-config", flag)
 	}),
-		len(c.operands) == 0 && len(c.flags) == 1 && among("-v -V -h", c.flags[0]):
+		len(c.operands) == 0 && len(c.flags) == 1 && words.Among("-v -V -h", c.flags[0]):
 		return true
 	case c.program == "sed":
 		return !slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-i") })
 	case c.program == "git":
-		return among("status log diff show blame grep ls-files rev-parse", c.subcommand()) || len(c.operands) == 1 && among("branch remote tag", c.subcommand())
-	case among("go npm pnpm yarn pip pip3 cargo docker podman helm systemctl brew apt conda kubectl", c.program):
-		return among("version list ls show view help doc ps logs freeze status info inspect images describe search", c.subcommand()) ||
+		return words.Among("status log diff show blame grep ls-files rev-parse", c.subcommand()) || len(c.operands) == 1 && words.Among("branch remote tag", c.subcommand())
+	case words.Among("go npm pnpm yarn pip pip3 cargo docker podman helm systemctl brew apt conda kubectl", c.program):
+		return words.Among("version list ls show view help doc ps logs freeze status info inspect images describe search", c.subcommand()) ||
 			c.program == "kubectl" && (c.subcommand() == "get" || slices.Contains(c.operands, "view"))
 	}
-	return among("ls dir cat head tail less more grep egrep rg find fd pwd cd echo printf which whereis type command whoami id date env printenv wc stat file du df ps pgrep lsof ss netstat tree diff cmp test [ true false : sort uniq cut awk jq man uname hostname sleep", c.program)
+	return words.Among("ls dir cat head tail less more grep egrep rg find fd pwd cd echo printf which whereis type command whoami id date env printenv wc stat file du df ps pgrep lsof ss netstat tree diff cmp test [ true false : sort uniq cut awk jq man uname hostname sleep", c.program)
 }
 
 // Changes reports whether the line could have changed anything.
@@ -99,8 +98,8 @@ func (l Line) Failed(exitCode int, output string) bool {
 		return false
 	}
 	last := l.calls[len(l.calls)-1]
-	compares := among("diff cmp", last.program) || last.program == "git" && last.subcommand() == "diff"
-	searches := among("grep egrep fgrep rg ag pgrep which command type test [ false lsof findstr", last.program) || last.program == "git" && among("grep check-ignore", last.subcommand())
+	compares := words.Among("diff cmp", last.program) || last.program == "git" && last.subcommand() == "diff"
+	searches := words.Among("grep egrep fgrep rg ag pgrep which command type test [ false lsof findstr", last.program) || last.program == "git" && words.Among("grep check-ignore", last.subcommand())
 	// In `make && grep x log`, output with a code of 1 may well be make's.
 	return exitCode != 1 || !compares && !searches || len(l.calls) > 1 && !l.hides && strings.TrimSpace(output) != ""
 }
@@ -139,10 +138,10 @@ func (l Line) Achieves(failed Line) bool {
 }
 
 func (c call) does(wanted call) bool {
-	related := c.program == wanted.program || slices.ContainsFunc(families, func(family string) bool { return among(family, c.program) && among(family, wanted.program) })
+	related := c.program == wanted.program || slices.ContainsFunc(families, func(family string) bool { return words.Among(family, c.program) && words.Among(family, wanted.program) })
 	// Running fewer tests is no way to pass them.
 	narrows := slices.ContainsFunc(c.flags, func(flag string) bool {
-		return among("-k -run -skip --deselect --ignore --exclude --grep --no-run", flag) && !slices.Contains(wanted.flags, flag) && c.program != "curl"
+		return words.Among("-k -run -skip --deselect --ignore --exclude --grep --no-run", flag) && !slices.Contains(wanted.flags, flag) && c.program != "curl"
 	})
 	// `make clean` does not do what `make` was for, nor `go test ./a` what `go test` was.
 	picksTarget := len(c.operands) > len(wanted.operands) && len(c.flags) <= len(wanted.flags) && c.program == wanted.program && c.program != "git"
@@ -151,7 +150,7 @@ func (c call) does(wanted call) bool {
 	}
 	for _, operand := range wanted.operands {
 		if !slices.ContainsFunc(c.operands, func(own string) bool {
-			return own == operand || among("ci i install add", own) && among("ci i install add", operand)
+			return own == operand || words.Among("ci i install add", own) && words.Among("ci i install add", operand)
 		}) && operand != "run" {
 			return false
 		}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"ganglion/internal/words"
 )
 
 type toolPolicy struct {
@@ -54,7 +56,7 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 		{"tools.exec.ask", cmp.Or(own.Exec.Ask, shared.Exec.Ask), "off"},
 		{"tools.exec.host", cmp.Or(own.Exec.Host, shared.Exec.Host), "auto gateway"},
 	} {
-		if setting.value != "" && !slices.Contains(strings.Fields(setting.free), setting.value) {
+		if setting.value != "" && !words.Among(setting.free, setting.value) {
 			return setting.key + ": " + setting.value
 		}
 	}

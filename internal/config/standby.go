@@ -17,7 +17,7 @@ func (p Paths) StandbyFile() string { return filepath.Join(p.Root, "ganglion", "
 
 // Standby is that file's content, or nil.
 func (p Paths) Standby() (section json.RawMessage, err error) {
-	if content, err := durable.Read(p.StandbyFile()); content == nil {
+	if content, err := durable.Read(p.StandbyFile()); content == nil || p.Root == "" {
 		return nil, err
 	}
 	tree, err := new(reader).file(p.StandbyFile(), 0)

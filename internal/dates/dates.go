@@ -2,6 +2,7 @@
 package dates
 
 import (
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 	if parsed, err := time.Parse(time.RFC3339Nano, text); err == nil && inRange(parsed) {
 		return parsed, nil
 	}
-	spelled := strings.Join(strings.Fields(chineseMarks.Replace(text)), " ")
+	spelled := lang.OneLine(chineseMarks.Replace(text))
 	_, err := dateparse.ParseStrict(spelled)
 	var parsed time.Time
 	if err == nil {
@@ -32,3 +33,12 @@ func Parse(text string, zone *time.Location) (time.Time, error) {
 }
 
 func inRange(t time.Time) bool { return t.Year() >= 1000 && t.Year() <= 9000 }
+
+// InName is the day that a file's name starts with, or else the fallback.
+func InName(path string, zone *time.Location, fallback time.Time) time.Time {
+	base := filepath.Base(path)
+	if day, err := time.ParseInLocation(time.DateOnly, base[:min(len(base), len(time.DateOnly))], zone); err == nil {
+		return day
+	}
+	return fallback
+}

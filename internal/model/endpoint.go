@@ -142,7 +142,7 @@ func postJSON(ctx context.Context, client *http.Client, address string, header h
 	return httpAnswer{response.StatusCode, response.Header.Get("Retry-After"), body}, err
 }
 
-var checkSettings = lang.Text{English: "Check base_url, model and api_key_env under host.endpoint.", Chinese: "请检查 host.endpoint 下的 base_url、model 和 api_key_env。"}
+var checkSettings = lang.T("Check base_url, model and api_key_env under host.endpoint.", "请检查 host.endpoint 下的 base_url、model 和 api_key_env。")
 
 func (e Endpoint) reply(a httpAnswer) (sdk.ModelReply, error) {
 	var parsed chatResponse

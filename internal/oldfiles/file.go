@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -214,4 +215,13 @@ func (f *File) Within(items []json.RawMessage) iter.Seq2[int, json.RawMessage] {
 			rest, line = after, line+strings.Count(string(item), lineFeed)
 		}
 	}
+}
+
+// Switch reads an old setting that is true or false, and leaves any other value behind.
+func (f *File) Switch(line int, name, value string) (on, ok bool) {
+	on, err := strconv.ParseBool(value)
+	if err != nil {
+		f.Leave(line, lang.T("%s is %q, and must be true or false", "%s 是 %q，应为 true 或 false", name, value))
+	}
+	return on, err == nil
 }

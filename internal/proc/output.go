@@ -55,3 +55,9 @@ func Last(output string, characters int) string {
 	}
 	return "…" + string(runes[len(runes)-characters+1:])
 }
+
+// LastLine is the last line of output that is not blank.
+func LastLine(output string) string {
+	output = strings.TrimSpace(output)
+	return output[strings.LastIndexByte(output, '\n')+1:]
+}

@@ -23,7 +23,7 @@ func channels(c config.OpenClaw) map[string]door {
 	for name, section := range c.Channels {
 		var d door
 		_ = json.Unmarshal(section, &d) // What cannot be read counts as open.
-		if name != "defaults" && name != "modelByChannel" && (d.Enabled == nil || *d.Enabled) {
+		if name != "defaults" && name != "modelByChannel" && !isOff(d.Enabled) {
 			doors[name] = d
 		}
 	}
@@ -44,7 +44,7 @@ func listedSenders(c config.OpenClaw) (senders []string) {
 }
 
 func (d door) admitsStrangers(c config.OpenClaw, channel string) bool {
-	if d.Policy == "disabled" && len(d.Accounts) == 0 || d.Enabled != nil && !*d.Enabled {
+	if d.Policy == "disabled" && len(d.Accounts) == 0 || isOff(d.Enabled) {
 		return false
 	}
 	for _, account := range d.Accounts {
@@ -60,10 +60,14 @@ func (d door) admitsStrangers(c config.OpenClaw, channel string) bool {
 		slices.ContainsFunc(config.Texts(d.AllowFrom), func(id string) bool { return !c.IsOwner(channel, strings.TrimPrefix(id, channel+":")) })
 }
 
+func hasOneSession(c config.OpenClaw) bool {
+	return c.Session.DMScope == "" || c.Session.DMScope == "main"
+}
+
 // sharesSession reports whether someone else's direct messages could land in the owner's session.
 func sharesSession(c config.OpenClaw) bool {
 	for name, d := range channels(c) {
-		if (c.Session.DMScope == "" || c.Session.DMScope == "main") && d.admitsStrangers(c, name) {
+		if hasOneSession(c) && d.admitsStrangers(c, name) {
 			return true
 		}
 	}

@@ -78,7 +78,7 @@ func Inspect(c config.OpenClaw, language lang.Code) []sdk.Finding {
 func (i *inspection) access() {
 	switch entry := i.Plugins.Entries.Ganglion; {
 	case entry == nil:
-		i.add("installed", sdk.Warning, lang.T("Ganglion is not installed in %s, so only the CLI and MCP work", "%s 中没有安装 Ganglion，因此只能使用命令行和 MCP", i.File),
+		i.add("installed", sdk.Warning, lang.T("Ganglion is not installed in %s, so only the CLI, MCP and the dashboard work", "%s 中没有安装 Ganglion，因此只能使用命令行、MCP 和仪表盘", i.File),
 			lang.T("Run `setup` through the skill's launcher, or scripts/install in a clone.", "请通过技能的启动脚本运行 `setup`，或在源码目录运行 scripts/install。"))
 	case isOff(entry.Enabled):
 		i.add("installed", sdk.Broken, lang.T("Ganglion is turned off in OpenClaw", "Ganglion 在 OpenClaw 中已关闭"), set(enabledPath, "true"))

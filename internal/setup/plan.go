@@ -125,8 +125,7 @@ func (p *Plan) settleOwner() error {
 		p.Changes = append(p.Changes, openclaw.Set(ownerPath, owners))
 	}
 	c, err := c.With(p.Changes)
-	shared := c.Session.DMScope == "" || c.Session.DMScope == "main"
-	if p.request.SeparateSessions && shared || sharesSession(c) && p.asks(lang.T("Others may be able to message the agent, and would share your session and its history. Give each person their own?", "别人可能也能给智能体发消息，并与你共用会话及其历史。要让每个人使用独立的会话吗？")) {
+	if p.request.SeparateSessions && hasOneSession(c) || sharesSession(c) && p.asks(lang.T("Others may be able to message the agent, and would share your session and its history. Give each person their own?", "别人可能也能给智能体发消息，并与你共用会话及其历史。要让每个人使用独立的会话吗？")) {
 		p.Changes = append(p.Changes, openclaw.Set(scopePath, separateScope))
 	}
 	return err

@@ -49,7 +49,7 @@ func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
 		return err
 	}
 	defer unlock()
-	if settings := c.At(sectionPath); settings != nil {
+	if settings := c.At(sectionPath); settings != nil && r.Uninstall {
 		if err := durable.WriteDocument(c.StandbyFile(), settings); err != nil {
 			return err
 		}

@@ -54,9 +54,9 @@ func operandsRun(args []string) (names []string) {
 		switch {
 		case args[i] == "-c" && runsFirst && strings.HasSuffix(args[0], "sh"):
 			return Scripts(arg)
-		case runsFirst && among("-c -e", args[i]):
+		case runsFirst && words.Among("-c -e", args[i]):
 			runsFirst = false
-		case strings.HasPrefix(arg, "-") || runsFirst && among("run test", arg):
+		case strings.HasPrefix(arg, "-") || runsFirst && words.Among("run test", arg):
 		case runsFirst || LooksLikeCheck(arg) || args[0] == "go" && args[1] == "run" && strings.HasSuffix(arg, ".go"):
 			names, runsFirst = append(names, arg), false
 		}

@@ -3,15 +3,14 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
+
+	"ganglion/internal/words"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 const maxLineBytes = 16 << 10
-
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // Parse reads a line as bash does, up to 16 KB of it.
 func Parse(line string) (*syntax.File, error) {
@@ -66,10 +65,10 @@ func Calls(line string) (calls [][]string) {
 
 // Launched drops the launchers from a call, since their job is the program that they launch.
 func Launched(args []string) []string {
-	for len(args) > 1 && (among("sudo env time nice npx bunx uvx exec bash sh", args[0]) && !strings.HasPrefix(args[1], "-") || strings.Contains(args[0], "=")) {
+	for len(args) > 1 && (words.Among("sudo env time nice npx bunx uvx exec bash sh", args[0]) && !strings.HasPrefix(args[1], "-") || strings.Contains(args[0], "=")) {
 		args = args[1:]
 	}
-	if len(args) > 2 && (among("uv poetry pipenv", args[0]) && args[1] == "run" || strings.HasPrefix(path.Base(args[0]), "python") && args[1] == "-m" || args[0] == "timeout") {
+	if len(args) > 2 && (words.Among("uv poetry pipenv", args[0]) && args[1] == "run" || strings.HasPrefix(path.Base(args[0]), "python") && args[1] == "-m" || args[0] == "timeout") {
 		return args[2:]
 	}
 	return args

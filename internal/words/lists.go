@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -64,3 +65,6 @@ var irregular = sync.OnceValue(func() map[string]string {
 	}
 	return bases
 })
+
+// Among reports whether a word is in a list that spaces separate.
+func Among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

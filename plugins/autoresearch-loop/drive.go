@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ganglion/internal/background"
+	"ganglion/internal/proc"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -195,7 +196,7 @@ func (d *drive) untilDone(ctx context.Context) error {
 		if sdk.HasCode(agentErr, sdk.Canceled) {
 			return agentErr
 		}
-		if _, err := d.judgeEdits(ctx, lastLine(reply), agentErr); err != nil {
+		if _, err := d.judgeEdits(ctx, proc.LastLine(reply), agentErr); err != nil {
 			return err
 		}
 	}

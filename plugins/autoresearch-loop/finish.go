@@ -13,11 +13,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
-}
-
 // shelveEdits saves edits that were never judged as a patch, and gives its path if there were any.
 func (d *drive) shelveEdits(ctx context.Context) (string, error) {
 	if !d.edits().Ready() {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"ganglion/internal/durable"
@@ -65,6 +66,17 @@ func (c checkout) push() error {
 		return err
 	}
 	return c.each([]string{"commit", "--quiet", "--message", "Sync"}, []string{"push", "--quiet", "--", c.remote, "HEAD:" + syncBranch})
+}
+
+// clearStaleLock mends a remote on this machine, where a kill of ours also kills the git that was updating our branch.
+func (c checkout) clearStaleLock() {
+	const longestUpdate = 2 * time.Second
+	for _, gitDir := range []string{c.remote, c.remote + "/.git"} {
+		lock := filepath.Join(strings.TrimPrefix(gitDir, "file://"), syncBranch+".lock")
+		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > longestUpdate {
+			_ = os.Remove(lock) // The next push names it if it stays.
+		}
+	}
 }
 
 func (c checkout) path(name string) string { return filepath.Join(c.dir, name) }

@@ -52,7 +52,8 @@ func (s *service) sync(ctx context.Context, caller sdk.Caller, in api.SyncInput)
 		if err = c.push(); err == nil || try == pushTries || ctx.Err() != nil || !lostRace(err) {
 			break
 		}
-		time.Sleep(rand.N(time.Duration(try) * 100 * time.Millisecond))
+		time.Sleep(time.Duration(try) * (30*time.Millisecond + rand.N(70*time.Millisecond)))
+		c.clearStaleLock()
 	}
 	if err == nil && result.Remote == c.remote {
 		err = durable.Write(lastUsed, []byte(c.remote))

@@ -2,7 +2,9 @@ package notes
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -83,4 +85,12 @@ func TestMemoriesTravelOnlyWhenAskedAndOnlyP3AndP4(t *testing.T) {
 	equal(t, hosttest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
 	syncAll(a, b, a, b)
 	lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
+}
+
+func TestALockThatAKilledPushLeftIsCleared(t *testing.T) {
+	r, remote := hosttest.New(t, ""), t.TempDir()
+	hosttest.Equal(t, exec.Command("git", "init", "--bare", remote).Run(), nil)
+	hosttest.Equal(t, os.WriteFile(filepath.Join(remote, syncBranch+".lock"), nil, 0o600), nil)
+	hosttest.Must(r, api.Log, hosttest.Owner, api.LogInput{Task: "build", Outcome: "success"})
+	hosttest.Equal(t, hosttest.Must(r, api.Sync, hosttest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
 }

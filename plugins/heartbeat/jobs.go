@@ -63,7 +63,7 @@ func (b *beat) rhythms() []job {
 // jobs gives the user's before ours, so that a report covers them. A job that cannot be scheduled is named among the problems.
 func (b *beat) jobs() (jobs []job, problems []string) {
 	problem := func(where string, err error) {
-		problems = append(problems, where+": "+lang.OneLine(b.say(sdk.Wording(err, b.caller.Lang))))
+		problems = append(problems, where+": "+b.inOneLine(err))
 	}
 	rhythms := b.rhythms()
 	add := func(where string, j job) {
@@ -167,4 +167,9 @@ func (st *jobState) next() time.Time {
 
 func (b *beat) isDue(j job, st *jobState) bool {
 	return !j.off && !st.Paused && !st.Blocked && !st.next().After(b.now)
+}
+
+func (b *beat) inOneLine(err error) string {
+	failure := sdk.Explain(err, b.caller.Lang)
+	return lang.OneLine(b.say(lang.T("%s. %s", "%s。%s", failure.Message, failure.Hint)))
 }

@@ -145,7 +145,7 @@ func (b *beat) importChecklist(in api.ImportInput) (changed api.Changed, err err
 		if err = cmp.Or(section.Problem, err); err == nil {
 			changed.Jobs = append(changed.Jobs, j)
 		} else {
-			changed.Problems = append(changed.Problems, fmt.Sprintf("%s:%d: %s", filepath.Base(path), section.Start+1, lang.OneLine(b.say(sdk.Wording(err, b.caller.Lang)))))
+			changed.Problems = append(changed.Problems, fmt.Sprintf("%s:%d: %s", filepath.Base(path), section.Start+1, b.inOneLine(err)))
 		}
 	}
 	for _, left := range leftOut {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/internal/words"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/sdk"
@@ -50,7 +51,7 @@ func (d *drive) getApproval(j job, answer reply.Reply) error {
 		return errAwaitingApproval
 	case slices.Contains([]string{"a", "all", "全部"}, typed):
 		d.Allowed = true
-	case !slices.Contains([]string{"y", "yes", "是", "好"}, typed):
+	case !words.IsYes(typed):
 		return errRefused
 	}
 	return nil

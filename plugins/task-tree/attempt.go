@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/internal/proc"
 	"ganglion/internal/redact"
 	"ganglion/internal/words"
 	"ganglion/plugins/task-tree/api"
@@ -216,7 +217,7 @@ func (d *drive) logAttempt(j job, answer reply.Reply, attempt api.Attempt) error
 		}
 	})
 	if err != nil || attempt.Failure != "" {
-		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + cmp.Or(d.say(attempt.Quote()), lastLine(attempt.Evidence())))))
+		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + cmp.Or(d.say(attempt.Quote()), proc.LastLine(attempt.Evidence())))))
 		return err
 	}
 	if err := d.conclude(j, api.Finished, answer.Message); err != nil {
@@ -224,8 +225,6 @@ func (d *drive) logAttempt(j job, answer reply.Reply, attempt api.Attempt) error
 	}
 	return d.explain(j, answer.Message, attempt)
 }
-
-func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 // explain keeps the model's account of a success, and asks for one if it gave none. The task is done either way.
 func (d *drive) explain(j job, message string, attempt api.Attempt) error {

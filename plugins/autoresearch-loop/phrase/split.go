@@ -23,8 +23,6 @@ var (
 	courtesy = words.NewPattern(`^(?:[\s\pP]|来?验证|就行|就好|即可|谢谢|吧|please|thanks|thank you|to verify|to check)*$`)
 )
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 const (
 	// programs are no English words, so they can start a command wherever they stand.
 	programs = "pytest tox nox ruff mypy flake8 pylint eslint tsc jest vitest mocha npx bunx uvx mvn gradle gradlew ctest cmake golangci-lint hyperfine rspec phpunit shellcheck bazel"
@@ -45,15 +43,15 @@ func startsCommand(word string, after []string) bool {
 		next = after[0]
 	}
 	switch word = versioned().ReplaceAllString(word, "$1"); {
-	case script.In(word), among(programs, word):
+	case script.In(word), words.Among(programs, word):
 		return true
-	case among(runners, word):
-		return among(subcommands, strings.Split(strings.TrimRight(next, ",."), ":")[0]) || pathOrFlag.In(next)
-	case among(takers, word):
+	case words.Among(runners, word):
+		return words.Among(subcommands, strings.Split(strings.TrimRight(next, ",."), ":")[0]) || pathOrFlag.In(next)
+	case words.Among(takers, word):
 		return pathOrFlag.In(next)
 	case word == "make":
 		// As a verb it has an object and a result: "make tests pass".
-		return !among(prose, next) && (len(after) < 2 || next == "test" || strings.HasSuffix(after[0], ",") || !plainWord.In(after[1]) || among(subcommands, after[1]))
+		return !words.Among(prose, next) && (len(after) < 2 || next == "test" || strings.HasSuffix(after[0], ",") || !plainWord.In(after[1]) || words.Among(subcommands, after[1]))
 	case word == "cd":
 		return len(after) > 2 && slices.Contains(after, "&&")
 	}
@@ -79,8 +77,8 @@ func commandLength(sentence string, offset int) (length int) {
 		if !strings.HasSuffix(trimmed, "..") && len(trimmed) > 1 {
 			trimmed = strings.TrimSuffix(trimmed, ".")
 		}
-		named := among(wantAName, previous) || strings.HasPrefix(previous, "-") || script.In(previous) || assignment.In(previous)
-		if length > 0 && !chinese && plainWord.In(trimmed) && (among(prose, strings.ToLower(trimmed)) || !named && !among(subcommands, trimmed)) {
+		named := words.Among(wantAName, previous) || strings.HasPrefix(previous, "-") || script.In(previous) || assignment.In(previous)
+		if length > 0 && !chinese && plainWord.In(trimmed) && (words.Among(prose, strings.ToLower(trimmed)) || !named && !words.Among(subcommands, trimmed)) {
 			return length
 		}
 		if length, previous = start+len(trimmed), word; trimmed != word {

@@ -37,9 +37,12 @@ func (n Note) Render(language lang.Code) string {
 		text = text.Then(lang.T(" (retired)", "（已停用）"))
 	}
 	_, failure, fix := n.Parts()
-	for _, part := range []struct{ english, chinese, value string }{{"Error", "错误", failure}, {"Fix", "修复", fix}, {"Lesson", "教训", n.Lesson}} {
+	for _, part := range []struct {
+		label lang.Text
+		value string
+	}{{lang.T("Error: ", "错误："), failure}, {lang.T("Fix: ", "修复："), fix}, {lang.T("Lesson: ", "教训："), n.Lesson}} {
 		if part.value != "" {
-			text = text.Then(lang.Text{English: "\n   " + part.english + ": ", Chinese: "\n   " + part.chinese + "："}).Then(lang.Plain(clipped(part.value)))
+			text = text.Then(lang.Plain("\n   ")).Then(part.label).Then(lang.Plain(clipped(part.value)))
 		}
 	}
 	return text.In(language)

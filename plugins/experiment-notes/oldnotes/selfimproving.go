@@ -34,7 +34,6 @@ var (
 	// tally is a count that the skill keeps beside a lesson, and raises.
 	tally        = words.NewPattern(`(?i)\s*[(（](?:used|confirmed|count|seen|\d+\s*[x×次])[^)）]*[)）]$`)
 	tableRule    = words.NewPattern(`^[\s|:-]+$`)
-	cellBorder   = words.NewPattern(`(?:\\\||[^|])*\|`)
 	timeAndTopic = words.NewPattern(`^\[?(\d{1,2}:\d\d(?::\d\d)?(?:\s*[AaPp][Mm])?)\]?\s*[—–:：-]*\s*(.*)$`)
 	columnNames  = []words.Pattern{
 		words.NewPattern(`date|when|日期|时间`), words.NewPattern(`wrong|mistake|error|错`), words.NewPattern(`right|correct|answer|fix|正`), words.NewPattern(`status|状态`),
@@ -143,15 +142,11 @@ func paragraphs(lines []line) (joined []line) {
 
 func indent(l line) int { return len(l.text) - len(strings.TrimLeft(l.text, " \t")) }
 
-func cellsOf(text string) (cells []string) {
+func cellsOf(text string) []string {
 	if !strings.Contains(text, "|") {
 		return nil
 	}
-	text = strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), "|"), "|") + "|"
-	for _, cell := range cellBorder().FindAllString(text, -1) {
-		cells = append(cells, strings.TrimSpace(strings.ReplaceAll(cell[:len(cell)-1], `\|`, "|")))
-	}
-	return cells
+	return words.Cells(text)
 }
 
 // columnsOf gives where a table's head has the date, the mistake, the right answer and the status, or nil.

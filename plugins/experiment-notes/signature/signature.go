@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ganglion/internal/words"
+	"ganglion/sdk/lang"
 )
 
 const (
@@ -49,7 +50,7 @@ func Of(command, output string) Signature {
 		kept = lines
 	}
 	if !telling || isVague(key) {
-		key += "\n$ " + strings.Join(strings.Fields(temporary().ReplaceAllString(command, "_")), " ")
+		key += "\n$ " + lang.OneLine(temporary().ReplaceAllString(command, "_"))
 	}
 	return Signature{key, strings.Join(kept, "\n")}
 }

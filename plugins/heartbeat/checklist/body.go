@@ -180,20 +180,12 @@ func (o *open) setColumn(label, value string) {
 	}
 }
 
-func cells(line string) (row []string) {
-	line = strings.Trim(strings.ReplaceAll(strings.TrimSpace(line), `\|`, "\x00"), "|")
-	for cell := range strings.SplitSeq(line, "|") {
-		row = append(row, strings.ReplaceAll(strings.TrimSpace(cell), "\x00", "|"))
-	}
-	return row
-}
-
 // columnsOf gives the header of a table of jobs, and nil for any other line.
 func columnsOf(line, next string) []string {
 	if !tableRule.In(strings.TrimSpace(next)) {
 		return nil
 	}
-	columns := cells(strings.ReplaceAll(line, "*", ""))
+	columns := words.Cells(strings.ReplaceAll(line, "*", ""))
 	if !slices.ContainsFunc(columns, func(label string) bool { return meaning(label) == "schedule" || meaning(label) == "when" }) {
 		return nil
 	}
@@ -201,7 +193,7 @@ func columnsOf(line, next string) []string {
 }
 
 func (o *open) takeRow(columns []string, line string) {
-	row := cells(line)
+	row := words.Cells(line)
 	for i, cell := range row[:min(len(row), len(columns))] {
 		if strings.Trim(cell, "-—") != "" {
 			o.setColumn(columns[i], cell)

@@ -308,7 +308,7 @@ func Render(job api.Job) string {
 	if schedule.OnlyTimes(cadence) && hasCadence(job.Name) {
 		cadence = "daily " + cadence // Or the name would be read as the other half.
 	}
-	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, strings.Join(strings.Fields(cadence), " "))}
+	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, lang.OneLine(cadence))}
 	for line := range strings.SplitSeq(strings.ReplaceAll(uncoloured(job.Prompt), "<!--", "<! --"), "\n") {
 		if isMarkup(line) {
 			line = "> " + line

@@ -54,10 +54,7 @@ var (
 // ErrNone is Parse's error for text that names no cadence at all.
 var ErrNone = sdk.Fail(sdk.InvalidInput, lang.T("no schedule is given", "没有给出时间安排"), examples)
 
-var examples = lang.Text{
-	English: `Write it like "30m", "every 4 hours", "daily 09:00", "Sunday 10:00" or "0 9 * * 1-5", in your own time zone and at most once a minute.`,
-	Chinese: `请写成“30m”“每 4 小时”“每天 9:00”“周日 10:00”或“0 9 * * 1-5”的形式，使用你自己的时区，最多每分钟一次。`,
-}
+var examples = lang.T(`Write it like "30m", "every 4 hours", "daily 09:00", "Sunday 10:00" or "0 9 * * 1-5", in your own time zone and at most once a minute.`, `请写成“30m”“每 4 小时”“每天 9:00”“周日 10:00”或“0 9 * * 1-5”的形式，使用你自己的时区，最多每分钟一次。`)
 
 // Parse finds the cadence in some text, such as a heading.
 func Parse(text string) (Schedule, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/dates"
 	"ganglion/internal/oldfiles"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
@@ -103,13 +104,7 @@ func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (f
 func isIn(path string, folders ...string) bool { return oldfiles.Named(filepath.Dir(path), folders...) }
 
 // day is the date in the file's name, or else when the file last changed.
-func (f *File) day() time.Time {
-	base := filepath.Base(f.Path)
-	if day, err := time.ParseInLocation(time.DateOnly, base[:min(len(base), len(time.DateOnly))], f.zone); err == nil {
-		return day
-	}
-	return f.modified
-}
+func (f *File) day() time.Time { return dates.InName(f.Path, f.zone, f.modified) }
 
 func (f *File) lineAt(offset int) int { return 1 + strings.Count(f.Text[:offset], "\n") }
 

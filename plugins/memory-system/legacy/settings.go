@@ -89,11 +89,7 @@ func (f *File) setNumber(key, name string, raw json.RawMessage, wanted lang.Text
 }
 
 func (f *File) switchOf(name string, raw json.RawMessage) (on, ok bool) {
-	on, err := strconv.ParseBool(unquoted(raw))
-	if err != nil {
-		f.Leave(f.lineOf(name), lang.T("%s is %s, and must be true or false", "%s 是 %s，应为 true 或 false", name, string(raw)))
-	}
-	return on, err == nil
+	return f.Switch(f.lineOf(name), name, unquoted(raw))
 }
 
 // setEvents turns on the events that are listed and turns off the rest. It gives those that Ganglion lacks.

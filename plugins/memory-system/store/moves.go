@@ -52,11 +52,14 @@ func (s *Store) finishMoves() error {
 	if err == nil {
 		err = s.refresh(true)
 	}
+	if err != nil {
+		return err
+	}
 	batch := s.Begin()
 	for _, m := range moves {
-		var copies []Entry
-		if copies, err = s.ByID(m.ID); err != nil {
-			break
+		copies, err := s.ByID(m.ID)
+		if err != nil {
+			return err
 		}
 		arrived := func(entry Entry) bool { return entry.Tier == m.To }
 		if slices.ContainsFunc(copies, arrived) {
@@ -65,10 +68,7 @@ func (s *Store) finishMoves() error {
 			}
 		}
 	}
-	if err == nil {
-		err = batch.Commit()
-	}
-	if err != nil {
+	if err := batch.Commit(); err != nil {
 		return err
 	}
 	return durable.Remove(s.path(movesFile))

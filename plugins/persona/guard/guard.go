@@ -40,8 +40,6 @@ func Judge(command string, place Place) lang.Text {
 	return j.reason
 }
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func (j *judge) ask(reason lang.Text) {
 	if j.reason == (lang.Text{}) {
 		j.reason = reason
@@ -88,7 +86,7 @@ func (j *judge) node(node syntax.Node) bool {
 		}
 	case *syntax.CallExpr:
 		args := unwrap(shell.Args(node))
-		if len(args) > 1 && (isInterpreter.In(args[0]) || among("eval source .", args[0])) && slices.ContainsFunc(node.Args, downloads) {
+		if len(args) > 1 && (isInterpreter.In(args[0]) || words.Among("eval source .", args[0])) && slices.ContainsFunc(node.Args, downloads) {
 			j.ask(runsDownload)
 		}
 		j.call(args)
@@ -107,7 +105,7 @@ func callsIn(node syntax.Node) (calls [][]string) {
 }
 
 func downloads[Node syntax.Node](node Node) bool {
-	return slices.ContainsFunc(callsIn(node), func(args []string) bool { return among("curl wget fetch iwr irm http", args[0]) })
+	return slices.ContainsFunc(callsIn(node), func(args []string) bool { return words.Among("curl wget fetch iwr irm http", args[0]) })
 }
 
 var isInterpreter = words.NewPattern(`^(?:(?:ba|z|da|k|fi)?sh|(?:python|perl|ruby|php)[\d.]*|node|pwsh|powershell|iex)$`)
@@ -119,25 +117,25 @@ func (j *judge) pipe(pipe *syntax.BinaryCmd) {
 	}
 	sink := into[0]
 	// An interpreter with a program of its own reads the download as data.
-	hasProgram := len(sink) > 1 && !among("- -s --", sink[1]) && (sink[1][:min(1, len(sink[1]))] != "-" || among("-c -m -e -p -ne -pe -r", sink[1]))
+	hasProgram := len(sink) > 1 && !words.Among("- -s --", sink[1]) && (sink[1][:min(1, len(sink[1]))] != "-" || words.Among("-c -m -e -p -ne -pe -r", sink[1]))
 	if downloads(pipe.X) && isInterpreter.In(sink[0]) && !hasProgram {
 		j.ask(runsDownload)
 	}
-	if source := from[0]; among("rm shred", sink[0]) && among("find ls fd", source[0]) {
+	if source := from[0]; words.Among("rm shred", sink[0]) && words.Among("find ls fd", source[0]) {
 		j.deletes(searched(source), true)
 	}
 	if source := from[0]; sink[0] == "tee" && !slices.Contains(sink, "-a") {
 		j.overwrites(sink[len(sink)-1])
-	} else if among("echo printf", source[0]) && among(databaseClients, sink[0]) {
+	} else if words.Among("echo printf", source[0]) && words.Among(databaseClients, sink[0]) {
 		j.call(append(sink, source[1:]...))
 	}
 }
 
 // unwrap drops what only launches a program, with its options, and the program's folder.
 func unwrap(args []string) []string {
-	for len(args) > 1 && among("sudo doas env time nice nohup command exec xargs timeout stdbuf", path.Base(args[0])) {
+	for len(args) > 1 && words.Among("sudo doas env time nice nohup command exec xargs timeout stdbuf", path.Base(args[0])) {
 		for args = args[1:]; len(args) > 1 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789smh") == "" && args[0] != "sh"); args = args[1:] {
-			if among("-u -g -I", args[0]) && len(args) > 2 {
+			if words.Among("-u -g -I", args[0]) && len(args) > 2 {
 				args = args[1:]
 			}
 		}

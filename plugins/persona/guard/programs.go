@@ -70,7 +70,7 @@ func (j *judge) call(args []string) {
 		j.ask(remote.reason)
 	case isInterpreter.In(program) || strings.HasPrefix(program, "./"):
 		j.interpreter(args, plain)
-	case drastic.In(line) || among(databaseClients, program) && dropsData.In(line):
+	case drastic.In(line) || words.Among(databaseClients, program) && dropsData.In(line):
 		j.ask(lang.T("`%s` cannot be undone", "`%s` 无法撤销", lang.Clip(line, 60)))
 	default:
 		j.files(args, plain)
@@ -96,9 +96,9 @@ func (j *judge) interpreter(args, plain []string) {
 func (j *judge) files(args, plain []string) {
 	last := append([]string{""}, plain...)[len(plain)]
 	switch program := args[0]; {
-	case among("rm unlink shred", program):
+	case words.Among("rm unlink shred", program):
 		j.deletes(plain, false)
-	case program == "find" && (slices.Contains(args, "-delete") || slices.ContainsFunc(args, func(arg string) bool { return among("rm shred", path.Base(arg)) }) && has(args, "", "-exec", "-execdir")):
+	case program == "find" && (slices.Contains(args, "-delete") || slices.ContainsFunc(args, func(arg string) bool { return words.Among("rm shred", path.Base(arg)) }) && has(args, "", "-exec", "-execdir")):
 		j.deletes(searched(args), has(args, "", "-name", "-iname", "-path", "-regex", "-mtime", "-mmin", "-empty", "-size", "-newer"))
 	case program == "rsync" && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--del") }) && !has(args, "n") && !strings.Contains(last, ":"):
 		j.deletes([]string{last}, false)
@@ -112,7 +112,7 @@ func (j *judge) files(args, plain []string) {
 				j.overwrites(target)
 			}
 		}
-	case among("chmod chown", program) && has(args, "R", "--recursive") && !j.inWork(j.resolve(last)) && !j.isScratch(j.resolve(last)):
+	case words.Among("chmod chown", program) && has(args, "R", "--recursive") && !j.inWork(j.resolve(last)) && !j.isScratch(j.resolve(last)):
 		j.ask(lang.T("it changes the permissions of all under %s", "它会改动 %s 下所有文件的权限", j.resolve(last)))
 	}
 }
@@ -123,7 +123,7 @@ func (j *judge) git(args []string) {
 		if args[0] == "-C" {
 			dir = j.resolve(args[1])
 		}
-		if among("-C -c", args[0]) {
+		if words.Among("-C -c", args[0]) {
 			args = args[1:]
 		}
 		args = args[1:]
@@ -141,15 +141,15 @@ func (j *judge) git(args []string) {
 		j.ask(lang.T("it throws away uncommitted work in %s", "它会丢弃 %s 中未提交的改动", dir))
 	case command == "clean" && has(args, "f", "--force") && !has(args, "n") && !has(args, "X") && j.Dirty(dir, true):
 		j.ask(lang.T("it deletes the untracked files in %s", "它会删除 %s 中未跟踪的文件", dir))
-	case command == "stash" && slices.Contains(plain, "clear"), command == "reflog" && slices.Contains(plain, "expire"), among("filter-branch filter-repo", command),
-		command == "branch" && has(args, "D") && slices.ContainsFunc(plain, func(name string) bool { return among("main master", name) }):
+	case command == "stash" && slices.Contains(plain, "clear"), command == "reflog" && slices.Contains(plain, "expire"), words.Among("filter-branch filter-repo", command),
+		command == "branch" && has(args, "D") && slices.ContainsFunc(plain, func(name string) bool { return words.Among("main master", name) }):
 		j.ask(lang.T("it erases history that git cannot bring back", "它会抹掉 git 无法找回的历史"))
 	}
-	j.stashed = args[0] == "stash" && (len(plain) == 0 || among("push save", plain[0]))
+	j.stashed = args[0] == "stash" && (len(plain) == 0 || words.Among("push save", plain[0]))
 }
 
 func discardsEdits(command string, args, plain []string) bool {
-	everything := slices.ContainsFunc(plain, func(name string) bool { return among(". *", name) || strings.HasSuffix(name, "/") })
+	everything := slices.ContainsFunc(plain, func(name string) bool { return words.Among(". *", name) || strings.HasSuffix(name, "/") })
 	switch command {
 	case "reset":
 		return has(args, "", "--hard")

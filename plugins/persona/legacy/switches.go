@@ -39,12 +39,10 @@ func readSwitches(f *File) {
 }
 
 func (f *File) switchOf(o object, key string) (on, ok bool) {
-	text := o.take(key)
-	on, err := strconv.ParseBool(text)
-	if err != nil && text != "" {
-		f.Leave(f.lineOf(key), lang.T("%s is %s, and must be true or false", "%s 是 %s，应为 true 或 false", key, text))
+	if text := o.take(key); text != "" {
+		return f.Switch(f.lineOf(key), key, text)
 	}
-	return on, err == nil
+	return false, false
 }
 
 func (f *File) set(key string, on bool, from string) {

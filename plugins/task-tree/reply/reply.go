@@ -9,6 +9,7 @@ import (
 
 	"ganglion/internal/shell"
 	"ganglion/internal/words"
+	"ganglion/sdk/lang"
 )
 
 // The languages.
@@ -242,7 +243,7 @@ func (r *Reply) addSubtask(e element) {
 	} else if len(r.Subtasks) > 0 {
 		subtask.After = []int{len(r.Subtasks)}
 	}
-	if subtask.Title = numbering().ReplaceAllString(strings.Join(strings.Fields(anyTag().ReplaceAllString(title, " ")), " "), ""); subtask.Title != "" {
+	if subtask.Title = numbering().ReplaceAllString(lang.OneLine(anyTag().ReplaceAllString(title, " ")), ""); subtask.Title != "" {
 		r.Subtasks, r.Unclosed = append(r.Subtasks, subtask), e.unclosed
 	}
 }
