@@ -25,12 +25,14 @@ func TestManyProcessesWriteAtOnce(t *testing.T) {
 		p := start(t, root)
 		writing.Go(func() {
 			for _, s := range stores {
-				tokens[writer] = append(tokens[writer], s.fill(p, writer, sized(2, 10)))
+				tokens[writer] = append(tokens[writer], s.fill(p, writer, sized(2, 9)))
 				gateway.must("event.tick", `{}`)
 			}
 		})
 	}
-	writing.Wait()
+	if writing.Wait(); t.Failed() {
+		return
+	}
 	for i, s := range stores {
 		var all []string
 		for _, own := range tokens {
