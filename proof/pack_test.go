@@ -3,12 +3,14 @@ package proof
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -109,6 +111,9 @@ func (s store) token(writer, n int) string { return fmt.Sprintf("tok%s%dn%dz", s
 
 func (s store) held(p *pack) (map[string]int, error) {
 	listing, err := p.call(s.list, "%s", s.filter)
+	if _, problems, found := strings.Cut(listing, `"problems":["`); found {
+		err = errors.New(problems) // Heartbeat lists its own jobs even when the checklist is refused.
+	}
 	counts := map[string]int{}
 	for _, match := range regexp.MustCompile(`"`+s.field+`":"(tok\w+z)"`).FindAllStringSubmatch(listing, -1) {
 		counts[match[1]]++
