@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { textOf } from "./support/mocks.js";
-import { GROUP, OpenClaw, OWNER, repository, STRANGER } from "./support/openclaw.js";
+import { GROUP, OpenClaw, OWNER, repository, STRANGER, until } from "./support/openclaw.js";
 import { startRegistry } from "./support/registry.js";
 
 const claw = await OpenClaw.create();
@@ -145,8 +145,17 @@ describe("installed from ClawHub", () => {
     assert.match(await claw.run("openclaw", ["ganglion", "setup", "--yes", "--owner", `telegram:${OWNER}`]), /Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
     assert.equal(claw.config.plugins.entries.ganglion.config["memory-system"].dormant_days, 45);
+    // For the next case. OpenClaw takes this only at a start, and holds its channels back after several starts in a row.
+    claw.editConfig((config) => (config.memory.search = { provider: "openai-compatible", model: "e", remote: { baseUrl: `${claw.model.url}/v1`, apiKey: "x" } }));
+    await claw.run(claw.binary, ["memory", "save", "自行车停在北门车棚"]);
     await claw.start();
-    assert.match((await claw.chat("Remember that my bike is green")).reply, /bike is green/);
+    assert.match((await claw.chat("Remember that my kettle is green")).reply, /kettle is green/);
     assert.match((await claw.chat("记得我的车位吗？")).reply, /B2-117/);
+  });
+
+  it("attaches a paraphrase, through the endpoint of OpenClaw's own memory search", async () => {
+    await until("the tick to embed", () => claw.model.embedded.includes("自行车停在北门车棚"), 90_000);
+    await until("the paraphrase", async () => /Relevant:[^]*北门/.test((await claw.chat("Where did I leave my bike?")).attached), 60_000);
+    assert.doesNotMatch((await claw.chat("Explain how tides work")).attached, /Relevant:/);
   });
 });

@@ -101,25 +101,4 @@ export function memoryInTheGateway(claw) {
     assert.match((await claw.agent("我对什么过敏？")).attached, /花生/);
     assert.match((await claw.invokeTool("ganglion_memory", { action: "search", query: "备用钥匙" })).text, /门垫/);
   });
-
-  it("attaches a paraphrase, through the endpoint of OpenClaw's own memory search", async () => {
-    const question = "Where did I leave my bike?";
-    await claw.chat("记住 自行车停在北门车棚");
-    assert.doesNotMatch((await claw.chat(question)).attached, /Relevant:[^]*北门/);
-    const { search } = claw.config.memory;
-    // OpenClaw takes a new memory.search only with a restart.
-    const restartWith = async (setting) => {
-      await claw.stop();
-      claw.editConfig((whole) => (whole.memory.search = setting));
-      await claw.start();
-    };
-    try {
-      await restartWith({ provider: "openai-compatible", model: "e", remote: { baseUrl: `${claw.model.url}/v1`, apiKey: "x" } });
-      await until("the tick to embed", () => claw.model.embedded.includes("自行车停在北门车棚"), 90_000);
-      await until("the paraphrase", async () => /Relevant:[^]*北门/.test((await claw.chat(question)).attached), 60_000);
-      assert.doesNotMatch((await claw.chat("Explain how tides work")).attached, /Relevant:/);
-    } finally {
-      await restartWith(search);
-    }
-  });
 }

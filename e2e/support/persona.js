@@ -78,5 +78,6 @@ export function personaInTheGateway(claw) {
     assert.doesNotMatch((await claw.chat("记住 后天开会")).reply, /\[\d{4}|您好/);
     assert.equal((await claw.chat("情感状态")).requests.length, 1);
     assert.deepEqual(personaFiles(), filesBefore);
+    await claw.run(claw.binary, ["persona", "init", "--reset"]);
   });
 }
