@@ -52,6 +52,8 @@ export class OpenClaw {
     claw.env = {
       PATH: process.env.PATH,
       HOME: claw.home,
+      // The stand-up runs by itself in the hour from 20:00, and a test needs it not to have.
+      TZ: [19, 20].includes(new Date().getUTCHours()) ? "Asia/Shanghai" : "UTC",
       GOCACHE,
       GOMODCACHE,
       GOPROXY: "off",
