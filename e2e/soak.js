@@ -1,17 +1,18 @@
-// The soak on its own, for scripts/prove.
+// The soak on its own, and its control, for scripts/prove.
 import path from "node:path";
 import { after, before, describe } from "node:test";
 import { OpenClaw, repository } from "./support/openclaw.js";
-import { soakInTheGateway } from "./support/soak.js";
+import { soakAlone, soakInTheGateway } from "./support/soak.js";
 
+const alone = process.env.GANGLION_SOAK_ALONE === "1";
 const claw = await OpenClaw.create();
 after(() => claw.close());
 
-describe("the whole pack", () => {
+describe(alone ? "OpenClaw alone" : "the whole pack", () => {
   before(async () => {
-    await claw.run(path.join(repository, "scripts/install"), []);
+    if (!alone) await claw.run(path.join(repository, "scripts/install"), []);
     await claw.start();
     await claw.chat("Good morning");
   });
-  soakInTheGateway(claw);
+  (alone ? soakAlone : soakInTheGateway)(claw);
 });

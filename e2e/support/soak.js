@@ -17,29 +17,46 @@ function usage(pids) {
   return { processes: pids.length, megabytes: Math.round(sum(anonymous)), files: sum((folder) => fs.readdirSync(`${folder}/fd`).length) };
 }
 
+const gatewayUsage = (claw) => usage(claw.descendants(/openclaw/).filter(({ command }) => !ours.test(command)).map(({ pid }) => pid));
+
+/** Runs one turn of the mix, and gives the word that it saved, if any. */
+async function mixedTurn(claw, n) {
+  const say = { say: `answer ${n}` };
+  claw.model.requests.length = 0;
+  if (n % 25 === 24) await claw.chat("/new");
+  if (n % 4 === 0) {
+    const { reply } = await claw.chat(`记住 soak${n}z 放在柜子里`, { script: [say] });
+    if (reply.includes("已记住")) return [`soak${n}z`];
+    assert.equal(reply, say.say);
+  } else {
+    const script = n % 8 === 1 ? [{ tool: "exec", args: { command: `sh -c 'echo error ${n}; exit ${n % 3}'` } }, say] : [say];
+    assert.equal((await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply, say.say);
+  }
+  return [];
+}
+
+/** The same turns with no Ganglion, which tells OpenClaw's own growth from ours. */
+export function soakAlone(claw) {
+  it(`answers ${turns} turns`, async (t) => {
+    const samples = [];
+    for (let n = 0; n < turns; n++) {
+      assert.deepEqual(await mixedTurn(claw, n), []);
+      if (n % 100 === 99) samples.push({ turn: n + 1, gateway: gatewayUsage(claw) });
+    }
+    t.diagnostic(JSON.stringify(samples));
+  });
+}
+
 export function soakInTheGateway(claw) {
   const seen = new Set();
   const acknowledged = [];
   let state = 1;
   const pick = (list) => list[(state = (state * 48271) % 2147483647) % list.length];
   const alive = () => claw.descendants(ours).map(({ pid }) => (seen.add(pid), pid));
-
-  async function turn(n) {
-    const say = { say: `answer ${n}` };
-    if (n % 4 === 0) {
-      const { reply } = await claw.chat(`记住 soak${n}z 放在柜子里`, { script: [say] });
-      if (reply.includes("已记住")) acknowledged.push(`soak${n}z`);
-      else assert.equal(reply, say.say);
-    } else {
-      const script = n % 8 === 1 ? [{ tool: "exec", args: { command: `sh -c 'echo error ${n}; exit ${n % 3}'` } }, say] : [say];
-      assert.equal((await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply, say.say);
-    }
-    claw.model.requests.length = 0;
-  }
+  const turn = async (n) => acknowledged.push(...(await mixedTurn(claw, n)));
 
   async function injure(n) {
     if (n % 100 === 10) await claw.configure({ "memory-system": { dormant_days: 31 + n } });
-    else if (n % 25 === 24) await claw.chat("/new");
     else if (n % 20 === 3 || n % 20 === 7) process.kill(pick(alive()), n % 20 === 3 ? "SIGKILL" : "SIGSTOP");
   }
 
@@ -48,7 +65,7 @@ export function soakInTheGateway(claw) {
     for (let n = 0; n < turns; n++) {
       await injure(n);
       await turn(n);
-      if (n % 100 === 99 && process.platform === "linux") samples.push({ turn: n + 1, ...usage(alive()), gateway: usage(claw.descendants(/openclaw/).filter(({ command }) => !ours.test(command)).map(({ pid }) => pid)) });
+      if (n % 100 === 99 && process.platform === "linux") samples.push({ turn: n + 1, ...usage(alive()), gateway: gatewayUsage(claw) });
     }
     t.diagnostic(JSON.stringify(samples));
     for (const sample of samples) assert.ok(sample.megabytes / sample.processes < 1.5 * (samples[0].megabytes / samples[0].processes) && sample.files / sample.processes < 1.5 * (samples[0].files / samples[0].processes));
