@@ -18,6 +18,12 @@ const sum = (pids, measure) => pids.reduce((total, pid) => total + measure(`/pro
 /** @param {string} folder */
 const nanosecondsRun = (folder) => fs.readdirSync(`${folder}/task`).reduce((total, task) => total + Number(fs.readFileSync(`${folder}/task/${task}/schedstat`, "utf8").split(" ")[0]), 0);
 
+/**
+ * @param {string} field Of smaps_rollup.
+ * @returns {(folder: string) => number}
+ */
+const megabytes = (field) => (folder) => Number(fs.readFileSync(`${folder}/smaps_rollup`, "utf8").match(new RegExp(`^${field}:\\s*(\\d+)`, "m"))?.[1]) / 1024;
+
 /** @param {string} data */
 export async function cost(data) {
   const stores = ["locomo", "cmrc-zh"].flatMap((set) => readStores(path.join(data, set)));
@@ -43,9 +49,10 @@ export async function cost(data) {
   }
   console.log(`added to each of ${times.length} turns: ${spread(times)}`);
 
-  const { plugins } = await /** @type {Promise<{plugins: {pid: number}[]}>} */ (ganglion.call("plugins.list", {}));
+  const { plugins } = await /** @type {Promise<{plugins: {id: string, pid: number}[]}>} */ (ganglion.call("plugins.list", {}));
   const pids = [...plugins.map(({ pid }) => pid), Number(fs.readFileSync(`/proc/${plugins[0].pid}/status`, "utf8").match(/PPid:\s*(\d+)/)?.[1])];
-  console.log(`PSS of ${pids.length} processes: ${(sum(pids, (folder) => Number(fs.readFileSync(`${folder}/smaps_rollup`, "utf8").match(/^Pss:\s*(\d+)/m)?.[1])) / 1024).toFixed(0)} MB`);
+  console.log(`PSS of ${pids.length} processes: ${sum(pids, megabytes("Pss")).toFixed(0)} MB`);
+  console.log(`of which each one's own: ${pids.map((pid, i) => `${plugins[i]?.id ?? "host"} ${sum([pid], megabytes("Pss_Anon")).toFixed(1)}`).join(", ")}`);
   const before = sum(pids, nanosecondsRun);
   for (let tick = 0; tick < idleTicks; tick++) await Promise.all([ganglion.call("event.tick", {}), sleep(tickMs)]);
   console.log(`idle: ${(((sum(pids, nanosecondsRun) - before) / 1e6 / (idleTicks * tickMs)) * 100).toFixed(3)}% of a core`);

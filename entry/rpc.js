@@ -81,7 +81,7 @@ export class Peer {
   #receive({ id, method, params, result, error }) {
     if (method === "cancel") this.#serving.get(params?.id)?.abort();
     else if (method) void this.#answer(id, method, params);
-    else if (error) this.#asked.get(id ?? 0)?.reject(new Error([error.message, error.data?.hint].filter(Boolean).join(". ")));
+    else if (error) this.#asked.get(id ?? 0)?.reject(new Error([error.message, error.data?.hint].filter(Boolean).join("\n")));
     else this.#asked.get(id ?? 0)?.resolve(result);
   }
 

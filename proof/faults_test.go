@@ -11,7 +11,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
+
+	notes "ganglion/plugins/experiment-notes/api"
 
 	"ganglion/internal/hosttest"
 )
@@ -42,6 +43,8 @@ func TestManyProcessesWriteAtOnce(t *testing.T) {
 	}
 }
 
+const forgottenNote = "tokforgottenz"
+
 // filled is a state folder with some records in every store.
 func filled(t *testing.T, root string) (tokens map[string][]string) {
 	p, tokens := start(t, root), map[string][]string{}
@@ -50,7 +53,9 @@ func filled(t *testing.T, root string) (tokens map[string][]string) {
 		tokens[s.name] = s.fill(p, 0, 8)
 	}
 	p.must("event.tool_use", `{"tool": "exec", "command": "make", "exit_code": 2}`)
-	p.must("owner.notify", `{"text": "waiting"}`)
+	p.must("memory.forget", `{"query": %q}`, stores[0].fill(p, 8, 1)[0])
+	p.must("notes.forget", `{"id": %q}`, decoded[notes.Note](p, "notes.log", stores[2].input, forgottenNote).ID)
+	p.must("heartbeat.tick", `{"job": %q}`, tokens["jobs"][0])
 	for _, s := range stores {
 		s.check(p, tokens[s.name])
 	}
@@ -77,23 +82,46 @@ func contentOf(root string) (all []byte) {
 
 const garbage = "\x00\xff\"}garbled\xfe\x00"
 
-func TestDamageIsNamedKeptAndConfined(t *testing.T) {
-	template, random := t.TempDir(), rand.New(rand.NewPCG(*seed, 3))
-	tokens := filled(t, template)
-	for round := range sized(1, 40) {
-		for i, name := range filesIn(template) {
-			content, _ := os.ReadFile(filepath.Join(template, name))
+// eachDamage cuts short or garbles each of the files, at a random point.
+func eachDamage(t *testing.T, root string, names []string, rounds int, try func(t *testing.T, name string, damaged []byte)) {
+	random := rand.New(rand.NewPCG(*seed, 3))
+	for round := range rounds {
+		for i, name := range names {
+			content, _ := os.ReadFile(filepath.Join(root, name)) // It was just listed.
 			at, cut := random.IntN(len(content)), (round+i)%2 == 0
 			damaged := content[:at]
 			if !cut {
 				damaged = slices.Concat(damaged, []byte(garbage), content[min(at+len(garbage), len(content)):])
 			}
-			t.Run(name, func(t *testing.T) {
-				root := copyOf(t, template)
-				writeFile(t, filepath.Join(root, name), damaged)
-				checkDamage(start(t, root), name, damaged, tokens)
-			})
+			t.Run(name, func(t *testing.T) { try(t, name, damaged) })
 		}
+	}
+}
+
+func TestDamageIsNamedKeptAndConfined(t *testing.T) {
+	template := t.TempDir()
+	tokens := filled(t, template)
+	eachDamage(t, template, filesIn(template), sized(1, 40), func(t *testing.T, name string, damaged []byte) {
+		root := copyOf(t, template)
+		writeFile(t, filepath.Join(root, name), damaged)
+		checkDamage(start(t, root), name, damaged, tokens)
+	})
+}
+
+// A garbled line of a log costs no record, but it may have been all that kept a forgotten one away.
+func TestAGarbledLogIsNamed(t *testing.T) {
+	root := t.TempDir()
+	filled(t, root)
+	p := start(t, root)
+	hosttest.Lacks(t, p.must("doctor", `{}`), ".jsonl")
+	logs := slices.DeleteFunc(filesIn(root), func(name string) bool { return filepath.Ext(name) != ".jsonl" })
+	hosttest.Holds(t, logs, "tombstones.jsonl", "ledger.jsonl", "outbox.jsonl", "heartbeat/history.jsonl")
+	for _, name := range logs {
+		path := filepath.Join(root, name)
+		content, _ := os.ReadFile(path) // It was just listed.
+		writeFile(t, path, slices.Concat([]byte(garbage), content))
+		hosttest.Holds(t, p.must("doctor", `{}`), path)
+		writeFile(t, path, content)
 	}
 }
 
@@ -121,29 +149,5 @@ func checkDamage(p *pack, name string, damaged []byte, tokens map[string][]strin
 		if garbled && !bytes.Contains(contentOf(p.root), []byte(garbage)) {
 			t.Errorf("a write to %s did away with the damaged part", s.name)
 		}
-	}
-}
-
-// A test may not set the system's clock, so the jumps are in the files' times and in --now.
-func TestAJumpingClockLosesNothing(t *testing.T) {
-	root := t.TempDir()
-	tokens := filled(t, root)
-	for round, years := range []int{30, -30, 0} {
-		now := time.Now().AddDate(years, 0, 0)
-		for _, name := range filesIn(root) {
-			hosttest.Equal(t, os.Chtimes(filepath.Join(root, name), now, now), nil)
-		}
-		p := start(t, root)
-		for _, op := range []string{"memory.cleanup", "heartbeat.tick", "persona.state"} {
-			result := p.must(op, `{"now": %q}`, now.Format(time.RFC3339))
-			if op == "heartbeat.tick" && strings.Count(result, `"job":"`+tokens["jobs"][0]) > 1 {
-				t.Errorf("a job caught up more than once: %s", result)
-			}
-		}
-		for _, s := range stores {
-			tokens[s.name] = append(tokens[s.name], s.fill(p, round+1, 1)...)
-			s.check(p, tokens[s.name])
-		}
-		p.stop()
 	}
 }

@@ -84,29 +84,17 @@ type longWork struct {
 	prepare func(p *pack) (before, brought []string)
 }
 
-func oldRecords(p *pack, name, line string) (tokens []string) {
-	var lines strings.Builder
-	for n := range 300 {
-		tokens = append(tokens, stores[0].token(9, n))
-		fmt.Fprintf(&lines, line+"\n", tokens[n], 1+n%20)
-	}
-	writeFile(p.t, filepath.Join(p.root, name), []byte(lines.String()))
-	return tokens
-}
-
-const exported = `{"text": %q, "time": "2020-01-%02dT09:00:00Z"}`
-
 var longWorks = map[string]longWork{
 	"cleanup": {stores[0], "memory.cleanup", `{}`, func(p *pack) (before, _ []string) {
-		before = oldRecords(p, "old.jsonl", exported)
-		p.must("memory.import", `{"file": %q}`, filepath.Join(p.root, "old.jsonl"))
-		return before, nil
+		old := oldRecords(p, "old.jsonl", exported)
+		p.must("memory.import", `{"file": %q}`, old.file)
+		return old.tokens, nil
 	}},
 	"memory import": {stores[0], "memory.import", `{"file": "ROOT/old.jsonl"}`, func(p *pack) (before, brought []string) {
-		return stores[0].fill(p, 0, 5), oldRecords(p, "old.jsonl", exported)
+		return stores[0].fill(p, 0, 5), oldRecords(p, "old.jsonl", exported).tokens
 	}},
 	"import": {stores[0], "import", `{}`, func(p *pack) (before, brought []string) {
-		return stores[0].fill(p, 0, 5), oldRecords(p, "workspace/memory/daily/2020-01-01.jsonl", `{"content": %q, "timestamp": "2020-01-%02dT09:00:00.000Z"}`)
+		return stores[0].fill(p, 0, 5), oldRecords(p, "workspace/memory/daily/2020-01-01.jsonl", `{"content": %q, "timestamp": "2020-01-%02dT09:00:00.000Z"}`).tokens
 	}},
 	"sync": {stores[2], "sync", `{"remote": "ROOT/remote.git"}`, func(p *pack) (before, brought []string) {
 		remote := filepath.Join(p.root, "remote.git")
@@ -155,6 +143,28 @@ func TestKillsDuringLongWorkLoseNothingAndItCanBeRepeated(t *testing.T) {
 					work.check(p, append(brought, before...))
 				})
 			}
+		})
+	}
+}
+
+func TestKillsDuringEmbeddingLeaveVectorsThatCatchUp(t *testing.T) {
+	t.Parallel()
+	random, template := rand.New(rand.NewPCG(*seed, 4)), withVectors(t, t.TempDir())
+	template.must("memory.import", `{"file": %q}`, oldRecords(template, "old.jsonl", exported).file)
+	template.stop()
+	var usual time.Duration
+	for kills := 0; kills < sized(2, 1000) && !t.Failed(); {
+		t.Run("", func(t *testing.T) {
+			p := setting{root: copyOf(t, template.root), section: template.section}.start(t)
+			checkRecallByMeaning(p)
+			if usual == 0 {
+				began := time.Now()
+				p.must("embed", `{}`)
+				usual = time.Since(began)
+			} else if p.interrupt(random, usual, func() error { return embedAll(p) }) {
+				kills++
+			}
+			checkVectorsCatchUp(p.start(t))
 		})
 	}
 }

@@ -37,7 +37,7 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 				hosttest.Equal(t, os.Truncate(path, huge), nil) // It takes no room.
 			}
 			writeFile(t, filepath.Join(root, "workspace/AGENTS.md"), nil)
-			command := exec.Command("sh", "-c", `ulimit -d 600000; exec "$0" `+c.command, binary)
+			command := exec.Command("sh", "-c", `ulimit -d 600000; exec "$0" `+c.command, *binary)
 			command.Dir, command.Env = root, environ(root)
 			output, _ := command.CombinedOutput() // A refusal exits with 1 or 2.
 			if text := string(output); !strings.Contains(text, c.want) || strings.Contains(text, "goroutine") || strings.Contains(text, "out of memory") {

@@ -13,10 +13,9 @@ import (
 )
 
 var (
-	full = flag.Bool("full", false, "run at full size")
-	seed = flag.Uint64("seed", 1, "chooses the points of the kills and the damage")
-
-	binary string
+	full   = flag.Bool("full", false, "run at full size")
+	seed   = flag.Uint64("seed", 1, "chooses the points of the kills and the damage")
+	binary = flag.String("binary", "", "the binary to try; by default one is built")
 )
 
 // sized picks between the quick size and the full one.
@@ -29,12 +28,12 @@ func sized(quick, whole int) int {
 
 func TestMain(m *testing.M) {
 	hosttest.Register(plugins.All()...)
-	if flag.Parse(); flag.Lookup("test.fuzz").Value.String() != "" {
+	if flag.Parse(); flag.Lookup("test.fuzz").Value.String() != "" || *binary != "" {
 		os.Exit(m.Run()) // The fuzzers call the plugins in this process.
 	}
 	scratch, _ := os.MkdirTemp("", "ganglion-proof-") // The build fails without it.
-	binary = filepath.Join(scratch, "ganglion.exe")
-	output, err := exec.Command("go", "build", "-o", binary, "../cmd/ganglion").CombinedOutput()
+	*binary = filepath.Join(scratch, "ganglion.exe")
+	output, err := exec.Command("go", "build", "-o", *binary, "../cmd/ganglion").CombinedOutput()
 	code := 1
 	if err == nil {
 		code = m.Run()

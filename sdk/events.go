@@ -179,6 +179,11 @@ func NewFinding(language lang.Code, check string, severity Severity, message, hi
 	return Finding{check, severity, message.In(language), hint.In(language)}
 }
 
+// Add words a finding in one language, and adds it.
+func (f *Findings) Add(language lang.Code, check string, severity Severity, message, hint lang.Text) {
+	f.Findings = append(f.Findings, NewFinding(language, check, severity, message, hint))
+}
+
 // AddFailure adds an error's cause and mend as a finding. With no error it adds nothing.
 func (f *Findings) AddFailure(language lang.Code, check string, severity Severity, err error) {
 	if err != nil {

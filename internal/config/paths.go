@@ -15,6 +15,11 @@ type Paths struct {
 	File string // openclaw.json, which need not exist.
 }
 
+// Own is a path in Ganglion's folder.
+func (p Paths) Own(parts ...string) string {
+	return filepath.Join(p.Root, "ganglion", filepath.Join(parts...))
+}
+
 // Locate applies OpenClaw's rules to the environment.
 func Locate() (Paths, error) {
 	root := setting("OPENCLAW_STATE_DIR")

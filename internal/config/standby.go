@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"ganglion/internal/durable"
@@ -13,7 +12,7 @@ const SectionPath = "plugins.entries.ganglion.config"
 
 // StandbyFile holds Ganglion's config while the plugin is not installed. In openclaw.json
 // OpenClaw would take it for an unfinished upgrade, and refuse to change it.
-func (p Paths) StandbyFile() string { return filepath.Join(p.Root, "ganglion", "config.json") }
+func (p Paths) StandbyFile() string { return p.Own("config.json") }
 
 // Standby is that file's content, or nil.
 func (p Paths) Standby() (section json.RawMessage, err error) {

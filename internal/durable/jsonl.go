@@ -54,7 +54,7 @@ func WriteLines[T any](path string, values []T) error {
 }
 
 // ReadLines reads one of our own JSON Lines logs. It passes over a line that a
-// crash tore, since that write was never acknowledged.
+// crash tore or that was garbled since; DamageIn finds those.
 func ReadLines[T any](path string) ([]T, error) {
 	content, err := Read(path)
 	var values []T
@@ -65,4 +65,22 @@ func ReadLines[T any](path string) ([]T, error) {
 		}
 	}
 	return values, err
+}
+
+// Damage is the lines of a JSON Lines file that are not JSON.
+type Damage struct {
+	Numbers []int
+	Lines   []byte
+}
+
+// DamageIn finds none in a file that is missing.
+func DamageIn(path string) (damage Damage, err error) {
+	content, err := Read(path)
+	number := 0
+	for line := range bytes.Lines(content) {
+		if number++; len(bytes.TrimSpace(line)) > 0 && !json.Valid(line) {
+			damage.Numbers, damage.Lines = append(damage.Numbers, number), append(damage.Lines, line...)
+		}
+	}
+	return damage, err
 }

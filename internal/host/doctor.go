@@ -2,11 +2,16 @@ package host
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"ganglion/internal/config"
+	"ganglion/internal/durable"
 	"ganglion/internal/openclaw"
 	"ganglion/internal/setup"
 	"ganglion/manifest"
@@ -21,8 +26,8 @@ var doctorOp = sdk.Op[sdk.None, diagnosis]{
 }
 
 type diagnosis struct {
-	OK       bool          `json:"ok"`
-	Findings []sdk.Finding `json:"findings"`
+	OK bool `json:"ok"`
+	sdk.Findings
 	language lang.Code
 }
 
@@ -31,7 +36,7 @@ func (d diagnosis) Succeeded() bool { return d.OK }
 func (d diagnosis) Render(lang.Code) string {
 	marks := map[sdk.Severity]string{sdk.Fine: "✓", sdk.Warning: "!", sdk.Broken: "✗"}
 	var lines []string
-	for _, finding := range d.Findings {
+	for _, finding := range d.Findings.Findings {
 		lines = append(lines, marks[finding.Severity]+" "+finding.Message)
 		if finding.Hint != "" {
 			lines = append(lines, "  "+finding.Hint)
@@ -41,12 +46,15 @@ func (d diagnosis) Render(lang.Code) string {
 }
 
 func (d *diagnosis) add(check string, severity sdk.Severity, message, hint lang.Text) {
-	d.Findings = append(d.Findings, sdk.NewFinding(d.language, check, severity, message, hint))
+	d.Add(d.language, check, severity, message, hint)
 }
 
 func (d *diagnosis) addError(check string, err error) {
-	failure := sdk.Explain(err, d.language)
-	d.add(check, sdk.Broken, lang.Plain(failure.Message), lang.Plain(failure.Hint))
+	d.AddFailure(d.language, check, sdk.Broken, err)
+}
+
+func (d *diagnosis) include(found sdk.Findings) {
+	d.Findings.Findings = append(d.Findings.Findings, found.Findings...)
 }
 
 func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (diagnosis, error) {
@@ -55,19 +63,18 @@ func (h *Host) doctor(ctx context.Context, caller sdk.Caller, none sdk.None) (di
 		d.addError("config", h.configError)
 	} else {
 		whole, err := h.wholeConfig()
-		if err != nil {
-			d.addError("config", err)
-		}
-		d.Findings = append(d.Findings, setup.Inspect(whole, caller.Lang)...)
+		d.addError("config", err)
+		d.include(setup.Inspect(whole, caller.Lang))
 		h.checkVersion(ctx, whole, &d)
 		h.checkPlugins(ctx, &d)
 		h.checkEmbedder(ctx, caller, &d)
 		for found := range emit(ctx, h, sdk.OnCheckup, caller, &none) {
-			d.Findings = append(d.Findings, found.Findings...)
+			d.include(found)
 		}
+		h.checkLogs(caller, &d)
 		h.checkFaults(&d)
 	}
-	d.OK = !slices.ContainsFunc(d.Findings, func(f sdk.Finding) bool { return f.Severity == sdk.Broken })
+	d.OK = !slices.ContainsFunc(d.Findings.Findings, func(f sdk.Finding) bool { return f.Severity == sdk.Broken })
 	return d, ctx.Err()
 }
 
@@ -123,12 +130,25 @@ func (h *Host) checkPlugins(ctx context.Context, d *diagnosis) {
 	}
 }
 
+// checkLogs covers every plugin's logs, since their readers all pass over a damaged line in silence.
+func (h *Host) checkLogs(caller sdk.Caller, d *diagnosis) {
+	for _, folder := range []string{h.options.OpenClaw.Own("notes"), h.agentFile(caller, "")} {
+		logs, _ := doublestar.Glob(os.DirFS(folder), "{*,*/*}.jsonl") // The pattern is sound.
+		for _, name := range logs {
+			path := filepath.Join(folder, name)
+			damage, err := durable.DamageIn(path)
+			if d.AddFailure(d.language, "logs", sdk.Warning, err); damage.Numbers != nil {
+				d.add("logs", sdk.Warning, lang.T("Lines of %s that cannot be read: %d. The first is line %d", "%s 中有 %d 行无法读取，第一处在第 %d 行", path, len(damage.Numbers), damage.Numbers[0]),
+					lang.T("They are passed over. Mend or delete them; if one recorded a forget, forget that again.", "这些行会被跳过。请修复或删除它们；如果其中记录的是一次遗忘，请再遗忘一次。"))
+			}
+		}
+	}
+}
+
 func (h *Host) checkFaults(d *diagnosis) {
 	faults, err := h.faults.read()
-	if err != nil {
-		d.addError("faults", err)
-	}
-	faults = slices.DeleteFunc(faults, func(f fault) bool { return time.Since(f.Time) > recentFaults })
+	d.addError("faults", err)
+	faults = slices.DeleteFunc(faults, func(f fault) bool { return time.Since(f.Time).Abs() > recentFaults })
 	if len(faults) > 0 {
 		last := faults[len(faults)-1]
 		d.add("faults", sdk.Warning, lang.T("Faults in the last day: %d. The latest, at %s: %s %s", "过去一天有 %d 次故障。最近一次在 %s：%s %s", len(faults), last.Time.Format(time.RFC3339), last.Plugin, last.Message),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ganglion/internal/background"
+	"ganglion/internal/config"
 	"ganglion/internal/model"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -97,7 +98,7 @@ func (h *Host) embedderFeatures() []sdk.Feature {
 
 func (h *Host) whyKeywordsAlone() (why, hint lang.Text) {
 	e, off := h.embedder, lang.T("Recall is by keywords alone: ", "目前只按关键词回忆：")
-	setOne := lang.T("To recall by meaning too, set base_url and model under %s.host.embeddings.", "如需同时按语义回忆，请设置 %s.host.embeddings 下的 base_url 和 model。", ConfigPath)
+	setOne := lang.T("To recall by meaning too, set base_url and model under %s.host.embeddings.", "如需同时按语义回忆，请设置 %s.host.embeddings 下的 base_url 和 model。", config.SectionPath)
 	switch enabled := h.settings.Host.Embeddings.Enabled; {
 	case enabled != nil && !*enabled:
 		return off.Then(lang.T("host.embeddings.enabled is false", "host.embeddings.enabled 为 false")), lang.T("Set it to true to recall by meaning too.", "设为 true 即可同时按语义回忆。")
@@ -129,7 +130,7 @@ func (h *Host) checkEmbedder(ctx context.Context, caller sdk.Caller, d *diagnosi
 			hint = lang.T("The Gateway embeds the rest in the background; `ganglion embed` does it now.", "Gateway 会在后台处理其余部分；`ganglion embed` 可立即处理。")
 		}
 		if one.Error != nil {
-			d.add("embedded_"+one.Kind, sdk.Warning, lang.Plain(one.Error.Message), lang.Plain(one.Error.Hint))
+			d.AddFailure(d.language, "embedded_"+one.Kind, sdk.Warning, one.Error)
 		} else {
 			d.add("embedded_"+one.Kind, sdk.Fine, describeCoverage(one), hint)
 		}
@@ -145,8 +146,7 @@ func (h *Host) probeEmbedder(ctx context.Context, check string, d *diagnosis) {
 	works := lang.T("Recall by meaning uses %q at %s: %d dimensions, in %d ms", "按语义回忆使用 %q（%s）：%d 维，用时 %d 毫秒", e.Model(), e.Host(), dimensions, took.Milliseconds())
 	switch {
 	case err != nil:
-		failure := sdk.Explain(err, d.language)
-		d.add(check, sdk.Warning, lang.Plain(failure.Message), lang.Plain(failure.Hint))
+		d.AddFailure(d.language, check, sdk.Warning, err)
 	case took > e.Patience():
 		d.add(check, sdk.Warning, works, lang.T("A turn waits only %d ms for it (host.embeddings.timeout_ms). Keep the model loaded.", "每轮对话只等待 %d 毫秒（host.embeddings.timeout_ms）。请让模型常驻内存。", e.Patience().Milliseconds()))
 	default:

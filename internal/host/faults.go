@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"time"
 
 	"ganglion/internal/durable"
@@ -25,10 +24,6 @@ type fault struct {
 type faultLog struct {
 	path string
 	log  io.Writer
-}
-
-func newFaultLog(root string, log io.Writer) *faultLog {
-	return &faultLog{filepath.Join(root, "ganglion", "faults.jsonl"), log}
 }
 
 func (f *faultLog) record(plugin, message string) {

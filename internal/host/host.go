@@ -89,7 +89,7 @@ type member struct {
 // New starts no process. With a bad config it still describes its operations,
 // and fails every call but `doctor` with the cause.
 func New(ctx context.Context, options Options) *Host {
-	h := &Host{options: options, work: background.NewGroup(), routes: map[string]*route{}, faults: newFaultLog(options.OpenClaw.Root, options.Log)}
+	h := &Host{options: options, work: background.NewGroup(), routes: map[string]*route{}, faults: &faultLog{options.OpenClaw.Own("faults.jsonl"), options.Log}}
 	descriptors := make([]sdk.Descriptor, len(options.Builtins))
 	for i, builtin := range options.Builtins {
 		descriptors[i] = builtin.Plugin.Describe()

@@ -45,7 +45,7 @@ func (r importReport) Succeeded() bool { return len(r.Errors) == 0 }
 func (r importReport) changes() (changes []config.Change) {
 	for _, setting := range r.Settings {
 		if !setting.Kept {
-			changes = append(changes, config.Change{Path: ConfigPath + "." + setting.Key, Value: setting.Value})
+			changes = append(changes, config.Change{Path: config.SectionPath + "." + setting.Key, Value: setting.Value})
 		}
 	}
 	return changes

@@ -16,7 +16,9 @@ import (
 
 const (
 	outboxFile = "outbox.jsonl"
-	maxWaiting = 20
+	// damagedFile takes the outbox's lines that cannot be read, which its next rewrite would drop.
+	damagedFile = "outbox.damaged.jsonl"
+	maxWaiting  = 20
 	// handOverBudget is the waiting notices' part of a turn, in characters.
 	handOverBudget = 1400
 	sendTimeout    = 30 * time.Second
@@ -95,10 +97,17 @@ func (h *Host) editOutbox(ctx context.Context, caller sdk.Caller, edit func([]wa
 	if err != nil {
 		return err
 	}
+	damage, err := durable.DamageIn(path)
+	if err == nil && damage.Lines != nil {
+		err = durable.Append(h.agentFile(caller, damagedFile), damage.Lines)
+	}
+	if err != nil {
+		return err
+	}
 	switch left := edit(slices.Clone(all)); {
 	case len(left) == 0:
 		return durable.Remove(path)
-	case !slices.Equal(left, all):
+	case !slices.Equal(left, all) || damage.Lines != nil:
 		return durable.WriteLines(path, left)
 	}
 	return nil

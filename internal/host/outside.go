@@ -38,7 +38,7 @@ func (h *Host) outside(ctx context.Context, id string, declared outsideSettings)
 
 func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSettings) error {
 	id := m.descriptor.ID
-	field := ConfigPath + ".external." + id
+	field := config.SectionPath + ".external." + id
 	binary, err := h.resolve(declared.Path)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
 // describe runs a binary once for each checksum, so that later starts of the host need not.
 func (h *Host) describe(ctx context.Context, how launch, field string) (sdk.Descriptor, error) {
 	var descriptor sdk.Descriptor
-	cache := filepath.Join(h.options.OpenClaw.Root, "ganglion", "cache", hex.EncodeToString(how.checksum)+".json")
+	cache := h.options.OpenClaw.Own("cache", hex.EncodeToString(how.checksum)+".json")
 	if cached, err := durable.Read(cache); err == nil && json.Unmarshal(cached, &descriptor) == nil {
 		return descriptor, nil
 	}

@@ -33,7 +33,7 @@ func switchTo(on bool) func(*Host, context.Context, sdk.Caller, pluginName) (plu
 			return list, sdk.Fail(sdk.NotFound, lang.T("there is no plugin %q", "没有 %q 这个插件", in.ID), lang.T("`ganglion plugins list` names them.", "`ganglion plugins list` 会列出全部插件。"))
 		}
 		if status := &list.Plugins[at]; status.Enabled != on {
-			section := ConfigPath + "."
+			section := config.SectionPath + "."
 			if status.External {
 				section += "external."
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/config"
 	"ganglion/internal/wire"
 	"ganglion/manifest"
 	"ganglion/sdk"
@@ -78,7 +79,7 @@ func (h *Host) admit(ctx context.Context, target *route, request sdk.Request) er
 	case h.configError != nil && spec.Name != doctorOp.Name:
 		return h.configError
 	case !target.plugin.enabled:
-		return sdk.Fail(sdk.Disabled, lang.T("%s is turned off", "%s 已关闭", id), lang.T("Set %s.%s.enabled to true.", "请把 %s.%s.enabled 设为 true。", ConfigPath, id))
+		return sdk.Fail(sdk.Disabled, lang.T("%s is turned off", "%s 已关闭", id), lang.T("Set %s.%s.enabled to true.", "请把 %s.%s.enabled 设为 true。", config.SectionPath, id))
 	case target.plugin.problem != nil:
 		return target.plugin.problem
 	case !isID(request.Caller.Agent):

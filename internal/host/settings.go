@@ -12,9 +12,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// ConfigPath is where Ganglion's config stands in openclaw.json.
-const ConfigPath = config.SectionPath
-
 type settings struct {
 	Host     hostSettings               `json:"host,omitempty" jsonschema_description:"What all plugins share."`
 	External map[string]outsideSettings `json:"external,omitempty" jsonschema_description:"Outside plugins, by id."`
@@ -69,20 +66,20 @@ func readSettings(document json.RawMessage, descriptors []sdk.Descriptor) (own s
 	for _, descriptor := range descriptors {
 		top.Properties.Set(descriptor.ID, &manifest.Schema{Type: "object"})
 	}
-	complete, err := manifest.NewValidator(top, ConfigPath).Check(document)
+	complete, err := manifest.NewValidator(top, config.SectionPath).Check(document)
 	if err == nil {
 		err = errors.Join(json.Unmarshal(complete, &own), json.Unmarshal(complete, &sections))
 	}
 	for _, descriptor := range descriptors {
 		if id := descriptor.ID; err == nil {
-			sections[id], err = manifest.NewValidator(SectionSchema(descriptor), ConfigPath+"."+id).Check(sections[id])
+			sections[id], err = manifest.NewValidator(SectionSchema(descriptor), config.SectionPath+"."+id).Check(sections[id])
 		}
 	}
 	if err != nil {
 		return settings{}, nil, sdk.FailOn(sdk.InvalidConfig, err)
 	}
 	if _, err := time.LoadLocation(own.Host.TimeZone); err != nil {
-		field := ConfigPath + ".host.time_zone"
+		field := config.SectionPath + ".host.time_zone"
 		return own, nil, sdk.FailOn(sdk.InvalidConfig, &manifest.Problem{
 			Field:   field,
 			Message: lang.T("%s cannot be %q", "%s 不能是 %q", field, own.Host.TimeZone),

@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"ganglion/internal/config"
@@ -113,11 +112,11 @@ func (h *Host) verify(ctx context.Context, caller sdk.Caller, report *setupRepor
 		d.OK = false
 		d.addError("hooks", loadErr)
 	}
-	report.OK, report.Findings, report.text = d.OK, d.Findings, lang.Lines(report.text, lang.Plain(d.Render(caller.Lang)))
+	report.OK, report.Findings, report.text = d.OK, d.Findings.Findings, lang.Lines(report.text, lang.Plain(d.Render(caller.Lang)))
 	if d.OK && report.Changed {
 		report.text = lang.Lines(report.text,
 			lang.T("\nReady. Restart the Gateway (openclaw gateway restart), and tell your agent: Remember that I am allergic to peanuts", "\n已就绪。请重启 Gateway（openclaw gateway restart），然后对智能体说：记住 我对花生过敏"),
-			lang.T("For the `ganglion` command, put %s on your PATH. `ganglion import` brings in your old tools' data.", "把 %s 加入 PATH 即可使用 `ganglion` 命令。`ganglion import` 可以导入旧工具的数据。", filepath.Join(options.OpenClaw.Root, "ganglion", "bin")))
+			lang.T("For the `ganglion` command, put %s on your PATH. `ganglion import` brings in your old tools' data.", "把 %s 加入 PATH 即可使用 `ganglion` 命令。`ganglion import` 可以导入旧工具的数据。", options.OpenClaw.Own("bin")))
 	}
 	return err
 }
@@ -129,7 +128,7 @@ func (h *Host) uninstall(ctx context.Context, caller sdk.Caller, in setupInput) 
 	}
 	report, err := h.carryOut(ctx, caller, in, removal)
 	if report.Removal = &removal; report.Changed {
-		report.text = lang.T("Uninstalled. Your data is still in %s. `clawhub uninstall ganglion` removes the skill, if you have it.", "已卸载。你的数据仍在 %s。如果还装有技能，可用 `clawhub uninstall ganglion` 移除。", filepath.Join(h.options.OpenClaw.Root, "ganglion"))
+		report.text = lang.T("Uninstalled. Your data is still in %s. `clawhub uninstall ganglion` removes the skill, if you have it.", "已卸载。你的数据仍在 %s。如果还装有技能，可用 `clawhub uninstall ganglion` 移除。", h.options.OpenClaw.Own())
 	}
 	return report, err
 }

@@ -16,15 +16,20 @@ func Equal(t testing.TB, got, want any) {
 }
 
 func encode(value any) string {
+	if err, ok := value.(error); ok {
+		return "error: " + err.Error()
+	}
 	encoded, _ := json.Marshal(value) // What does not encode compares as different from what does.
 	return strings.ReplaceAll(string(encoded), "null", "[]")
 }
 
-// Holds checks that a value, as printed, holds a text.
-func Holds(t testing.TB, got any, part string) {
+// Holds checks that a value, as printed, holds each text.
+func Holds(t testing.TB, got any, parts ...string) {
 	t.Helper()
-	if !strings.Contains(fmt.Sprint(got), part) {
-		t.Errorf("no %q in %v", part, got)
+	for _, part := range parts {
+		if !strings.Contains(fmt.Sprint(got), part) {
+			t.Errorf("no %q in %v", part, got)
+		}
 	}
 }
 

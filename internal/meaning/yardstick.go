@@ -1,6 +1,9 @@
 package meaning
 
-import "math"
+import (
+	"math"
+	"os"
+)
 
 // yardsticks are embedded in every cache, under the fingerprints 1, 2 and so on. They show how alike the
 // model finds unrelated texts, which a store of three memories cannot.
@@ -58,4 +61,53 @@ func (b baseline) closeness(similarity float64) float64 {
 // deviations is a closeness in standard deviations.
 func (b baseline) deviations(closeness float64) float64 {
 	return closeness * b.span() / b.deviation
+}
+
+// checkModel starts the cache anew if it has none of this model's vectors. A server can be given another model under the same name.
+func (j catchUp) checkModel() error {
+	first, err := j.ask(yardsticks[:1])
+	if err != nil {
+		return err
+	} else if first[0] == nil {
+		return errUnusable
+	}
+	c, complete := j.Cache, true
+	err = j.Write(j.ctx, func() error {
+		if !c.agrees(first[0]) {
+			if err := c.reset(len(first[0])); err != nil {
+				return err
+			}
+			c.refresh()
+		}
+		for i := range yardsticks {
+			_, has := c.rowOf[uint64(i+1)]
+			complete = complete && has
+		}
+		c.trusted = true
+		return nil
+	})
+	if err != nil || complete {
+		return err
+	}
+	vectors, err := j.ask(yardsticks)
+	if err != nil {
+		return err
+	}
+	rows := make([]row, len(vectors))
+	for i, vector := range vectors {
+		rows[i] = newRow(uint64(i+1), contentOf(yardsticks[i]), vector, len(first[0]))
+	}
+	return j.Write(j.ctx, func() error { return c.put(rows) })
+}
+
+// agrees reports whether the file has this vector for the first yardstick.
+func (c *Cache) agrees(vector Vector) bool {
+	file := c.open(os.O_RDONLY)
+	if file == nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	at, has := c.rowOf[1]
+	r := make(row, c.rowSize())
+	return has && len(vector) == c.dimensions && c.read(file, at, r) && r.similarity(vector) >= sameModel
 }

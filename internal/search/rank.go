@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -83,13 +82,6 @@ type Ranking struct {
 	spread  map[words.Term]int // How many visible documents hold each term.
 }
 
-type weightedTerm struct {
-	term       words.Term
-	weight     float32
-	everywhere bool
-	character  bool
-}
-
 // ranker scores one query, a segment at a time.
 type ranker struct {
 	terms     []weightedTerm
@@ -164,54 +156,6 @@ func (r *ranker) rank(indexes []*Index, lent map[place]float32) {
 		}
 	}
 	r.trim()
-}
-
-// chooseTerms weighs the query's terms, and notes each one's spread in result.
-func (r *ranker) chooseTerms(result *Ranking, segments []*segment, countRepeats bool) {
-	hasPair := false
-	repeats := map[words.Term]float64{}
-	for _, token := range result.tokens {
-		repeats[token.Term]++
-	}
-	for _, token := range result.tokens {
-		if _, seen := result.spread[token.Term]; seen {
-			continue
-		}
-		spread, isName := 0, false
-		for _, s := range segments {
-			spread, isName = spread+s.spread(token.Term), isName || s.view.speakers[token.Term]
-		}
-		result.spread[token.Term] = spread
-		weight := tokenWeight(token) * rarity(spread, result.Docs)
-		if countRepeats {
-			weight *= float32(math.Sqrt(repeats[token.Term]))
-		}
-		if isName {
-			r.names, weight = append(r.names, token.Term), weight*nameWeight
-		}
-		if spread > 0 {
-			r.terms = append(r.terms, weightedTerm{token.Term, weight, spread > max(usualSpread, result.Docs/50), token.Kind == words.Character})
-			hasPair = hasPair || token.Kind == words.Pair
-		}
-	}
-	r.terms = slices.DeleteFunc(r.terms, func(t weightedTerm) bool { return hasPair && t.character && t.everywhere })
-	slices.SortStableFunc(r.terms, func(a, b weightedTerm) int { return cmp.Compare(b.weight, a.weight) })
-	r.terms = r.terms[:min(len(r.terms), maxQueryTerms)]
-}
-
-func rarity(spread, docs int) float32 {
-	return float32(math.Log(1 + (float64(docs-spread)+0.5)/(float64(spread)+0.5)))
-}
-
-func tokenWeight(token words.Token) float32 {
-	weight := float32(1)
-	if token.Kind == words.LoosePair {
-		weight = looseWeight
-	}
-	if token.Common {
-		weight *= commonWeight
-	}
-	return weight
 }
 
 func zeroed[T any](slice []T, size int) []T {
@@ -302,48 +246,6 @@ func (r *ranker) offer(hit Hit) {
 	if r.hits = append(r.hits, hit); len(r.hits) >= 2*r.limit+16 {
 		r.trim()
 	}
-}
-
-// mostBoost is above anything that boost returns for this query.
-func (r *ranker) mostBoost() float32 {
-	most := float32(openerBoost * 1.01)
-	if len(r.names) > 0 {
-		most *= speakerBoost
-	}
-	if r.asksWhen {
-		most *= whenBoost
-	}
-	return most
-}
-
-func (r *ranker) boost(row row, slot slot, doc int) float32 {
-	boost, traits := float32(1), row[rowTraits]
-	if slices.Contains(r.names, words.Term(row.uint32(rowSpeaker))) {
-		boost *= speakerBoost
-	}
-	if r.asksWhen && traits&traitTellsTime != 0 {
-		boost *= whenBoost
-	}
-	if slot.links != 0 && int(slot.thread) == doc {
-		boost *= openerBoost
-	}
-	if slot.links&linkAsks != 0 {
-		boost *= askPenalty
-	}
-	return boost
-}
-
-// nearness is 1 within a period that the query names, and less in the days after.
-func (r *ranker) nearness(minute uint32) (near float32) {
-	for _, p := range r.periods {
-		if minute >= p.from && minute < p.to {
-			return 1
-		}
-		if minute >= p.to && minute < p.to+reportLag {
-			near = 0.6
-		}
-	}
-	return near
 }
 
 // trim keeps the best hits. Of equals the newer wins, so the order does not depend on how files fall into segments.

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"ganglion/internal/config"
@@ -13,7 +12,7 @@ import (
 )
 
 func lock(ctx context.Context, c config.OpenClaw) (unlock func(), err error) {
-	return durable.Lock(ctx, filepath.Join(c.Root, "ganglion", ".setup.lock"))
+	return durable.Lock(ctx, c.Own(".setup.lock"))
 }
 
 // Apply carries the plan out. After a failure, a new plan goes on from there.
@@ -40,7 +39,7 @@ func (p Plan) Apply(ctx context.Context, progress func(lang.Text)) error {
 	if entry := c.Plugins.Entries.Ganglion; entry != nil && entry.Config != nil && !entry.Hooks.AllowConversationAccess {
 		_ = Loads(ctx) // It fails for want of the access that comes next.
 	}
-	if err := openclaw.Configure(ctx, p.Changes); err != nil || c.At(sectionPath) != nil {
+	if err := openclaw.Configure(ctx, p.Changes); err != nil || c.At(config.SectionPath) != nil {
 		return err
 	}
 	return durable.Remove(c.StandbyFile())

@@ -18,7 +18,6 @@ const (
 	enabledPath   = entryPath + ".enabled"
 	accessPath    = entryPath + ".hooks.allowConversationAccess"
 	injectionPath = entryPath + ".hooks.allowPromptInjection"
-	sectionPath   = config.SectionPath
 	ownerPath     = "commands.ownerAllowFrom"
 	scopePath     = "session.dmScope"
 	separateScope = "per-channel-peer"
@@ -54,11 +53,11 @@ func (p pluginPolicy) loads(id string) bool {
 type inspection struct {
 	config.OpenClaw
 	language lang.Code
-	findings []sdk.Finding
+	found    sdk.Findings
 }
 
 func (i *inspection) add(check string, severity sdk.Severity, message, hint lang.Text) {
-	i.findings = append(i.findings, sdk.NewFinding(i.language, check, severity, message, hint))
+	i.found.Add(i.language, check, severity, message, hint)
 }
 
 func set(key, value string) lang.Text {
@@ -66,13 +65,13 @@ func set(key, value string) lang.Text {
 }
 
 // Inspect finds what in OpenClaw's config would make Ganglion fail in silence.
-func Inspect(c config.OpenClaw, language lang.Code) []sdk.Finding {
+func Inspect(c config.OpenClaw, language lang.Code) sdk.Findings {
 	i := &inspection{OpenClaw: c, language: language}
 	i.access()
 	i.files()
 	i.owner()
 	i.rivals()
-	return i.findings
+	return i.found
 }
 
 func (i *inspection) access() {

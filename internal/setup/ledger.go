@@ -2,7 +2,6 @@ package setup
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ type edit struct {
 // containers come inner first.
 var containers = []string{"plugins.entries", "plugins", "commands", "session"}
 
-func ledgerFile(c config.OpenClaw) string { return filepath.Join(c.Root, "ganglion", "setup.json") }
+func ledgerFile(c config.OpenClaw) string { return c.Own("setup.json") }
 
 func readLedger(c config.OpenClaw) (l ledger, found bool, err error) {
 	// Where OpenClaw's own install came first, it made these.

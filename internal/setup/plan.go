@@ -90,8 +90,8 @@ func NewPlan(ctx context.Context, request Request) (Plan, error) {
 	if err != nil {
 		return p, err
 	}
-	if standby != nil && c.At(sectionPath) == nil {
-		p.Changes = append(p.Changes, config.Change{Path: sectionPath, Value: standby})
+	if standby != nil && c.At(config.SectionPath) == nil {
+		p.Changes = append(p.Changes, config.Change{Path: config.SectionPath, Value: standby})
 	}
 	if err := p.settleOwner(); err != nil {
 		return p, err
@@ -163,7 +163,7 @@ func (p *Plan) offerFeatures() error {
 	names := []string{"all"}
 	for _, feature := range p.request.Features {
 		names = append(names, feature.Name)
-		path := sectionPath + "." + feature.Key
+		path := config.SectionPath + "." + feature.Key
 		switch value := p.request.Config.Setting(feature.Key); {
 		case slices.Equal(value, json.RawMessage("true")):
 		case slices.Contains(accepted, feature.Name), slices.Contains(accepted, "all"), value == nil && len(accepted) == 0 && p.asks(feature.Question):

@@ -51,7 +51,7 @@ func TestEachSilentFailureIsFoundWithAMend(t *testing.T) {
 		var got []string
 		c := load(t, text)
 		release(t, filepath.Join(c.Root, "extensions/ganglion"), "1.0.0", "a")
-		for _, finding := range setup.Inspect(c, lang.Chinese) {
+		for _, finding := range setup.Inspect(c, lang.Chinese).Findings {
 			if finding.Severity != sdk.Fine && finding.Hint != "" {
 				got = append(got, finding.Check)
 			}

@@ -3,7 +3,6 @@ package setup
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"ganglion/internal/config"
@@ -43,13 +42,13 @@ func (r Removal) Describe() (text lang.Text) {
 
 // Apply keeps the data, and Ganglion's settings beside it, for the CLI and the next install.
 func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
-	c, ours := r.config, filepath.Join(r.config.Root, "ganglion")
+	c := r.config
 	unlock, err := lock(ctx, c)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if settings := c.At(sectionPath); settings != nil && r.Uninstall {
+	if settings := c.At(config.SectionPath); settings != nil && r.Uninstall {
 		if err := durable.WriteDocument(c.StandbyFile(), settings); err != nil {
 			return err
 		}
@@ -64,7 +63,7 @@ func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
 		return err
 	}
 	for _, folder := range []string{"bin", "builds"} {
-		_ = os.RemoveAll(filepath.Join(ours, folder)) // Windows keeps the one that is running.
+		_ = os.RemoveAll(c.Own(folder)) // Windows keeps the one that is running.
 	}
 	return durable.Remove(ledgerFile(c))
 }

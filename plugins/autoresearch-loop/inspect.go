@@ -114,7 +114,7 @@ func (s *service) export(ctx context.Context, caller sdk.Caller, which api.Which
 
 func (s *service) onCheckup(ctx context.Context, caller sdk.Caller, _ sdk.None) (found sdk.Findings, err error) {
 	add := func(check string, message, hint lang.Text) {
-		found.Findings = append(found.Findings, sdk.NewFinding(caller.Lang, check, sdk.Warning, message, hint))
+		found.Add(caller.Lang, check, sdk.Warning, message, hint)
 	}
 	if _, err := exec.LookPath("git"); err != nil {
 		add("git", lang.T("git is not on the PATH, so loops and sync cannot run", "PATH 中没有 git，无法使用迭代和同步"), lang.T("Install git 2.31 or later.", "请安装 git 2.31 或更高版本。"))

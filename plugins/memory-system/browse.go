@@ -21,7 +21,7 @@ func (v *visit) browse(in api.BrowseInput) (api.Page, error) {
 	if in.Privacy == api.P0 {
 		why = asked
 	}
-	in.Query, in.Tag = strings.TrimSpace(in.Query), strings.TrimLeft(strings.TrimSpace(in.Tag), "#")
+	in.Query, in.Tag = strings.TrimSpace(in.Query), bareTag(in.Tag)
 	hasTag := v.hasTag(in.Tag)
 	mayFit := func(ref search.Ref) bool {
 		label := store.Label(ref.Label)
@@ -62,30 +62,23 @@ func (v *visit) browseNewest(in api.BrowseInput, why purpose, mayFit func(search
 	want := func(ref search.Ref) bool {
 		return !store.Label(ref.Label).Has(store.IsSuperseded) && sees(ref.Facets) && mayFit(ref)
 	}
-	var refs []search.Ref
-	page := api.Page{Results: []api.Explained{}}
-	keep := func(ref search.Ref) {
-		if page.Total, refs = page.Total+1, append(refs, ref); len(refs) > 4*(in.Offset+in.Limit) {
-			slices.SortFunc(refs, search.Newest)
-			refs = refs[:in.Offset+in.Limit]
-		}
-	}
+	wanted := latest{limit: in.Offset + in.Limit}
 	var err error
 	if why == asked { // Only the record knows its author.
 		err = v.store.Scan(want, func(entry store.Entry) {
 			if fits(entry) && v.mayRead(entry, why) {
-				keep(entry.Ref)
+				wanted.offer(entry.Ref)
 			}
 		})
 	} else {
 		for ref := range v.store.Refs() {
 			if want(ref) {
-				keep(ref)
+				wanted.offer(ref)
 			}
 		}
 	}
-	slices.SortFunc(refs, search.Newest)
-	for _, ref := range pageOf(refs, in) {
+	page := api.Page{Total: wanted.offered, Results: []api.Explained{}}
+	for _, ref := range pageOf(wanted.inOrder(), in) {
 		entry, err := v.store.Load(ref)
 		if err != nil {
 			return page, err

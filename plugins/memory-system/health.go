@@ -1,12 +1,13 @@
 package memory
 
 import (
+	"path/filepath"
+
 	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
-	"path/filepath"
 )
 
 const (
@@ -53,7 +54,7 @@ func (v *visit) checkIndex() (api.IndexCheck, error) {
 func (v *visit) onCheckup(sdk.None) (sdk.Findings, error) {
 	var found sdk.Findings
 	add := func(check string, severity sdk.Severity, message, hint lang.Text) {
-		found.Findings = append(found.Findings, sdk.NewFinding(v.caller.Lang, check, severity, message, hint))
+		found.Add(v.caller.Lang, check, severity, message, hint)
 	}
 	check, err := v.checkIndex()
 	switch {

@@ -13,22 +13,33 @@ import (
 
 const overviewLength = 10
 
+// latest finds the newest of many refs without holding them all.
+type latest struct {
+	limit, offered int
+	refs           []search.Ref
+}
+
+func (l *latest) offer(ref search.Ref) {
+	if l.offered, l.refs = l.offered+1, append(l.refs, ref); len(l.refs) > 4*l.limit {
+		l.refs = l.inOrder()
+	}
+}
+
+func (l *latest) inOrder() []search.Ref {
+	slices.SortFunc(l.refs, search.Newest)
+	return l.refs[:min(len(l.refs), l.limit)]
+}
+
 // newest lists the current memories among refs that want selects, latest first.
 func (v *visit) newest(refs iter.Seq[search.Ref], limit int, want func(search.Ref, store.Label) bool) (api.Memories, error) {
-	sees := v.sees(browsing)
-	var chosen []search.Ref
-	count := 0
+	sees, wanted := v.sees(browsing), latest{limit: limit}
 	for ref := range refs {
-		if label := store.Label(ref.Label); label.Has(store.IsSuperseded) || !sees(ref.Facets) || !want(ref, label) {
-			continue
-		}
-		if count, chosen = count+1, append(chosen, ref); len(chosen) > 4*limit {
-			slices.SortFunc(chosen, search.Newest)
-			chosen = chosen[:limit]
+		if label := store.Label(ref.Label); !label.Has(store.IsSuperseded) && sees(ref.Facets) && want(ref, label) {
+			wanted.offer(ref)
 		}
 	}
-	slices.SortFunc(chosen, search.Newest)
-	entries := make([]store.Entry, min(len(chosen), limit))
+	chosen := wanted.inOrder()
+	entries := make([]store.Entry, len(chosen))
 	for i := range entries {
 		var err error
 		if entries[i], err = v.store.Load(chosen[i]); err != nil {
@@ -37,7 +48,7 @@ func (v *visit) newest(refs iter.Seq[search.Ref], limit int, want func(search.Re
 	}
 	// The index knows the minute only.
 	slices.SortStableFunc(entries, func(a, b store.Entry) int { return b.Time.Compare(a.Time) })
-	return api.Memories{Results: v.showAll(entries, browsing), More: count - len(entries)}, nil
+	return api.Memories{Results: v.showAll(entries, browsing), More: wanted.offered - len(entries)}, nil
 }
 
 func anything(search.Ref, store.Label) bool { return true }

@@ -159,7 +159,7 @@ func memoriesOf(hits []hit) []api.Memory {
 
 func (s *service) search(ctx context.Context, caller sdk.Caller, in api.SearchInput) (api.Memories, error) {
 	v := s.visit(ctx, caller)
-	in.Query, in.Tag = strings.TrimSpace(in.Query), strings.TrimLeft(strings.TrimSpace(in.Tag), "#")
+	in.Query, in.Tag = strings.TrimSpace(in.Query), bareTag(in.Tag)
 	switch {
 	case in.Query == "" && in.Tag == "":
 		return api.Memories{}, sdk.Fail(sdk.InvalidInput, lang.T("there is nothing to search for", "没有给出要搜索的内容"), lang.T("Give a query, a tag or both.", "请提供查询词或标签。"))
@@ -251,3 +251,5 @@ func (v *visit) onSearch(in sdk.Lookup) (sdk.Passages, error) {
 	}
 	return passages, err
 }
+
+func bareTag(typed string) string { return strings.TrimLeft(strings.TrimSpace(typed), "#") }

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
@@ -14,61 +13,6 @@ import (
 )
 
 const listedKeeps = 10
-
-// Number shows a metric with the digits that matter, and all of a whole number's.
-func Number(value float64) string {
-	if value == math.Trunc(value) && math.Abs(value) < 1e15 || math.Abs(value) >= 1e5 && math.Abs(value) < 1e15 {
-		return strconv.FormatFloat(value, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(value, 'g', 5, 64)
-}
-
-// Why words an attempt's reason.
-func (a Attempt) Why() lang.Text {
-	detail := lang.OneLine(a.Detail)
-	return map[Reason]lang.Text{
-		Better:       lang.T("better", "更好"),
-		Simpler:      lang.T("no worse, with less code", "不变差，且代码更少"),
-		Passes:       lang.T("the verify passes", "验证通过"),
-		NoGain:       lang.T("no real gain", "没有真实提升"),
-		StillFailing: lang.T("the verify still fails", "验证仍未通过"),
-		Flaky:        lang.T("the verify passed, and then failed", "验证先通过，后又失败"),
-		GuardFailed:  lang.T("the guard fails", "守护命令未通过"),
-		VerifyFailed: lang.T("the verify exits with %s", "验证命令退出码为 %s", detail),
-		TimedOut:     lang.T("the verify timed out", "验证超时"),
-		MetricError:  lang.Plain(detail),
-		NoChange:     lang.T("nothing was changed in the worktree", "工作树中没有任何改动"),
-		Repeated:     lang.T("the same diff as attempt %s", "与尝试 %s 的改动相同", detail),
-		OutOfScope:   lang.T("%s is out of scope", "%s 不在允许范围内", detail),
-		Protected:    lang.T("%s is protected", "%s 受保护", detail),
-		Unreadable:   lang.Plain(detail),
-		NoAnswer:     lang.Plain(detail),
-		AsLogged:     lang.T("imported, logged as %s", "导入的记录，原状态为 %s", detail),
-	}[a.Reason]
-}
-
-// Line words an attempt.
-func (a Attempt) Line() lang.Text {
-	result := map[Result]lang.Text{
-		Keep: lang.T("✓ kept", "✓ 保留"), Discard: lang.T("· discarded", "· 丢弃"), Crash: lang.T("✗ crashed", "✗ 出错"),
-		Rejected: lang.T("✗ rejected", "✗ 拒绝"), AgentError: lang.T("✗ no edit", "✗ 未产生改动"),
-	}[a.Result]
-	line := lang.Plain(fmt.Sprintf("#%d ", a.Iteration)).Then(result)
-	if a.Metric != nil {
-		line = line.Then(lang.Plain(" " + Number(*a.Metric)))
-	}
-	line = line.Then(lang.T(": ", "：")).Then(a.Why())
-	if a.Unconfirmed {
-		line = line.Then(lang.T(", unconfirmed", "，未经充分验证"))
-	}
-	if len(a.Files) > 0 {
-		line = line.Then(lang.T(" (%s +%d −%d)", "（%s +%d −%d）", lang.Clip(lang.OneLine(strings.Join(a.Files, ", ")), 80), a.Added, a.Removed))
-	}
-	if a.Summary != "" {
-		line = line.Then(lang.Plain(" “" + lang.Clip(a.Summary, 100) + "”"))
-	}
-	return line
-}
 
 // Judging says what the run goes by, and its baseline.
 func (r Run) Judging() lang.Text {
@@ -288,15 +232,6 @@ func (r Runs) Render(language lang.Code) string {
 		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s", run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, lang.Clip(lang.OneLine(run.Goal), 60)))
 	}
 	return lang.Lines(lines...).In(language)
-}
-
-// Render implements sdk.Renderer.
-func (s Shown) Render(language lang.Code) string {
-	lines := []lang.Text{s.Line()}
-	if r := s.Receipt; r != nil {
-		lines = append(lines, lang.T("`%s` exited with %d after %d ms:", "`%s` 退出码 %d，用时 %d 毫秒：", r.Command, r.ExitCode, r.DurationMS), lang.Plain(r.Output))
-	}
-	return lang.Lines(append(lines, lang.Plain(strings.ReplaceAll(s.Diff, "\r\n", "\n")))...).In(language)
 }
 
 // Render implements sdk.Renderer.

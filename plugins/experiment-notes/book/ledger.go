@@ -121,6 +121,10 @@ func (b *Book) Mark(kind Kind, count int, notes ...string) error {
 	entries := make([]Entry, len(notes))
 	for i, note := range notes {
 		entries[i] = Entry{1, newID(""), note, kind, time.Now().UTC(), count}
+		// Of retiring and restoring the later counts, and the earlier may be from a clock that was ahead.
+		if s := b.ledger.notes[note]; kind == Retired || kind == Restored {
+			entries[i].Time = later(entries[i].Time, later(s.retiredAt, s.restoredAt).Add(time.Millisecond))
+		}
 	}
 	return b.Merge(entries)
 }

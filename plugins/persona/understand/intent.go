@@ -24,38 +24,40 @@ var intents = [...]api.Intent{api.Chat, api.Command, api.Task, api.Question, api
 // scores has one number for each of intents.
 type scores [len(intents)]int
 
-// weights is a linear classifier: what each feature adds to each intent.
-type weights map[string]scores
+// weights is a linear classifier: what a feature adds to each intent.
+type weights func(feature string) scores
 
-// weightsTable is written by `go test ./plugins/persona/understand -retrain`.
+// weightsTable is written by `go test ./plugins/persona/understand -retrain`, in the order of its features.
 //
 //go:embed weights.tsv
 var weightsTable string
 
-var trained = sync.OnceValue(func() weights {
-	w := make(weights, strings.Count(weightsTable, "\n"))
-	for line := range strings.Lines(weightsTable) {
-		var row scores
-		feature, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		for i, cell := range strings.Split(rest, "\t") {
+var weightRows = sync.OnceValue(func() []string { return strings.Split(strings.TrimSpace(weightsTable), "\n") })
+
+// trained searches the table where it is, since a map of it would take a third of the plugin's memory.
+func trained(feature string) (row scores) {
+	at, found := slices.BinarySearchFunc(weightRows(), feature, func(line, feature string) int {
+		return strings.Compare(line[:strings.IndexByte(line, '\t')], feature)
+	})
+	if found {
+		for i, cell := range strings.Split(strings.TrimSpace(weightRows()[at]), "\t")[1:] {
 			row[i], _ = strconv.Atoi(cell) // An empty cell is zero.
 		}
-		w[feature] = row
 	}
-	return w
-})
+	return row
+}
 
-func (w weights) score(features []string) (total scores) {
+func score(w weights, features []string) (total scores) {
 	for _, feature := range features {
-		for i, weight := range w[feature] {
+		for i, weight := range w(feature) {
 			total[i] += weight
 		}
 	}
 	return total
 }
 
-func (w weights) intentOf(features []string) api.Intent {
-	total := w.score(features)
+func intentOf(features []string) api.Intent {
+	total := score(trained, features)
 	return intents[slices.Index(total[:], slices.Max(total[:]))]
 }
 
@@ -90,7 +92,7 @@ func featuresOf(text string) []string {
 func AsksNothing(text string) bool {
 	const clearSign = 20 // Half the margin of training.
 	text = words.Fold(lang.Clip(text, intentCharacters))
-	total := trained().score(featuresOf(text))
+	total := score(trained, featuresOf(text))
 	shows := func(intent api.Intent) bool { return total[slices.Index(intents[:], intent)] >= clearSign }
 	return guess(text, sentimentOf(text)) == api.Chat && !slices.ContainsFunc([]api.Intent{api.Command, api.Task, api.Question}, shows)
 }

@@ -38,14 +38,14 @@ func examples(t *testing.T, sets ...string) (all []example) {
 }
 
 // train is an averaged perceptron with a margin. Hiding features at random keeps it from leaning on a few.
-func train(all []example) weights {
+func train(all []example) map[string]scores {
 	const rounds, margin, hiddenOneIn, smallest = 40, 40, 4, 2
-	random, current, delayed, step := rand.New(rand.NewPCG(1, 2)), weights{}, weights{}, 0
+	random, current, delayed, step := rand.New(rand.NewPCG(1, 2)), map[string]scores{}, map[string]scores{}, 0
 	for range rounds {
 		for _, at := range random.Perm(len(all)) {
 			step++
 			shown := slices.DeleteFunc(slices.Clone(all[at].features), func(string) bool { return random.IntN(hiddenOneIn) == 0 })
-			total, right := current.score(shown), slices.Index(intents[:], all[at].intent)
+			total, right := score(func(feature string) scores { return current[feature] }, shown), slices.Index(intents[:], all[at].intent)
 			own := total[right]
 			total[right] = math.MinInt
 			rival := slices.Index(total[:], slices.Max(total[:]))
@@ -59,7 +59,7 @@ func train(all []example) weights {
 			}
 		}
 	}
-	averaged := weights{}
+	averaged := map[string]scores{}
 	for feature, row := range current {
 		for i := range row {
 			row[i] = (row[i]*step - delayed[feature][i]) / step
@@ -74,8 +74,10 @@ func train(all []example) weights {
 func TestWeightsComeFromTheExamples(t *testing.T) {
 	fresh := train(examples(t, "training", "tuning"))
 	if !*retrain {
-		if !maps.Equal(fresh, trained()) {
-			t.Fatal("weights.tsv is stale: run this test with -retrain")
+		for feature, row := range fresh {
+			if trained(feature) != row || len(weightRows()) != len(fresh) {
+				t.Fatal("weights.tsv is stale: run this test with -retrain")
+			}
 		}
 		return
 	}

@@ -16,7 +16,7 @@ const readCharacters = 2000
 func Read(text string, now time.Time) api.Analysis {
 	entities, prose := entitiesOf(lang.Clip(text, readCharacters), now)
 	sentiment := []string{"negative", "neutral", "positive"}[1+cmp.Compare(sentimentOf(prose), 0)]
-	return api.Analysis{Intent: trained().intentOf(featuresOf(prose)), Sentiment: sentiment, Entities: entities}
+	return api.Analysis{Intent: intentOf(featuresOf(prose)), Sentiment: sentiment, Entities: entities}
 }
 
 // Entities is Read without the intent and the sentiment.
