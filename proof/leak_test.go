@@ -56,8 +56,11 @@ func (m planted) reaches(reader sdk.Caller) (words, number bool) {
 }
 
 func plant(t *rapid.T, r *hosttest.Rig, catchUp func()) (memories []planted, ids []string) {
-	for i := range rapid.IntRange(3, 8).Draw(t, "count") {
+	for i := range rapid.IntRange(4, 8).Draw(t, "count") {
 		m := planted{word: fmt.Sprintf("quokka%cx", 'a'+i), number: fmt.Sprint(7_310_500 + i), author: rapid.SampledFrom(authors).Draw(t, "author"), level: rapid.SampledFrom(levels).Draw(t, "level")}
+		if i == 0 {
+			m.author, m.level = hosttest.Owner, memory.P0 // The case that matters most is in every store, and stays.
+		}
 		in := memory.SaveInput{Text: m.text(), Privacy: m.level, Tags: []string{topic}, Important: rapid.Bool().Draw(t, "important")}
 		m.id, m.first = hosttest.Must(r, memory.Save, m.author, in).ID, m.level
 		memories, ids = append(memories, m), append(ids, m.id)
@@ -65,7 +68,7 @@ func plant(t *rapid.T, r *hosttest.Rig, catchUp func()) (memories []planted, ids
 	// The reports and caches get their chance to keep what is about to be hidden.
 	catchUp()
 	readEverything(r, hosttest.Owner, topic, ids)
-	for i := range memories {
+	for i := 1; i < len(memories); i++ {
 		switch m := &memories[i]; rapid.SampledFrom([]string{"keep", "keep", "share", "forget"}).Draw(t, "fate") {
 		case "share":
 			m.level = rapid.SampledFrom(levels).Draw(t, "new level")
@@ -159,7 +162,7 @@ func TestNoMemoryReachesFurtherThanItsLevel(outer *testing.T) {
 			if query == synonym {
 				section = "{" + endpoint.Host() + "}"
 			}
-			hosttest.PropertyTimes(outer, sized(2, 100), func(t *rapid.T) {
+			hosttest.PropertyTimes(outer, sized(3, 100), func(t *rapid.T) {
 				r := hosttest.New(outer, section)
 				defer r.Close()
 				catchUp := func() {
