@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"ganglion/internal/cli"
@@ -18,7 +19,13 @@ import (
 // servePlugin is the hidden command by which the host starts this binary as one plugin.
 const servePlugin = "serve-plugin"
 
-func main() { os.Exit(run()) }
+// mostThreads keeps seven processes from each holding memory for every core of a large machine. No work here uses more.
+const mostThreads = 2
+
+func main() {
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), mostThreads))
+	os.Exit(run())
+}
 
 func run() int {
 	self, err := os.Executable()
