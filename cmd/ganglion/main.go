@@ -19,11 +19,11 @@ import (
 // servePlugin is the hidden command by which the host starts this binary as one plugin.
 const servePlugin = "serve-plugin"
 
-// mostThreads keeps seven processes from each holding memory for every core of a large machine. No work here uses more.
-const mostThreads = 2
+// mostCores keeps seven processes from each holding memory for every core of a large machine. No work here uses more.
+const mostCores = 2
 
 func main() {
-	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), mostThreads))
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), mostCores))
 	os.Exit(run())
 }
 
