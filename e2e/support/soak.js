@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import path from "node:path";
 import { it } from "node:test";
 import { processes, STRANGER, until } from "./openclaw.js";
 
@@ -35,11 +36,27 @@ async function mixedTurn(claw, n) {
   return [];
 }
 
-/** The same turns with no Ganglion, which tells OpenClaw's own growth from ours. */
+const reloadsAt = (n) => n % 100 === 10;
+
+/** A plugin that does nothing, and whose config can change. */
+export function addEmptyPlugin(claw) {
+  const folder = path.join(claw.home, "empty");
+  const files = {
+    "package.json": JSON.stringify({ name: "empty", version: "1.0.0", type: "module", openclaw: { extensions: ["./index.js"] } }),
+    "openclaw.plugin.json": JSON.stringify({ id: "empty", activation: { onStartup: true }, configSchema: { type: "object" } }),
+    "index.js": `export default { id: "empty", register(api) { api.on("before_prompt_build", () => {}); } };`,
+  };
+  fs.mkdirSync(folder);
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+  claw.editConfig((config) => (config.plugins = { load: { paths: [folder] }, entries: { empty: { enabled: true, hooks: { allowConversationAccess: true } } } }));
+}
+
+/** The same turns and reloads with the empty plugin, which tells OpenClaw's own growth from ours. */
 export function soakAlone(claw) {
   it(`answers ${turns} turns`, async (t) => {
     const samples = [];
     for (let n = 0; n < turns; n++) {
+      if (reloadsAt(n)) await claw.reconfigure((config) => (config.plugins.entries.empty.config = { n }));
       assert.deepEqual(await mixedTurn(claw, n), []);
       if (n % 100 === 99) samples.push({ turn: n + 1, gateway: gatewayUsage(claw) });
     }
@@ -56,7 +73,7 @@ export function soakInTheGateway(claw) {
   const turn = async (n) => acknowledged.push(...(await mixedTurn(claw, n)));
 
   async function injure(n) {
-    if (n % 100 === 10) await claw.configure({ "memory-system": { dormant_days: 31 + n } });
+    if (reloadsAt(n)) await claw.configure({ "memory-system": { dormant_days: 31 + n } });
     else if (n % 20 === 3 || n % 20 === 7) process.kill(pick(alive()), n % 20 === 3 ? "SIGKILL" : "SIGSTOP");
   }
 
