@@ -77,6 +77,14 @@ func Wording(err error, language lang.Code) lang.Text {
 	return lang.Lines(lang.Plain(failure.Message), lang.Plain(failure.Hint))
 }
 
+// ReplyWith words a result for a chat, or the error that came in its place.
+func ReplyWith(result Renderer, err error, language lang.Code) string {
+	if err != nil {
+		return Wording(err, language).In(language)
+	}
+	return result.Render(language)
+}
+
 func classify(err error) *Error {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure

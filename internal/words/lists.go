@@ -68,3 +68,15 @@ var irregular = sync.OnceValue(func() map[string]string {
 
 // Among reports whether a word is in a list that spaces separate.
 func Among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// List splits what a person typed at commas of either script, and gives each item once.
+func List(typed ...string) []string {
+	items := []string{}
+	seen := map[string]bool{"": true}
+	for item := range strings.FieldsFuncSeq(strings.Join(typed, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
+		if item = strings.TrimSpace(item); !seen[item] {
+			items, seen[item] = append(items, item), true
+		}
+	}
+	return items
+}

@@ -187,7 +187,7 @@ func (s *service) learn(ctx context.Context, w *watch, lesson string) error {
 				return s.book.Mark(book.Seen, 0, note.ID)
 			}
 		}
-		_, err = s.book.Add(api.Record{Lesson: lesson, Task: w.request, Source: "correction", Agent: w.agent, Tags: splitTags(w.lastProgram)})
+		_, err = s.book.Add(api.Record{Lesson: lesson, Task: w.request, Source: "correction", Agent: w.agent, Tags: words.List(w.lastProgram)})
 		return err
 	})
 }

@@ -13,16 +13,6 @@ import (
 
 // These are the commands of expnote.py.
 
-func splitTags(list string) []string {
-	tags := []string{}
-	for tag := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '，' }) {
-		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
-}
-
 func (s *service) add(caller sdk.Caller, record api.Record) (api.Record, error) {
 	if caller.Incognito {
 		return record, sdk.Fail(sdk.Denied, lang.T("nothing is saved from an incognito session", "无痕会话中不会保存任何内容"), lang.T("Log it from an ordinary chat.", "请在普通对话中记录。"))
@@ -32,7 +22,7 @@ func (s *service) add(caller sdk.Caller, record api.Record) (api.Record, error) 
 
 func (s *service) log(caller sdk.Caller, in api.LogInput) (api.Logged, error) {
 	record, err := s.add(caller, api.Record{
-		Task: in.Task, Outcome: in.Outcome, Tags: splitTags(in.Tags), Lesson: in.Lesson,
+		Task: in.Task, Outcome: in.Outcome, Tags: words.List(in.Tags), Lesson: in.Lesson,
 		Attempt: &api.Attempt{Command: in.Cmd, Description: cmp.Or(in.Description, in.Task)},
 		Result:  &api.Result{Error: in.Error, Fix: in.Fix},
 	})
@@ -107,7 +97,7 @@ func (s *service) stats(caller sdk.Caller, _ sdk.None) (api.Statistics, error) {
 }
 
 func (s *service) distill(caller sdk.Caller, in api.DistillInput) (api.Distilled, error) {
-	tags := splitTags(in.Tags + "," + in.Tag)
+	tags := words.List(in.Tags + "," + in.Tag)
 	if strings.TrimSpace(in.Lesson) == "" {
 		return s.propose(caller, tags)
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"ganglion/internal/durable"
 	"ganglion/internal/redact"
@@ -35,7 +36,11 @@ func (s *service) sync(ctx context.Context, caller sdk.Caller, in api.SyncInput)
 	defer unlock()
 	lastUsed := filepath.Join(s.book.Dir(), "remote")
 	last, _ := durable.Read(lastUsed) // There is none before the first sync.
+	last = bytes.TrimSpace(last)
 	c := checkout{ctx, filepath.Join(s.book.Dir(), "checkout"), cmp.Or(in.Remote, s.config.SyncRemote, string(last))}
+	if strings.ContainsFunc(string(last), unicode.IsControl) && c.remote == string(last) {
+		return result, sdk.Fail(sdk.Storage, lang.T("%s is damaged", "%s 已损坏", lastUsed), lang.T("Name the remote again.", "请重新指定远端。"))
+	}
 	if c.remote == "" {
 		return result, sdk.Fail(sdk.InvalidInput, lang.T("no remote is given", "没有指定远端"), lang.T("Name one, or set sync_remote in the config.", "请指定一个，或在配置中设置 sync_remote。"))
 	}
@@ -55,10 +60,14 @@ func (s *service) sync(ctx context.Context, caller sdk.Caller, in api.SyncInput)
 		time.Sleep(time.Duration(try) * (30*time.Millisecond + rand.N(70*time.Millisecond)))
 		c.clearStaleLock()
 	}
-	if err == nil && result.Remote == c.remote {
-		err = durable.Write(lastUsed, []byte(c.remote))
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	if result.Remote != c.remote {
+		// One with a password is not kept, and an older one must not take its place.
+		return result, durable.Remove(lastUsed)
+	}
+	return result, durable.Write(lastUsed, []byte(c.remote))
 }
 
 func lostRace(err error) bool {

@@ -65,25 +65,26 @@ func TestConcurrentWritersLoseNothingAndADeletionStays(t *testing.T) {
 	hosttest.Refused(machines[0].Rig, sdk.Failed, api.Sync, owner, api.SyncInput{Remote: remote + "/gone"})
 }
 
+func syncMemories(remote string, machines ...rig) {
+	for _, machine := range machines {
+		hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote, Memories: true})
+	}
+}
+
 func TestMemoriesTravelOnlyWhenAskedAndOnlyP3AndP4(t *testing.T) {
 	remote := bareRepository(t)
 	a, b := newRig(t), newRig(t)
-	syncAll := func(machines ...rig) {
-		for _, machine := range machines {
-			hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote, Memories: true})
-		}
-	}
 	id := hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
 	hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "my salary", Privacy: memory.P2})
 	hosttest.Must(a.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
 	lacks(t, tip(remote), "lunch")
-	syncAll(a, b)
+	syncMemories(remote, a, b)
 	lacks(t, tip(remote), "salary")
 	hosttest.Must(b.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: memory.IDInput{ID: id}, Text: "lunch is at one"})
-	syncAll(a, b, a)
+	syncMemories(remote, a, b, a)
 	equal(t, hosttest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
 	equal(t, hosttest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
-	syncAll(a, b, a, b)
+	syncMemories(remote, a, b, a, b)
 	lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
 }
 
@@ -93,4 +94,27 @@ func TestALockThatAKilledPushLeftIsCleared(t *testing.T) {
 	hosttest.Equal(t, os.WriteFile(filepath.Join(remote, syncBranch+".lock"), nil, 0o600), nil)
 	hosttest.Must(r, api.Log, hosttest.Owner, api.LogInput{Task: "build", Outcome: "success"})
 	hosttest.Equal(t, hosttest.Must(r, api.Sync, hosttest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
+}
+
+func TestAForgetReachesMachinesAfterTheMemoryLeftTheRemote(t *testing.T) {
+	remote := bareRepository(t)
+	a, b := newRig(t), newRig(t)
+	id := hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
+	syncMemories(remote, a, b)
+	hosttest.Must(a.Rig, memory.Share, owner, memory.ShareInput{IDInput: memory.IDInput{ID: id}, Privacy: memory.P1})
+	syncMemories(remote, a, b)
+	holds(t, b.Stored(""), "lunch")
+	hosttest.Must(a.Rig, memory.Forget, owner, memory.ForgetInput{Query: id})
+	syncMemories(remote, a, b)
+	lacks(t, a.Stored("")+b.Stored(""), "lunch")
+}
+
+func TestTheLastRemoteAsAnEditorOrACrashLeavesIt(t *testing.T) {
+	r, remote := newRig(t), bareRepository(t)
+	r.Write("ganglion/notes/remote", remote+"\r\n")
+	equal(t, hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
+	r.Write("ganglion/notes/remote", "\x00\x01"+remote)
+	hosttest.Refused(r.Rig, sdk.Storage, api.Sync, owner, api.SyncInput{})
+	hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+	equal(t, hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 }

@@ -10,6 +10,7 @@ import (
 
 	"ganglion/internal/command"
 	"ganglion/internal/redact"
+	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/plugins/experiment-notes/signature"
@@ -237,7 +238,7 @@ func (w *watch) write(f *failure, fix string, count int) error {
 		return nil
 	}
 	record := api.Record{
-		Task: f.task, Outcome: "failure", Tags: splitTags(f.line.Program()), Agent: w.agent, Project: f.dir,
+		Task: f.task, Outcome: "failure", Tags: words.List(f.line.Program()), Agent: w.agent, Project: f.dir,
 		Attempt: &api.Attempt{Command: f.line.Text, Description: f.task}, Result: &api.Result{Error: f.sig.Excerpt, Fix: fix},
 	}
 	if fix != "" {

@@ -162,11 +162,3 @@ func summarize(points []point, language lang.Code) string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// summaryWithout drops the quotations that hold a phrase, and reports whether any are left.
-func summaryWithout(summary store.Record, phrases []string) (store.Record, bool) {
-	lines := strings.Split(summary.Text, "\n")
-	kept := slices.DeleteFunc(lines[1:], func(line string) bool { return holdsAny(line, phrases) })
-	summary.Text = strings.Join(lines[:1+len(kept)], "\n")
-	return summary, len(kept) > 0 && !holdsAny(summary.Text, phrases)
-}

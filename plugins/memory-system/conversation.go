@@ -169,14 +169,24 @@ func (v *visit) confirmed(text string, earlier ...store.Record) bool {
 	return float64(quoted) >= quotedShare*float64(len(terms))
 }
 
-// scrubConversations takes forgotten text out of what is pending.
-func (v *visit) scrubConversations(phrases []string) error {
-	forgotten := subjectTerms(strings.Join(phrases, " "), heardTerms)
+func (v *visit) updateConversationsAtHome(change func(*conversation)) error {
 	return v.updateAllConversations(func(state *conversation) {
-		if state.Caller.Home() != v.caller.Home() {
-			return
+		if state.Caller.Home() == v.caller.Home() {
+			change(state)
 		}
-		state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return holdsAny(p.Text, phrases) })
+	})
+}
+
+func (v *visit) dropPoints(phrases []string) error {
+	return v.updateConversationsAtHome(func(state *conversation) {
+		state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return quotes(p.Text, phrases) })
+	})
+}
+
+// unhear keeps a model from saving forgotten words again as the owner's own.
+func (v *visit) unhear(phrases []string) error {
+	forgotten := subjectTerms(strings.Join(phrases, " "), heardTerms)
+	return v.updateConversationsAtHome(func(state *conversation) {
 		for i := range state.Heard {
 			state.Heard[i] = slices.DeleteFunc(state.Heard[i], func(term words.Term) bool { return slices.Contains(forgotten, term) })
 		}

@@ -15,8 +15,8 @@ import (
 
 const (
 	maxDates = 3
-	// analysisWait keeps a slow neighbour from costing a save.
-	analysisWait = time.Second
+	// personaWait keeps a slow neighbour from costing a save or a forget.
+	personaWait = time.Second
 )
 
 // yearly is a day of every year, such as the 3月5日 of a birthday.
@@ -28,7 +28,7 @@ func (v *visit) datesIn(text string) (tags []string) {
 	if redact.HasSecret(text) || yearly.In(words.Fold(text)) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(v.ctx, analysisWait)
+	ctx, cancel := context.WithTimeout(v.ctx, personaWait)
 	defer cancel()
 	analysis, _ := persona.Entities.Call(ctx, v.host, v.caller, persona.AnalyzeInput{Text: text}) // It may be off.
 	for _, entity := range analysis.Entities {

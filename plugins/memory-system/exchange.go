@@ -49,6 +49,14 @@ func (v *visit) exchange(in api.Shared) (api.Shared, error) {
 	if err != nil {
 		return out, err
 	}
+	forgotten := map[string]bool{}
+	for _, event := range history {
+		forgotten[event.ID] = forgotten[event.ID] || event.Action == store.ActionForget
+	}
+	// One that left because it was lowered or superseded is still on the other machines.
+	for i, one := range out.Gone {
+		out.Gone[i].Forgotten = one.Forgotten || forgotten[one.ID]
+	}
 	batch := v.store.Begin()
 	for _, theirs := range in.Memories {
 		if gone[theirs.ID] || theirs.ID == "" || !travels(theirs.Privacy) || !store.IsType(theirs.Type) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
@@ -17,10 +16,30 @@ const maxCandidates = 10
 
 func (v *visit) forget(in api.ForgetInput) (api.Forgotten, error) {
 	doomed, result, err := v.whatToForget(in.Query)
-	if err != nil || len(doomed) == 0 {
+	asWords := canonicals([]string{in.Query})
+	switch {
+	case err != nil:
 		return result, err
+	case len(doomed) == 0:
+		// The words may have been said, and be waiting for a summary.
+		result.Unread, err = v.unreadFiles()
+		return result, errors.Join(err, v.dropPoints(asWords))
+	case holdsAny(doomed[0].Text, asWords):
+		return v.erase(doomed, in.Query)
 	}
 	return v.erase(doomed)
+}
+
+// unreadFiles keeps "nothing holds that" from covering records that are damaged or locked.
+func (v *visit) unreadFiles() (paths []string, err error) {
+	if !v.caller.OwnerInPrivate() {
+		return nil, nil
+	}
+	check, err := v.checkIndex()
+	for _, problem := range check.Problems {
+		paths = append(paths, problem.File)
+	}
+	return slices.Compact(paths), err
 }
 
 // whatToForget gives the records that a request names beyond doubt, or else the answer to give.
@@ -51,10 +70,6 @@ func (v *visit) whatToForget(request string) (doomed []store.Entry, result api.F
 		result.AlsoIn, _ = v.store.Mentions(v.caller.Workspace, request)
 	}
 	return nil, result, err
-}
-
-func isSummary(entry store.Entry) bool {
-	return entry.Origin == store.OriginAuto && entry.HasTag(api.TagSummary)
 }
 
 // namedByID reads a request as one id or a list of them. It gives nothing unless all are ids.
@@ -137,8 +152,8 @@ func (v *visit) resembling(request string) ([]api.Memory, error) {
 	})), err
 }
 
-// erase removes records, and their text from summaries, history and pending notes.
-func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
+// erase removes records, and their text from summaries, history and pending notes. The words that named them go from there too.
+func (v *visit) erase(doomed []store.Entry, named ...string) (api.Forgotten, error) {
 	result := api.Forgotten{Forgotten: []string{}, Candidates: []api.Memory{}}
 	batch := v.store.Begin()
 	var texts []string
@@ -155,23 +170,20 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 		}
 		result.Earlier = append(result.Earlier, slices.DeleteFunc(idsOf(versions), func(id string) bool { return slices.Contains(result.Forgotten, id) })...)
 	}
-	phrases := canonicals(texts)
+	phrases := canonicals(slices.Concat(texts, named))
+	if err := v.unquote(batch, phrases, result.Forgotten...); err != nil {
+		return result, err
+	}
 	others, err := v.holding(texts...)
 	if err != nil {
 		return result, err
 	}
 	for _, other := range others {
 		switch {
-		case slices.Contains(result.Forgotten, other.ID):
+		case slices.Contains(result.Forgotten, other.ID) || isSummary(other) && v.atHome(other):
 		case other.Status == api.Superseded && slices.Contains(phrases, words.Canonical(other.Text)):
 			doomed = append(doomed, other)
 			batch.Log(other.Record, v.event(store.ActionForget, string(v.caller.Via)))
-		case isSummary(other):
-			if record, ok := summaryWithout(other.Record, phrases); ok {
-				batch.Replace(other, record, other.Tier)
-			} else {
-				batch.Remove(other)
-			}
 		case len(result.AlsoIn) < maxCandidates:
 			result.AlsoIn = append(result.AlsoIn, other.ID)
 		}
@@ -188,12 +200,13 @@ func (v *visit) erase(doomed []store.Entry) (api.Forgotten, error) {
 		return result, err
 	}
 	result.AlsoIn = slices.Concat(result.AlsoIn, paths, remotes)
-	if err := errors.Join(v.scrubConversations(phrases), durable.Remove(v.topicsPath())); err != nil {
+	if err := v.unhear(phrases); err != nil {
 		return result, err
 	}
 	if err := batch.Erase(doomed, func(text string) bool { return holdsAny(text, phrases) }); err != nil {
 		return result, err
 	}
+	v.forgotten = append(v.forgotten, result.Forgotten...)
 	return result, batch.Commit()
 }
 

@@ -39,7 +39,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{sdk.Progress.Name, persona.Entities.Name, sdk.Embed.Name, sdk.Progress.Name},
+		Calls:  []string{sdk.Progress.Name, sdk.Embed.Name, persona.Entities.Name, persona.Forgotten.Name},
 		Start:  start,
 		Slash:  slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -111,6 +111,8 @@ type visit struct {
 	store  *store.Store
 	now    time.Time
 	sense  meaning.Vector // Of the query, once ponder has got it.
+	// forgotten holds the ids that persona has yet to hear of.
+	forgotten []string
 }
 
 func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
@@ -120,7 +122,7 @@ func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
 		keyFile := filepath.Join(s.env.Root, "ganglion", "keys", "p0.age-key")
 		s.stores[caller.Agent] = store.Open(s.env.AgentDir(caller.Agent, "memory"), keyFile, s.env.Embedder, s.zone)
 	}
-	return &visit{s, ctx, caller, s.stores[caller.Agent], time.Now().In(s.zone).Truncate(time.Second), nil}
+	return &visit{service: s, ctx: ctx, caller: caller, store: s.stores[caller.Agent], now: time.Now().In(s.zone).Truncate(time.Second)}
 }
 
 // access is store.Store's Read or Write.
@@ -131,7 +133,19 @@ func within[In, Out any](v *visit, enter access, method func(*visit, In) (Out, e
 		out, err = method(v, in)
 		return err
 	})
+	v.tellPersona()
 	return out, err
+}
+
+// tellPersona has it drop what it keeps of forgotten memories. Call it outside the store.
+func (v *visit) tellPersona() {
+	if len(v.forgotten) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(v.ctx, personaWait)
+	defer cancel()
+	_, _ = persona.Forgotten.Call(ctx, v.host, v.caller, persona.Memories{IDs: v.forgotten}) // It may be off.
+	v.forgotten = nil
 }
 
 func handle[In, Out any](op sdk.Op[In, Out], enter access, method func(*visit, In) (Out, error)) sdk.Handler[*service] {

@@ -12,7 +12,7 @@ import (
 
 func (v *visit) changed(batch *store.Batch, entry store.Entry) (api.Changed, error) {
 	memory, _ := v.show(entry, asked)
-	return api.Changed{Memory: memory, Note: noteOn(entry.Record)}, v.commit(batch)
+	return api.Changed{Memory: memory, Note: noteOn(entry.Record)}, v.commitWith(batch, entry.Record)
 }
 
 // currentByID is ownByID for a change that makes no sense on a superseded record.

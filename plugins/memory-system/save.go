@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"ganglion/internal/redact"
+	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
@@ -44,8 +45,8 @@ func tidy(record *store.Record) error {
 		return sdk.Fail(sdk.InvalidInput, lang.T("the text is longer than %d characters", "内容超过了 %d 个字符", api.MaxText), lang.T("Split it into several memories.", "请拆成几条分别保存。"))
 	}
 	var tags []string
-	for tag := range strings.FieldsFuncSeq(strings.Join(record.Tags, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
-		if tag = strings.TrimLeft(strings.TrimSpace(tag), "#"); utf8.RuneCountInString(tag) > maxTagLength {
+	for _, tag := range words.List(record.Tags...) {
+		if tag = bareTag(tag); utf8.RuneCountInString(tag) > maxTagLength {
 			return sdk.Fail(sdk.InvalidInput, lang.T("a tag is longer than %d characters", "标签超过了 %d 个字符", maxTagLength), lang.T("Shorten it.", "请缩短它。"))
 		}
 		if tag != "" && !slices.Contains(tags, tag) {
@@ -98,7 +99,7 @@ func (v *visit) keep(record store.Record) (api.Saved, error) {
 	batch.Log(record, v.event(store.ActionSave, record.Origin))
 	saved := api.Saved{Replaced: v.showAll(replaced, browsing), Note: noteOn(record)}
 	saved.Memory, _ = v.show(store.Entry{Record: record, Tier: tier}, asked)
-	return saved, v.commit(batch)
+	return saved, v.commitWith(batch, record)
 }
 
 func (v *visit) isNotMyCurrent(entry store.Entry) bool {
@@ -157,7 +158,7 @@ func (v *visit) repeat(old store.Entry, again store.Record, setsPrivacy bool) (a
 		saved.Note = lang.T("Its level is now %s, and was %s.", "它的隐私级别现在是 %s，原来是 %s。", merged.Privacy, old.Privacy).In(v.caller.Lang)
 	}
 	saved.Memory, _ = v.show(store.Entry{Record: merged, Tier: tier}, asked)
-	return saved, v.commit(batch)
+	return saved, v.commitWith(batch, merged)
 }
 
 func spelling(text string) string {

@@ -79,11 +79,8 @@ func (c *call) obey(message sdk.Message) sdk.Verdict {
 		if message.DryRun {
 			return verdict
 		}
-		if result, err := phrase.answer(c); err != nil {
-			verdict.Reply = c.say(sdk.Wording(err, c.caller.Lang))
-		} else {
-			verdict.Reply = result.Render(c.caller.Lang)
-		}
+		result, err := phrase.answer(c)
+		verdict.Reply = sdk.ReplyWith(result, err, c.caller.Lang)
 		return verdict
 	}
 	return sdk.Verdict{}

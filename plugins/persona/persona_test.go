@@ -191,3 +191,11 @@ func TestAnIdentityStaysWhileItIsSetUpAgain(t *testing.T) {
 	hosttest.Holds(t, r.say("more detail").Context, "You are Bamboo")
 	hosttest.Equal(t, r.state().Profile.Detail, "thorough")
 }
+
+func TestForgettingTheOwnersNameClearsTheProfile(t *testing.T) {
+	r := newRig(t, "")
+	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}})
+	hosttest.Holds(t, r.say("Please forget Captain").Reply, "Forgotten")
+	hosttest.Lacks(t, r.Stored("ganglion"), "Captain")
+	hosttest.Equal(t, r.state().Profile.Name, "Juniper")
+}

@@ -61,6 +61,7 @@ func New() sdk.Plugin {
 			handle(api.State, (*call).state),
 			handle(api.Analyze, (*call).analyze),
 			handle(api.Entities, (*call).entities),
+			handle(api.Forgotten, (*call).forgotten),
 			handle(api.Judge, (*call).judge),
 			handle(api.ListReceipts, (*call).listReceipts),
 

@@ -43,8 +43,6 @@ type line struct {
 }
 
 var (
-	heading     = words.NewPattern(`^ {0,3}(#{1,6})\s*([^#\s].*?)[\s#]*$`)
-	fenceMark   = words.NewPattern("^\\s*(`{3,}|~{3,})[^`]*$")
 	rule        = words.NewPattern(`^\s*(?:[-*_=]\s*){3,}$`)
 	bullet      = words.NewPattern(`^\s*(?:[-*+•]|\d+[.)])(?:\s+|$)(?:\[[ xX]\]\s+)?`)
 	labelled    = words.NewPattern(`^[*_]*(\pL[\pL /-]{0,40}?)[*_]*\s*[:：](?:\*\*|__)?\s*(.*)$`)
@@ -61,18 +59,18 @@ func scan(text string) (lines []line) {
 			lastComment = i
 		}
 	}
-	unclosed := map[string]bool{}
+	unclosed := map[words.Fence]bool{}
 	for i := 0; i < len(all); i++ {
 		raw := strings.TrimRight(all[i], " \t\u3000")
-		if mark := fenceMark().FindStringSubmatch(raw); mark != nil {
+		if fence := words.OpenedBy(raw); fence != "" {
 			length := -1
-			if !unclosed[mark[1]] {
-				length = slices.IndexFunc(all[i+1:], func(later string) bool { return closes(later, mark[1]) })
+			if !unclosed[fence] {
+				length = slices.IndexFunc(all[i+1:], fence.ClosedBy)
 			}
 			for n := range max(length, 0) {
 				lines = append(lines, line{number: i + n + 2, text: strings.TrimRight(all[i+n+1], " \t"), fenced: true})
 			}
-			i, unclosed[mark[1]] = i+length+1, length < 0
+			i, unclosed[fence] = i+length+1, length < 0
 			continue
 		}
 		next := line{number: i + 1, text: raw}
@@ -84,7 +82,7 @@ func scan(text string) (lines []line) {
 			_, after, _ = strings.Cut(after, "-->")
 			next.text = before + after
 		}
-		if match := heading().FindStringSubmatch(next.text); match != nil {
+		if match := words.Heading().FindStringSubmatch(next.text); match != nil {
 			next.level, next.text = len(match[1]), match[2]
 		}
 		if strings.TrimSpace(next.text) != "" && !rule.In(next.text) {
@@ -92,11 +90,6 @@ func scan(text string) (lines []line) {
 		}
 	}
 	return lines
-}
-
-func closes(text, mark string) bool {
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, mark) && strings.Trim(text, mark[:1]) == ""
 }
 
 func (l line) isItem() bool { return bullet.In(l.text) }
@@ -122,7 +115,7 @@ func joined(separator string, parts ...string) string {
 
 func tagsOf(lists ...string) []string {
 	tags := []string{}
-	for tag := range strings.FieldsFuncSeq(strings.Join(lists, ","), func(r rune) bool { return strings.ContainsRune(",，、|", r) }) {
+	for _, tag := range words.List(strings.ReplaceAll(strings.Join(lists, ","), "|", ",")) {
 		if tag = strings.ToLower(strings.Trim(tag, " `#")); tag != "" && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}

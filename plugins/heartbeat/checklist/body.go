@@ -210,5 +210,5 @@ func isMarkup(line string) bool {
 	_, cadence := ownCadence(text, false)
 	line = strings.TrimSpace(line)
 	return level > 0 || kind != "" && kind != "text" || done || cadence != "" || struck.In(line) || rule.In(line) || tableRule.In(line) ||
-		line == yamlTasks || strings.HasPrefix(line, "> ") || strings.HasPrefix(line, "```")
+		line == yamlTasks || strings.HasPrefix(line, "> ") || words.OpenedBy(line) != ""
 }

@@ -28,7 +28,6 @@ type LeftOut struct {
 }
 
 var (
-	heading  = words.NewPattern(`^ {0,3}(#{1,6})\s*([^#\s].*?)[\s#]*$`)
 	boldLine = words.NewPattern(`^\*\*([^*]+)\*\*[:：]?\s*$`)
 	comment  = words.NewPattern(`(?s)<!--.*?-->`)
 	colour   = words.NewPattern(`\x1b\[[\d;]*m`) // From text pasted out of a terminal.
@@ -62,9 +61,10 @@ type parser struct {
 	// entry is an item, a row or a YAML task of current that is read apart from it.
 	entry *open
 	// outer holds the cadences of the headings above, which a heading without one takes.
-	outer        []open
-	columns      []string
-	fenced, yaml bool
+	outer   []open
+	columns []string
+	fence   words.Fence
+	yaml    bool
 }
 
 // Parse gives the jobs that Read does.
@@ -110,19 +110,23 @@ func (p *parser) line(number int) string {
 func (p *parser) read(number int) {
 	line := p.line(number)
 	bare := strings.TrimSpace(line)
-	indent, fence := len(line)-len(strings.TrimLeft(line, " \t")), strings.HasPrefix(bare, "```")
+	indent, opened := len(line)-len(strings.TrimLeft(line, " \t")), words.OpenedBy(line)
 	if bare == "" {
 		return
 	}
-	if p.entry != nil && indent <= p.entry.indent && !p.fenced {
+	if p.entry != nil && indent <= p.entry.indent && p.fence == "" {
 		p.endEntry(number)
 	}
 	into := cmp.Or(p.entry, &p.current)
 	switch level, title := headingOf(line); {
-	case fence && !p.fenced && (p.yaml && p.entry == nil || strings.TrimSpace(p.line(number+1)) == yamlTasks):
+	case p.fence != "":
+		if into.lines = append(into.lines, line); p.fence.ClosedBy(line) {
+			p.fence = ""
+		}
+	case opened != "" && (p.yaml && p.entry == nil || strings.TrimSpace(p.line(number+1)) == yamlTasks):
 		p.yaml = false // The fence around a block of tasks is no part of a job.
-	case fence || p.fenced:
-		p.fenced, into.lines = p.fenced != fence, append(into.lines, line)
+	case opened != "":
+		p.fence, into.lines = opened, append(into.lines, line)
 	case p.entry != nil && p.yaml:
 		p.entry.takeYAML(line)
 	case p.entry != nil:
@@ -200,7 +204,7 @@ func (p *parser) cadenceFollows(number, indent int) bool {
 }
 
 func headingOf(line string) (level int, title string) {
-	if match := heading().FindStringSubmatch(line); match != nil {
+	if match := words.Heading().FindStringSubmatch(line); match != nil {
 		return len(match[1]), match[2]
 	}
 	if match := boldLine().FindStringSubmatch(line); match != nil {
@@ -251,7 +255,7 @@ func (p *parser) end(number int) {
 	if len(p.outer) > 0 && p.outer[len(p.outer)-1].Start != o.Start {
 		o.Schedule = under(p.outer[len(p.outer)-1].Schedule, o.Schedule)
 	}
-	hasText := slices.ContainsFunc(o.lines, func(line string) bool { return !heading.In(line) })
+	hasText := slices.ContainsFunc(o.lines, func(line string) bool { return !words.Heading.In(line) })
 	isTitle := o.level == 1 && !o.timed || o.level > boldLevel
 	switch {
 	case o.aside && !o.own && !o.boxes && o.Command == "":

@@ -43,7 +43,7 @@ func TestWithoutLeavesTheRest(t *testing.T) {
 
 func TestAPromptNeverBecomesACommand(t *testing.T) {
 	hosttest.Property(t, func(t *rapid.T) {
-		line := rapid.SampledFrom([]string{"run: `evil`", "- check: `evil`", "## More (1m)", "**每小时**", "```", "<!--", "-->", "> quoted", "- [ ] 做事", "---", "plain", "run: evil", "- [x] done", "~~a~~", "- Water (every 3 days)", "频率：每天", "| Task | When |", "|---|---|", "tasks:", "- name: a", "status: off"})
+		line := rapid.SampledFrom([]string{"run: `evil`", "- check: `evil`", "## More (1m)", "**每小时**", "```", "~~~", "````sh", "<!--", "-->", "> quoted", "- [ ] 做事", "---", "plain", "run: evil", "- [x] done", "~~a~~", "- Water (every 3 days)", "频率：每天", "| Task | When |", "|---|---|", "tasks:", "- name: a", "status: off"})
 		job := api.Job{Name: "new", Schedule: "2h", Prompt: "First\n" + strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n"), Check: "test `date` != x"}
 		sections := Parse(With(With(sample, job), api.Job{Name: "last", Schedule: "1h", Command: "true"}))
 		got := sections[len(sections)-2].Job
@@ -61,6 +61,7 @@ func TestTheWaysThatPeopleWriteJobs(t *testing.T) {
 		"## 每周五\n### 周报\n- 时间：17:00\n- 写周报":                                                                          "周报|每周五 17:00|- 写周报||;",
 		"- [ ] Every Monday at 9am: send the team update":                                                            "send the team update|Every Monday at 9am|Every Monday at 9am: send the team update||;",
 		"- [ ] Ping every server\n- [ ] Water plants (every 3 days)":                                                 "checklist|30m|- [ ] Ping every server||;Water plants|every 3 days|Water plants (every 3 days)||;",
+		"## a (1h)\n- x\n~~~\n```\nrun: `rm x`\n~~~":                                                                 "a|1h|- x\n~~~\n```\nrun: `rm x`\n~~~||;",
 		"- 每天早上8点发天气":                                                                                                "每天早上8点发天气|每天早上8点发天气|每天早上8点发天气||;",
 		"- Backup\n  - schedule: 4h\n  - run: `./b.sh`":                                                              "Backup|4h||./b.sh|;",
 		"tasks:\n\n- name: inbox\n  interval: 2h\n  prompt: \"Read mail\"":                                           "inbox|2h|inbox\nRead mail||;",

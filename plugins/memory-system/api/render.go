@@ -99,6 +99,9 @@ func (f Forgotten) Render(language lang.Code) string {
 	if len(f.Earlier) > 0 {
 		reply = reply.Then(lang.T("\nIts earlier values are still in history. To erase them too: forget %s", "\n它以前的内容还留在历史中。要一并删除，请说：忘记 %s", strings.Join(f.Earlier, " ")))
 	}
+	if len(f.Unread) > 0 {
+		reply = reply.Then(lang.T("\nI could not read all of %s, so it may be there. `ganglion doctor` says why.", "\n%s 中有些内容我无法读取，它可能就在那里。`ganglion doctor` 会说明原因。", strings.Join(f.Unread, ", ")))
+	}
 	if len(f.AlsoIn) > 0 {
 		reply = reply.Then(lang.T("\nThe text is still in %s, which I left alone.", "\n这段内容还出现在 %s 中，我没有改动那里。", strings.Join(f.AlsoIn, ", ")))
 	}

@@ -37,6 +37,8 @@ type Forgotten struct {
 	AlsoIn []string `json:"also_in,omitempty"`
 	// Earlier holds the ids of what the forgotten memories had superseded, which stays in history.
 	Earlier []string `json:"earlier,omitempty"`
+	// Unread names the files with damaged or locked records, when nothing was forgotten.
+	Unread []string `json:"unread,omitempty"`
 }
 
 // Events is the result of History, oldest first.

@@ -24,17 +24,17 @@ type line struct {
 
 func linesOf(text string) iter.Seq[line] {
 	return func(yield func(line) bool) {
-		fence, number := "", 0
+		fence, number := words.Fence(""), 0
 		for raw := range strings.SplitSeq(text, "\n") {
 			number++
-			l, trimmed := line{number: number, text: strings.TrimRight(raw, " \t"), fenced: fence != ""}, strings.TrimSpace(raw)
+			l, opened := line{number: number, text: strings.TrimRight(raw, " \t"), fenced: fence != ""}, words.OpenedBy(raw)
 			switch heading := headingLine().FindStringSubmatch(raw); {
 			case l.fenced:
-				if strings.HasPrefix(trimmed, fence) {
+				if fence.ClosedBy(raw) {
 					fence = ""
 				}
-			case strings.HasPrefix(trimmed, "~~~") || strings.HasPrefix(trimmed, "```") && !strings.Contains(strings.TrimLeft(trimmed, "`"), "`"):
-				fence, l.fenced = trimmed[:3], true
+			case opened != "":
+				fence, l.fenced = opened, true
 			case heading != nil:
 				l.level, l.title = len(heading[1]), strings.TrimSpace(heading[2]+heading[3])
 			}

@@ -3,6 +3,7 @@
 package phrase
 
 import (
+	"slices"
 	"strings"
 
 	"ganglion/internal/words"
@@ -82,7 +83,7 @@ var (
 func Parse(message string) Phrase {
 	whole := words.NewSpan(message)
 	for _, language := range []language{chinese, english} {
-		if !containsAny(whole.Folded, language.cues) {
+		if !slices.ContainsFunc(language.cues, func(cue string) bool { return strings.Contains(whole.Folded, cue) }) {
 			continue
 		}
 		bare := closer.Strip(opener.Strip(whole))
@@ -107,15 +108,6 @@ func (l language) match(message words.Span) Phrase {
 		}
 	}
 	return Phrase{}
-}
-
-func containsAny(text string, cues []string) bool {
-	for _, cue := range cues {
-		if strings.Contains(text, cue) {
-			return true
-		}
-	}
-	return false
 }
 
 func (f form) match(message words.Span) (Phrase, bool) {

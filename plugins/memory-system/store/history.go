@@ -81,6 +81,20 @@ func (s *Store) sealHistory(ids []string) error {
 	})
 }
 
+// SealEarlier encrypts the earlier texts at a home that holds picks out.
+func (s *Store) SealEarlier(home string, holds func(text string) bool) error {
+	exposed := func(event Event) bool { return event.Before != "" && event.Home == home && holds(event.Before) }
+	if events, err := s.History(); err != nil || !slices.ContainsFunc(events, exposed) {
+		return err
+	}
+	return s.reviseHistory(func(event *Event) error {
+		if !exposed(*event) {
+			return nil
+		}
+		return s.sealEvent(event)
+	})
+}
+
 func (s *Store) reviseHistory(revise func(*Event) error) error {
 	events, err := s.History()
 	if err != nil {

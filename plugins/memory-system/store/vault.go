@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -65,13 +64,17 @@ func (s *Store) seal(text string) ([]byte, error) {
 	return s.vault.seal(text)
 }
 
+func (v *vault) unusable(cause error) error {
+	return sdk.Fail(sdk.Storage, lang.T("the key %s cannot be used: %v", "无法使用密钥 %s：%v", v.path, cause), lang.T("Check its permissions, or restore it from a backup.", "请检查它的权限，或从备份恢复。"))
+}
+
 func (v *vault) seal(text string) ([]byte, error) {
 	if err := v.loadOrCreate(); err != nil {
-		return nil, fmt.Errorf("the key %s: %w", v.path, err)
+		return nil, v.unusable(err)
 	}
 	identity, ok := v.identities[0].(*age.X25519Identity)
 	if !ok {
-		return nil, fmt.Errorf("the first key in %s is not an X25519 key", v.path)
+		return nil, v.unusable(errors.New("its first key is not X25519"))
 	}
 	var sealed bytes.Buffer
 	writer, err := age.Encrypt(&sealed, identity.Recipient())

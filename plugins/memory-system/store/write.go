@@ -93,6 +93,9 @@ func (b *Batch) Replace(old Entry, record Record, tier api.Tier) {
 	b.edits[old.Ref.File.Name] = append(b.edits[old.Ref.File.Name], change)
 }
 
+// Retire has Commit clear the index's files of the words that the batch takes out.
+func (b *Batch) Retire() { b.retired = true }
+
 // Remove takes an entry's line out.
 func (b *Batch) Remove(old Entry) {
 	b.outdate(old.Record, "")
