@@ -26,7 +26,7 @@ func Scripts(line string) (paths []string) {
 		paths = append(paths, name)
 	}
 	for _, call := range Calls(line) {
-		args := Launched(Launched(call))
+		args := Launched(call)
 		if len(args) == 0 {
 			continue
 		}

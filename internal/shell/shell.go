@@ -2,10 +2,7 @@
 package shell
 
 import (
-	"path"
 	"strings"
-
-	"ganglion/internal/words"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -49,27 +46,21 @@ func Args(call *syntax.CallExpr) []string {
 }
 
 // Calls gives each program in a line, with its arguments. A line that is not POSIX shell is one call of plain words.
-func Calls(line string) (calls [][]string) {
+func Calls(line string) [][]string {
 	file, err := Parse(line)
 	if err != nil {
 		return [][]string{strings.Fields(line)}
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
+	return CallsIn(file)
+}
+
+// CallsIn gives each program under a node, with its arguments.
+func CallsIn(node syntax.Node) (calls [][]string) {
+	syntax.Walk(node, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
 			calls = append(calls, Args(call))
 		}
 		return true
 	})
 	return calls
-}
-
-// Launched drops the launchers from a call, since their job is the program that they launch.
-func Launched(args []string) []string {
-	for len(args) > 1 && (words.Among("sudo env time nice npx bunx uvx exec bash sh", args[0]) && !strings.HasPrefix(args[1], "-") || strings.Contains(args[0], "=")) {
-		args = args[1:]
-	}
-	if len(args) > 2 && (words.Among("uv poetry pipenv", args[0]) && args[1] == "run" || strings.HasPrefix(path.Base(args[0]), "python") && args[1] == "-m" || args[0] == "timeout") {
-		return args[2:]
-	}
-	return args
 }

@@ -95,12 +95,9 @@ func (j *judge) node(node syntax.Node) bool {
 }
 
 func callsIn(node syntax.Node) (calls [][]string) {
-	syntax.Walk(node, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			calls = append(calls, unwrap(shell.Args(call)))
-		}
-		return true
-	})
+	for _, call := range shell.CallsIn(node) {
+		calls = append(calls, unwrap(call))
+	}
 	return calls
 }
 
@@ -133,13 +130,7 @@ func (j *judge) pipe(pipe *syntax.BinaryCmd) {
 
 // unwrap drops what only launches a program, with its options, and the program's folder.
 func unwrap(args []string) []string {
-	for len(args) > 1 && words.Among("sudo doas env time nice nohup command exec xargs timeout stdbuf", path.Base(args[0])) {
-		for args = args[1:]; len(args) > 1 && (strings.HasPrefix(args[0], "-") || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789smh") == "" && args[0] != "sh"); args = args[1:] {
-			if words.Among("-u -g -I", args[0]) && len(args) > 2 {
-				args = args[1:]
-			}
-		}
-	}
+	args = shell.Unwrapped(args)
 	if len(args) == 0 || strings.HasPrefix(args[0], "./") {
 		return args
 	}

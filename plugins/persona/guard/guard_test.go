@@ -44,3 +44,9 @@ func TestNoNeighbourHidesADeletion(t *testing.T) {
 		}
 	})
 }
+
+func TestALauncherHidesNothing(t *testing.T) {
+	for _, launcher := range []string{"uv run", "nice -n 5", "ionice -c 3 timeout -k 1 60", "/usr/bin/env -u X", "conda run -n base"} {
+		hosttest.Equal(t, []any{launcher, asks(launcher+" rm -rf /home/me/photos", false), asks(launcher+" ls /home/me/photos", false)}, []any{launcher, true, false})
+	}
+}
