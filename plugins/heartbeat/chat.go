@@ -55,11 +55,8 @@ func (b *beat) onMessage(message sdk.Message) (sdk.Verdict, error) {
 		if message.DryRun {
 			return verdict, nil
 		}
-		if result, err := phrase.answer(b, object.Typed); err != nil {
-			verdict.Reply = b.say(sdk.Wording(err, b.caller.Lang))
-		} else {
-			verdict.Reply = result.Render(b.caller.Lang)
-		}
+		result, err := phrase.answer(b, object.Typed)
+		verdict.Reply = sdk.ReplyWith(result, err, b.caller.Lang)
 		return verdict, nil
 	}
 	return sdk.Verdict{}, nil

@@ -56,7 +56,7 @@ func (b *beat) rhythms() []job {
 		rhythm("research", "daily 09:00", Rhythm(c.Research), (*beat).research),
 		rhythm("tasks", "30m", Rhythm(c.Tasks), (*beat).carryOnTasks),
 		rhythm("standup", "daily 20:00", c.Standup, (*beat).standUp),
-		rhythm("weekly", "Sunday 10:00", c.Weekly, (*beat).deepDive),
+		rhythm("weekly", "Sunday 10:00", c.Weekly, (*beat).weeklyReport),
 	}
 }
 

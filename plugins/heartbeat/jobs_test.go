@@ -188,3 +188,9 @@ func TestSimilarSaysThatItLeftTheSkillOut(t *testing.T) {
 	r.Write("workspace/skills/weather/SKILL.md", "---\nname: weather\ndescription: Forecasts\n---\n")
 	hosttest.Holds(t, hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "weather"}).Note, "left out")
 }
+
+func TestACommandTypedIntoTheChecklistRunsWhereExecIsUnrestricted(t *testing.T) {
+	r := newRig(t, noRhythms)
+	r.Write("ganglion/agents/main/heartbeat/HEARTBEAT.md", "## backup (2h)\nrun: `echo one > log`\n")
+	hosttest.Equal(t, []any{r.force("backup").Status, r.Stored("workspace/log")}, []string{"done", "one\n"})
+}

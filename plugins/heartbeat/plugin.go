@@ -23,7 +23,7 @@ import (
 
 // Config is the plugin's section of the config.
 type Config struct {
-	DeliverReports  bool   `json:"deliver_reports,omitempty" jsonschema:"default=false" jsonschema_description:"Send the stand-up and the deep dive to the owner. Otherwise they are only shown on request."`
+	DeliverReports  bool   `json:"deliver_reports,omitempty" jsonschema:"default=false" jsonschema_description:"Send the stand-up and the weekly report to the owner. Otherwise they are only shown on request."`
 	EndIdlePolls    bool   `json:"end_idle_polls,omitempty" jsonschema:"default=true" jsonschema_description:"End OpenClaw's heartbeat poll with no model call when it carries nothing."`
 	DailyModelCalls int    `json:"daily_model_calls,omitempty" jsonschema:"minimum=0,maximum=100000,default=60" jsonschema_description:"The most agent turns that jobs may start in a day."`
 	TimeoutSeconds  int    `json:"timeout_seconds,omitempty" jsonschema:"minimum=1,maximum=86400,default=600" jsonschema_description:"The time for each step of a job."`
@@ -69,7 +69,7 @@ func New() sdk.Plugin {
 		ID:     "heartbeat",
 		Groups: map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, api.Resume.Name,
+			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, sdk.ExecLimit.Name, api.Resume.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name, notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {

@@ -22,8 +22,8 @@ import (
 // listed is how many things a part of a report names.
 const listed = 5
 
-func (b *beat) standUp() api.Ran  { return b.deliver("standup", false) }
-func (b *beat) deepDive() api.Ran { return b.deliver("weekly", true) }
+func (b *beat) standUp() api.Ran      { return b.deliver("standup", false) }
+func (b *beat) weeklyReport() api.Ran { return b.deliver("weekly", true) }
 
 // deliver covers the time since the last such report, so that days offline are in the next.
 func (b *beat) deliver(name string, weekly bool) api.Ran {
@@ -209,7 +209,7 @@ func section(title lang.Text, items []lang.Text) lang.Text {
 func (d *digest) word(report api.Report, weekly bool) lang.Text {
 	title := lang.T("Stand-up, %s", "每日汇报 %s", d.now.Format(time.DateOnly))
 	if weekly {
-		title = lang.T("Deep dive, %s to %s", "每周复盘 %s 至 %s", report.From.Format(time.DateOnly), d.now.Format(time.DateOnly))
+		title = lang.T("Weekly report, %s to %s", "每周复盘 %s 至 %s", report.From.Format(time.DateOnly), d.now.Format(time.DateOnly))
 	}
 	gaps := section(lang.T("Could not be read:", "未能读取："), d.gaps)
 	if report.Empty {

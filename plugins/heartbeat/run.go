@@ -67,7 +67,11 @@ func (b *beat) run(j job, approved bool) api.Ran {
 	}
 	// The model's file tools can edit the checklist, and must not get a command run that its exec could not.
 	if j.source == fromChecklist && !approved && j.Command+j.If+j.Check != "" {
-		if limit, err := sdk.ExecLimit.Call(b.ctx, b.host, b.caller, sdk.None{}); err != nil || limit.Setting != "" {
+		limit, err := sdk.ExecLimit.Call(b.ctx, b.host, b.caller, sdk.None{})
+		if err != nil {
+			return b.outcome(api.Failed, lang.Plain(b.cause(err)), proc.Receipt{ExitCode: -1})
+		}
+		if limit.Setting != "" {
 			return b.outcome(api.Blocked, lang.T("its commands were changed in the file, and OpenClaw limits this agent's commands (%s). Read them, and run `ganglion heartbeat resume` in a terminal", "它的命令在文件中被改动过，而 OpenClaw 限制了这个智能体执行命令（%s）。请检查后在终端运行 `ganglion heartbeat resume`", limit.Setting), proc.Receipt{ExitCode: -1})
 		}
 	}

@@ -74,6 +74,8 @@ func (b *beat) onCheckup(sdk.None) (found sdk.Findings, err error) {
 	}
 	overview, err := b.status(api.At{})
 	found.AddFailure(b.caller.Lang, "heartbeat_state", sdk.Broken, err)
+	_, err = durable.ReadDocument(b.path(importedFile), formatVersion, &sdk.None{})
+	found.AddFailure(b.caller.Lang, "heartbeat_imported", sdk.Warning, err)
 	for _, problem := range overview.Problems {
 		warn("heartbeat_jobs", lang.Plain(problem), lang.Text{})
 	}

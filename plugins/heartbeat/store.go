@@ -5,6 +5,8 @@ import (
 
 	"ganglion/internal/durable"
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 const (
@@ -58,6 +60,11 @@ type jobState struct {
 func (b *beat) loadState() (*state, error) {
 	s := &state{Version: formatVersion, Jobs: map[string]*jobState{}, Approved: map[string]string{}}
 	_, err := durable.ReadDocument(b.path(stateFile), formatVersion, s)
+	if sdk.HasCode(err, sdk.Storage) {
+		failure := sdk.Explain(err, b.caller.Lang)
+		failure.Hint += b.say(lang.T(" It holds the pauses: without it every job in %s runs when due, so first take out those that should not.", "它记录着哪些任务已暂停：没有它，%s 中的任务到期都会运行，请先删掉不该运行的。", checklistFile))
+		err = sdk.Fail(sdk.Storage, lang.Plain(failure.Message), lang.Plain(failure.Hint))
+	}
 	// A clock that goes back does not renew the cap, unless it was more than a day out.
 	if today := b.now.Format(time.DateOnly); today > s.Day || b.now.AddDate(0, 0, 1).Format(time.DateOnly) < s.Day {
 		s.Day, s.ModelCalls, s.CapTold = today, 0, false

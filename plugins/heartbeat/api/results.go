@@ -180,7 +180,7 @@ type Figures struct {
 	Jobs  map[Outcome]int `json:"jobs,omitempty"`
 }
 
-// Report is a stand-up or a deep dive.
+// Report is a stand-up or a weekly report.
 type Report struct {
 	From    time.Time `json:"from"`
 	To      time.Time `json:"to"`
@@ -249,7 +249,7 @@ func (s Skill) line() lang.Text {
 	line := lang.Plain(s.Name + ": " + lang.Clip(lang.OneLine(s.Description), 90))
 	switch {
 	case s.Problem != "":
-		return line.Then(lang.Plain(" [" + lang.OneLine(s.Problem) + "]"))
+		return line.Then(lang.T(" [cannot be read: %s]", " [无法读取：%s]", lang.OneLine(s.Problem)))
 	case s.Disabled:
 		return line.Then(lang.T(" [off]", " [已关闭]"))
 	case !s.Usable:
