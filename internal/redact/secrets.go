@@ -56,7 +56,8 @@ func newRule(cues, pattern string, accept func(string) bool) rule {
 const (
 	keyName = `(?:pass(?:word|wd|phrase|code)|secret(?:[_ -]?(?:access[_-]?)?key)?|token|(?:api|access|private|app|auth)[_ -]?key|_pwd|_pass|credentials?)`
 	keyCues = "passw|passph|passc|secret|token|key|_pwd|_pass|credential"
-	value   = `("[^"\n]+"|'[^'\n]+'|[!#-%(-+\--:<-~]+)`
+	value   = `("[^"\n]+"|'[^'\n]+'|“[^”\n]+”|‘[^’\n]+’|「[^」\n]+」|[!#-%(-+\--:<-~０-９Ａ-Ｚａ-ｚ]+)`
+	quotes  = `"'“”‘’「」`
 )
 
 var rules = []rule{
@@ -82,7 +83,7 @@ func always(string) bool { return true }
 
 // isLiteral rules out a variable, a placeholder, and what is masked already.
 func isLiteral(value string) bool {
-	value = strings.Trim(value, `"'`)
+	value = strings.Trim(value, quotes)
 	return len(value) >= 3 && !strings.ContainsAny(value[:1], "$<{[%") && strings.Trim(value, "*xX.") != "" &&
 		!slices.Contains([]string{"true", "false", "null", "none"}, strings.ToLower(value))
 }
@@ -91,7 +92,7 @@ func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789
 
 // looksRandom tells a value from the next word of a sentence, as in "the token is expired".
 func looksRandom(value string) bool {
-	bare := strings.Trim(value, `"'.!?)`)
+	bare := strings.Trim(value, quotes+".!?)")
 	unusual := strings.ContainsFunc(bare[min(1, len(bare)):], func(r rune) bool { return r < 'a' || r > 'z' })
 	return len(bare) >= 4 && isLiteral(value) && (unusual || len(bare) >= 14)
 }

@@ -89,7 +89,7 @@ func (d *drive) repeats(tree string) api.Attempt {
 }
 
 func (d *drive) try(ctx context.Context, tree string, change worktree.Change, summary string) (api.Attempt, error) {
-	title := fmt.Sprintf("autoresearch iter %d: %s", d.Iteration+1, lang.Clip(lang.OneLine(d.Goal), 60))
+	title := fmt.Sprintf("autoresearch iter %d: %s", d.Iteration+1, d.title())
 	commit, err := d.Checkout.Commit(ctx, tree, d.Head, title+"\n\n"+summary)
 	if err != nil {
 		return api.Attempt{}, err

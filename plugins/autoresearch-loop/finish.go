@@ -10,7 +10,6 @@ import (
 
 	"ganglion/internal/background"
 	"ganglion/plugins/autoresearch-loop/api"
-	"ganglion/sdk/lang"
 )
 
 // shelveEdits saves edits that were never judged as a patch, and gives its path if there were any.
@@ -93,7 +92,7 @@ func (d *drive) settleBranch(ctx context.Context) error {
 				lines = append(lines, fmt.Sprintf("- #%d %s", attempt.Iteration, describeEdit(attempt)))
 			}
 		}
-		squashed, err := d.Checkout.Commit(ctx, d.HeadTree, cmp.Or(d.AppliedHead, d.Base), "autoresearch: "+lang.Clip(lang.OneLine(d.Goal), 60)+"\n\n"+strings.Join(lines, "\n"))
+		squashed, err := d.Checkout.Commit(ctx, d.HeadTree, cmp.Or(d.AppliedHead, d.Base), "autoresearch: "+d.title()+"\n\n"+strings.Join(lines, "\n"))
 		if err != nil {
 			return err
 		}

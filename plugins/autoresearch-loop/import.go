@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
@@ -152,9 +151,8 @@ func (im *importer) takeIn(ctx context.Context, f *oldfiles.File, logs []oldlogs
 }
 
 func (im *importer) newRun(ctx context.Context, f *oldfiles.File) *record {
-	id := "l_" + strings.ToLower(rand.Text()[:6])
-	r := &record{Version: formatVersion, Origin: im.caller.Unattended(), dir: filepath.Join(im.runsDir(im.caller.Agent), id)}
-	r.ID, r.Imported, r.StartedAt = id, &api.Imported{Format: f.Format, Path: f.Path}, time.Now()
+	r := im.newRecord(im.caller)
+	r.Imported, r.StartedAt = &api.Imported{Format: f.Format, Path: f.Path}, time.Now()
 	if info, err := os.Stat(f.Path); err == nil {
 		r.StartedAt = info.ModTime() // For a log that has no times.
 	}

@@ -61,6 +61,7 @@ func TestDefaultProtection(t *testing.T) {
 	p.sh(`printf 'test:\n\tsh run_tests.sh && python3 app.py && pytest\n' > Makefile; touch run_tests.sh app.py train.py; git add .; git commit -qm more`)
 	for verify, want := range map[string]string{
 		"make test":                          "Makefile`, `run_tests.sh`, `GNUmakefile`, `**/test_*.py",
+		"nice -n 5 sh verify.sh":             "Protected: `verify.sh`\n",
 		"python3 -u train.py app.py":         "Protected: `train.py`\n",
 		"cd src && ../verify.sh | wc app.py": "Protected: `verify.sh`\n",
 	} {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ganglion/internal/durable"
+	"ganglion/internal/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 )
 
@@ -68,7 +69,7 @@ func (s *service) mirror(r *record) error {
 
 func inOldFormat(r *record) oldState {
 	old := oldState{
-		GanglionID: r.ID, Goal: r.Goal, VerifyCommand: r.Verify, ScopeGlobs: cmp.Or(strings.Join(r.Settings.Scope, ","), "**"),
+		GanglionID: r.ID, Goal: redact.Secrets(r.Goal), VerifyCommand: redact.Secrets(r.Verify), ScopeGlobs: cmp.Or(strings.Join(r.Settings.Scope, ","), "**"),
 		Iteration: r.Iteration, Successes: r.Successes, Failures: r.Failures, History: []oldAttempt{}, StartedAt: oldTime(r.StartedAt), Status: "running",
 	}
 	for _, a := range r.History {

@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"os"
 	"path"
 	"path/filepath"
@@ -66,10 +65,10 @@ func missing(field string, message, hint lang.Text) error {
 
 // plan turns a request into a run that has not begun, or says what is unclear. It writes nothing.
 func (s *service) plan(ctx context.Context, caller sdk.Caller, in api.StartInput) (*record, error) {
-	id := "l_" + strings.ToLower(rand.Text()[:6])
-	r := &record{Version: formatVersion, Origin: caller.Unattended(), HoldoutCmd: in.Holdout, dir: filepath.Join(s.runsDir(caller.Agent), id)}
+	r := s.newRecord(caller)
+	r.HoldoutCmd = in.Holdout
 	r.Run = api.Run{
-		ID: id, Status: api.Running, Goal: strings.TrimSpace(in.Goal), Verify: strings.TrimSpace(cmp.Or(in.Verify, s.config.VerifyCommand)), Branch: branchPrefix + id,
+		ID: r.ID, Status: api.Running, Goal: strings.TrimSpace(in.Goal), Verify: strings.TrimSpace(cmp.Or(in.Verify, s.config.VerifyCommand)), Branch: branchPrefix + r.ID,
 		Metric: in.Metric, Direction: in.Direction, Settings: s.settings(in), HasHoldout: in.Holdout != "", StartedAt: time.Now(), History: []api.Attempt{},
 	}
 	if r.Verify == "" {

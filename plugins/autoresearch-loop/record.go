@@ -3,6 +3,7 @@ package loop
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"ganglion/internal/background"
 	"ganglion/internal/durable"
+	"ganglion/internal/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/plugins/autoresearch-loop/oldlogs"
@@ -79,6 +81,9 @@ func (r *record) attemptPatch(iteration int) string { return r.patchFile(strconv
 
 func (r *record) startingTree() string { return cmp.Or(r.Carried, r.HeadTree) }
 
+// title goes into commits, which reach the user's history.
+func (r *record) title() string { return lang.Clip(lang.OneLine(redact.Secrets(r.Goal)), 60) }
+
 func (r *record) say(text lang.Text) string { return text.In(r.Origin.Lang) }
 
 // view is the run for a caller. A model gets the last attempts only, since it pays for each.
@@ -101,6 +106,11 @@ func (r *record) view(caller sdk.Caller) api.Run {
 }
 
 func (s *service) runsDir(agent string) string { return s.env.AgentDir(agent, "loops") }
+
+func (s *service) newRecord(caller sdk.Caller) *record {
+	id := "l_" + strings.ToLower(rand.Text()[:6])
+	return &record{Version: formatVersion, Run: api.Run{ID: id}, Origin: caller.Unattended(), dir: filepath.Join(s.runsDir(caller.Agent), id)}
+}
 
 func (r *record) write() error { return durable.WriteDocument(filepath.Join(r.dir, "run.json"), r) }
 

@@ -151,3 +151,12 @@ func TestWhoMayStart(t *testing.T) {
 	hosttest.Holds(t, p.Say(hosttest.Owner, "autoresearch lower the cost sh verify.sh").Reply, "Repository: "+p.dir)
 	hosttest.Equal(t, p.Say(hosttest.Stranger, "what is going on?").Context, "")
 }
+
+func TestASecretInTheGoalIsNotPassedOn(t *testing.T) {
+	p := newProject(t, `{}`)
+	run := p.run(api.StartInput{Goal: "log in with password=hunter22 and lower the cost", Verify: "API_TOKEN=hunter22 sh verify.sh"}, cost(90))
+	for _, passedOn := range []string{p.sh("git log " + run.Branch), p.Stored("tmp"), hosttest.Must(p.Rig, api.MakePage, p.user, api.Which{}).HTML} {
+		hosttest.Holds(t, passedOn, "log in with")
+		hosttest.Lacks(t, passedOn, "hunter22")
+	}
+}
