@@ -13,7 +13,7 @@ import { liveConfig } from "./config.js";
  * @param {Caller} caller
  * @returns {Address | undefined}
  */
-export function ownerAddress(config, { channel, account, sender, chat }) {
+function ownerAddress(config, { channel, account, sender, chat }) {
   const channels = Object.entries(config.channels ?? {}).filter(([name, section]) => name !== "defaults" && section?.enabled !== false).map(([name]) => name);
   /** Discord and Slack read a bare id as a channel's. @type {(name: string, id: string) => string} */
   const direct = (name, id) => (["discord", "slack"].includes(name) && !id.includes(":") ? `user:${id}` : id);

@@ -57,7 +57,7 @@ func (p *pack) setClock(shift time.Duration) {
 	hosttest.Equal(p.t, errors.Join(err, encoding.Write(file, encoding.NativeEndian, int64(shift.Seconds())), file.Close()), nil)
 }
 
-func (p *pack) say(text string) string { return p.must("event.message", `{"text": %q}`, text) }
+func (p *pack) say(text string) { p.must("event.message", `{"text": %q}`, text) }
 
 func TestAClockThatJumpsUnderARunningPack(t *testing.T) {
 	if !*full {
@@ -133,7 +133,7 @@ func checkNoteIsRestored(p *pack, wrong time.Duration) func() {
 }
 
 func checkMoodSettles(p *pack) func() {
-	stress := func() int { return decoded[persona.Standing](p, "persona.state", `{}`).Emotion.Stress }
+	stress := func() int { return decoded[persona.Standing](p, "persona.state", `{}`).Stress }
 	fail := func() { p.must("event.tool_use", `{"tool": "exec", "command": "make", "exit_code": 2}`) }
 	atRest := stress()
 	fail()

@@ -47,29 +47,30 @@ func TestKillsDuringWritesLoseNothingAcknowledged(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			random, p := rand.New(rand.NewPCG(*seed, 1)), start(t, t.TempDir())
-			var acknowledged []string
+			var acknowledged, doubtful []string
 			kills, total := 0, 0
 			for round := 0; kills < sized(4, 1000); round++ {
 				if len(acknowledged) > roomy {
 					p.stop()
-					p, acknowledged = start(t, t.TempDir()), nil
+					p, acknowledged, doubtful = start(t, t.TempDir()), nil, nil
 				}
-				began, doubtful := time.Now(), ""
+				began := time.Now()
 				acknowledged = append(acknowledged, s.fill(p, round, 1)...)
 				if p.interrupt(random, 2*time.Since(began), func() error {
 					for n := 1; n < burst; n++ {
-						doubtful = s.token(round, n)
-						if _, err := p.call(s.write, s.input, doubtful); err != nil {
+						token := s.token(round, n)
+						if _, err := p.call(s.write, s.input, token); err != nil {
+							doubtful = append(doubtful, token)
 							return err
 						}
-						acknowledged, total, doubtful = append(acknowledged, doubtful), total+1, ""
+						acknowledged, total = append(acknowledged, token), total+1
 					}
 					return nil
 				}) {
 					kills++
 				}
 				p = start(t, p.root)
-				s.check(p, acknowledged, doubtful)
+				s.check(p, acknowledged, doubtful...)
 			}
 			t.Logf("%d kills during a write, among %d acknowledged writes", kills, total)
 		})

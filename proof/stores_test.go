@@ -49,7 +49,7 @@ func (s store) held(p *pack) (map[string]int, error) {
 }
 
 // missing gives the acknowledged tokens that are not there, and fails the test for any that is there twice.
-// A later write that was not acknowledged may have landed, and pushed one of the latest out.
+// A write that was not acknowledged may have landed, and pushed one of the latest out.
 func (s store) missing(p *pack, acknowledged []string, unacknowledged ...string) (lost []string, err error) {
 	p.t.Helper()
 	held, err := s.held(p)

@@ -132,7 +132,7 @@ func (h *Host) checkPlugins(ctx context.Context, d *diagnosis) {
 
 // checkLogs covers every plugin's logs, since their readers all pass over a damaged line in silence.
 func (h *Host) checkLogs(caller sdk.Caller, d *diagnosis) {
-	for _, folder := range []string{h.options.OpenClaw.Own("notes"), h.agentFile(caller, "")} {
+	for _, folder := range []string{h.options.OpenClaw.Own(), h.agentFile(caller, "")} {
 		logs, _ := doublestar.Glob(os.DirFS(folder), "{*,*/*}.jsonl") // The pattern is sound.
 		for _, name := range logs {
 			path := filepath.Join(folder, name)

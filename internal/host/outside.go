@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ganglion/internal/config"
 	"ganglion/internal/durable"
@@ -78,10 +77,7 @@ func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSetti
 }
 
 func (h *Host) resolve(path string) (string, error) {
-	if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
-		path = filepath.Join(filepath.Dir(h.options.OpenClaw.File), path)
-	}
-	return config.Expand(path)
+	return config.Resolve(filepath.Dir(h.options.OpenClaw.File), path)
 }
 
 func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {

@@ -1,9 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -86,10 +86,7 @@ func periodsIn(query string, now time.Time) []period {
 }
 
 func dateNumber(text string) int {
-	if number, err := strconv.Atoi(text); err == nil {
-		return number
-	}
-	return 1 + max(slices.Index(strings.Split(monthNames, "|"), text), slices.Index(strings.Fields("一 二 三 四 五 六 七 八 九 十 十一 十二"), text))
+	return cmp.Or(1+slices.Index(strings.Split(monthNames, "|"), text), int(words.Number(text)))
 }
 
 func asksWhen(query string) bool {

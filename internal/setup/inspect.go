@@ -71,6 +71,8 @@ func Inspect(c config.OpenClaw, language lang.Code) sdk.Findings {
 	i.files()
 	i.owner()
 	i.rivals()
+	_, _, err := readLedger(c)
+	i.found.AddFailure(language, "setup_ledger", sdk.Warning, err)
 	return i.found
 }
 

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -105,7 +106,7 @@ func (c *call) approve(in api.ApproveInput) (api.Outcome, error) {
 	runs := c.runs()
 	at := slices.IndexFunc(runs, awaits)
 	if at < 0 {
-		return api.Outcome{}, stale
+		return api.Outcome{}, cmp.Or[error](c.damagedRuns(), stale)
 	}
 	return c.launch(runs[at].Task, in.Driving, func(d *drive) error {
 		if !awaits(d.record) {

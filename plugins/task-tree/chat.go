@@ -108,11 +108,8 @@ func (c *call) answer(p phrase, object string, message sdk.Message) sdk.Verdict 
 	case message.DryRun || message.Late && p.intent == runIntent:
 		verdict.Reply = c.say(lang.T("task-tree would answer this.", "这条消息会由 task-tree 处理。"))
 	default:
-		if result, err := p.answer(c, object); err != nil {
-			verdict.Reply = c.say(sdk.Wording(err, c.caller.Lang))
-		} else {
-			verdict.Reply = result.Render(c.caller.Lang)
-		}
+		result, err := p.answer(c, object)
+		verdict.Reply = sdk.ReplyWith(result, err, c.caller.Lang)
 	}
 	return verdict
 }

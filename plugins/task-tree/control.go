@@ -74,7 +74,7 @@ func (c *call) resume(in api.ResumeInput) (api.Outcome, error) {
 			id = runs[0].Task
 		}
 		if id == "" {
-			return sdk.Fail(sdk.NotFound, lang.T("there has been no run", "还没有运行过任何任务"), lang.T("Start one with `ganglion task run GOAL`.", "请用 `ganglion task run 目标` 开始。"))
+			return cmp.Or[error](c.damagedRuns(), sdk.Fail(sdk.NotFound, lang.T("there has been no run", "还没有运行过任何任务"), lang.T("Start one with `ganglion task run GOAL`.", "请用 `ganglion task run 目标` 开始。")))
 		}
 		return nil
 	}); err != nil {
@@ -278,5 +278,7 @@ func (c *call) onCheckup(sdk.None) (found sdk.Findings, _ error) {
 	if _, err := os.Stat(c.path(tasksFile)); err == nil {
 		found.AddFailure(c.caller.Lang, "tasks", sdk.Broken, c.look(func(*board) error { return nil }))
 	}
+	found.AddFailure(c.caller.Lang, "task_runs", sdk.Warning, c.damagedRuns())
+	found.AddFailure(c.caller.Lang, "task_attempts", sdk.Warning, c.damagedLogs())
 	return found, nil
 }

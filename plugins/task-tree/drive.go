@@ -63,6 +63,17 @@ func (c *call) runs() (runs []*record) {
 	return runs
 }
 
+// damagedRuns is what is wrong with the others.
+func (c *call) damagedRuns() (damage error) {
+	entries, _ := os.ReadDir(c.path("runs")) // There is no folder before the first run.
+	for _, entry := range entries {
+		if _, err := loadRun(c.path("runs", entry.Name())); entry.IsDir() {
+			damage = cmp.Or(damage, err)
+		}
+	}
+	return damage
+}
+
 // drive is a run in the hands of the one process that has its goal's lease.
 type drive struct {
 	*call

@@ -1,6 +1,9 @@
 package tasks
 
 import (
+	"cmp"
+	"os"
+	"strings"
 	"time"
 
 	"ganglion/internal/durable"
@@ -42,6 +45,17 @@ func (c *call) loadLog(id string) (taskLog, error) {
 	log := taskLog{Version: formatVersion}
 	_, err := durable.ReadDocument(c.logPath(id), formatVersion, &log)
 	return log, err
+}
+
+func (c *call) damagedLogs() (damage error) {
+	entries, _ := os.ReadDir(c.path("attempts")) // There is no folder before the first attempt.
+	for _, entry := range entries {
+		if id, isLog := strings.CutSuffix(entry.Name(), ".json"); isLog {
+			_, err := c.loadLog(id)
+			damage = cmp.Or(damage, err)
+		}
+	}
+	return damage
 }
 
 func (c *call) updateLog(id string, change func(*taskLog)) error {

@@ -201,3 +201,12 @@ func TestTheListShowsWhatAwaitsApproval(t *testing.T) {
 	hosttest.Must(r.Rig, api.Stop, r.user, api.Within{})
 	hosttest.Lacks(t, list(), "waits for approval")
 }
+
+func TestADamagedRunIsNamedInPlaceOfAStaleCode(t *testing.T) {
+	r := newRig(t, "")
+	r.replies(python("open('one', 'w')"))
+	code := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
+	file := r.Write("ganglion/agents/main/tasks/runs/t1/run.json", "{garbage")
+	hosttest.Holds(t, hosttest.Refused(r.Rig, sdk.Storage, api.Approve, r.user, api.ApproveInput{Code: code}).Message, file)
+	hosttest.Holds(t, hosttest.Refused(r.Rig, sdk.Storage, api.Resume, r.user, api.ResumeInput{}).Message, file)
+}

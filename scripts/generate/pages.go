@@ -80,6 +80,8 @@ func fieldRow(name string, field *manifest.Schema, required bool) string {
 	values, byDefault := field.Type, ""
 	if len(field.Enum) > 0 {
 		values = strings.ReplaceAll(strings.Trim(fmt.Sprint(field.Enum), "[]"), " ", ", ")
+	} else if field.ExclusiveMinimum != "" && field.Maximum != "" {
+		values = fmt.Sprintf("over %s, up to %s", field.ExclusiveMinimum, field.Maximum)
 	} else if field.Maximum != "" {
 		values = fmt.Sprintf("%s to %s", field.Minimum, field.Maximum)
 	}
