@@ -1,7 +1,5 @@
 // Turns under faults, with all six plugins on. GANGLION_SOAK gives the number of turns; scripts/prove asks for 1,000.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
 import { it } from "node:test";
@@ -10,6 +8,13 @@ import { processes, STRANGER, until } from "./openclaw.js";
 const turns = Number(process.env.GANGLION_SOAK ?? 12);
 const ours = /ganglion (bridge|serve-plugin \S+)$/;
 const writers = 20;
+const stores = {
+  memory: { write: (token) => ["memory", "save", token], list: ["memory", "export"], field: "text" },
+  sealed: { write: (token) => ["memory", "save", token, "--privacy", "P0"], list: ["memory", "export"], field: "text" },
+  notes: { write: (token) => ["notes", "log", "--task", token, "--outcome", "failure"], list: ["notes", "search", "beside", "--limit", "100"], field: "task" },
+  jobs: { write: (token) => ["heartbeat", "add", token, "--schedule", "7d", "--command", "true"], list: ["heartbeat", "status"], field: "name" },
+  tasks: { write: (token) => ["task", "add", token], list: ["task", "list"], field: "title" },
+};
 
 /** Memory that is the processes' own, in MB, and their open files. */
 function usage(pids) {
@@ -88,16 +93,16 @@ export function soakInTheGateway(claw) {
     for (const sample of samples) assert.ok(sample.megabytes / sample.processes < 1.5 * (samples[0].megabytes / samples[0].processes) && sample.files / sample.processes < 1.5 * (samples[0].files / samples[0].processes));
   });
 
-  it(`loses nothing while ${writers} processes write beside the Gateway`, async () => {
-    await Promise.all([
-      turn(turns + 4 - (turns % 4)),
-      ...Array.from({ length: writers }, async (_, n) => {
-        assert.deepEqual(await once(spawn(claw.binary, ["memory", "save", `beside${n}z`], { env: claw.env }), "exit"), [0, null]);
-        acknowledged.push(`beside${n}z`);
-      }),
-    ]);
-    const exported = await claw.run(claw.binary, ["memory", "export"]);
-    assert.deepEqual(acknowledged.filter((token) => exported.split(`"text":"${token}`).length !== 2), []);
+  it(`loses nothing while ${writers} processes write to each store beside the Gateway`, async () => {
+    const tokens = Object.fromEntries(Object.keys(stores).map((name) => [name, Array.from({ length: writers }, (_, n) => `beside${name}${n}z`)]));
+    for (const [round, [name, { write }]] of Object.entries(stores).entries()) {
+      await Promise.all([turn(4 * (turns + round)), ...tokens[name].map((token) => claw.run(claw.binary, write(token)))]);
+    }
+    tokens.memory.push(...acknowledged);
+    for (const [name, { list, field }] of Object.entries(stores)) {
+      const listing = await claw.run(claw.binary, [...list, "--json"]);
+      assert.deepEqual(tokens[name].filter((token) => listing.split(new RegExp(`"${field}": ?"${token}`)).length !== 2), []);
+    }
   });
 
   it("leaves no process behind", async () => {
