@@ -16,6 +16,7 @@ after(async () => {
 });
 
 const launcher = path.join(claw.workspace, "skills/ganglion/ganglion.mjs");
+const included = path.join(claw.state, "session.json5");
 const installed = (name) => path.join(claw.state, "extensions/ganglion", name);
 const ganglion = (...args) => claw.run("node", [launcher, ...args]);
 const clawhub = (...args) => claw.run("clawhub", [...args, "--workdir", claw.workspace, "--registry", registry.url, "--no-input"]);
@@ -30,7 +31,8 @@ describe("installed from ClawHub", () => {
     else await claw.run(path.join(repository, "scripts/package"), ["--host", "--out", dist]);
     claw.hideGo();
     claw.env.OPENCLAW_CLAWHUB_URL = registry.url;
-    claw.editConfig((config) => delete config.commands);
+    fs.writeFileSync(included, "{ mainKey: 'main' }");
+    claw.editConfig((config) => Object.assign(config, { commands: undefined, session: { $include: "./session.json5" } }));
     // OpenClaw's first write spells out some defaults of its own.
     await claw.run("openclaw", ["config", "set", "agents.defaults.userTimezone", "Asia/Shanghai"]);
     original = settings();
@@ -71,6 +73,7 @@ describe("installed from ClawHub", () => {
     assert.match(output, /✓ Ganglion is in OpenClaw's config, with conversation access[^]*Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
     assert.deepEqual(claw.config.plugins.entries.ganglion.config, { heartbeat: { enabled: true }, persona: { cognition: { guard: true } } });
+    assert.match(fs.readFileSync(included, "utf8"), /per-channel-peer/);
     await claw.stop();
     await claw.start();
     const { reply, requests } = await claw.chat("记住 我的车位是 B2-117");
@@ -135,6 +138,7 @@ describe("installed from ClawHub", () => {
   it("uninstalls, leaving the config as it was and the data where it is", async () => {
     await ganglion("setup", "--uninstall", "--yes");
     assert.deepEqual(settings(), original);
+    assert.doesNotMatch(fs.readFileSync(included, "utf8"), /dmScope/);
     assert.ok(!fs.existsSync(installed("")));
     assert.match(claw.stored(), /B2-117/);
   });
