@@ -29,8 +29,12 @@ func (l Lease) stopFile() string { return filepath.Join(string(l), ".stop") }
 func (l Lease) Take(ctx context.Context, patience time.Duration) (release func(), err error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	release, err = durable.Lock(waiting, filepath.Join(string(l), ".lease"))
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	path := filepath.Join(string(l), ".lease")
+	if release, err = durable.Lock(waiting, path); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+		return release, err
+	}
+	// A slow disk can use up the patience before the first try.
+	if release, err = durable.TryLock(path); release == nil && err == nil {
 		return nil, ErrHeld
 	}
 	return release, err

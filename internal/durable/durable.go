@@ -41,6 +41,15 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
+// TryLock is Lock with no wait, in a folder that exists. It gives no unlock if another has the lock.
+func TryLock(path string) (unlock func(), err error) {
+	lock := flock.New(path, flock.SetPermissions(fileMode))
+	if locked, err := lock.TryLock(); !locked {
+		return nil, err
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
 // Write replaces a file. A crash leaves the old content or the new.
 func Write(path string, content []byte) error { return replace(path, content, true) }
 
