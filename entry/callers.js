@@ -1,4 +1,5 @@
 // Works out who is asking. OpenClaw tells that in pieces, at different hooks; what is unknown counts as a stranger in a group.
+import { Arrivals, wordsOf } from "./arrivals.js";
 
 /**
  * @typedef {import("./types.js").Caller} Caller
@@ -13,7 +14,16 @@
  * @property {string} [senderId]
  * @property {string} [chatId]
  * @property {{kind?: string}} [inputProvenance]
- * @typedef {{owner?: boolean, chatType?: string, internal?: boolean, text?: string, heard?: boolean, agent?: string}} Evidence
+ * @typedef {import("./arrivals.js").Arrival} Arrival
+ * @typedef {object} Evidence
+ * @property {boolean} [owner]
+ * @property {string} [chatType]
+ * @property {boolean} [internal]
+ * @property {Arrival} [arrival] The run's message, where the channel named the run.
+ * @property {import("./arrivals.js").Words} [words]
+ * @property {boolean} [heard]
+ * @property {boolean} [missed] The host gave no answer on its message.
+ * @property {string} [agent]
  */
 
 const remembered = 2_000;
@@ -46,7 +56,7 @@ export class Callers {
   inGateway = false;
   /** @type {Map<string, Evidence>} */
   #byRun = new Map();
-  /** @type {Map<string, Evidence>} */
+  /** @type {Map<string, Arrivals>} */
   #bySender = new Map();
   /** The turn that each session is running. @type {Map<string, Origin>} */
   #active = new Map();
@@ -64,11 +74,27 @@ export class Callers {
   /**
    * Records a message that came in through a channel.
    * @param {Origin} origin
-   * @param {Evidence} evidence
+   * @param {Arrival} arrival
    */
-  arrived(origin, evidence) {
-    Object.assign(this.run(origin.runId), evidence);
-    if (origin.channel !== ownChannel && origin.senderId) remember(this.#bySender, senderKey(origin), evidence);
+  arrived(origin, arrival) {
+    Object.assign(this.run(origin.runId), { owner: arrival.owner, chatType: arrival.chatType, arrival });
+    if (origin.channel === ownChannel || !origin.senderId) return;
+    const key = senderKey(origin);
+    remember(this.#bySender, key, this.#bySender.get(key) ?? new Arrivals()).add({ ...arrival });
+  }
+
+  /**
+   * Ties a turn to the message that it answers, once, and gives that message's words.
+   * @param {Origin} origin
+   * @param {string} prompt
+   */
+  open(origin, prompt) {
+    const run = this.run(origin.runId);
+    if (run.words) return run.words;
+    const taken = this.#bySender.get(senderKey(origin))?.take(origin.chatId, prompt);
+    if (taken?.chatType) run.chatType ??= taken.chatType;
+    run.words = wordsOf(prompt, run.arrival ?? taken);
+    return run.words;
   }
 
   /** @param {Origin} origin */
@@ -78,7 +104,7 @@ export class Callers {
 
   /** @param {Origin} origin */
   end({ sessionKey = "", runId }) {
-    this.run(runId).text = undefined;
+    Object.assign(this.run(runId), { words: undefined, arrival: undefined });
     if (this.#active.get(sessionKey)?.runId === runId) this.#active.delete(sessionKey);
   }
 
@@ -90,7 +116,7 @@ export class Callers {
    */
   ofTurn(origin, given) {
     const { sessionKey = "", channel, senderId } = origin;
-    const evidence = { ...this.#bySender.get(senderKey(origin)), ...this.run(origin.runId), ...given };
+    const evidence = { ...this.#bySender.get(senderKey(origin))?.about(origin.chatId), ...this.run(origin.runId), ...given };
     const where = { agent: origin.agentId, session: sessionKey, run: origin.runId, workspace: origin.workspaceDir, incognito: incognitoSession.test(sessionKey) };
     const fromPerson = origin.trigger === "user" && !evidence.internal && (origin.inputProvenance?.kind ?? "external_user") === "external_user";
     // Not the owner: a job's or a subagent's answer may be delivered anywhere.

@@ -1,4 +1,5 @@
 // Relays OpenClaw's hooks to the host. Every relay has a deadline, and falls back to doing nothing.
+import { arrivalOf } from "./arrivals.js";
 import { messageOf } from "./rpc.js";
 
 /**
@@ -11,6 +12,8 @@ import { messageOf } from "./rpc.js";
 
 /** Under the 15 seconds after which OpenClaw gives up on a hook, and for some hooks on the turn. */
 export const deadlineMs = 12_000;
+
+const missedNotice = "The Ganglion plugin gave no answer on this message. If it asks to remember or forget something, or to start or stop work, say that this may not have been done, and do not say that it was.";
 
 /**
  * @param {Api} api
@@ -55,7 +58,7 @@ function watchSenders(api, { callers }) {
   api.on("reply_dispatch", async ({ ctx: message, runId, sessionKey }, { cfg }) => {
     const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
     const owner = resolveCommandAuthorization({ ctx: message, cfg, commandAuthorized: message.CommandAuthorized }).senderIsOwner;
-    callers.arrived({ runId, sessionKey, channel: message.Provider, senderId: message.SenderId }, { owner, chatType: message.ChatType ?? "unknown" });
+    callers.arrived({ runId, sessionKey, channel: message.Provider, senderId: message.SenderId }, arrivalOf(message, owner));
   });
   // The only word on a turn that came through no channel, as from `openclaw agent`.
   api.on("before_message_write", (event) => {
@@ -67,10 +70,7 @@ function watchSenders(api, { callers }) {
   });
   api.on("agent_end", (_event, context) => callers.end(context));
   // Lets our CLI, when the model runs it, act for the person who asked.
-  api.on("resolve_exec_env", (_event, context) => {
-    const caller = callers.ofSession(context);
-    return caller.via ? { GANGLION_CALLER: JSON.stringify(caller) } : undefined;
-  });
+  api.on("resolve_exec_env", (_event, context) => ({ GANGLION_CALLER: JSON.stringify(callers.ofSession(context)) }));
 }
 
 /**
@@ -81,11 +81,11 @@ function relayTurns(api, shared) {
   const { callers } = shared;
   let warned = false;
 
-  api.on("before_agent_reply", async ({ cleanedBody: text }, context) => {
+  api.on("before_agent_reply", async ({ cleanedBody }, context) => {
+    const words = callers.open(context, cleanedBody);
     const caller = callers.ofTurn(context);
     if (caller.audience === "background" || caller.owner === undefined) return;
-    Object.assign(callers.run(context.runId), { text, heard: true });
-    const verdict = /** @type {Verdict | undefined} */ (await relay(api, shared, "message", caller, { text }));
+    const verdict = await hear(context, words);
     if (!verdict?.handled) return;
     callers.end(context);
     return { handled: true, reply: { text: verdict.reply } };
@@ -93,19 +93,19 @@ function relayTurns(api, shared) {
 
   api.on("before_prompt_build", async ({ prompt }, context) => {
     callers.begin(context);
+    // The words of the earlier hook stand, since this prompt can have OpenClaw's own notices before them.
+    const words = callers.open(context, prompt);
     const caller = callers.ofTurn(context);
     if (caller.audience === "background") return;
-    const run = callers.run(context.runId);
-    // The prompt can have OpenClaw's own notices before the person's words.
-    const text = (run.text ??= prompt);
     if (caller.owner === undefined) return;
     await hearLate(context);
-    const attachment = /** @type {{context: string} | undefined} */ (await relay(api, shared, "prompt", caller, { text }));
+    const attachment = /** @type {{context: string} | undefined} */ (await relay(api, shared, "prompt", caller, words));
     if (shared.host.failure && caller.owner && caller.audience === "direct" && !warned) {
       warned = true;
       return { prependContext: `Tell the user that the Ganglion plugin is not running, so it saves and recalls nothing: ${shared.host.failure}.` };
     }
-    return attachment?.context ? { prependContext: attachment.context } : undefined;
+    const added = [callers.run(context.runId).missed && missedNotice, attachment?.context].filter(Boolean).join("\n");
+    return added ? { prependContext: added } : undefined;
   });
 
   // By now OpenClaw knows the owner in every case.
@@ -120,10 +120,19 @@ function relayTurns(api, shared) {
    * @param {import("./callers.js").Origin} context
    */
   async function hearLate(context) {
+    const { words, heard } = callers.run(context.runId);
+    if (words && !heard && callers.ofTurn(context).audience !== "background") await hear(context, { ...words, late: true });
+  }
+
+  /**
+   * @param {import("./callers.js").Origin} context
+   * @param {import("./arrivals.js").Words & {late?: boolean}} turn
+   */
+  async function hear(context, turn) {
     const run = callers.run(context.runId);
-    const { text, heard } = run;
-    if (text === undefined || heard) return;
     run.heard = true;
-    await relay(api, shared, "message", callers.ofTurn(context), { text, late: true });
+    const verdict = /** @type {Verdict | undefined} */ (await relay(api, shared, "message", callers.ofTurn(context), turn));
+    run.missed = verdict === undefined;
+    return verdict;
   }
 }

@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { findBinary } from "./binary.js";
+import { withoutMarks } from "./marks.js";
 import { messageOf, Peer } from "./rpc.js";
 
 const pingAfterMs = 2_000;
@@ -99,7 +100,7 @@ export class Host {
     const { stateDir, start, serve, logger } = this.#options;
     this.#crashes = this.#crashes.filter((at) => Date.now() - at < crashWindowMs);
     if (this.#crashes.length >= crashBudget) throw new Error(`the host crashed ${crashBudget} times, and rests for up to ten minutes`);
-    const child = spawn(file, ["bridge"], { env: { ...process.env, OPENCLAW_STATE_DIR: stateDir, GANGLION_OPENCLAW_MAIN: process.argv[1] }, windowsHide: true });
+    const child = spawn(file, ["bridge"], { env: { ...withoutMarks(process.env), OPENCLAW_STATE_DIR: stateDir, GANGLION_OPENCLAW_MAIN: process.argv[1] }, windowsHide: true });
     // An idle host must not keep `openclaw agent --local` from ending. It ends when its input does.
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) /** @type {{unref(): void}} */ (handle).unref();
     createInterface({ input: child.stderr }).on("line", (line) => logger.warn(`ganglion: ${line}`));

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { findBinary } from "./binary.js";
+import { asLaunched } from "./marks.js";
 import { messageOf } from "./rpc.js";
 
 /**
@@ -23,13 +24,14 @@ export function stateDirOf(env) {
  * @param {string} root The plugin's folder.
  * @param {string} stateDir
  * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
  * @returns {Promise<number>} The exit code.
  */
-export async function launch(root, stateDir, args) {
+export async function launch(root, stateDir, args, env = process.env) {
   try {
     const { file, build } = await findBinary(root, stateDir);
     await build?.();
-    const child = spawn(file, args, { stdio: "inherit", env: { ...process.env, GANGLION_PACKAGE: root } });
+    const child = spawn(file, args, { stdio: "inherit", env: { ...env, GANGLION_PACKAGE: root } });
     process.on("SIGTERM", () => child.kill("SIGTERM"));
     // A terminal interrupts the child too, and a second interrupt would end it before it has tidied up.
     process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
@@ -50,7 +52,7 @@ export function registerCli(api) {
   api.registerCli(
     ({ program }) => {
       program.command(command.name).description(command.description).helpOption(false).allowUnknownOption().argument("[words...]").action(async (/** @type {string[]} */ words) => {
-        process.exitCode = await launch(api.rootDir ?? path.dirname(import.meta.dirname), stateDirOf(process.env), words);
+        process.exitCode = await launch(api.rootDir ?? path.dirname(import.meta.dirname), stateDirOf(process.env), words, asLaunched(process.env));
       });
     },
     { descriptors: [command] },

@@ -5,6 +5,7 @@ import { execPolicy } from "./approvals.js";
 import { Callers } from "./callers.js";
 import { startClock } from "./clock.js";
 import { Host } from "./host.js";
+import { markGateway } from "./marks.js";
 import { complete, runAgent } from "./model.js";
 import { sendToOwner } from "./owner.js";
 import { preparePolls } from "./polls.js";
@@ -79,6 +80,7 @@ function follow(api, shared) {
     id: "ganglion",
     start(context) {
       shared.service = api;
+      markGateway(process.env);
       shared.callers.inGateway = shared.host.resident = true;
       shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
       preparePolls(shared).catch((error) => api.logger.warn(`ganglion: idle polls will go to the model: ${error}`));

@@ -35,7 +35,7 @@ type parser struct {
 }
 
 var parsers = []parser{
-	{"memory phrases", "帮我记一下：明天下午三点体检，然后 forget my old address. ", func(_ testing.TB, text string) { memoryPhrase.Parse(envelope.Open(text)) }},
+	{"memory phrases", "帮我记一下：明天下午三点体检，然后 forget my old address. ", func(_ testing.TB, text string) { memoryPhrase.Parse(envelope.Open(text, "").Own) }},
 	{"loop phrases", "自动迭代 在 ~/app 里 优化性能 `make test` 最多 10 次 --scope src/** ", func(_ testing.TB, text string) { loopPhrase.Parse(text) }},
 	{"messages", "不对，下周三 3:30pm 把 ./a.go 发给 https://example.test，3 份。", func(_ testing.TB, text string) { understand.Read(text, time.Unix(1e9, 0)) }},
 	{"dates", "2026年5月2日 09:15 ", func(_ testing.TB, text string) { _, _ = dates.ParseStamp(text, time.UTC) }},

@@ -25,6 +25,15 @@ if [ ! -e "$GANGLION_TOOLS/ready" ]; then
   touch "$GANGLION_TOOLS/ready"
 fi
 PATH=$tools_path
+
+# OpenClaw takes its Feishu plugin only from npm, and the tests run offline, so it waits in a cache.
+GANGLION_FEISHU=@openclaw/feishu@2026.9.5
+export GANGLION_FEISHU
+if [ ! -e "$GANGLION_TOOLS/npm/feishu-${GANGLION_FEISHU##*@}" ]; then
+  npm cache add "$GANGLION_FEISHU" --cache "$GANGLION_TOOLS/npm" >&2
+  npm view "$GANGLION_FEISHU" version --cache "$GANGLION_TOOLS/npm" >/dev/null
+  touch "$GANGLION_TOOLS/npm/feishu-${GANGLION_FEISHU##*@}"
+fi
 go mod download
 
 # Runs a command with no network but loopback, where the system can do that. OpenClaw calls out by default.

@@ -1,6 +1,10 @@
 package sdk
 
-import "ganglion/sdk/lang"
+import (
+	"strings"
+
+	"ganglion/sdk/lang"
+)
 
 // Audience is who will see the answer to a call.
 type Audience string
@@ -81,6 +85,15 @@ func (c Caller) FromModel() bool { return c.Via == ViaTool || c.Via == ViaExec }
 func (c Caller) Unattended() Caller {
 	c.Audience, c.Via, c.Session, c.Run, c.Dir, c.Approved = Background, "", "", "", "", false
 	return c
+}
+
+// AddressOf gives a Person other than the owner as CHANNEL:ID.
+func AddressOf(person string) string {
+	parts := strings.SplitN(person, ":", 4)
+	if len(parts) < 4 {
+		return person
+	}
+	return strings.TrimPrefix(parts[1]+":"+parts[3], ":")
 }
 
 func (c Caller) key(kind, id string) string {

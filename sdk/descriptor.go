@@ -13,13 +13,15 @@ import (
 
 // Descriptor is all that the host needs to know before it starts a plugin.
 type Descriptor struct {
-	ID         string            `json:"id"`
-	Groups     map[string]string `json:"groups,omitempty"`
-	Calls      []string          `json:"calls,omitempty"`
-	Config     *manifest.Schema  `json:"config"`
-	Operations []Operation       `json:"operations"`
-	Slash      []Slash           `json:"slash,omitempty"`
-	Features   []Feature         `json:"features,omitempty"`
+	ID          string            `json:"id"`
+	Groups      map[string]string `json:"groups,omitempty"`
+	Calls       []string          `json:"calls,omitempty"`
+	Config      *manifest.Schema  `json:"config"`
+	Operations  []Operation       `json:"operations"`
+	Slash       []Slash           `json:"slash,omitempty"`
+	Features    []Feature         `json:"features,omitempty"`
+	Data        []string          `json:"data,omitempty"`
+	RunsSecrets bool              `json:"runs_secrets,omitempty"`
 }
 
 // Slash is a chat command, "/name WORDS". The words fill the operation's Arg, and the reply is its rendered result.

@@ -36,6 +36,8 @@ var (
 	// OnEmbed asks a plugin to get vectors for its texts, through Embed. It fires only when there is an endpoint:
 	// after each tick, on `ganglion embed`, and to count for `ganglion doctor`.
 	OnEmbed = Op[CatchUp, Coverage]{Name: "on.embed", Timeout: NoTimeout}
+	// OnSettle fires for each agent before a backup and after a restore. Write down what is held in memory, and bring old files up to date.
+	OnSettle = Op[None, None]{Name: "on.settle"}
 	// OnCheckup adds findings to `ganglion doctor`.
 	OnCheckup = Op[None, Findings]{Name: "on.checkup"}
 )
@@ -43,9 +45,11 @@ var (
 // None is the input or result of an operation that has none.
 type None struct{}
 
-// Message is what a person typed, without the channel's envelope.
+// Message is what a person typed or spoke, without the channel's envelope.
 type Message struct {
-	Text   string `json:"text"`
+	Text string `json:"text"`
+	// Quoted is what came with it in other people's words: the message that it replies to or forwards, or a picture's description.
+	Quoted string `json:"quoted,omitempty"`
 	DryRun bool   `json:"dry_run,omitempty"` // Decide, and change nothing.
 	// Late means that the model will answer whatever the verdict is.
 	Late bool `json:"late,omitempty"`
@@ -59,6 +63,10 @@ type Verdict struct {
 	Text    string `json:"text,omitempty"` // The phrase's object, such as the fact to remember.
 	Goal    string `json:"goal,omitempty"` // With Verify, the parts of a phrase that starts work.
 	Verify  string `json:"verify,omitempty"`
+	// Notice is for the model, on this person's next turn that reaches it. It may be this one.
+	Notice string `json:"notice,omitempty"`
+	// Private keeps the message from the later hooks, since it holds words that must not be kept.
+	Private bool `json:"private,omitempty"`
 }
 
 // Speech says which kind of message is about to be sent. A hook gets no say in its facts, so it gets no text.
@@ -69,7 +77,8 @@ type Speech struct {
 // Prompt is a turn on its way to the model.
 type Prompt struct {
 	Text   string `json:"text"`
-	Budget int    `json:"budget"` // Characters left; a longer attachment is dropped.
+	Quoted string `json:"quoted,omitempty"` // As in Message.
+	Budget int    `json:"budget"`           // Characters left; a longer attachment is dropped.
 	DryRun bool   `json:"dry_run,omitempty"`
 }
 

@@ -91,6 +91,12 @@ type Definition[C, S any] struct {
 	Handlers []Handler[S]
 	Slash    []Slash
 	Features []Feature
+	// Data names the plugin's files and folders under Env.Root, with forward slashes, and {agent} for the agent's id.
+	// While none of them exists, the plugin is not started just for OnForget or OnSettle.
+	Data []string
+	// RunsSecrets is for a plugin that keeps commands as they were typed. The host then masks the secrets
+	// in all that comes from it: its results and errors, its messages to the owner, and its prompts.
+	RunsSecrets bool
 }
 
 // Define turns a definition into a Plugin.
@@ -106,7 +112,10 @@ type defined[C, S any] struct {
 func (p *defined[C, S]) ID() string { return p.definition.ID }
 
 func (p *defined[C, S]) Describe() Descriptor {
-	descriptor := Descriptor{ID: p.ID(), Groups: p.definition.Groups, Calls: p.definition.Calls, Config: manifest.SchemaOf[C](), Slash: p.definition.Slash, Features: p.definition.Features}
+	d := p.definition
+	descriptor := Descriptor{
+		ID: d.ID, Groups: d.Groups, Calls: d.Calls, Config: manifest.SchemaOf[C](), Slash: d.Slash, Features: d.Features, Data: d.Data, RunsSecrets: d.RunsSecrets,
+	}
 	for _, handler := range p.definition.Handlers {
 		operation := Operation{Spec: handler.spec, Result: handler.result}
 		if !operation.IsHook() {

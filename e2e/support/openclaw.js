@@ -31,7 +31,7 @@ export function processes() {
     .map(([, pid, parent, , command]) => ({ pid: Number(pid), parent: Number(parent), command }));
 }
 
-async function freePort() {
+export async function freePort() {
   const server = net.createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();

@@ -11,12 +11,16 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// caller is the owner, unless OpenClaw's exec tool started us for someone else.
+// caller is the owner at a terminal. Under OpenClaw it is whoever asked, and a stranger when that is not known.
 func (a *app) caller(via sdk.Route) (caller sdk.Caller, err error) {
 	caller = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: via}
-	if os.Getenv("OPENCLAW_SHELL") == "exec" {
+	switch shell := os.Getenv("OPENCLAW_SHELL"); {
+	case shell == "exec":
 		caller = execCaller(a.options.OpenClaw)
 		caller.Via = sdk.ViaExec
+	case inGateway(), os.Getenv("OPENCLAW_CLI") != "" && shell != "tui-local":
+		// OpenClaw marks all that it starts. A shell of another runtime, such as Codex, gets that mark and no word of who asked.
+		caller = sdk.Caller{Via: sdk.ViaExec}
 	}
 	caller.Agent, caller.Lang = strings.ToLower(cmp.Or(a.agent, caller.Agent, "main")), a.language
 	caller.Dir, _ = os.Getwd() // A folder that is gone names no repository.
@@ -27,6 +31,9 @@ func (a *app) caller(via sdk.Route) (caller sdk.Caller, err error) {
 	}
 	return caller, err
 }
+
+// inGateway reads the mark that our entry leaves in the Gateway's environment.
+func inGateway() bool { return os.Getenv("GANGLION_GATEWAY") != "" }
 
 type channelContext struct {
 	Sender, Chat struct {
@@ -45,6 +52,10 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 	if json.Unmarshal([]byte(os.Getenv("GANGLION_CALLER")), &known) == nil && (encodedChat == "" || known.Sender == chat.Sender.ID) {
 		return known
 	}
+	if encodedChat == "" && (inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "") {
+		return sdk.Caller{}
+	}
+	// With the skill alone there is no entry, and a turn from no channel is from one of the owner's own clients.
 	if encodedChat == "" {
 		return sdk.Caller{Owner: true, Audience: sdk.Direct}
 	}

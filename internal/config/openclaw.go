@@ -33,7 +33,8 @@ type OpenClaw struct {
 		Entries  map[string]agent `json:"entries"`
 	} `json:"agents"`
 	Session struct {
-		DMScope string `json:"dmScope"`
+		DMScope    string `json:"dmScope"`
+		GroupScope string `json:"groupScope"`
 	} `json:"session"`
 	Channels map[string]json.RawMessage `json:"channels"`
 	Tools    toolPolicy                 `json:"tools"`

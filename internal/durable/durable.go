@@ -50,13 +50,46 @@ func TryLock(path string) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil
 }
 
-// Write replaces a file. A crash leaves the old content or the new.
-func Write(path string, content []byte) error { return replace(path, content, true) }
+// Write replaces a file, or the one that a link leads to. A crash leaves the old content or the new.
+func Write(path string, content []byte) error { return replace(path, writing(content), true) }
+
+// WriteStream is Write for content that is made as it goes.
+func WriteStream(path string, fill func(io.Writer) error) error { return replace(path, fill, true) }
 
 // WriteCache replaces a file without waiting for the disk, for content that can be lost or made again.
-func WriteCache(path string, content []byte) error { return replace(path, content, false) }
+func WriteCache(path string, content []byte) error { return replace(path, writing(content), false) }
 
-func replace(path string, content []byte, synced bool) error {
+func writing(content []byte) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	}
+}
+
+// IsLeftover reports whether a file's name is that of a write which is not finished.
+func IsLeftover(name string) bool { return strings.HasSuffix(name, tempSuffix) }
+
+// IsLink reports whether a path is a symbolic link.
+func IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// followed gives the file that a link leads to, and that file's own mode. Replacing the link would leave the old content there.
+func followed(path string) (target string, mode fs.FileMode) {
+	if !IsLink(path) {
+		return path, fileMode
+	}
+	target, err := filepath.EvalSymlinks(path)
+	info, statErr := os.Stat(path)
+	if err != nil || statErr != nil || !info.Mode().IsRegular() {
+		return path, fileMode
+	}
+	return target, info.Mode().Perm()
+}
+
+func replace(path string, fill func(io.Writer) error, synced bool) error {
+	path, mode := followed(path)
 	dir := filepath.Dir(path)
 	if err := makeDir(dir); err != nil {
 		return err
@@ -65,7 +98,10 @@ func replace(path string, content []byte, synced bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = temp.Write(content)
+	err = fill(temp)
+	if err == nil && mode != fileMode {
+		err = temp.Chmod(mode)
+	}
 	if err == nil && synced {
 		err = temp.Sync()
 	}
@@ -165,7 +201,7 @@ func Remove(path string) error {
 // RemoveLeftovers deletes the half-written files that crashes left under dir. Hold the writers' lock.
 func RemoveLeftovers(dir string) error {
 	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(path, tempSuffix) {
+		if err == nil && IsLeftover(path) {
 			return Remove(path)
 		}
 		return nil

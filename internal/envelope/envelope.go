@@ -1,54 +1,68 @@
-// Package envelope recovers what a person typed from a message that a channel,
-// OpenClaw or a memory plugin has wrapped.
+// Package envelope recovers a person's own words from a message that a channel,
+// OpenClaw or a memory plugin has wrapped, and sets apart what came with them.
 package envelope
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"ganglion/internal/words"
 )
 
 // Only wrappers at the edges are removed: the same marks inside a message are the person's own words.
-var leading = sync.OnceValue(func() *regexp.Regexp {
-	const speaker = `(?:[^\n:：]{1,60}: )?`
-	return regexp.MustCompile(`\A(?:` + strings.Join([]string{
-		`(?s:<ganglion-[a-z]+>.*?</ganglion-[a-z]+>)`,
-		`(?s:<relevant[-_]memories>.*?</relevant[-_]memories>)`,
-		`(?s:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT.*?END_OPENCLAW_INTERNAL_CONTEXT>>>)`,
-		metadataBlock,
-		`System(?: \(untrusted\))?: \[[^\n]*\n`,
-		`\[message_id: [^\]\n]*\]\s*` + speaker,
-		`\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]`,
-		`\[[A-Z][A-Za-z]+ [^\]\n]*\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]*\] ` + speaker,
-		`ou_[0-9a-z]+: `,
-		`<at [^>]*>[^<]*</at>`,
-		`<@[!&]?\w+>`,
-		`@[\p{L}\p{N}_.-]+[,:，：]?[\s\p{Zs}]`,
-	}, "|") + `)`)
-})
+var leading = words.NewPattern(`\A(?:` + strings.Join([]string{
+	`(?s:<ganglion-[a-z]+>.*?</ganglion-[a-z]+>)`,
+	`(?s:<relevant[-_]memories>.*?</relevant[-_]memories>)`,
+	`(?s:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT.*?END_OPENCLAW_INTERNAL_CONTEXT>>>)`,
+	metadataBlock,
+	`System(?: \(untrusted\))?: \[[^\n]*\n`,
+	`\[message_id: [^\]\n]*\]\s*` + speaker,
+	`\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]`,
+	`\[[A-Z][A-Za-z]+ [^\]\n]*\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]*\] ` + speaker,
+	`ou_[0-9a-z]+: `,
+	`\[media attached[^\n]*\]|<media:\w+>`,
+}, "|") + `)`)
 
-const metadataBlock = `(?:[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]*\)|[Mm]etadata)|Sender|Conversation info):?[ \t]*\r?\n` + "```json(?s:.*?)```"
+const (
+	speaker       = `(?:[^\n\[]{1,60}?: )?`
+	metadataBlock = `(?:[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]*\)|[Mm]etadata)|Sender|Conversation info):?[ \t]*\r?\n` + "```json(?s:.*?)```"
+)
 
-var trailing = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n\s*(?:\[(?:message_id|System): [^\n]*\]|<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT(?s:.*))\z`)
-})
+var trailing = words.NewPattern(`\n\s*(?:\[(?:message_id|System): [^\n]*\]|<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT(?s:.*))\z`)
 
 const maxWrappers = 32
 
-// Open strips the wrappers.
-func Open(message string) string {
-	text := strings.TrimSpace(message)
-	if !strings.ContainsAny(text, "<[@:\n") {
-		return text
+// Letter is an opened message.
+type Letter struct {
+	Own    string // Typed or spoken by the sender.
+	Quoted string // Replied to, forwarded, or made by a machine from a picture or a file.
+}
+
+func (l *Letter) quote(text string) {
+	if text = strings.TrimSpace(text); !strings.Contains(l.Quoted, text) {
+		l.Quoted = strings.TrimSpace(l.Quoted + "\n" + text)
 	}
+}
+
+// Open strips the wrappers. quoted is what the channel has already said the message replies to or forwards.
+func Open(message, quoted string) Letter {
+	letter := Letter{strings.TrimSpace(message), strings.TrimSpace(quoted)}
 	for range maxWrappers {
-		if at := leading().FindStringIndex(text); at != nil {
-			text = strings.TrimSpace(text[at[1]:])
-		} else if at := trailing().FindStringIndex(text); at != nil {
-			text = strings.TrimSpace(text[:at[0]])
-		} else {
+		if !strings.ContainsAny(letter.Own, "<[@:\n") || !letter.unwrap() && !letter.dropMention() && !letter.splitQuote() && !letter.splitMedia() {
 			break
 		}
+		letter.Own = strings.TrimSpace(letter.Own)
 	}
-	return text
+	return letter
+}
+
+func (l *Letter) unwrap() bool {
+	if at := leading().FindStringIndex(l.Own); at != nil {
+		l.Own = l.Own[at[1]:]
+		return true
+	}
+	if at := trailing().FindStringIndex(l.Own); at != nil {
+		l.Own = l.Own[:at[0]]
+		return true
+	}
+	return false
 }

@@ -14,12 +14,12 @@ func TestOpen(t *testing.T) {
 		"@agent_bot " + said,
 		`<at user_id="ou_9">助手</at> ` + said + "\n[message_id: om_1]",
 	} {
-		if got := Open(wrapped); got != said {
+		if got := Open(wrapped, "").Own; got != said {
 			t.Errorf("%q gave %q", wrapped, got)
 		}
 	}
 	for _, plain := range []string{"记住 配置是:\n```json\n{}\n```", "remember: mail me@example.com", "[urgent] fix it", "记住 <ganglion-memory>x</ganglion-memory>"} {
-		if got := Open(plain); got != plain {
+		if got := Open(plain, "").Own; got != plain {
 			t.Errorf("%q became %q", plain, got)
 		}
 	}

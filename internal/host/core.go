@@ -28,7 +28,7 @@ var (
 var (
 	sayOp = sdk.Op[sayInput, sayResult]{
 		Name: "say", Summary: "Send one chat message through the hooks, with no OpenClaw", Surfaces: sdk.CLI, Arg: "text",
-		Examples: []string{`say "记住 我对花生过敏"`, `say "我对什么过敏？"`, `say --from telegram:222 --group -100500 "Remember: lunch is at noon"`},
+		Examples: []string{`say "记住 我对花生过敏"`, `say "我对什么过敏？"`, `say "记住 周五交房租" --quoted "房租涨了两百"`, `say --from telegram:222 --group -100500 "Remember: lunch is at noon"`},
 	}
 	pluginsOp = sdk.Op[sdk.None, pluginList]{Name: "plugins.list", Summary: "List the plugins, and whether each is on", Surfaces: sdk.CLI, Examples: []string{"plugins list --json"}}
 )
@@ -48,16 +48,19 @@ func (h *Host) core(ctx context.Context) *member {
 			sdk.Handle(disableOp, switchTo(false)),
 			sdk.Handle(setupOp, (*Host).setup),
 			sdk.Handle(importOp, (*Host).importOld),
+			sdk.Handle(backupOp, (*Host).backup),
+			sdk.Handle(restoreOp, (*Host).restore),
 			sdk.Handle(catchUpOp, (*Host).catchUp),
 			sdk.Handle(messageOp, (*Host).message),
 			sdk.Handle(promptOp, (*Host).prompt),
 			sdk.Handle(sdk.Offers, (*Host).offers),
 			sdk.Handle(commandOp, (*Host).command),
-			sdk.Handle(toolResultOp, gather(sdk.OnToolResult)),
+			sdk.Handle(toolResultOp, (*Host).toolResult),
 			sdk.Handle(replyOp, gather(sdk.OnReply)),
 			sdk.Handle(sessionEndOp, broadcast(sdk.OnSessionEnd)),
 			sdk.Handle(lookupOp, (*Host).lookup),
-			sdk.Handle(toolUseOp, broadcast(sdk.OnToolUse)),
+			sdk.Handle(toolUseOp, (*Host).toolUse),
+			sdk.Handle(sdk.Erase, (*Host).erase),
 			sdk.Handle(pollOp, (*Host).poll),
 			sdk.Handle(sdk.ExecLimit, (*Host).nameExecLimit),
 			sdk.Handle(tickOp, (*Host).tick),
@@ -77,6 +80,7 @@ func (h *Host) core(ctx context.Context) *member {
 
 type sayInput struct {
 	Text   string `json:"text" jsonschema_description:"The message."`
+	Quoted string `json:"quoted,omitempty" jsonschema_description:"What the message replies to or forwards. It never counts as the sender's own words."`
 	DryRun bool   `json:"dry_run,omitempty" jsonschema_description:"Show what would happen, and change nothing."`
 	From   string `json:"from,omitempty" jsonschema_description:"Speak as this sender, ID or CHANNEL:ID, and not as the owner."`
 	Group  string `json:"group,omitempty" jsonschema_description:"Speak in this group, ID or CHANNEL:ID."`
@@ -101,7 +105,7 @@ func (h *Host) say(ctx context.Context, caller sdk.Caller, in sayInput) (result 
 	if caller, err = h.speaker(caller, in); err != nil {
 		return result, err
 	}
-	turn := Turn{Text: in.Text, DryRun: in.DryRun}
+	turn := Turn{Text: in.Text, Quoted: in.Quoted, DryRun: in.DryRun}
 	if result.Verdict, err = h.message(ctx, caller, turn); err != nil || result.Handled {
 		return result, err
 	}

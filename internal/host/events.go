@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -38,14 +39,19 @@ func emit[In, Out any](ctx context.Context, h *Host, event sdk.Op[In, Out], call
 			if ctx.Err() != nil {
 				return
 			}
-			// The supervisor has recorded what makes a plugin unavailable.
-			if err != nil && !sdk.HasCode(err, sdk.Unavailable) {
-				h.faults.record(hook.plugin.descriptor.ID, event.Name+" was skipped: "+sdk.Explain(err, lang.English).Message)
-			}
-			if err == nil && !yield(out) {
+			if err != nil {
+				h.recordSkip(hook, err)
+			} else if !yield(out) {
 				return
 			}
 		}
+	}
+}
+
+func (h *Host) recordSkip(skipped hook, err error) {
+	// The supervisor has recorded what makes a plugin unavailable.
+	if !sdk.HasCode(err, sdk.Unavailable) {
+		h.faults.record(skipped.plugin.descriptor.ID, skipped.spec.Name+" was skipped: "+sdk.Explain(err, lang.English).Message)
 	}
 }
 
@@ -81,25 +87,31 @@ func (h *Host) hooks(event string) []hook {
 
 // Turn is a chat message as OpenClaw gives it.
 type Turn struct {
-	Text   string `json:"text"`
-	DryRun bool   `json:"dry_run,omitempty"`
-	Late   bool   `json:"late,omitempty"`
+	Text string `json:"text"`
+	// Quoted is what the channel says that the message replies to. With Forwarded, Text is not the sender's either.
+	Quoted    string `json:"quoted,omitempty"`
+	Forwarded bool   `json:"forwarded,omitempty"`
+	DryRun    bool   `json:"dry_run,omitempty"`
+	Late      bool   `json:"late,omitempty"`
 }
 
-// open returns the person's own words, and the caller with their language.
-func (h *Host) open(turn Turn, caller sdk.Caller) (string, sdk.Caller) {
-	text := envelope.Open(lang.Clip(turn.Text, maxMessageCharacters))
-	language := lang.Of(text)
-	if caller.Owner && inNoLanguage.In(text) {
+// open sets the person's own words apart, and gives the caller with their language.
+func (h *Host) open(turn Turn, caller sdk.Caller) (envelope.Letter, sdk.Caller) {
+	letter := envelope.Open(lang.Clip(turn.Text, maxMessageCharacters), lang.Clip(turn.Quoted, maxMessageCharacters))
+	if turn.Forwarded {
+		letter = envelope.Letter{Quoted: strings.TrimSpace(letter.Own + "\n" + letter.Quoted)}
+	}
+	language := lang.Of(letter.Own)
+	if caller.Owner && inNoLanguage.In(letter.Own) {
 		language = cmp.Or(h.lastLanguage(caller), language)
 	}
 	caller.Lang = h.Language(language)
-	return text, caller
+	return letter, caller
 }
 
 func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Verdict, error) {
-	message := sdk.Message{DryRun: turn.DryRun, Late: turn.Late}
-	message.Text, caller = h.open(turn, caller)
+	letter, caller := h.open(turn, caller)
+	message := sdk.Message{Text: letter.Own, Quoted: letter.Quoted, DryRun: turn.DryRun, Late: turn.Late}
 	if !turn.DryRun {
 		h.noteLanguage(caller, message.Text)
 		var listeners sync.WaitGroup
@@ -116,10 +128,23 @@ func (h *Host) message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.V
 	return verdict, nil
 }
 
+// missed goes to the model when a plugin could not look at a message. Only that plugin knows whether it held a request.
+const missed = "The plugin %s failed on this person's message (%s). If the message asked for its work, such as to remember or forget something, " +
+	"that was not done. Tell them so, and do not say that it was."
+
 func (h *Host) phrase(ctx context.Context, caller sdk.Caller, message sdk.Message) sdk.Verdict {
 	result := sdk.Verdict{Intent: "none"}
-	for verdict := range emit(ctx, h, sdk.OnMessage, caller, &message) {
-		if verdict.Handled {
+	for _, hook := range h.hooks(sdk.OnMessage.Name) {
+		if !hook.wants(message.Text) {
+			continue
+		}
+		verdict, err := sdk.OnMessage.Call(ctx, hook, caller, message)
+		if err != nil && ctx.Err() == nil {
+			h.recordSkip(hook, err)
+			verdict.Notice = fmt.Sprintf(missed, hook.plugin.descriptor.ID, sdk.Explain(err, lang.English).Code)
+		}
+		h.notices.add(caller, verdict.Notice)
+		if verdict.Handled || verdict.Private {
 			return verdict
 		}
 		if result.Intent == "none" && verdict.Intent != "" {
@@ -138,9 +163,12 @@ func (h *Host) voiced(ctx context.Context, caller sdk.Caller, speech sdk.Speech,
 }
 
 func (h *Host) prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Attachment, error) {
-	prompt := sdk.Prompt{Budget: injectionBudget, DryRun: turn.DryRun}
-	prompt.Text, caller = h.open(turn, caller)
-	all := sdk.Attachment{Context: h.handOver(ctx, caller, turn.DryRun)}
+	letter, caller := h.open(turn, caller)
+	prompt := sdk.Prompt{Text: letter.Own, Quoted: letter.Quoted, Budget: injectionBudget, DryRun: turn.DryRun}
+	all := sdk.Attachment{Context: h.notices.take(caller)}
+	if all.Context == "" {
+		all.Context = h.handOver(ctx, caller, turn.DryRun)
+	}
 	if all.Context == "" {
 		all.Context = h.reminders.take(caller)
 	}

@@ -72,6 +72,7 @@ type Host struct {
 	plugins     []*member // The host's own operations come first.
 	routes      map[string]*route
 	reminders   reminders
+	notices     notices
 	languages   sync.Map // The owner's last lang.Code, by agent.
 }
 

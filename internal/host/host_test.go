@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -124,7 +125,7 @@ func TestRestartsUntilTheCrashBudgetIsSpent(t *testing.T) {
 	chinese := owner
 	chinese.Lang = lang.Chinese
 	wantText(t, hosttest.Refused(r, sdk.Unavailable, alpha, chinese, echo).Message, "alpha 在 10 分钟内崩溃了 5 次")
-	if said := r.Say(owner, "anything"); said.Context != "beta2000" {
+	if said := r.Say(owner, "anything"); !strings.Contains(said.Context, "alpha failed on this person's message") || !strings.Contains(said.Context, "\nbeta") {
 		t.Errorf("without alpha, the context is %q", said.Context)
 	}
 	later := hosttest.Open(t, hosttest.Options(r.Root, ""))
@@ -148,7 +149,7 @@ func TestAFrozenPluginIsReplaced(t *testing.T) {
 		state, _ := exec.Command("ps", "-o", "stat=", "-p", fmt.Sprint(frozen)).Output()
 		return strings.Contains(string(state), "T")
 	})
-	if said := r.Say(owner, "anything"); said.Context != "beta2000\nalpha1991" {
+	if said := r.Say(owner, "anything"); !regexp.MustCompile(`alpha failed(?s:.*)\nbeta\d+\nalpha\d+$`).MatchString(said.Context) {
 		t.Errorf("the turn got %+v", said)
 	}
 	if hosttest.Alive(frozen) {
@@ -220,7 +221,7 @@ func TestHooks(t *testing.T) {
 		t.Errorf("after alpha's hook panicked: %+v", said)
 	}
 	wantText(t, r.Stored("ganglion"), "on.message was skipped")
-	if said := r.Say(owner, "greedy"); said.Context != strings.Repeat("b", 1500) || said.Intent != "none" {
+	if said := r.Say(owner, "greedy"); !strings.HasSuffix(said.Context, "</ganglion-notice>\n"+strings.Repeat("b", 1500)) || said.Intent != "none" {
 		t.Errorf("two attachments of 1,500 gave %d characters", len(said.Context))
 	}
 }

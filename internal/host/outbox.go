@@ -16,6 +16,7 @@ import (
 
 const (
 	outboxFile = "outbox.jsonl"
+	outboxLock = ".outbox.lock"
 	// damagedFile takes the outbox's lines that cannot be read, which its next rewrite would drop.
 	damagedFile = "outbox.damaged.jsonl"
 	maxWaiting  = 20
@@ -87,7 +88,7 @@ func (h *Host) hasOutbox(caller sdk.Caller) bool {
 }
 
 func (h *Host) editOutbox(ctx context.Context, caller sdk.Caller, edit func([]waiting) []waiting) error {
-	unlock, err := durable.Lock(ctx, h.agentFile(caller, ".outbox.lock"))
+	unlock, err := durable.Lock(ctx, h.agentFile(caller, outboxLock))
 	if err != nil {
 		return err
 	}

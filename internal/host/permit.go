@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"ganglion/internal/jsontext"
+	"ganglion/internal/redact"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -83,7 +85,7 @@ func (h *Host) Approval(ctx context.Context, request sdk.Request) sdk.Question {
 	given := givenFields(request.Input)
 	for name := range manifest.Fields(target.operation.Input) {
 		if value := given[name]; value != nil {
-			parts = append(parts, name+"="+readable.Replace(string(value)))
+			parts = append(parts, name+"="+readable.Replace(string(jsontext.Map(value, forApproval))))
 		}
 	}
 	description := strings.Join(parts, " ")
@@ -91,6 +93,14 @@ func (h *Host) Approval(ctx context.Context, request sdk.Request) sdk.Question {
 		return sdk.Question{}
 	}
 	return sdk.Question{Title: "Ganglion: " + strings.ReplaceAll(request.Op, ".", " "), Description: description}
+}
+
+// forApproval masks secrets, unless the mask could hide something that would run.
+func forApproval(_, value string) string {
+	if redact.HidesCode(value) {
+		return value
+	}
+	return redact.Secrets(value)
 }
 
 // readable undoes the escapes that Go's JSON adds for HTML.

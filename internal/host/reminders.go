@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"ganglion/internal/erasure"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -45,4 +46,12 @@ func (r *reminders) take(caller sdk.Caller) string {
 	}
 	delete(r.byAgent, caller.Agent)
 	return sdk.Fence("notice", "From Ganglion, on what happened outside this transcript.", strings.Join(texts, "\n\n"))
+}
+
+func (r *reminders) mask(caller sdk.Caller, phrases erasure.Phrases) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i, notice := range r.byAgent[caller.Agent] {
+		r.byAgent[caller.Agent][i].Text = phrases.Mask(notice.Text)
+	}
 }

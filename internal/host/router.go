@@ -108,7 +108,10 @@ func (m *member) call(ctx context.Context, spec sdk.Spec, request sdk.Request) (
 	}
 	response, err := m.callee.Call(ctx, request)
 	if spec.ReadOnly && isDeath(err) {
-		return m.callee.Call(ctx, request)
+		response, err = m.callee.Call(ctx, request)
+	}
+	if m.descriptor.RunsSecrets {
+		return maskedResponse(response, err)
 	}
 	return response, err
 }
@@ -121,6 +124,9 @@ func (h *Host) callbackFor(m *member) wire.Handler {
 		err := json.Unmarshal(message.Body, &request)
 		if err == nil && !slices.Contains(m.descriptor.Calls, request.Op) {
 			err = sdk.Fail(sdk.Denied, lang.T("%s has not declared that it calls %s", "%s 没有声明会调用 %s", m.descriptor.ID, request.Op), lang.T("Add it to the plugin's Calls.", "请把它加入该插件的 Calls。"))
+		}
+		if m.descriptor.RunsSecrets {
+			request = maskedRequest(request)
 		}
 		if err == nil {
 			response, err = h.Call(ctx, request)

@@ -169,6 +169,11 @@ func (s *supervisor) close() {
 	if pending != nil {
 		<-pending.done
 	}
+	s.rest()
+}
+
+// rest stops the process, which a later call starts again.
+func (s *supervisor) rest() {
 	s.mu.Lock()
 	p := s.current
 	s.current = nil

@@ -46,9 +46,10 @@ type Receipt struct {
 // Passed reports whether the command ended by itself with 0.
 func (r Receipt) Passed() bool { return r.ExitCode == 0 }
 
-// ForStorage removes secrets, and all but the last characters of the output.
-func (r Receipt) ForStorage(characters int) Receipt {
-	r.Command, r.Output = redact.Secrets(r.Command), Last(redact.Secrets(r.Output), characters)
+// ForStorage removes secrets, and all but the last characters of the output. given are those that the command had from elsewhere.
+func (r Receipt) ForStorage(characters int, given ...string) Receipt {
+	r.Output = Last(redact.Echoes(r.Output, append(redact.Values(r.Command), given...)), characters)
+	r.Command = redact.Secrets(r.Command)
 	return r
 }
 

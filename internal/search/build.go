@@ -23,6 +23,8 @@ type Doc struct {
 	Speaker      string
 	// Thread names the conversation that the document is a turn of. Adjacent turns lend each other score.
 	Thread string
+	// Damaged marks a piece that could not be read. It is not indexed, and its file is among Index.Damaged.
+	Damaged bool
 	Facets
 }
 
@@ -44,7 +46,11 @@ func keyTerm(key string) words.Term { return words.TermOf("\x00" + key) }
 
 func (b *builder) add(file File, checkedAt time.Time, content []byte, docs []Doc) {
 	first := len(b.rows) / rowBytes
-	b.header.Sources = append(b.header.Sources, source{File: file, Hash: xxhash.Sum64(content), CheckedAt: checkedAt.UnixNano(), First: first, Count: len(docs)})
+	pieces := len(docs)
+	docs = slices.DeleteFunc(docs, func(doc Doc) bool { return doc.Damaged })
+	b.header.Sources = append(b.header.Sources, source{
+		File: file, Hash: xxhash.Sum64(content), CheckedAt: checkedAt.UnixNano(), First: first, Count: len(docs), Damaged: len(docs) < pieces,
+	})
 	for i, doc := range docs {
 		id := uint64(first + i)
 		b.tokens = b.cutter.Cut(b.tokens[:0], doc.Text)
@@ -74,6 +80,41 @@ func (b *builder) add(file File, checkedAt time.Time, content []byte, docs []Doc
 		b.tokens = b.cutter.Cut(b.tokens[:0], doc.Speaker)
 		order.PutUint32(r[rowSpeaker:], uint32(nameTerm(b.tokens)))
 		b.rows = append(b.rows, r[:]...)
+	}
+}
+
+// addLive copies what segments have of the files that they still serve, which is far quicker than reading those again.
+func (b *builder) addLive(segments ...*segment) {
+	const gone = -1
+	var live []claim
+	moved := map[*segment][]int{}
+	for _, s := range segments {
+		moved[s] = slices.Repeat([]int{gone}, s.size())
+		for i := range s.Sources {
+			if s.Sources[i].live {
+				live = append(live, claim{s, &s.Sources[i]})
+			}
+		}
+	}
+	slices.SortFunc(live, func(a, c claim) int { return strings.Compare(a.source.Name, c.source.Name) })
+	for _, held := range live {
+		source, first := *held.source, len(b.rows)/rowBytes
+		for i := range source.Count {
+			moved[held.segment][source.First+i] = first + i
+		}
+		b.rows = append(b.rows, held.segment.rows[source.First*rowBytes:][:source.Count*rowBytes]...)
+		source.First = first
+		b.header.Sources = append(b.header.Sources, source)
+	}
+	for s, places := range moved {
+		for at := range len(s.terms) / termSize {
+			term := uint64(order.Uint32(s.terms[at*termSize:]))
+			for list := s.postingsAt(at); list.left > 0; {
+				for frequency := list.next(); frequency > 0 && places[list.doc] != gone; frequency-- {
+					b.occurrences = append(b.occurrences, term<<32|uint64(places[list.doc]))
+				}
+			}
+		}
 	}
 }
 

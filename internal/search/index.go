@@ -9,8 +9,10 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -123,6 +125,12 @@ func (r Ref) In(content []byte) ([]byte, error) {
 	return r.verified(content[r.Offset:][:r.Size])
 }
 
+// Over makes a Ref that was not from an index good for In, for as long as its bytes are as they are in content.
+func (r Ref) Over(content []byte) Ref {
+	r.crc = crc32.Checksum(content[r.Offset:][:r.Size], castagnoli)
+	return r
+}
+
 func (r Ref) verified(piece []byte) ([]byte, error) {
 	if crc32.Checksum(piece, castagnoli) != r.crc {
 		return nil, ErrStale
@@ -178,6 +186,39 @@ func (x *Index) Lookup(key string) iter.Seq[Ref] {
 				if source := s.sourceOf(list.doc); source.live && !yield(s.ref(source, list.doc)) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Damaged names the files of which all or a part could not be read.
+func (x *Index) Damaged() []string {
+	names := slices.Collect(maps.Keys(x.Unreadable))
+	for name, held := range x.claims {
+		if held.source.Damaged {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Files gives the files that are indexed, by name.
+func (x *Index) Files() []File {
+	files := make([]File, 0, len(x.claims))
+	for _, name := range slices.Sorted(maps.Keys(x.claims)) {
+		files = append(files, x.claims[name].source.File)
+	}
+	return files
+}
+
+// InFile yields the documents of one file, in order.
+func (x *Index) InFile(name string) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		held := x.claims[name]
+		for i := range x.Count(name) {
+			if !yield(held.segment.ref(held.source, held.source.First+i)) {
+				return
 			}
 		}
 	}

@@ -47,6 +47,7 @@ type source struct {
 	CheckedAt int64  `json:"checked_at"` // When the content was last seen to match Hash.
 	First     int    `json:"first"`
 	Count     int    `json:"count"`
+	Damaged   bool   `json:"damaged,omitempty"`
 	live      bool   // False once the file has changed, or another segment serves it.
 }
 
@@ -165,6 +166,11 @@ func (s *segment) lookup(term words.Term) postingList {
 	if at == count || words.Term(order.Uint32(s.terms[at*termSize:])) != term {
 		return postingList{}
 	}
+	return s.postingsAt(at)
+}
+
+// postingsAt gives the list of the term at a place in the table of terms.
+func (s *segment) postingsAt(at int) postingList {
 	data := s.postings[order.Uint32(s.terms[at*termSize+4:]):]
 	docs, size := binary.Uvarint(data)
 	return postingList{data: data[size:], left: int(docs)}

@@ -30,12 +30,7 @@ const (
 )
 
 // Sync makes the index cover exactly these files, reading only those that changed.
-func (x *Index) Sync(files []File) { x.sync(files, false) }
-
-// Purge is Sync, and also rewrites each stored segment that still holds terms of a file's earlier content.
-func (x *Index) Purge(files []File) { x.sync(files, true) }
-
-func (x *Index) sync(files []File, purge bool) {
+func (x *Index) Sync(files []File) {
 	x.adoptStored()
 	listed := make(map[string]bool, len(files))
 	for _, file := range files {
@@ -47,7 +42,64 @@ func (x *Index) sync(files []File, purge bool) {
 		}
 	}
 	clear(x.Unreadable)
-	x.index(slices.DeleteFunc(slices.Clone(files), x.claim), purge)
+	x.index(slices.DeleteFunc(slices.Clone(files), x.claim))
+}
+
+// Purge is Sync, and also rewrites each stored segment that still holds terms of a file's earlier content.
+func (x *Index) Purge(files []File) {
+	x.Sync(files)
+	for _, s := range slices.Clone(x.segments) {
+		if live, all := s.liveBytes(); s.mapping != nil && live < all {
+			x.rewrite(s)
+		}
+	}
+	x.dropUnused()
+}
+
+// Recheck has the next Sync compare contents, after a change that may have left size and time as they were.
+func (x *Index) Recheck() {
+	for _, s := range x.segments {
+		for i := range s.Sources {
+			s.Sources[i].CheckedAt = 0
+		}
+	}
+}
+
+// Compact joins some of the small segments that work in many steps leaves, since a search visits each. It reports whether it found any.
+func (x *Index) Compact() bool {
+	var small []*segment
+	var size int64
+	for _, s := range x.segments {
+		if live, _ := s.liveBytes(); s.mapping != nil && live < segmentBytes/2 && size < segmentBytes*3/4 {
+			small = append(small, s)
+			size += live
+		}
+	}
+	if len(small) < 2 {
+		return false
+	}
+	stored := x.rewrite(small...)
+	x.dropUnused()
+	return stored
+}
+
+// rewrite makes one segment of what others still serve, and reports whether it could be stored.
+func (x *Index) rewrite(old ...*segment) bool {
+	b := builder{header: header{Format: x.options.Format}}
+	b.addLive(old...)
+	for _, s := range old {
+		x.vacate(s)
+	}
+	s := x.stored(b.finish())
+	x.add(s)
+	return s.mapping != nil
+}
+
+func (x *Index) add(s *segment) {
+	x.segments = append(x.segments, s)
+	for i := range s.Sources {
+		x.serve(s, &s.Sources[i])
+	}
 }
 
 // Update is Sync for the few files that the caller has just written or removed.
@@ -59,7 +111,7 @@ func (x *Index) Update(names ...string) {
 			files = append(files, FileOf(name, info))
 		}
 	}
-	x.index(files, false)
+	x.index(files)
 }
 
 func (x *Index) release(name string) {
@@ -173,22 +225,29 @@ func (x *Index) open(name string) (*segment, error) {
 }
 
 // index reads the changed files into new segments. Once enough has gathered in
-// memory it stores that, together with the stored segments that are small or largely outdated.
-func (x *Index) index(changed []File, purge bool) {
+// memory it stores that, together with the stored segments that are small, and trims those that are largely outdated.
+func (x *Index) index(changed []File) {
 	loose, looseCount := totalSize(changed), 0
 	for _, s := range x.segments {
 		if live, _ := s.liveBytes(); s.mapping == nil && live > 0 {
 			loose, looseCount = loose+live, looseCount+1
 		}
 	}
-	store := x.options.Dir != "" && (purge || len(changed) > 0 && (loose > looseBytes || looseCount >= looseSegments))
-	for _, s := range x.segments {
-		live, all := s.liveBytes()
-		if store && (s.mapping == nil || live < segmentBytes/4 || live < all*3/4 || purge && live < all) {
+	store := x.options.Dir != "" && len(changed) > 0 && (loose > looseBytes || looseCount >= looseSegments)
+	for _, s := range slices.Clone(x.segments) {
+		switch live, all := s.liveBytes(); {
+		case !store:
+		case s.mapping == nil || live < segmentBytes/4:
 			changed = append(changed, x.vacate(s)...)
+		case live < all*3/4:
+			x.rewrite(s)
 		}
 	}
 	x.buildAll(changed, store)
+	x.dropUnused()
+}
+
+func (x *Index) dropUnused() {
 	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool {
 		if slices.ContainsFunc(s.Sources, func(source source) bool { return source.live }) {
 			return false
@@ -227,10 +286,7 @@ func (x *Index) buildAll(files []File, store bool) {
 			for batch := range batches {
 				s, unreadable := x.build(batch, &x.cutters[worker], store)
 				mu.Lock()
-				x.segments = append(x.segments, s)
-				for i := range s.Sources {
-					x.serve(s, &s.Sources[i])
-				}
+				x.add(s)
 				maps.Copy(x.Unreadable, unreadable)
 				mu.Unlock()
 			}
@@ -256,12 +312,20 @@ func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment,
 		}
 	}
 	s, data := b.finish()
-	name := fmt.Sprintf("%016x%s", xxhash.Sum64(data), segmentSuffix)
-	// Where the folder cannot be written, the segment serves from memory.
-	if store && durable.WriteCache(filepath.Join(x.options.Dir, name), data) == nil {
-		if stored, err := x.open(name); err == nil {
-			return stored, unreadable
-		}
+	if store {
+		s = x.stored(s, data)
 	}
 	return s, unreadable
+}
+
+// stored writes a segment, and gives it as it is served from its file. Where the folder cannot be written, it serves from memory.
+func (x *Index) stored(s *segment, data []byte) *segment {
+	name := fmt.Sprintf("%016x%s", xxhash.Sum64(data), segmentSuffix)
+	if durable.WriteCache(filepath.Join(x.options.Dir, name), data) != nil {
+		return s
+	}
+	if opened, err := x.open(name); err == nil {
+		return opened
+	}
+	return s
 }

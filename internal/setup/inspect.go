@@ -14,13 +14,14 @@ import (
 
 // The keys of OpenClaw's config that matter to us.
 const (
-	entryPath     = "plugins.entries.ganglion"
-	enabledPath   = entryPath + ".enabled"
-	accessPath    = entryPath + ".hooks.allowConversationAccess"
-	injectionPath = entryPath + ".hooks.allowPromptInjection"
-	ownerPath     = "commands.ownerAllowFrom"
-	scopePath     = "session.dmScope"
-	separateScope = "per-channel-peer"
+	entryPath      = "plugins.entries.ganglion"
+	enabledPath    = entryPath + ".enabled"
+	accessPath     = entryPath + ".hooks.allowConversationAccess"
+	injectionPath  = entryPath + ".hooks.allowPromptInjection"
+	ownerPath      = "commands.ownerAllowFrom"
+	scopePath      = "session.dmScope"
+	groupScopePath = "session.groupScope"
+	separateScope  = "per-channel-peer"
 )
 
 type pluginPolicy struct {
@@ -118,6 +119,10 @@ func (i *inspection) owner() {
 	if sharesSession(i.OpenClaw) {
 		i.add("shared_session", sdk.Warning, lang.T("All direct chats share one OpenClaw session, so the model sees your chat history when anyone else writes", "所有私聊共用一个 OpenClaw 会话，其他人发消息时模型也能看到你的聊天记录"),
 			set(scopePath, separateScope).Then(lang.T(" (if others can message the agent)", "（如果还有别人能给它发消息）")))
+	}
+	if i.Session.GroupScope == "main" {
+		i.add("shared_session", sdk.Warning, lang.T("Groups share your own OpenClaw session, so the model sees your chat history when anyone in a group writes", "群聊与你共用一个 OpenClaw 会话，群里有人发消息时模型也能看到你的聊天记录"),
+			set(groupScopePath, "per-group"))
 	}
 }
 

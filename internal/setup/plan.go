@@ -20,7 +20,7 @@ import (
 // Choices are what setup would otherwise ask.
 type Choices struct {
 	Owner            []string `json:"owner,omitempty" jsonschema:"maxItems=20" jsonschema_description:"You in a chat channel, as CHANNEL:ID. May be repeated."`
-	SeparateSessions bool     `json:"separate_sessions,omitempty" jsonschema_description:"Give each person's direct chat its own OpenClaw session."`
+	SeparateSessions *bool    `json:"separate_sessions,omitempty" jsonschema_description:"Give each person and each group an OpenClaw session of their own. That is the default where others can write to the agent; false leaves it."`
 	Accept           []string `json:"accept,omitempty" jsonschema:"maxItems=50" jsonschema_description:"Features to turn on, by name and with commas, or all. --dry-run names them."`
 }
 
@@ -125,10 +125,22 @@ func (p *Plan) settleOwner() error {
 		p.Changes = append(p.Changes, openclaw.Set(ownerPath, owners))
 	}
 	c, err := c.With(p.Changes)
-	if p.request.SeparateSessions && hasOneSession(c) || sharesSession(c) && p.asks(lang.T("Others may be able to message the agent, and would share your session and its history. Give each person their own?", "别人可能也能给智能体发消息，并与你共用会话及其历史。要让每个人使用独立的会话吗？")) {
+	p.settleSessions(c)
+	return err
+}
+
+// settleSessions keeps the model from seeing one person's messages in another's turn.
+func (p *Plan) settleSessions(c config.OpenClaw) {
+	chosen := p.request.SeparateSessions
+	if chosen != nil && !*chosen {
+		return
+	}
+	if sharesSession(c) || chosen != nil && hasOneSession(c) {
 		p.Changes = append(p.Changes, openclaw.Set(scopePath, separateScope))
 	}
-	return err
+	if c.Session.GroupScope == "main" {
+		p.Changes = append(p.Changes, openclaw.Set(groupScopePath, "per-group"))
+	}
 }
 
 func (p *Plan) askOwner() []string {
@@ -187,6 +199,11 @@ func (p Plan) Describe() lang.Text {
 		lines = append(lines, lang.T(
 			"With conversation access Ganglion reads every message sent to your agent, answers some itself (\"remember that …\"), watches the commands that the agent runs, and adds memories and past fixes to what the model sees. It stores them under OpenClaw's state folder.\n",
 			"获得读取对话的权限后，Ganglion 会读到发给智能体的每条消息，自己回答其中一些（如“记住 …”），观察智能体运行的命令，并把记忆和以往的修复办法附给模型。这些内容保存在 OpenClaw 的状态目录下。\n"))
+	}
+	if slices.ContainsFunc(p.Changes, func(change config.Change) bool { return change.Path == scopePath || change.Path == groupScopePath }) {
+		lines = append(lines, lang.T(
+			"Each person gets a session of their own, so that nobody's history shows in another's turn. Chats start afresh once, and memories stay. --separate-sessions=false leaves that as it is.\n",
+			"每个人将使用独立的会话，这样谁的聊天历史都不会出现在别人的对话里。聊天会重新开始一次，记忆不受影响。加 --separate-sessions=false 可保持现状。\n"))
 	}
 	if p.Replaces != "" {
 		lines = append(lines, lang.T("• Replace the plugin %s with %s; your data stays", "• 把插件 %s 替换为 %s，数据保持不变", p.Replaces, p.Install))

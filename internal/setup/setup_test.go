@@ -63,7 +63,7 @@ func TestEachSilentFailureIsFoundWithAMend(t *testing.T) {
 var features = []sdk.Feature{{Name: "guard", Key: "persona.guard", Question: lang.Plain("Guard?")}, {Name: "failure-line", Key: "persona.line", Question: lang.Plain("Line?")}}
 
 func TestATerminalIsAskedForTheOwnerAndEachFeature(t *testing.T) {
-	answers := []string{"２", "是", "", "Y"}
+	answers := []string{"２", "", "Y"}
 	plan, err := setup.NewPlan(t.Context(), setup.Request{
 		Config: load(t, `{channels: {telegram: {allowFrom: [222, "111"]}}}`), Package: release(t, t.TempDir(), "1.0.0", "a"), Features: features,
 		Ask: func(lang.Text) (answer string) {

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"iter"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,9 +15,10 @@ import (
 // Fold removes the differences that a reader would not count: letter case,
 // full-width forms, and traditional against simplified characters. It maps
 // character to character, so a position in the result is one in text.
-func Fold(text string) string { return strings.Map(foldRune, text) }
+func Fold(text string) string { return strings.Map(FoldRune, text) }
 
-func foldRune(r rune) rune {
+// FoldRune is Fold for one character.
+func FoldRune(r rune) rune {
 	switch {
 	case r < utf8.RuneSelf:
 	case r == '’':
@@ -51,23 +53,32 @@ func Canonical(text string) string {
 
 // Contains reports whether phrase stands literally in text, both canonical. "tea" does not stand in "team".
 func Contains(text, phrase string) bool {
-	first, _ := utf8.DecodeRuneInString(phrase)
-	last, _ := utf8.DecodeLastRuneInString(phrase)
-	for from := 0; phrase != ""; {
-		at := strings.Index(text[from:], phrase)
-		if at < 0 {
-			break
-		}
-		at += from
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+len(phrase):])
-		cutsAWord := isWordRune(before) && isWordRune(first) || isWordRune(last) && isWordRune(after)
-		if !cutsAWord {
-			return true
-		}
-		from = at + 1
+	for range places(text, phrase) {
+		return true
 	}
 	return false
+}
+
+// places yields the offsets at which a phrase stands in a text.
+func places(text, phrase string) iter.Seq[int] {
+	first, _ := utf8.DecodeRuneInString(phrase)
+	last, _ := utf8.DecodeLastRuneInString(phrase)
+	return func(yield func(int) bool) {
+		for from := 0; phrase != ""; {
+			at := strings.Index(text[from:], phrase)
+			if at < 0 {
+				return
+			}
+			at += from
+			before, _ := utf8.DecodeLastRuneInString(text[:at])
+			after, _ := utf8.DecodeRuneInString(text[at+len(phrase):])
+			cutsAWord := isWordRune(before) && isWordRune(first) || isWordRune(last) && isWordRune(after)
+			if !cutsAWord && !yield(at) {
+				return
+			}
+			from = at + 1
+		}
+	}
 }
 
 func isHan(r rune) bool {

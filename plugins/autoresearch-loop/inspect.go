@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"ganglion/internal/durable"
-	"ganglion/internal/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/report"
 	"ganglion/sdk"
@@ -81,7 +80,6 @@ func (s *service) page(ctx context.Context, caller sdk.Caller, which api.Which) 
 		}
 		diffs[i] = lang.Clip(string(diff), min(shownDiffCharacters, reportDiffCharacters/len(diffs)))
 	}
-	r.Goal, r.Verify = redact.Secrets(r.Goal), redact.Secrets(r.Verify) // The page is made to be passed on.
 	return api.Page{ID: r.ID, HTML: report.Write(r.Run, diffs, caller.Lang)}, nil
 }
 

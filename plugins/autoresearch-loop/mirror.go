@@ -42,9 +42,13 @@ type oldAttempt struct {
 
 func oldTime(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
+func (s *service) mirrorPath() string {
+	return filepath.Join(s.env.Root, "tmp", "autoresearch-loop-state.json")
+}
+
 // mirror writes the latest run in the old format. The old tool's own file is kept beside it.
 func (s *service) mirror(r *record) error {
-	path := filepath.Join(s.env.Root, "tmp", "autoresearch-loop-state.json")
+	path := s.mirrorPath()
 	content, err := durable.Read(path)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ganglion/internal/config"
+	"ganglion/internal/redact"
 	"ganglion/internal/shell"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/worktree"
@@ -68,7 +69,7 @@ func (s *service) plan(ctx context.Context, caller sdk.Caller, in api.StartInput
 	r := s.newRecord(caller)
 	r.HoldoutCmd = in.Holdout
 	r.Run = api.Run{
-		ID: r.ID, Status: api.Running, Goal: strings.TrimSpace(in.Goal), Verify: strings.TrimSpace(cmp.Or(in.Verify, s.config.VerifyCommand)), Branch: branchPrefix + r.ID,
+		ID: r.ID, Status: api.Running, Goal: redact.Secrets(strings.TrimSpace(in.Goal)), Verify: strings.TrimSpace(cmp.Or(in.Verify, s.config.VerifyCommand)), Branch: branchPrefix + r.ID,
 		Metric: in.Metric, Direction: in.Direction, Settings: s.settings(in), HasHoldout: in.Holdout != "", StartedAt: time.Now(), History: []api.Attempt{},
 	}
 	if r.Verify == "" {

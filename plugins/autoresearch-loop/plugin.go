@@ -37,8 +37,10 @@ type Config struct {
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
-		ID:     "autoresearch-loop",
-		Groups: map[string]string{"loop": "Edit, verify, keep or discard, in a git worktree"},
+		ID:          "autoresearch-loop",
+		Groups:      map[string]string{"loop": "Edit, verify, keep or discard, in a git worktree"},
+		Data:        []string{"ganglion/agents/{agent}/loops"},
+		RunsSecrets: true,
 		Calls: []string{
 			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, notes.Similar.Name, notes.Match.Name, notes.Log.Name,
 			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
@@ -65,6 +67,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5).When("迭代", "循环", "跑起来", "research", "iterating"),
 			sdk.Handle(sdk.OnTick, (*service).onTick),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
+			sdk.Handle(sdk.OnForget, (*service).onForget),
 			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 		},
 	})

@@ -17,6 +17,7 @@ func (s *service) add(caller sdk.Caller, record api.Record) (api.Record, error) 
 	if caller.Incognito {
 		return record, sdk.Fail(sdk.Denied, lang.T("nothing is saved from an incognito session", "无痕会话中不会保存任何内容"), lang.T("Log it from an ordinary chat.", "请在普通对话中记录。"))
 	}
+	record.ByModel = caller.FromModel() || caller.Via == sdk.ViaMCP
 	return s.book.Add(record)
 }
 

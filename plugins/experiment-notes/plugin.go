@@ -31,6 +31,7 @@ func New() sdk.Plugin {
 			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root, env.Embedder), watches: map[string]*watch{}}, err
 		},
 		Slash: slashCommands,
+		Data:  []string{"memory/experiments"},
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Log, (*book.Book).Write, (*service).log),
 			sdk.Handle(api.Search, (*service).search),
@@ -50,6 +51,8 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt),
 			sdk.Handle(sdk.OnToolResult, (*service).onToolResult),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
+			sdk.Handle(sdk.OnForget, (*service).onForget),
+			handle(sdk.OnSettle, (*book.Book).Write, (*service).onSettle),
 			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 			handle(sdk.OnCheckup, (*book.Book).Read, (*service).onCheckup),

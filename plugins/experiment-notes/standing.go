@@ -88,11 +88,3 @@ func (s *service) restore(caller sdk.Caller, in api.IDInput) (api.Note, error) {
 	note.Retired = false
 	return note, err
 }
-
-func (s *service) forget(caller sdk.Caller, in api.IDInput) (api.Forgotten, error) {
-	note, err := s.mark(caller, in.ID, book.Deleted)
-	if err == nil {
-		err = s.book.EraseVectors(note.ID)
-	}
-	return api.Forgotten{Forgotten: []string{in.ID}, StillIn: s.book.PathOf(note.Record)}, err
-}

@@ -35,10 +35,9 @@ func (s *service) sync(ctx context.Context, caller sdk.Caller, in api.SyncInput)
 	}
 	defer unlock()
 	lastUsed := filepath.Join(s.book.Dir(), "remote")
-	last, _ := durable.Read(lastUsed) // There is none before the first sync.
-	last = bytes.TrimSpace(last)
-	c := checkout{ctx, filepath.Join(s.book.Dir(), "checkout"), cmp.Or(in.Remote, s.config.SyncRemote, string(last))}
-	if strings.ContainsFunc(string(last), unicode.IsControl) && c.remote == string(last) {
+	last := s.lastRemote()
+	c := checkout{ctx, filepath.Join(s.book.Dir(), "checkout"), cmp.Or(in.Remote, s.config.SyncRemote, last)}
+	if strings.ContainsFunc(last, unicode.IsControl) && c.remote == last {
 		return result, sdk.Fail(sdk.Storage, lang.T("%s is damaged", "%s 已损坏", lastUsed), lang.T("Name the remote again.", "请重新指定远端。"))
 	}
 	if c.remote == "" {
@@ -103,17 +102,10 @@ func (s *service) exchangeNotes(c checkout, agent string, result *api.Synced) er
 	if err = errors.Join(err, ownErr); err != nil {
 		return err
 	}
-	news := lacking(ours, theirs)
-	var deleted []string
-	for _, entry := range news {
-		if entry.Kind == book.Deleted {
-			deleted = append(deleted, entry.Note)
-		}
-	}
-	if err := s.book.EraseVectors(deleted...); err != nil {
+	if err := s.book.Merge(lacking(ours, theirs)); err != nil {
 		return err
 	}
-	if err := s.book.Merge(news); err != nil {
+	if err := s.book.EraseDeleted(); err != nil {
 		return err
 	}
 	there := map[string]bool{}

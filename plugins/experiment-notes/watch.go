@@ -121,6 +121,10 @@ func (s *service) onToolResult(ctx context.Context, caller sdk.Caller, result sd
 	return attachment, err
 }
 
+func outputOf(result sdk.ToolResult) string {
+	return redact.Echoes(result.Output, redact.Values(result.Command))
+}
+
 func (w *watch) step(change string) {
 	for _, f := range w.open {
 		if !slices.Contains(f.steps, change) && len(f.steps) <= maxSteps {
@@ -131,7 +135,7 @@ func (w *watch) step(change string) {
 
 // failed counts a failure, and returns what to tell the model.
 func (w *watch) failed(line command.Line, result sdk.ToolResult) (string, error) {
-	sig := signature.Of(line.Text, redact.Secrets(result.Output))
+	sig := signature.Of(line.Text, outputOf(result))
 	notes, err := w.known(w.agent, line.Text, sig)
 	if err != nil {
 		return "", err
@@ -193,7 +197,7 @@ func (w *watch) succeeded(ctx context.Context, line command.Line, result sdk.Too
 			return false
 		}
 		// A pipe can turn the same error into an exit code of 0.
-		if f.sig.Excerpt != "" && signature.Of(f.line.Text, redact.Secrets(result.Output)).Key == f.sig.Key {
+		if f.sig.Excerpt != "" && signature.Of(f.line.Text, outputOf(result)).Key == f.sig.Key {
 			return false
 		}
 		err = errors.Join(err, w.book.Write(ctx, func() error { return w.mended(f, line, result.Dir) }))
@@ -232,7 +236,7 @@ func (w *watch) abandon(f *failure) error {
 	return w.write(f, "", 1)
 }
 
-// write adds a note. The shared file cannot be rewritten, so one with a fix replaces our earlier one without.
+// write adds a note. No line of the shared file can grow, so one with a fix replaces our earlier one without.
 func (w *watch) write(f *failure, fix string, count int) error {
 	if !w.config.AutoCapture {
 		return nil

@@ -33,7 +33,7 @@ type tally struct {
 	api.Figures
 }
 
-// event is a command of the agent's, or a question of the owner's by its hash.
+// event is a command of the agent's, or a question of the owner's by its keyed digest.
 type event struct {
 	Time       time.Time `json:"time"`
 	Turn       string    `json:"turn,omitempty"`
@@ -50,7 +50,7 @@ type activity struct {
 	tally     *tally
 	events    []event
 	skillUses map[string]int
-	// questions gives the text of a hash. It is never written, since the owner may have it forgotten.
+	// questions gives the text of a digest. It is never written, since the owner may have it forgotten.
 	questions map[string]string
 }
 
@@ -149,14 +149,14 @@ var (
 	wordsOnly  = words.NewPattern(`[\s\pP]+`)
 )
 
-func (b *beat) onHeard(message sdk.Message) (none sdk.None, _ error) {
+func (b *beat) onHeard(message sdk.Message) (none sdk.None, err error) {
 	if b.watchable() && !b.caller.FromModel() {
-		b.noteMessage(message.Text)
+		err = b.noteMessage(message.Text)
 	}
-	return none, nil
+	return none, err
 }
 
-func (b *beat) noteMessage(text string) {
+func (b *beat) noteMessage(text string) error {
 	const longestQuestion = 600
 	folded := words.Fold(lang.Clip(text, longestQuestion))
 	b.count(func(t *tally) {
@@ -165,9 +165,13 @@ func (b *beat) noteMessage(text string) {
 		}
 	})
 	if len(text) > longestQuestion || !question.In(folded) || !words.HasSubstance(text) {
-		return
+		return nil
 	}
-	hash := hashOf(wordsOnly().ReplaceAllString(folded, ""))
+	ring, err := b.keys.Ensure(b.ctx)
+	if err != nil {
+		return err
+	}
+	hash := ring.Sum(hashOf(wordsOnly().ReplaceAllString(folded, "")))
 	b.note(event{Question: hash})
 	b.watch(func(a *activity) {
 		if len(a.questions) >= maxQuestions {
@@ -175,6 +179,7 @@ func (b *beat) noteMessage(text string) {
 		}
 		a.questions[hash] = lang.Clip(lang.OneLine(redact.Secrets(text)), 80)
 	})
+	return nil
 }
 
 func (b *beat) onToolUse(use sdk.ToolUse) (none sdk.None, _ error) {
@@ -197,7 +202,7 @@ func (b *beat) onToolUse(use sdk.ToolUse) (none sdk.None, _ error) {
 	if use.Command != "" {
 		e := event{Turn: hashOf(b.caller.Run), Command: text, Dir: use.Dir, Failed: failed, DurationMS: use.DurationMS}
 		if failed {
-			e.Error = proc.Last(lang.OneLine(redact.Secrets(use.Output)), 120)
+			e.Error = proc.Last(lang.OneLine(redact.Echoes(use.Output, redact.Values(use.Command))), 120)
 		}
 		b.note(e)
 	}

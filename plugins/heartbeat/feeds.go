@@ -118,7 +118,7 @@ func (b *beat) readFeed(address string, known *feedState) (proposals []api.Propo
 	if known.Blocked = answer.status == http.StatusUnauthorized || answer.status == http.StatusForbidden; known.Blocked {
 		title := lang.T("The feed at %s answers HTTP %d, and is paused", "订阅源 %s 返回 HTTP %d，已暂停", hostOf(address), answer.status)
 		options := lang.T("Options: mend or remove its address in heartbeat.feeds, or say “resume job learning” to try again.", "可选：修正或删除 heartbeat.feeds 中的地址，或说“恢复任务 learning”重试。")
-		return []api.Proposal{b.proposal("audit", address+b.now.Format(time.DateOnly), title, options)}, errors.Join(err, b.tell(lang.Lines(title, options)))
+		return []api.Proposal{b.proposal(auditKind, address+b.now.Format(time.DateOnly), title, options)}, errors.Join(err, b.tell(lang.Lines(title, options)))
 	}
 	if err != nil || answer.status == http.StatusNotModified {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 
 	"ganglion/internal/background"
 	"ganglion/internal/dates"
+	"ganglion/internal/digest"
 	loop "ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/heartbeat/api"
@@ -66,15 +67,17 @@ var features = []sdk.Feature{
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
-		ID:     "heartbeat",
-		Groups: map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
+		ID:          "heartbeat",
+		Groups:      map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
+		Data:        []string{"ganglion/agents/{agent}/heartbeat"},
+		RunsSecrets: true,
 		Calls: []string{
 			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, sdk.ExecLimit.Name, api.Resume.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name, notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			zone, err := env.Location()
-			return &service{env: env, config: config, host: host, zone: zone, work: background.NewGroup(), watched: map[string]*activity{}}, err
+			return &service{env: env, config: config, host: host, zone: zone, keys: digest.Open(env.Root), work: background.NewGroup(), watched: map[string]*activity{}}, err
 		},
 		Slash:    slashCommands,
 		Features: features,
@@ -102,6 +105,8 @@ func New() sdk.Plugin {
 			handle(sdk.OnTick, (*beat).onTick),
 			handle(sdk.OnEmbed, (*beat).onEmbed),
 			handle(sdk.OnImport, (*beat).onImport),
+			handle(sdk.OnForget, (*beat).onForget),
+			handle(sdk.OnSettle, (*beat).onSettle),
 			handle(sdk.OnCheckup, (*beat).onCheckup),
 		},
 	})
@@ -112,6 +117,7 @@ type service struct {
 	config Config
 	host   sdk.Host
 	zone   *time.Location
+	keys   *digest.Keys
 	work   *background.Group
 
 	mu      sync.Mutex

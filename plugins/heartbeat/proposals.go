@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/digest"
 	"ganglion/internal/durable"
 	"ganglion/internal/redact"
 	"ganglion/plugins/heartbeat/api"
@@ -18,19 +19,22 @@ import (
 )
 
 const (
+	learnedVersion = 2
+
 	maxOpen   = 100
 	maxClosed = 10_000
 
 	scriptKind = "script"
 	memoryKind = "memory"
 	feedKind   = "feed"
+	auditKind  = "audit"
 )
 
 // learned is what the rhythms have found out.
 type learned struct {
 	Version int            `json:"version"`
 	Open    []api.Proposal `json:"open"`
-	// Closed holds the ids of proposals that were answered or pushed out, so that none is made twice.
+	// Closed holds keyed digests of the ids of proposals that were answered or pushed out, so that none is made twice.
 	Closed []string `json:"closed"`
 
 	Since          time.Time            `json:"since,omitzero"` // When skills were first scanned.
@@ -38,11 +42,13 @@ type learned struct {
 	SkillUses      map[string]int       `json:"skill_uses"`     // By folder name.
 	Feeds          map[string]feedState `json:"feeds"`          // By a hash of the address, which may hold a token.
 	UpdatesChecked time.Time            `json:"updates_checked,omitzero"`
+
+	ring digest.Ring // Set for a change.
 }
 
 func (b *beat) loadLearned() (*learned, error) {
 	l := &learned{Version: formatVersion, Open: []api.Proposal{}, Closed: []string{}, Skills: map[string]string{}, SkillUses: map[string]int{}, Feeds: map[string]feedState{}}
-	_, err := durable.ReadDocument(b.path(learnedFile), formatVersion, l)
+	_, err := durable.ReadDocument(b.path(learnedFile), learnedVersion, l)
 	return l, err
 }
 
@@ -52,15 +58,23 @@ func (b *beat) updateLearned(change func(*learned)) error {
 		if err != nil {
 			return err
 		}
+		if l.ring, err = b.keys.Ensure(b.ctx); err != nil {
+			return err
+		}
+		if err := b.upgrade(l); err != nil {
+			return err
+		}
 		change(l)
 		return durable.WriteDocument(b.path(learnedFile), l)
 	})
 }
 
-// proposal gets its id from what it is about, so the same finding is the same proposal.
+// proposalID comes from what it is about, so the same finding is the same proposal.
+func proposalID(kind, about string) string { return "p_" + hashOf(kind + " " + about)[:8] }
+
 func (b *beat) proposal(kind, about string, title, evidence lang.Text) api.Proposal {
 	tidy := func(text lang.Text, limit int) string { return lang.Clip(redact.Secrets(b.say(text)), limit) }
-	return api.Proposal{ID: "p_" + hashOf(kind + " " + about)[:8], Kind: kind, Title: lang.OneLine(tidy(title, 200)), Evidence: tidy(evidence, 400), Time: b.now}
+	return api.Proposal{ID: proposalID(kind, about), Kind: kind, Title: lang.OneLine(tidy(title, 200)), Evidence: tidy(evidence, 400), Time: b.now}
 }
 
 // file adds the proposals that are new, and counts them.
@@ -70,7 +84,7 @@ func (b *beat) file(proposals ...api.Proposal) (filed int, err error) {
 	}
 	err = b.updateLearned(func(l *learned) {
 		for _, p := range proposals {
-			if l.find(p.ID) < 0 && !slices.Contains(l.Closed, p.ID) {
+			if l.find(p.ID) < 0 && !l.isClosed(p.ID) {
 				l.Open, filed = append(l.Open, p), filed+1
 			}
 		}
@@ -86,8 +100,12 @@ func (l *learned) find(id string) int {
 	return slices.IndexFunc(l.Open, func(p api.Proposal) bool { return strings.EqualFold(p.ID, id) })
 }
 
+func (l *learned) isClosed(id string) bool {
+	return slices.ContainsFunc(l.ring.Sums(id), func(sum string) bool { return slices.Contains(l.Closed, sum) })
+}
+
 func (l *learned) close(at int) {
-	l.Closed = append(l.Closed[max(0, len(l.Closed)+1-maxClosed):], l.Open[at].ID)
+	l.Closed = append(l.Closed[max(0, len(l.Closed)+1-maxClosed):], l.ring.Sum(l.Open[at].ID))
 	l.Open = slices.Delete(l.Open, at, at+1)
 }
 

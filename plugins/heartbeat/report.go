@@ -63,8 +63,8 @@ func (b *beat) report(in api.ReportInput) (api.Report, error) {
 	return b.compose(b.periodStart(in.Weekly), in.Weekly)
 }
 
-// digest is a report being put together.
-type digest struct {
+// draft is a report being put together.
+type draft struct {
 	*beat
 	from                               time.Time
 	done, learned, blocked, next, gaps []lang.Text
@@ -77,7 +77,7 @@ func (b *beat) compose(from time.Time, weekly bool) (api.Report, error) {
 	if len(tallies) > 0 && !tallies[0].Time.After(b.now.AddDate(0, 0, -7)) {
 		report.WeekBefore = new(sum(tallies, from.AddDate(0, 0, -7), b.now.AddDate(0, 0, -7)))
 	}
-	d := digest{beat: b, from: from}
+	d := draft{beat: b, from: from}
 	if err := errors.Join(err, d.addJobs(), d.addProposals()); err != nil {
 		return report, err
 	}
@@ -94,9 +94,9 @@ func (b *beat) compose(from time.Time, weekly bool) (api.Report, error) {
 	return report, nil
 }
 
-func (d *digest) inPeriod(t time.Time) bool { return within(t, d.from, d.now) }
+func (d *draft) inPeriod(t time.Time) bool { return within(t, d.from, d.now) }
 
-func (d *digest) addJobs() error {
+func (d *draft) addJobs() error {
 	overview, err := d.status(api.At{})
 	history, historyErr := durable.ReadLines[api.Ran](d.path(historyFile))
 	slices.SortStableFunc(overview.Jobs, func(a, b api.JobStatus) int { return cmp.Or(a.NextRun, &d.now).Compare(*cmp.Or(b.NextRun, &d.now)) })
@@ -129,7 +129,7 @@ func describeWork(runs []api.Ran) lang.Text {
 	return text.Then(lang.T("`%s` exited with 0", "`%s` 退出码 0", lang.Clip(last.Evidence().Command, 60)))
 }
 
-func (d *digest) addProposals() error {
+func (d *draft) addProposals() error {
 	l, err := d.loadLearned()
 	for _, p := range slices.Backward(l.Open) {
 		if d.inPeriod(p.Time) {
@@ -142,7 +142,7 @@ func (d *digest) addProposals() error {
 	return err
 }
 
-func (d *digest) addLoops() error {
+func (d *draft) addLoops() error {
 	list, err := loop.List.Call(d.ctx, d.host, d.caller, sdk.None{})
 	for _, run := range list.Runs {
 		if !d.inPeriod(*cmp.Or(run.EndedAt, &d.now)) || run.Iteration == 0 || run.Imported != nil {
@@ -162,7 +162,7 @@ func (d *digest) addLoops() error {
 	return err
 }
 
-func (d *digest) addNotes() error {
+func (d *draft) addNotes() error {
 	found, err := notes.Search.Call(d.ctx, d.host, d.caller, notes.SearchInput{Limit: 1000})
 	for _, note := range found.Results {
 		command, _, fix := note.Parts()
@@ -179,7 +179,7 @@ func (d *digest) addNotes() error {
 }
 
 // addMemories counts, and quotes none: a report is stored, and a memory may be forgotten.
-func (d *digest) addMemories() error {
+func (d *draft) addMemories() error {
 	const most = 1000
 	recent, err := memory.Recent.Call(d.ctx, d.host, d.caller, memory.RecentInput{Days: 15, ListInput: memory.ListInput{Limit: most}})
 	count := len(slices.DeleteFunc(recent.Results, func(m memory.Memory) bool { return !d.inPeriod(m.Time) }))
@@ -206,7 +206,7 @@ func section(title lang.Text, items []lang.Text) lang.Text {
 }
 
 // word puts the result first, and then the evidence, the causes and the options.
-func (d *digest) word(report api.Report, weekly bool) lang.Text {
+func (d *draft) word(report api.Report, weekly bool) lang.Text {
 	title := lang.T("Stand-up, %s", "每日汇报 %s", d.now.Format(time.DateOnly))
 	if weekly {
 		title = lang.T("Weekly report, %s to %s", "每周复盘 %s 至 %s", report.From.Format(time.DateOnly), d.now.Format(time.DateOnly))

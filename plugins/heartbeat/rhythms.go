@@ -59,23 +59,26 @@ func stillFailing(events []event) (failures [][]event) {
 }
 
 func (b *beat) audit() (lang.Text, error) {
+	if err := b.upgradeFiles(); err != nil {
+		return lang.Text{}, err
+	}
 	tallies, talliesErr := b.tallies()
 	events, err := b.eventsSince(7)
 	day := sum(tallies, b.now.Add(-24*time.Hour), b.now)
 	var proposals []api.Proposal
 	for _, failed := range stillFailing(events) {
 		last := failed[len(failed)-1]
-		proposals = append(proposals, b.proposal("audit", last.Command, lang.T("`%s` has failed %d times this week, and not worked since", "`%s` 本周失败了 %d 次，至今未成功", lang.Clip(last.Command, 100), len(failed)), lang.Plain(last.Error)))
+		proposals = append(proposals, b.proposal(auditKind, last.Command, lang.T("`%s` has failed %d times this week, and not worked since", "`%s` 本周失败了 %d 次，至今未成功", lang.Clip(last.Command, 100), len(failed)), lang.Plain(last.Error)))
 	}
 	asked, repeated := groupBy(events, func(e event) string { return e.Question })
 	for _, hash := range repeated {
 		quote := ""
 		b.watch(func(a *activity) { quote = a.questions[hash] })
 		times := asked[hash]
-		proposals = append(proposals, b.proposal("audit", hash, lang.T("You asked the same thing %d times this week, last at %s. Its answer may be worth a 记住, or a job", "同一个问题你本周问了 %d 次，最近一次在 %s。答案也许值得“记住”，或做成定时任务", len(times), times[len(times)-1].Time.In(b.zone).Format("01-02 15:04")), lang.Plain(quote)))
+		proposals = append(proposals, b.proposal(auditKind, hash, lang.T("You asked the same thing %d times this week, last at %s. Its answer may be worth a 记住, or a job", "同一个问题你本周问了 %d 次，最近一次在 %s。答案也许值得“记住”，或做成定时任务", len(times), times[len(times)-1].Time.In(b.zone).Format("01-02 15:04")), lang.Plain(quote)))
 	}
 	if day.Corrections >= recurring {
-		proposals = append(proposals, b.proposal("audit", "corrections "+b.now.Format("2006-01"), lang.T("You corrected the agent %d times in a day. A standing preference may save you that", "你一天内纠正了智能体 %d 次。设一条长期偏好也许能省事", day.Corrections), lang.Text{}))
+		proposals = append(proposals, b.proposal(auditKind, "corrections "+b.now.Format("2006-01"), lang.T("You corrected the agent %d times in a day. A standing preference may save you that", "你一天内纠正了智能体 %d 次。设一条长期偏好也许能省事", day.Corrections), lang.Text{}))
 	}
 	_, fileErr := b.file(proposals...)
 	return lang.T("In 24 hours: turns %d; commands %d, failed %d; corrections %d. Questions asked %d times or more this week: %d", "24 小时内：对话 %d 轮；命令 %d 条，失败 %d 条；纠正 %d 次。本周问过至少 %d 次的问题：%d 个",

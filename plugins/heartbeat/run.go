@@ -106,7 +106,7 @@ func (r runner) shell(line string) proc.Receipt {
 	if err != nil {
 		receipt.Output = err.Error()
 	}
-	return receipt.ForStorage(receiptCharacters)
+	return receipt.ForStorage(receiptCharacters, r.job.secrets()...)
 }
 
 // failure tells a wall, which trying again would only knock on, from any other.
@@ -154,7 +154,12 @@ func (r runner) work() api.Ran {
 		}
 		return api.Ran{Status: api.Done, Receipt: receipt}
 	}
-	prompt := fmt.Sprintf("This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n", r.job.Name, r.job.Prompt)
+	defer r.takeBack()
+	task, err := r.handOver()
+	if err != nil {
+		return r.outcome(api.Failed, lang.Plain(r.cause(err)), proc.Receipt{Command: modelTurn, ExitCode: -1})
+	}
+	prompt := fmt.Sprintf("This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n", r.job.Name, task)
 	quietly := "NO_REPLY: followed by one line on what you did and found, which is only recorded. A reply that reports no work may count as not done."
 	if r.job.Check != "" {
 		prompt, quietly = prompt+fmt.Sprintf("It counts as done only if `%s` passes afterwards. ", r.job.Check), "NO_REPLY."
@@ -184,7 +189,7 @@ func (r runner) askModel(turn sdk.AgentTurn) (api.Ran, sdk.ModelReply) {
 		receipt.Output, receipt.TimedOut = r.cause(err), ctx.Err() != nil
 		return r.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), receipt.ForStorage(receiptCharacters)), reply
 	}
-	receipt.ExitCode, receipt.Output = 0, lang.Clip(redact.Secrets(strings.TrimSpace(reply.Text)), replyCharacters)
+	receipt.ExitCode, receipt.Output = 0, lang.Clip(redact.Echoes(strings.TrimSpace(reply.Text), r.job.secrets()), replyCharacters)
 	ran := api.Ran{Status: api.Unverified, Receipt: receipt, ToolCalls: reply.ToolCalls}
 	if saysBlocked.In(words.Fold(reply.Text)) {
 		ran.Status, ran.Reason = api.Blocked, r.say(lang.T("the model reports a wall", "模型报告遇到了阻碍"))

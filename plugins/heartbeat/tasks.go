@@ -55,7 +55,7 @@ func (b *beat) carryOnTasks() api.Ran {
 	return api.Ran{Status: api.Partial, Receipt: receipt}
 }
 
-func (d *digest) addTasks() error {
+func (d *draft) addTasks() error {
 	list, err := tasks.List.Call(d.ctx, d.host, d.caller, tasks.ListInput{All: true})
 	var add func(task tasks.Task)
 	add = func(task tasks.Task) {

@@ -12,6 +12,7 @@ import (
 	"ganglion/internal/background"
 	"ganglion/internal/durable"
 	"ganglion/internal/proc"
+	"ganglion/internal/redact"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/schedule"
 	"ganglion/sdk"
@@ -117,7 +118,7 @@ func (b *beat) runIfDue(j job, forced bool) (runs []api.Ran, err error) {
 	}
 	st, _ := b.standing(s, j)
 	if !st.Started.IsZero() {
-		crashed := api.Ran{Job: j.Name, Status: api.Failed, Time: st.Started, Reason: b.say(lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断")), Receipt: proc.Receipt{Command: j.Command, ExitCode: -1}}
+		crashed := api.Ran{Job: j.Name, Status: api.Failed, Time: st.Started, Reason: b.say(lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断")), Receipt: proc.Receipt{Command: redact.Secrets(j.Command), ExitCode: -1}}
 		if st, err = b.record(j, crashed); err != nil {
 			return nil, err
 		}

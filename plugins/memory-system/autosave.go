@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"ganglion/internal/durable"
 	"ganglion/internal/redact"
+	"ganglion/internal/speech"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
@@ -21,9 +23,12 @@ import (
 
 const (
 	keptPoints     = 40
+	keptSessions   = 3
 	pointLength    = 120
 	summaryPoints  = 5
 	summaryEmotion = 0.2
+	// unaskedPatience is short, since nobody asked for this and it can wait.
+	unaskedPatience = time.Second
 )
 
 // listens reports whether anything may be saved unasked. People in a group have not agreed to that.
@@ -36,47 +41,102 @@ func (v *visit) overhear(message string) error {
 	if !v.listens() && !v.caller.Owner || v.caller.FromModel() {
 		return nil
 	}
-	var records []store.Record
+	own, noticed, settings := speech.Own(message), v.notice(message), v.config.AutoSave
+	var identity []store.Record
+	isDue := false
+	err := v.updateConversation(func(state *conversation) {
+		v.hear(state, own)
+		state.Points = append(state.Points, noticed...)
+		if v.listens() && settings.ConversationSummary && v.caller.Session != "" && len(noticed) == 0 {
+			state.note(v.caller.Session, own)
+		}
+		if v.listens() && settings.BootstrapComplete && v.caller.Owner {
+			identity = v.finishedSetUp(state)
+		}
+		isDue = slices.ContainsFunc(state.Points, point.isDue)
+	})
+	if err != nil || !isDue && identity == nil {
+		return err
+	}
+	return v.keepDue(identity...)
+}
+
+func (p point) isDue() bool { return p.Due }
+
+// notice gives the sentences of a message that become memories of their own.
+func (v *visit) notice(message string) (points []point) {
 	settings := v.config.AutoSave
 	for _, noticed := range facts.Notice(message) {
-		isPreference := noticed.Kind == facts.Standing || noticed.Kind == facts.Taste
-		if v.listens() && !redact.HasSecret(message) && (isPreference && settings.PreferenceSet || !isPreference && settings.ImportantEvent) {
-			record := v.recordOf(noticed.Kind, noticed.Text, store.OriginAuto)
-			if !isPreference {
-				record.Tags = append(record.Tags, v.datesIn(noticed.Text)...)
-			}
+		wanted := settings.ImportantEvent
+		if isPreference(noticed.Kind) {
+			wanted = settings.PreferenceSet
+		}
+		if wanted && v.listens() && !redact.HasSecret(message) {
+			points = append(points, point{Text: noticed.Text, Kind: noticed.Kind, Due: true})
+		}
+	}
+	return points
+}
+
+func isPreference(kind facts.Kind) bool { return kind == facts.Standing || kind == facts.Taste }
+
+// keepDue stores the caller's points that are due, and only then lets them go. If the store is busy they wait for the next turn.
+func (v *visit) keepDue(also ...store.Record) error {
+	days := map[string][]string{}
+	for _, p := range v.conversation().Points {
+		if p.Due && p.Kind != 0 && !isPreference(p.Kind) {
+			days[p.Text] = v.datesIn(p.Text)
+		}
+	}
+	v.patience = unaskedPatience
+	_, err := within(v, (*store.Store).Write, func(v *visit, none sdk.None) (sdk.None, error) {
+		// They are read again inside, where a forget cannot come between.
+		due := slices.DeleteFunc(v.conversation().Points, func(p point) bool { return !p.Due })
+		if err := v.keepUnasked(append(v.recordsOf(due, days), also...)); err != nil {
+			return none, err
+		}
+		return none, v.updateConversation(func(state *conversation) {
+			state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return slices.Contains(due, p) })
+		})
+	}, sdk.None{})
+	if sdk.HasCode(err, sdk.Timeout) {
+		return nil
+	}
+	return err
+}
+
+func (v *visit) recordsOf(due []point, days map[string][]string) (records []store.Record) {
+	sessions := map[string][]point{}
+	for _, p := range due {
+		if p.Kind == 0 {
+			sessions[p.Session] = append(sessions[p.Session], p)
+			continue
+		}
+		record := v.recordOf(p.Kind, p.Text, store.OriginAuto)
+		record.Tags = append(record.Tags, days[p.Text]...)
+		records = append(records, record)
+	}
+	for _, points := range sessions {
+		if text := summarize(points, v.caller.Lang); text != "" && v.config.AutoSave.ConversationSummary {
+			record := v.newRecord(text, store.OriginAuto)
+			record.Type, record.Tags, record.Emotion = api.Episodic, []string{api.TagSummary}, new(summaryEmotion)
 			records = append(records, record)
 		}
 	}
-	err := v.updateConversation(func(state *conversation) {
-		if v.caller.Owner {
-			state.hear(message)
-		}
-		if v.listens() && settings.ConversationSummary && v.caller.Session != "" && len(records) == 0 {
-			state.note(v.caller.Session, message)
-		}
-		if v.listens() && settings.BootstrapComplete && v.caller.Owner {
-			records = append(records, v.finishedSetUp(state)...)
-		}
-	})
-	return errors.Join(err, v.keepUnasked(records))
+	return records
 }
 
 func (v *visit) keepUnasked(records []store.Record) error {
-	if len(records) == 0 {
-		return nil
-	}
-	return v.store.Write(v.ctx, func() error {
-		for _, record := range records {
-			if redact.HasSecret(record.Text) || v.store.Forgot(record.Home, record.Text) {
-				continue
-			}
-			if _, err := v.keep(record); err != nil && !sdk.HasCode(err, sdk.Denied) {
-				return err
-			}
+	for _, record := range records {
+		// A summary's lines were checked one by one, and side by side they can read as a label and its value.
+		if !v.listens() || !record.IsSummary() && redact.HasSecret(record.Text) || v.store.Forgot(record.Home, record.Text) {
+			continue
 		}
-		return nil
-	})
+		if _, err := v.keep(record); err != nil && !sdk.HasCode(err, sdk.Denied) {
+			return err
+		}
+	}
+	return nil
 }
 
 // finishedSetUp gives the agent's identity once, when OpenClaw's first-run talk that we saw pending is over.
@@ -113,10 +173,36 @@ func (c *conversation) note(session, message string) {
 	if !words.HasSubstance(line) || strings.ContainsAny(line[:1], "`<{[>") || redact.HasSecret(line) {
 		return
 	}
-	next := point{session, lang.Clip(strings.TrimSpace(line), pointLength)}
-	if !slices.Contains(c.Points, next) {
-		c.Points = append(c.Points[max(0, len(c.Points)+1-keptPoints):], next)
+	next := point{Session: session, Text: lang.Clip(strings.TrimSpace(line), pointLength)}
+	if slices.Contains(c.Points, next) {
+		return
 	}
+	c.Points = append(c.Points, next)
+	// A summary takes the fullest, so in a long session the slightest makes room.
+	inSession := slices.DeleteFunc(slices.Clone(c.Points), func(p point) bool { return p.Due || p.Session != session })
+	if len(inSession) > keptPoints {
+		slightest := slices.MinFunc(inSession, func(a, b point) int { return a.worth() - b.worth() })
+		c.Points = slices.DeleteFunc(c.Points, func(p point) bool { return p == slightest })
+	}
+	// A session that OpenClaw never ends has its summary when others have piled up after it.
+	if oldest := c.Points[0].Session; len(c.Points) > keptSessions*keptPoints {
+		c.end(oldest)
+	}
+}
+
+// end makes a session's points due.
+func (c *conversation) end(session string) {
+	for i, p := range c.Points {
+		c.Points[i].Due = p.Due || p.Session == session
+	}
+}
+
+// worth ranks statements above questions, and the longer of each first.
+func (p point) worth() int {
+	if facts.Asks(p.Text) {
+		return utf8.RuneCountInString(p.Text)
+	}
+	return pointLength + utf8.RuneCountInString(p.Text)
 }
 
 func (s *service) onSessionEnd(ctx context.Context, caller sdk.Caller, end sdk.SessionEnd) (sdk.None, error) {
@@ -124,19 +210,18 @@ func (s *service) onSessionEnd(ctx context.Context, caller sdk.Caller, end sdk.S
 		return sdk.None{}, nil // The conversation goes on afterwards.
 	}
 	// People can share a session, so each gets a summary of their own words, at their own home.
-	var ended []conversation
+	var people []sdk.Caller
 	err := s.visit(ctx, caller).updateAllConversations(func(state *conversation) {
-		elsewhere := func(p point) bool { return p.Session != caller.Session }
-		ended = append(ended, conversation{Caller: state.Caller, Points: slices.DeleteFunc(slices.Clone(state.Points), elsewhere)})
-		state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return !elsewhere(p) })
-	})
-	for _, state := range ended {
-		v := s.visit(ctx, state.Caller)
-		if text := summarize(state.Points, state.Caller.Lang); text != "" && v.listens() && s.config.AutoSave.ConversationSummary && end.Reason != "deleted" {
-			record := v.newRecord(text, store.OriginAuto)
-			record.Type, record.Tags, record.Emotion = api.Episodic, []string{api.TagSummary}, new(summaryEmotion)
-			err = errors.Join(err, v.keepUnasked([]store.Record{record}))
+		if end.Reason == "deleted" {
+			state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return !p.Due && p.Session == caller.Session })
 		}
+		state.end(caller.Session)
+		if slices.ContainsFunc(state.Points, point.isDue) {
+			people = append(people, state.Caller)
+		}
+	})
+	for _, person := range people {
+		err = errors.Join(err, s.visit(ctx, person).keepDue())
 	}
 	return sdk.None{}, err
 }
@@ -146,13 +231,7 @@ func summarize(points []point, language lang.Code) string {
 	if len(points) == 0 || len(points) == 1 && facts.Asks(points[0].Text) {
 		return ""
 	}
-	worth := func(p point) int {
-		if facts.Asks(p.Text) {
-			return utf8.RuneCountInString(p.Text)
-		}
-		return pointLength + utf8.RuneCountInString(p.Text)
-	}
-	best := slices.SortedStableFunc(slices.Values(points), func(a, b point) int { return worth(b) - worth(a) })
+	best := slices.SortedStableFunc(slices.Values(points), func(a, b point) int { return b.worth() - a.worth() })
 	best = best[:min(len(best), summaryPoints)]
 	lines := []string{lang.T("Said in a conversation:", "对话中说过：").In(language)}
 	for _, p := range points {

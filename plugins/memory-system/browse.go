@@ -28,7 +28,7 @@ func (v *visit) browse(in api.BrowseInput) (api.Page, error) {
 		return (in.Tier == "" || in.Tier == tierOf(label)) && (in.Type == "" || in.Type == label.Type()) && (in.Privacy == "" || in.Privacy == label.Privacy()) && (hasTag == nil || hasTag(ref))
 	}
 	// Tags are hashed in the index.
-	fits := func(entry store.Entry) bool { return in.Tag == "" || entry.HasTag(in.Tag) }
+	fits := func(entry store.Entry) bool { return in.Tag == "" || v.store.Unseal(entry).HasTag(in.Tag) }
 	if in.Query == "" {
 		return v.browseNewest(in, why, mayFit, fits)
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -25,44 +26,118 @@ const (
 // upkeep is one run of cleanup. It covers every home, and shows no text.
 type upkeep struct {
 	*visit
-	uses   map[string][]time.Time
-	hot    map[string]bool
-	twins  map[uint64]twin // The record that each text is merged into.
-	batch  *store.Batch
-	result api.Cleaned
+	uses  map[string][]time.Time
+	hot   map[string]bool
+	twins map[uint64]twin // The record that each text is merged into.
+	plans []*tending
+}
+
+// tending is what cleanup means to do to one record.
+type tending struct {
+	entry  store.Entry
+	record store.Record
+	tier   api.Tier
+	events []api.Event
+	// into is the record that it is merged into.
+	into *twin
+	done bool
 }
 
 type twin struct {
 	id   string
 	ref  search.Ref
 	rank float64
+	// copied means that another line has the same id.
+	copied bool
 }
 
-func (v *visit) cleanup(in api.CleanupInput) (api.Cleaned, error) {
-	u := upkeep{visit: v, hot: map[string]bool{}, twins: map[uint64]twin{}, batch: v.store.Begin(), result: api.Cleaned{DryRun: in.DryRun, Changes: []api.Event{}}}
-	var err error
+// cleanup plans with the store open to others, and checks each record again as it changes it.
+func (v *visit) cleanup(in api.CleanupInput) (result api.Cleaned, err error) {
 	if in.Now != "" {
 		if v.now, err = dates.Parse(in.Now, v.zone); err != nil {
-			return u.result, err
+			return result, err
 		}
 	}
+	unlock, err := v.store.LockLongWork(v.ctx)
+	if err != nil {
+		return result, err
+	}
+	defer unlock()
+	u := upkeep{visit: v, hot: map[string]bool{}, twins: map[uint64]twin{}}
 	if u.uses, err = v.store.Uses(); err != nil {
-		return u.result, err
+		return result, err
 	}
 	if err := u.survey(); err != nil {
-		return u.result, err
+		return result, err
 	}
-	if err := u.scan(u.tend); err != nil || in.DryRun {
-		return u.result, err
+	if err = u.scan(u.plan); err == nil && !in.DryRun {
+		err = u.carryOut()
 	}
-	if err := v.commit(u.batch); err != nil || len(u.uses) == 0 {
-		return u.result, err
-	}
-	return u.result, v.store.KeepUses(u.uses)
+	return u.tally(in.DryRun), err
 }
 
 func (u *upkeep) scan(visit func(store.Entry)) error {
-	return u.store.Scan(func(ref search.Ref) bool { return !store.Label(ref.Label).Has(store.IsSuperseded) }, visit)
+	return u.store.ScanInTurns(u.ctx, func(ref search.Ref) bool { return !store.Label(ref.Label).Has(store.IsSuperseded) }, visit)
+}
+
+func (u *upkeep) carryOut() error {
+	steps := make([]store.Step, len(u.plans))
+	for i, plan := range u.plans {
+		steps[i] = u.store.StepFor(plan.record, func(batch *store.Batch) error { return u.apply(batch, plan) })
+	}
+	if err := u.store.WriteInTurns(u.ctx, steps); err != nil || len(u.uses) == 0 {
+		return err
+	}
+	return u.store.Write(u.ctx, u.store.TrimUses)
+}
+
+func (u *upkeep) apply(batch *store.Batch, plan *tending) error {
+	entry, found, err := u.store.Reload(plan.entry)
+	if err != nil || !found || batch.Touches(entry) {
+		return err
+	}
+	if plan.into != nil {
+		others, err := u.store.ByID(plan.into.id)
+		if err != nil || !slices.ContainsFunc(others, func(other store.Entry) bool { return canAbsorb(other, entry) && !batch.Removes(other) }) {
+			return err
+		}
+	}
+	if plan.into != nil && plan.into.id == entry.ID {
+		batch.Remove(entry) // A second copy of its line.
+	} else {
+		batch.Replace(entry, plan.record, plan.tier)
+	}
+	for _, event := range plan.events {
+		batch.Log(plan.record, store.Event{Event: event})
+	}
+	plan.done = true
+	return nil
+}
+
+// canAbsorb checks a twin by its words, since it was found by a hash, and may have changed since.
+func canAbsorb(twin, entry store.Entry) bool {
+	return twin.Ref != entry.Ref && twin.Status != api.Superseded && twin.Privacy == entry.Privacy && words.Canonical(twin.Text) == words.Canonical(entry.Text)
+}
+
+func (u *upkeep) tally(dryRun bool) api.Cleaned {
+	result := api.Cleaned{DryRun: dryRun, Changes: []api.Event{}}
+	counts := map[string]*int{
+		store.ActionMerge: &result.Merged, store.ActionDormant: &result.Dormant, store.ActionRestore: &result.Restored,
+		store.ActionPromote: &result.Promoted, store.ActionArchive: &result.Archived, store.ActionDemote: &result.Demoted,
+	}
+	for _, plan := range u.plans {
+		for _, event := range plan.events {
+			if !plan.done && !dryRun {
+				continue
+			}
+			*counts[event.Action]++
+			if len(result.Changes) < listedChanges && plan.entry.Home == sdk.OwnerKey {
+				event.ID, event.Time = plan.entry.ID, u.now
+				result.Changes = append(result.Changes, event)
+			}
+		}
+	}
+	return result
 }
 
 // survey picks the hot tier's members, and among duplicates the one that stays.
@@ -76,16 +151,13 @@ func (u *upkeep) survey() error {
 			}
 			return
 		}
-		key, next := twinKey(entry), twin{entry.ID, entry.Ref, u.strength(entry)}
-		if best, ok := u.twins[key]; !ok || cmp.Or(cmp.Compare(next.rank, best.rank), search.Newest(next.ref, best.ref)) > 0 {
-			u.twins[key] = next
-		}
+		u.weigh(entry)
 		useful := u.recentUses(entry) >= usefulAfter || entry.Tier == api.Hot && u.idle(entry) < time.Duration(u.config.DormantDays)*day
 		if mayBeHot(entry.Record) && (useful || belongsInHot(entry.Record) && entry.Tier != api.Cold) {
 			contenders = append(contenders, entry)
 		}
 	})
-	contenders = slices.DeleteFunc(contenders, func(entry store.Entry) bool { return u.twins[twinKey(entry)].ref != entry.Ref })
+	contenders = slices.DeleteFunc(contenders, func(entry store.Entry) bool { return !u.twins[twinKey(entry)].isAt(entry) })
 	slices.SortFunc(contenders, func(a, b store.Entry) int {
 		return cmp.Or(cmp.Compare(u.strength(b), u.strength(a)), b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID))
 	})
@@ -93,6 +165,17 @@ func (u *upkeep) survey() error {
 		u.hot[entry.ID] = true
 	}
 	return err
+}
+
+func (u *upkeep) weigh(entry store.Entry) {
+	key, next := twinKey(entry), twin{id: strings.Clone(entry.ID), ref: entry.Ref, rank: u.strength(entry)}
+	best, met := u.twins[key]
+	copied := met && (best.copied || best.id == next.id)
+	if !met || cmp.Or(cmp.Compare(next.rank, best.rank), search.Newest(next.ref, best.ref)) > 0 {
+		best = next
+	}
+	best.copied = copied
+	u.twins[key] = best
 }
 
 // twinKey is the same for records that say the same, at one level. A turn of a conversation, or a sealed record, has no twin but its own copy.
@@ -133,48 +216,52 @@ func (u *upkeep) idle(entry store.Entry) time.Duration {
 	return u.now.Sub(slices.MaxFunc(append([]time.Time{entry.Time}, u.uses[entry.ID]...), time.Time.Compare))
 }
 
-func (u *upkeep) tend(entry store.Entry) {
-	if entry.Origin == store.OriginHand {
-		return // A person's own lines stay where they put them.
+func (u *upkeep) plan(entry store.Entry) {
+	best, surveyed := u.twins[twinKey(entry)]
+	if entry.Origin == store.OriginHand || !surveyed {
+		return // A person's own lines stay where they put them, and what was saved meanwhile waits for the next run.
 	}
-	record, tier, idle := entry.Record, entry.Tier, u.idle(entry)
-	note := func(count *int, action, related string) {
-		event := store.Event{Event: api.Event{Action: action, Origin: store.OriginCleanup, Related: related}}
-		u.batch.Log(record, event)
-		if *count++; len(u.result.Changes) < listedChanges && entry.Home == sdk.OwnerKey {
-			event.ID, event.Time = entry.ID, u.now
-			u.result.Changes = append(u.result.Changes, event.Event)
-		}
+	plan := &tending{entry: entry, record: entry.Record, tier: entry.Tier}
+	if best.isAt(entry) {
+		u.age(plan)
+	} else {
+		plan.into, plan.tier = &best, api.Cold
+		plan.record.Status, plan.record.SupersededBy = api.Superseded, best.id
+		plan.note(store.ActionMerge, best.id)
 	}
-	if best := u.twins[twinKey(entry)]; best.ref != entry.Ref {
-		note(&u.result.Merged, store.ActionMerge, best.id)
-		if record.Status, record.SupersededBy = api.Superseded, best.id; best.id == entry.ID {
-			u.batch.Remove(entry) // The second copy that an interrupted move left.
-		} else {
-			u.batch.Replace(entry, record, api.Cold)
-		}
-		return
+	if len(plan.events) > 0 {
+		u.plans = append(u.plans, plan)
 	}
-	fades := !lasts(record) && !u.hot[entry.ID]
-	if fades && record.Status == "" && idle >= time.Duration(u.config.DormantDays)*day && record.Weight() < u.config.MinEmotionForget {
-		record.Status = api.Dormant
-		note(&u.result.Dormant, store.ActionDormant, "")
-	} else if record.Status == api.Dormant && u.recentUses(entry) > 0 {
-		record.Status = ""
-		note(&u.result.Restored, store.ActionRestore, "")
+}
+
+// isAt goes by the place only between copies of one line, since a save can change the file between two scans.
+func (t twin) isAt(entry store.Entry) bool {
+	return t.id == entry.ID && (!t.copied || t.ref.File.Name == entry.Ref.File.Name && t.ref.Offset == entry.Ref.Offset)
+}
+
+func (t *tending) note(action, related string) {
+	t.events = append(t.events, api.Event{Action: action, Origin: store.OriginCleanup, Related: related})
+}
+
+func (u *upkeep) age(plan *tending) {
+	entry, idle := plan.entry, u.idle(plan.entry)
+	fades := !lasts(entry.Record) && !u.hot[entry.ID]
+	if fades && entry.Status == "" && idle >= time.Duration(u.config.DormantDays)*day && entry.Weight() < u.config.MinEmotionForget {
+		plan.record.Status = api.Dormant
+		plan.note(store.ActionDormant, "")
+	} else if entry.Status == api.Dormant && u.recentUses(entry) > 0 {
+		plan.record.Status = ""
+		plan.note(store.ActionRestore, "")
 	}
 	switch {
-	case u.hot[entry.ID] && tier != api.Hot:
-		tier = api.Hot
-		note(&u.result.Promoted, store.ActionPromote, "")
-	case fades && tier != api.Cold && idle >= time.Duration(u.config.ArchiveDays)*day:
-		tier = api.Cold
-		note(&u.result.Archived, store.ActionArchive, "")
-	case !u.hot[entry.ID] && tier == api.Hot:
-		tier = api.Warm
-		note(&u.result.Demoted, store.ActionDemote, "")
-	}
-	if tier != entry.Tier || record.Status != entry.Status {
-		u.batch.Replace(entry, record, tier)
+	case u.hot[entry.ID] && entry.Tier != api.Hot:
+		plan.tier = api.Hot
+		plan.note(store.ActionPromote, "")
+	case fades && entry.Tier != api.Cold && idle >= time.Duration(u.config.ArchiveDays)*day:
+		plan.tier = api.Cold
+		plan.note(store.ActionArchive, "")
+	case !u.hot[entry.ID] && entry.Tier == api.Hot:
+		plan.tier = api.Warm
+		plan.note(store.ActionDemote, "")
 	}
 }

@@ -1,84 +1,259 @@
 package memory
 
 import (
-	"errors"
+	"context"
+	"math"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/durable"
+	"ganglion/internal/erasure"
+	"ganglion/internal/redact"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
+	"ganglion/sdk"
 )
 
-func isSummary(entry store.Entry) bool {
-	return entry.Origin == store.OriginAuto && entry.HasTag(api.TagSummary)
-}
+// longNumber is a token such as an account's or a door's number, which gives a text away by itself.
+var longNumber = words.NewPattern(`[A-Za-z]*\d{6,}[A-Za-z\d]*`)
 
-func (v *visit) summariesAtHome() (found []store.Entry, err error) {
-	for ref := range v.store.Tagged(api.TagSummary) {
-		entry, err := v.store.Load(ref)
-		if err != nil {
-			return nil, err
+// wordsOf gives what to look for in copies. Words that are not telling would match there by chance, so they are left out.
+func wordsOf(entries []store.Entry, named string) sdk.Erasure {
+	found := sdk.Erasure{Words: []string{named}}
+	for _, entry := range entries {
+		found.Texts = append(found.Texts, entry.Text)
+		if entry.Privacy == api.P0 {
+			found.Words = slices.Concat(found.Words, redact.Values(entry.Text), longNumber().FindAllString(entry.Text, -1))
 		}
-		found = append(found, entry)
 	}
-	// The index has no tags of a P0 memory.
-	err = v.store.Scan(func(ref search.Ref) bool { return store.Label(ref.Label).Privacy() == api.P0 }, func(entry store.Entry) { found = append(found, entry) })
-	return slices.DeleteFunc(found, func(entry store.Entry) bool { return !isSummary(entry) || !v.atHome(entry) }), err
+	isSlight := func(text string) bool { return !words.IsTelling(words.Canonical(text)) }
+	found.Texts, found.Words = slices.DeleteFunc(found.Texts, isSlight), slices.DeleteFunc(found.Words, isSlight)
+	return found
 }
 
 // quotes reports whether a line of a summary holds a phrase, or is the clipped start of one.
-func quotes(line string, phrases []string) bool {
+func quotes(line string, phrases erasure.Phrases) bool {
 	start, clipped := strings.CutSuffix(line, "…")
-	return holdsAny(line, phrases) || clipped && utf8.RuneCountInString(line) == pointLength &&
+	return phrases.In(line) || clipped && utf8.RuneCountInString(line) == pointLength &&
 		slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(phrase, words.Canonical(start)) })
 }
 
-// unquote takes phrases out of what Ganglion made from the caller's words: summaries, their makings, and the page of topics.
-func (v *visit) unquote(batch *store.Batch, phrases []string, spared ...string) error {
-	summaries, err := v.summariesAtHome()
+// startOf is as much of a phrase as a clipped line is sure to have, in whole words.
+func startOf(phrase string) string {
+	runes := []rune(phrase)
+	if len(runes) <= pointLength/2 {
+		return phrase
+	}
+	return strings.TrimRightFunc(string(runes[:pointLength/2]), func(r rune) bool { return r > ' ' && r < utf8.RuneSelf })
+}
+
+// unquote takes phrases out of the summaries at the caller's home.
+func (v *visit) unquote(batch *store.Batch, phrases erasure.Phrases, spared ...string) error {
+	isSummary := func(facets search.Facets) bool { return store.Label(facets.Label).Has(store.IsSummary) }
+	for _, phrase := range phrases {
+		for summary, err := range v.store.Holding(startOf(phrase), v.caller.Home(), isSummary) {
+			if err != nil {
+				return err
+			}
+			if v.atHome(summary) && !summary.Locked && !slices.Contains(spared, summary.ID) && !batch.Touches(summary) {
+				unquoteOne(batch, summary, phrases)
+			}
+		}
+	}
+	return nil
+}
+
+func unquoteOne(batch *store.Batch, summary store.Entry, phrases erasure.Phrases) {
+	lines, record := strings.Split(summary.Text, "\n"), summary.Record
+	kept := slices.DeleteFunc(lines[1:], func(line string) bool { return quotes(line, phrases) })
+	record.Text = strings.Join(lines[:1+len(kept)], "\n")
+	switch {
+	case record.Text == summary.Text:
+	case len(kept) > 0:
+		batch.Retire()
+		batch.Replace(summary, record, summary.Tier)
+	default:
+		batch.Erase(summary.ID)
+	}
+}
+
+func (v *visit) dropPoints(phrases erasure.Phrases) error {
+	return v.updateAllConversations(func(state *conversation) { v.dropPointsOf(state, phrases) })
+}
+
+func (v *visit) dropPointsOf(state *conversation, phrases erasure.Phrases) {
+	if state.Caller.Home() == v.caller.Home() {
+		state.Points = slices.DeleteFunc(state.Points, func(p point) bool { return quotes(p.Text, phrases) })
+	}
+}
+
+// passOn follows a commit. It takes the words out of the conversations, and has announce tell the other plugins.
+func (v *visit) passOn(gone sdk.Erasure, also ...func(*conversation)) {
+	phrases := erasure.All(gone)
+	err := v.updateAllConversations(func(state *conversation) {
+		v.dropPointsOf(state, phrases)
+		state.renameIDs(v.store.Resolve)
+		for _, change := range also {
+			change(state)
+		}
+	})
+	if err != nil {
+		v.left.Failures = append(v.left.Failures, sdk.Explain(err, v.caller.Lang).Message)
+	}
+	// The other plugins keep the owner's words only.
+	if v.caller.Owner && len(phrases)+len(gone.IDs) > 0 {
+		v.erasures = append(v.erasures, gone)
+	}
+}
+
+// replyMargin is the time kept for the reply, when a plugin is slow to erase.
+const replyMargin = 300 * time.Millisecond
+
+// announce has the other plugins erase their copies, and gives all that is left anywhere. Call it outside the store.
+func (v *visit) announce() sdk.Leftovers {
+	left, erasures := v.left, v.erasures
+	v.left, v.erasures = sdk.Leftovers{}, nil
+	ctx := v.ctx
+	if deadline, ok := ctx.Deadline(); ok && len(erasures) > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, deadline.Add(-replyMargin))
+		defer cancel()
+	}
+	for _, gone := range erasures {
+		theirs, err := sdk.Erase.Call(ctx, v.host, v.caller, gone)
+		if err != nil {
+			theirs.Failures = []string{sdk.Explain(err, v.caller.Lang).Message}
+		}
+		left.Failures = append(left.Failures, theirs.Failures...)
+		if v.caller.OwnerInPrivate() {
+			left.Places = append(left.Places, theirs.Places...)
+		}
+	}
+	return left
+}
+
+// nameOthers names the current memories, from a level up, that hold the words too. They say something else as well, so they stay.
+func (v *visit) nameOthers(gone sdk.Erasure, from api.Privacy) error {
+	isOther := func(label store.Label) bool {
+		return !label.Has(store.IsSummary|store.IsSuperseded) && label.Privacy() >= from
+	}
+	for _, phrase := range erasure.All(gone) {
+		others, err := v.holding(phrase, isOther, maxCandidates+len(gone.IDs))
+		if err != nil {
+			return err
+		}
+		for _, other := range others {
+			if !slices.Contains(gone.IDs, other.ID) && !slices.Contains(v.left.Places, other.ID) && len(v.left.Places) < maxCandidates {
+				v.left.Places = append(v.left.Places, other.ID)
+			}
+		}
+	}
+	return nil
+}
+
+// nameFiles names the files that hold the phrases and are not ours to change, and gives the passages of OpenClaw's that do.
+func (v *visit) nameFiles(phrases erasure.Phrases) (passages []string) {
+	if !v.caller.OwnerInPrivate() || len(phrases) == 0 {
+		return nil
+	}
+	var paths []string
+	if v.caller.Workspace != "" {
+		paths, passages = store.Mentions(v.caller.Workspace, phrases)
+	}
+	v.left.Places = slices.Concat(v.left.Places, paths, v.store.Strays(phrases))
+	return passages
+}
+
+// madeEvent reports whether an event is of the caller's own memories.
+func (v *visit) madeEvent(event store.Event) bool {
+	return event.Home == v.caller.Home() && (!v.caller.InGroup() || event.By == v.caller.Person())
+}
+
+// commitWith commits a change to one record, which was old before, and makes Ganglion's copies of its text follow.
+func (v *visit) commitWith(batch *store.Batch, old, record store.Record) error {
+	switch {
+	case record.Privacy == api.P0 && (old.Privacy != api.P0 || old.Text != record.Text):
+		return v.commitSealed(batch, old, record)
+	case old.Text != "" && !erasure.Of(old.Text).In(record.Text):
+		return v.commitCorrected(batch, old)
+	}
+	return v.commit(batch)
+}
+
+// commitSealed leaves no copy readable.
+func (v *visit) commitSealed(batch *store.Batch, old, record store.Record) error {
+	gone := wordsOf([]store.Entry{{Record: record}, {Record: old}}, "")
+	phrases := erasure.All(gone)
+	if err := v.sealRepeats(batch, record, phrases); err != nil {
+		return err
+	}
+	if err := v.unquote(batch, phrases, record.ID); err != nil {
+		return err
+	}
+	batch.SealEarlier(func(event store.Event) bool { return v.madeEvent(event) && phrases.In(event.Before) })
+	batch.DropTorn(func(id, text string) bool { return id == old.ID && id != "" || v.isRemains(id, text, gone, nil) })
+	if err := v.commit(batch); err != nil {
+		return err
+	}
+	v.nameFiles(phrases)
+	v.passOn(gone)
+	return v.nameOthers(gone, api.P1)
+}
+
+// sealRepeats seals a record's twins, and the superseded records that hold its words.
+func (v *visit) sealRepeats(batch *store.Batch, record store.Record, phrases erasure.Phrases) error {
+	repeats, err := v.store.ByText(record.Home, record.Text)
 	if err != nil {
 		return err
 	}
-	for _, summary := range summaries {
-		if summary = v.store.Unseal(summary); summary.Locked || slices.Contains(spared, summary.ID) {
-			continue
+	repeats = slices.DeleteFunc(repeats, func(twin store.Entry) bool { return !areTwins(twin, store.Entry{Record: record}) })
+	for _, phrase := range phrases {
+		old, err := v.holding(phrase, func(label store.Label) bool { return label.Has(store.IsSuperseded) && label.Privacy() != api.P0 }, math.MaxInt)
+		if err != nil {
+			return err
 		}
-		lines, record := strings.Split(summary.Text, "\n"), summary.Record
-		kept := slices.DeleteFunc(lines[1:], func(line string) bool { return quotes(line, phrases) })
-		if record.Text = strings.Join(lines[:1+len(kept)], "\n"); record.Text == summary.Text {
-			continue
-		}
-		if batch.Retire(); len(kept) > 0 {
-			batch.Replace(summary, record, summary.Tier)
-		} else {
-			batch.Remove(summary)
+		repeats = append(repeats, old...)
+	}
+	for _, repeat := range repeats {
+		if repeat.Privacy != api.P0 && v.wrote(repeat) && !batch.Touches(repeat) {
+			sealed := adopted(repeat.Record, v.caller)
+			sealed.Privacy = api.P0
+			batch.Replace(repeat, sealed, coolerOf(repeat.Tier))
 		}
 	}
-	return errors.Join(v.dropPoints(phrases), durable.Remove(v.topicsPath()))
+	return nil
 }
 
-// commitWith commits a change to one record. If that is P0, no copy that Ganglion made of its text stays readable.
-func (v *visit) commitWith(batch *store.Batch, record store.Record) error {
-	if record.Privacy != api.P0 || v.ctx.Err() != nil {
-		return v.commit(batch)
+// coolerOf is where a record goes that may no longer be hot.
+func coolerOf(tier api.Tier) api.Tier {
+	if tier == api.Hot {
+		return api.Warm
 	}
-	phrases := canonicals([]string{record.Text})
-	twins, err := v.store.ByText(record.Home, record.Text)
+	return tier
+}
+
+// commitCorrected keeps the old text from reaching a model again. It stays in the history, for an undo.
+func (v *visit) commitCorrected(batch *store.Batch, old store.Record) error {
+	gone := sdk.Erasure{Texts: wordsOf([]store.Entry{{Record: old}}, "").Texts, Outdated: true}
+	if err := v.unquote(batch, erasure.All(gone), old.ID); err != nil {
+		return err
+	}
+	twins, err := v.store.ByText(old.Home, old.Text)
 	if err != nil {
 		return err
 	}
 	for _, twin := range twins {
-		if sealed := twin.Record; twin.ID != record.ID && twin.Status == api.Superseded && twin.Privacy != api.P0 && v.wrote(twin) {
-			sealed.Privacy = api.P0
-			batch.Replace(twin, sealed, twin.Tier)
+		if areTwins(twin, store.Entry{Record: old}) && twin.Status != api.Superseded && !batch.Touches(twin) {
+			twin.Record = adopted(twin.Record, v.caller)
+			v.supersede(batch, twin, old.ID, store.ActionMerge)
 		}
 	}
-	if err := errors.Join(v.unquote(batch, phrases, record.ID), v.store.SealEarlier(record.Home, func(text string) bool { return holdsAny(text, phrases) })); err != nil {
+	if err := v.commit(batch); err != nil {
 		return err
 	}
-	return v.commit(batch)
+	v.passOn(gone)
+	return nil
 }

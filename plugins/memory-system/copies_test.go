@@ -107,7 +107,7 @@ func TestASealedSummaryLosesForgottenWordsToo(t *testing.T) {
 
 func TestAForgetThatCouldNotReadEverythingSaysSo(t *testing.T) {
 	r := newRig(t)
-	r.Write(memoryDir+"/daily/2026-01-01.md", "- [id:m_torn000000] 我的前任叫林小满 <!-- {\"time\n")
+	r.Write(memoryDir+"/daily/2026-01-01.md", "<!-- ganglion-memory 99 -->\n- 我的前任叫林小满\n")
 	holds(t, r.Say(owner, "忘记 林小满").Reply, "2026-01-01.md", "无法读取")
 	lacks(t, hosttest.Must(r.Rig, api.Forget, stranger, api.ForgetInput{Query: "林小满"}), "2026-01-01.md")
 }

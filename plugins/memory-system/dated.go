@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"ganglion/internal/redact"
@@ -15,7 +16,7 @@ import (
 
 const (
 	maxDates = 3
-	// personaWait keeps a slow neighbour from costing a save or a forget.
+	// personaWait keeps a slow neighbour from costing a save.
 	personaWait = time.Second
 )
 
@@ -23,20 +24,55 @@ const (
 var yearly = words.NewPattern(`(?:生日|纪念日|每年|birthday|anniversary|every year).*\d|\d.*(?:生日|纪念日|birthday|anniversary|every year)`)
 
 // datesIn gives a tag for each day that a text names, so that 明天 still means something next week.
-// It asks persona, so call it outside the store. A secret gets none, since tags are not encrypted.
-func (v *visit) datesIn(text string) (tags []string) {
+// It asks persona, so call it outside the store. A secret gets none, since its numbers are no dates.
+func (v *visit) datesIn(text string) []string {
+	tags, _ := v.readDates(text) // Persona may be off.
+	return tags
+}
+
+func (v *visit) readDates(text string) (tags []string, _ error) {
 	if redact.HasSecret(text) || yearly.In(words.Fold(text)) {
-		return nil
+		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(v.ctx, personaWait)
 	defer cancel()
-	analysis, _ := persona.Entities.Call(ctx, v.host, v.caller, persona.AnalyzeInput{Text: text}) // It may be off.
+	analysis, err := persona.Entities.Call(ctx, v.host, v.caller, persona.AnalyzeInput{Text: text})
 	for _, entity := range analysis.Entities {
 		if tag := api.TagDate + entity.Value; entity.Type == "date" && entity.Text != entity.Value && len(tags) < maxDates && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}
 	}
-	return tags
+	return tags, err
+}
+
+func isDay(tag string) bool { return strings.HasPrefix(tag, api.TagDate) }
+
+func daysOf(tags []string) []string {
+	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return !isDay(tag) })
+}
+
+// withDays puts other days in place of those among tags.
+func withDays(tags, days []string) []string {
+	tags = append(slices.DeleteFunc(slices.Clone(tags), isDay), days...)
+	return tags[:min(len(tags), maxTags)]
+}
+
+// correction is a new text, with the days that it names.
+type correction struct {
+	api.CorrectInput
+	days    []string
+	redates bool
+}
+
+// correctDated keeps the old days where the new text names them in the same words: 明天 is still the day after it was first said.
+func (v *visit) correctDated(in api.CorrectInput) (api.Changed, error) {
+	old, err := within(v, (*store.Store).Read, (*visit).currentByID, in.ID)
+	if err != nil {
+		return api.Changed{}, err
+	}
+	days, err := v.readDates(in.Text)
+	redates := err != nil || len(days) == 0 || !slices.Equal(days, v.datesIn(old.Text))
+	return within(v, (*store.Store).Write, (*visit).correct, correction{in, days, redates})
 }
 
 func (s *service) saveDated(ctx context.Context, caller sdk.Caller, in api.SaveInput) (api.Saved, error) {

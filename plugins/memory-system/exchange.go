@@ -36,53 +36,85 @@ func travels(privacy api.Privacy) bool { return privacy == api.P3 || privacy == 
 // exchange merges a remote's memories with the owner's P3 and P4 ones, and gives what the remote should hold.
 func (v *visit) exchange(in api.Shared) (api.Shared, error) {
 	out := api.Shared{Gone: in.Gone}
-	gone := map[string]bool{}
-	for _, one := range in.Gone {
-		gone[one.ID] = true
-		if entry, err := v.ownByID(one.ID); err == nil && one.Forgotten {
-			if _, err := v.erase([]store.Entry{entry}); err != nil {
-				return out, err
-			}
+	met := map[string]bool{}
+	for i, one := range in.Gone {
+		met[one.ID] = true
+		var err error
+		if out.Gone[i], err = within(v, (*store.Store).Write, (*visit).follow, one); err != nil {
+			return out, err
 		}
 	}
-	history, err := v.store.History()
+	corrections, err := within(v, (*store.Store).Read, func(v *visit, _ sdk.None) ([]store.Event, error) { return v.store.Corrections() }, sdk.None{})
 	if err != nil {
 		return out, err
 	}
-	forgotten := map[string]bool{}
-	for _, event := range history {
-		forgotten[event.ID] = forgotten[event.ID] || event.Action == store.ActionForget
-	}
-	// One that left because it was lowered or superseded is still on the other machines.
-	for i, one := range out.Gone {
-		out.Gone[i].Forgotten = one.Forgotten || forgotten[one.ID]
-	}
-	batch := v.store.Begin()
-	for _, theirs := range in.Memories {
-		if gone[theirs.ID] || theirs.ID == "" || !travels(theirs.Privacy) || !store.IsType(theirs.Type) {
+	var steps []store.Step
+	receipts := make([]receipt, len(in.Memories))
+	for i, theirs := range in.Memories {
+		if met[theirs.ID] || theirs.ID == "" || !travels(theirs.Privacy) || !store.IsType(theirs.Type) {
 			continue
 		}
-		leaving, err := v.receive(batch, theirs, history, &out)
-		if err != nil {
-			return out, err
-		}
-		if gone[theirs.ID] = true; leaving != nil {
-			out.Gone = append(out.Gone, *leaving)
-		}
+		met[theirs.ID] = true
+		steps = append(steps, v.store.StepFor(store.Record{Text: theirs.Text, Time: theirs.Time}, func(batch *store.Batch) (err error) {
+			receipts[i], err = v.receive(batch, theirs, corrections)
+			return err
+		}))
 	}
-	if err := v.commit(batch); err != nil {
+	if err := v.store.WriteInTurns(v.ctx, steps); err != nil {
 		return out, err
 	}
-	return out, v.offer(in.Remote, &out)
+	for _, one := range receipts {
+		if one.leaving != nil {
+			out.Gone = append(out.Gone, *one.leaving)
+		} else if one.taken {
+			out.Received++
+		}
+	}
+	if err := v.disguiseUnsent(met); err != nil {
+		return out, err
+	}
+	return within(v, (*store.Store).Write, func(v *visit, shared api.Shared) (api.Shared, error) {
+		err := v.offer(in.Remote, &shared)
+		return shared, err
+	}, out)
+}
+
+// follow does here what another machine did to a memory that has left the remote, and adds what was done to it here since.
+func (v *visit) follow(gone api.Gone) (api.Gone, error) {
+	entry, err := v.ownByID(gone.ID)
+	switch {
+	case err != nil:
+		gone.Forgotten = gone.Forgotten || v.store.Buried(gone.ID)
+		return gone, nil //nolint:nilerr // It is not here, or is not ours to change.
+	case gone.Forgotten:
+		return gone, v.erase([]store.Entry{entry}, "", &api.Forgotten{})
+	case !travels(entry.Privacy) && (gone.Privacy == "" || entry.Privacy < gone.Privacy):
+		gone.Privacy = entry.Privacy
+	case store.IsLevel(gone.Privacy) && gone.Privacy < entry.Privacy && entry.Status != api.Superseded && !v.hasFollowed(entry.ID, gone.Privacy):
+		_, err = v.share(api.ShareInput{IDInput: api.IDInput{ID: entry.ID}, Privacy: gone.Privacy})
+	}
+	return gone, err
+}
+
+// hasFollowed reports whether the memory has been at a level here. If it is higher now, the owner has raised it again.
+func (v *visit) hasFollowed(id string, level api.Privacy) bool {
+	events, _ := v.ownEvents(id) // With no history it is lowered, which is the safe side.
+	return slices.ContainsFunc(events, func(event store.Event) bool { return event.BeforePrivacy != "" && event.BeforePrivacy <= level })
+}
+
+// receipt is what came of one of the remote's memories.
+type receipt struct {
+	taken   bool
+	leaving *api.Gone
 }
 
 // receive takes in one memory, or says why it must leave the remote.
-func (v *visit) receive(batch *store.Batch, theirs api.Memory, history []store.Event, out *api.Shared) (*api.Gone, error) {
+func (v *visit) receive(batch *store.Batch, theirs api.Memory, corrections []store.Event) (receipt, error) {
 	ours, err := v.ownByID(theirs.ID)
 	switch {
 	case sdk.HasCode(err, sdk.NotFound):
-		if v.store.Forgot(sdk.OwnerKey, theirs.Text) || slices.ContainsFunc(history, func(e store.Event) bool { return e.ID == theirs.ID && e.Action == store.ActionForget }) {
-			return &api.Gone{ID: theirs.ID, Forgotten: true}, nil
+		if v.store.Forgot(sdk.OwnerKey, theirs.Text) || v.store.Buried(theirs.ID) {
+			return receipt{leaving: &api.Gone{ID: theirs.ID, Forgotten: true}}, nil
 		}
 		record := store.Record{
 			ID: theirs.ID, Text: theirs.Text, Time: theirs.Time, Type: theirs.Type, Privacy: theirs.Privacy, Origin: "sync", Home: sdk.OwnerKey,
@@ -90,19 +122,39 @@ func (v *visit) receive(batch *store.Batch, theirs api.Memory, history []store.E
 		}
 		batch.Add(record, api.Warm)
 		batch.Log(record, v.event(store.ActionSave, record.Origin))
-		out.Received++
+		return receipt{taken: true}, nil
 	case err != nil:
-		return nil, err
-	case !travels(ours.Privacy) || ours.Status == api.Superseded:
-		return &api.Gone{ID: theirs.ID}, nil
-	case ours.Text != theirs.Text && !slices.ContainsFunc(history, func(e store.Event) bool { return e.ID == ours.ID && e.Before == theirs.Text }):
-		// It is no text that we corrected, so the correction is theirs. Ours stays in history.
-		record, event := adopted(ours.Record, v.caller), v.event(store.ActionCorrect, "sync")
-		record.Text, record.Unconfirmed, event.Before = theirs.Text, theirs.Unconfirmed, ours.Text
-		v.revive(batch, ours, record, event)
-		out.Received++
+		return receipt{}, err
+	case !travels(ours.Privacy):
+		return receipt{leaving: &api.Gone{ID: theirs.ID, Privacy: ours.Privacy}}, nil
+	case ours.Status == api.Superseded:
+		return receipt{leaving: &api.Gone{ID: theirs.ID}}, nil
+	case ours.Text == theirs.Text || slices.ContainsFunc(corrections, func(e store.Event) bool { return e.ID == ours.ID && e.Before == theirs.Text }):
+		return receipt{}, nil
 	}
-	return nil, nil
+	// It is no text that we corrected, so the correction is theirs. Ours stays in history.
+	record, event := adopted(ours.Record, v.caller), v.event(store.ActionCorrect, "sync")
+	record.Text, record.Unconfirmed, record.Tags = theirs.Text, theirs.Unconfirmed, withDays(record.Tags, daysOf(theirs.Tags))
+	event.Before, event.BeforeTags = ours.Text, daysOf(ours.Tags)
+	v.revive(batch, ours, record, event)
+	return receipt{taken: true}, nil
+}
+
+// disguiseUnsent keeps an id that is a hash of its text out of the remote, whose list of what is gone would keep it.
+func (v *visit) disguiseUnsent(inRemote map[string]bool) error {
+	var steps []store.Step
+	err := v.store.ScanInTurns(v.ctx, func(ref search.Ref) bool { return travels(store.Label(ref.Label).Privacy()) }, func(entry store.Entry) {
+		if store.IsGuessable(entry.ID) && !inRemote[entry.ID] && !v.isNotMyCurrent(entry) {
+			steps = append(steps, v.store.StepFor(entry.Record, func(batch *store.Batch) error {
+				batch.Disguise(entry.ID)
+				return nil
+			}))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return v.store.WriteInTurns(v.ctx, steps)
 }
 
 func (v *visit) offer(remote string, out *api.Shared) error {
@@ -112,7 +164,7 @@ func (v *visit) offer(remote string, out *api.Shared) error {
 	}
 	skip, known := map[string]bool{}, map[synced]bool{}
 	for _, one := range out.Gone {
-		skip[one.ID] = true
+		skip[one.ID], skip[v.store.Resolve(one.ID)] = true, true
 	}
 	for _, one := range earlier {
 		known[one] = true

@@ -1,227 +1,267 @@
 package memory
 
 import (
-	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"ganglion/internal/erasure"
+	"ganglion/internal/redact"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/phrase"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 const maxCandidates = 10
 
+// forgetPlan is what a request names beyond doubt, or else the answer to give.
+type forgetPlan struct {
+	doomed []store.Entry
+	// named is the request, if its words must go wherever Ganglion has copied them.
+	named     string
+	keepsList bool
+	result    api.Forgotten
+}
+
+func newForgetPlan() forgetPlan {
+	return forgetPlan{result: api.Forgotten{Forgotten: []string{}, Candidates: []api.Memory{}}}
+}
+
 func (v *visit) forget(in api.ForgetInput) (api.Forgotten, error) {
-	doomed, result, err := v.whatToForget(in.Query)
-	asWords := canonicals([]string{in.Query})
-	switch {
-	case err != nil:
-		return result, err
-	case len(doomed) == 0:
-		// The words may have been said, and be waiting for a summary.
-		result.Unread, err = v.unreadFiles()
-		return result, errors.Join(err, v.dropPoints(asWords))
-	case holdsAny(doomed[0].Text, asWords):
-		return v.erase(doomed, in.Query)
-	}
-	return v.erase(doomed)
+	return v.forgetAs(phrase.Phrase{Text: in.Query})
 }
 
-// unreadFiles keeps "nothing holds that" from covering records that are damaged or locked.
-func (v *visit) unreadFiles() (paths []string, err error) {
-	if !v.caller.OwnerInPrivate() {
-		return nil, nil
-	}
-	check, err := v.checkIndex()
-	for _, problem := range check.Problems {
-		paths = append(paths, problem.File)
-	}
-	return slices.Compact(paths), err
-}
-
-// whatToForget gives the records that a request names beyond doubt, or else the answer to give.
-func (v *visit) whatToForget(request string) (doomed []store.Entry, result api.Forgotten, err error) {
-	result = api.Forgotten{Forgotten: []string{}, Candidates: []api.Memory{}}
-	if doomed, err = v.namedByID(request); err != nil || len(doomed) > 0 {
-		return doomed, result, err
-	}
-	literal, err := v.holding(request)
+func (v *visit) forgetAs(said phrase.Phrase) (api.Forgotten, error) {
+	plan, err := v.planForget(said)
+	result := plan.result
 	if err != nil {
-		return nil, result, err
+		return result, err
 	}
-	// A summary only repeats what was said, and erase takes the words out of it anyway.
-	if said := slices.DeleteFunc(slices.Clone(literal), isSummary); len(said) > 0 {
-		literal = said
+	if len(plan.doomed) > 0 || plan.named != "" {
+		if err := v.erase(plan.doomed, plan.named, &result); err != nil {
+			return result, err
+		}
+	} else if said.Tentative && len(result.Candidates) == 0 {
+		// It may be no request at all, and leaving a sentence out of a summary does no harm.
+		err = v.dropPoints(erasure.Of(said.Text))
 	}
-	if len(literal) > 0 && !slices.ContainsFunc(literal, func(e store.Entry) bool { return e.ID != literal[0].ID }) {
-		return literal, result, nil
+	if len(result.Candidates) == 0 {
+		result.Unread = v.unreadFiles()
 	}
-	slices.SortFunc(literal, func(a, b store.Entry) int { return search.Newest(a.Ref, b.Ref) })
-	if result.Candidates = v.showAll(literal[:min(len(literal), maxCandidates)], asked); len(literal) == 0 {
-		result.Candidates, err = v.onceHolding(request)
+	if plan.keepsList {
+		_ = v.updateConversation((*conversation).answerList) // The memory is gone whatever comes of this.
+	} else if listErr := v.showList(result.Candidates); len(result.Candidates) > 0 {
+		err = listErr // Or a number would pick from an older list.
 	}
-	if err == nil && len(result.Candidates) == 0 {
-		result.Candidates, err = v.resembling(request)
-	}
-	if v.caller.OwnerInPrivate() && v.caller.Workspace != "" {
-		result.AlsoIn, _ = v.store.Mentions(v.caller.Workspace, request)
-	}
-	return nil, result, err
+	return result, err
 }
 
-// namedByID reads a request as one id or a list of them. It gives nothing unless all are ids.
-func (v *visit) namedByID(request string) ([]store.Entry, error) {
+// unreadFiles keeps a forget from passing for whole where some records could not be looked through.
+func (v *visit) unreadFiles() (paths []string) {
+	if !v.caller.OwnerInPrivate() {
+		return nil
+	}
+	for _, flaw := range v.store.Flaws() {
+		if flaw.Torn == nil {
+			paths = append(paths, filepath.Join(v.store.Dir(), flaw.File))
+		}
+	}
+	sealed, _ := v.store.SealedAt(v.caller.Home()) // The forget has just read them.
+	for _, entry := range sealed {
+		if entry.Locked {
+			paths = append(paths, filepath.Join(v.store.Dir(), entry.Ref.File.Name))
+		}
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	return paths[:min(len(paths), maxCandidates)]
+}
+
+// planForget reads a request as numbers from a list, as ids, or as words, and never as two of those.
+func (v *visit) planForget(said phrase.Phrase) (forgetPlan, error) {
+	plan, request := newForgetPlan(), strings.TrimSpace(said.Text)
+	pick, isPick := phrase.ParsePick(request)
+	if list := v.openList(); isPick && list != nil {
+		return v.planPick(pick, list)
+	}
+	// An imported memory can have a number for its id, which in a chat nobody means.
+	if isPick && v.caller.Via == sdk.ViaChat {
+		plan.result.Unknown = []string{request}
+		return plan, nil
+	}
+	ids, err := v.idsIn(request)
+	if err != nil {
+		return plan, err
+	}
+	if isPick && ids == nil {
+		ids = []string{request}
+	}
+	if ids != nil {
+		plan.doomed, plan.result.Unknown, err = v.forgettable(ids)
+		return plan, err
+	}
+	return v.planByWords(request, said.Tentative)
+}
+
+var (
+	ourID    = words.NewPattern(`\b[mhw]_[0-9a-z]{6,}\b`)
+	aroundID = words.NewPattern(`^(?:[\s\pP\pS]|[和跟与这那条个的]|还有|记忆|编号|\b(?:and|id|ids|memory|memories|the|one)\b)*$`)
+)
+
+// idsIn gives nothing unless the request is only ids: ours by their shape, and imported ones by being known.
+func (v *visit) idsIn(request string) ([]string, error) {
 	listed := strings.FieldsFunc(request, func(r rune) bool { return strings.ContainsRune(" \t\n,，、和", r) })
-	slices.Sort(listed)
-	for _, ids := range [][]string{{strings.TrimSpace(request)}, slices.Compact(listed)} {
-		var named []store.Entry
+	for _, ids := range [][]string{{request}, listed} {
+		known := 0
 		for _, id := range ids {
 			entries, err := v.store.ByID(id)
 			if err != nil {
 				return nil, err
 			}
-			if entries = slices.DeleteFunc(entries, func(e store.Entry) bool { return !v.mayForget(e) }); len(entries) == 0 {
-				named = nil
-				break
-			}
-			for _, entry := range entries {
-				named = append(named, v.store.Unseal(entry))
+			if slices.ContainsFunc(entries, v.mayForget) || v.store.Buried(id) {
+				known++
 			}
 		}
-		if len(named) > 0 {
-			return named, nil
+		if known > 0 && known == len(ids) {
+			return ids, nil
+		}
+	}
+	if folded := words.Fold(request); aroundID.In(ourID().ReplaceAllString(folded, "")) {
+		return ourID().FindAllString(folded, -1), nil
+	}
+	return nil, nil
+}
+
+// forgettable gives one entry for each id that the caller may forget, unsealed.
+func (v *visit) forgettable(ids []string) (entries []store.Entry, unknown []string, _ error) {
+	for i, id := range ids {
+		if slices.Contains(ids[:i], id) {
+			continue
+		}
+		lines, err := v.store.ByID(id)
+		if err != nil {
+			return nil, nil, err
+		}
+		if at := slices.IndexFunc(lines, v.mayForget); at >= 0 {
+			entries = append(entries, v.store.Unseal(lines[at]))
+		} else {
+			unknown = append(unknown, lang.Clip(id, 60))
+		}
+	}
+	return entries, unknown, nil
+}
+
+func (v *visit) planByWords(request string, tentative bool) (plan forgetPlan, err error) {
+	plan = newForgetPlan()
+	canonical := words.Canonical(request)
+	holders, err := v.holders(canonical)
+	switch {
+	case err != nil:
+		return plan, err
+	case len(holders) == 1 && v.isNamedBy(holders[0], canonical):
+		plan.doomed, plan.named = holders, request
+		return plan, nil
+	case len(holders) == 0:
+		holders, err = v.onceHolding(canonical)
+	}
+	if err == nil && len(holders) == 0 {
+		if !tentative && words.IsTelling(canonical) && v.mayKeep() == nil {
+			plan.named = request
+		}
+		holders, err = v.resembling(request)
+	}
+	plan.result.Candidates = v.listed(holders[:min(len(holders), maxCandidates)])
+	if plan.named == "" && v.caller.OwnerInPrivate() && v.caller.Workspace != "" {
+		plan.result.AlsoIn, _ = store.Mentions(v.caller.Workspace, erasure.Of(request))
+	}
+	return plan, err
+}
+
+// isNamedBy reports whether words that stand in a memory cannot be there by chance. An id in them is only mentioned by it.
+func (v *visit) isNamedBy(entry store.Entry, canonical string) bool {
+	shown, _ := v.show(entry, asked)
+	text := words.Canonical(shown.Text)
+	return text == canonical || words.IsTelling(canonical) && words.StandsAlone(text, canonical) && !ourID.In(canonical)
+}
+
+// holders gives the memories that the caller may forget and that hold a phrase. A superseded one or a summary
+// counts only where no other does, since forgetting that other takes the words out of them too.
+func (v *visit) holders(canonical string) ([]store.Entry, error) {
+	const notCurrent = store.IsSuperseded | store.IsSummary
+	for _, kind := range []func(store.Label) bool{
+		func(label store.Label) bool { return !label.Has(notCurrent) },
+		func(label store.Label) bool { return label.Has(store.IsSuperseded) },
+		func(label store.Label) bool { return label.Has(store.IsSummary) },
+	} {
+		if found, err := v.holding(canonical, kind, maxCandidates+1); err != nil || len(found) > 0 {
+			return found, err
 		}
 	}
 	return nil, nil
 }
 
-// holding reads every record that the caller may forget, since the index cannot find part of a word.
-func (v *visit) holding(texts ...string) (found []store.Entry, err error) {
-	phrases := canonicals(texts)
+// holding gives up to limit of them, newest first, and each text once.
+func (v *visit) holding(canonical string, kind func(store.Label) bool, limit int) (found []store.Entry, _ error) {
 	sees := v.sees(asked)
-	err = v.store.Scan(func(ref search.Ref) bool { return sees(ref.Facets) }, func(entry store.Entry) {
-		if !v.mayForget(entry) {
-			return
+	want := func(facets search.Facets) bool { return sees(facets) && kind(store.Label(facets.Label)) }
+	for entry, err := range v.store.Holding(canonical, v.caller.Home(), want) {
+		if err != nil {
+			return nil, err
 		}
 		// As shown, so that a match cannot confirm a guess at masked words.
-		if shown, _ := v.show(entry, asked); holdsAny(shown.Text, phrases) {
-			if entry = v.store.Unseal(entry); !entry.Locked {
-				found = append(found, entry)
-			}
+		shown, _ := v.show(entry, asked)
+		isNew := !slices.ContainsFunc(found, func(other store.Entry) bool { return other.ID == entry.ID || areTwins(other, entry) })
+		if v.mayForget(entry) && !entry.Locked && isNew && (erasure.Phrases{canonical}).In(shown.Text) {
+			found = append(found, entry)
 		}
-	})
-	return found, err
-}
-
-func canonicals(texts []string) []string {
-	phrases := make([]string, len(texts))
-	for i, text := range texts {
-		phrases[i] = words.Canonical(text)
+		if len(found) == limit {
+			break
+		}
 	}
-	return phrases
+	slices.SortStableFunc(found, func(a, b store.Entry) int { return search.Newest(a.Ref, b.Ref) })
+	return found, nil
 }
 
-func holdsAny(text string, phrases []string) bool {
-	canonical := words.Canonical(text)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return words.Contains(canonical, phrase) })
+// areTwins reports whether two records are one person's one statement. Turns of a conversation can repeat, and are not.
+func areTwins(a, b store.Entry) bool {
+	return a.Home == b.Home && a.By() == b.By() && a.Session+b.Session == "" && a.Speaker == b.Speaker && words.Canonical(a.Text) == words.Canonical(b.Text)
+}
+
+// listed shows candidates. Telling them apart takes no password.
+func (v *visit) listed(entries []store.Entry) []api.Memory {
+	memories := v.showAll(entries, asked)
+	for i, memory := range memories {
+		if memory.Privacy == api.P0 {
+			memories[i].Text = redact.Secrets(memory.Text)
+		}
+	}
+	return memories
 }
 
 // onceHolding gives the memories that held the words before a correction, and so still do in history.
-func (v *visit) onceHolding(request string) ([]api.Memory, error) {
-	events, err := v.ownEvents("")
-	phrases := canonicals([]string{request})
-	var entries []store.Entry
+func (v *visit) onceHolding(canonical string) (entries []store.Entry, _ error) {
+	events, err := v.store.Corrections()
 	for _, event := range events {
-		if !holdsAny(v.store.Earlier(event), phrases) || slices.ContainsFunc(entries, func(e store.Entry) bool { return e.ID == event.ID }) {
+		if event.Home != v.caller.Home() || !(erasure.Phrases{canonical}).In(v.store.Earlier(event)) {
 			continue
 		}
-		if entry, err := v.ownByID(event.ID); err == nil && len(entries) < maxCandidates {
+		if entry, err := v.ownByID(event.ID); err == nil && !slices.ContainsFunc(entries, func(e store.Entry) bool { return e.ID == entry.ID }) {
 			entries = append(entries, entry)
 		}
 	}
-	return v.showAll(entries, asked), err
+	return entries, err
 }
 
-func (v *visit) resembling(request string) ([]api.Memory, error) {
+func (v *visit) resembling(request string) (entries []store.Entry, _ error) {
 	result, err := v.recall(request, judged, asked, nil)
-	return memoriesOf(slices.DeleteFunc(result.hits, func(h hit) bool {
-		return !v.mayForget(h.entry) || result.bearing(h).Strength() < personalBar
-	})), err
-}
-
-// erase removes records, and their text from summaries, history and pending notes. The words that named them go from there too.
-func (v *visit) erase(doomed []store.Entry, named ...string) (api.Forgotten, error) {
-	result := api.Forgotten{Forgotten: []string{}, Candidates: []api.Memory{}}
-	batch := v.store.Begin()
-	var texts []string
-	for _, entry := range doomed {
-		if texts = append(texts, entry.Text); !slices.Contains(result.Forgotten, entry.ID) {
-			result.Forgotten = append(result.Forgotten, entry.ID)
-			batch.Log(entry.Record, v.event(store.ActionForget, string(v.caller.Via)))
+	for _, h := range result.hits {
+		if v.mayForget(h.entry) && result.bearing(h).Strength() >= personalBar {
+			entries = append(entries, h.entry)
 		}
 	}
-	for _, id := range result.Forgotten {
-		versions, err := v.versions(id)
-		if err != nil {
-			return result, err
-		}
-		result.Earlier = append(result.Earlier, slices.DeleteFunc(idsOf(versions), func(id string) bool { return slices.Contains(result.Forgotten, id) })...)
-	}
-	phrases := canonicals(slices.Concat(texts, named))
-	if err := v.unquote(batch, phrases, result.Forgotten...); err != nil {
-		return result, err
-	}
-	others, err := v.holding(texts...)
-	if err != nil {
-		return result, err
-	}
-	for _, other := range others {
-		switch {
-		case slices.Contains(result.Forgotten, other.ID) || isSummary(other) && v.atHome(other):
-		case other.Status == api.Superseded && slices.Contains(phrases, words.Canonical(other.Text)):
-			doomed = append(doomed, other)
-			batch.Log(other.Record, v.event(store.ActionForget, string(v.caller.Via)))
-		case len(result.AlsoIn) < maxCandidates:
-			result.AlsoIn = append(result.AlsoIn, other.ID)
-		}
-	}
-	if err := v.ctx.Err(); err != nil {
-		return result, err
-	}
-	paths, err := v.buryMentions(texts)
-	if err != nil {
-		return result, err
-	}
-	remotes, err := v.remotesHolding(result.Forgotten)
-	if err != nil {
-		return result, err
-	}
-	result.AlsoIn = slices.Concat(result.AlsoIn, paths, remotes)
-	if err := v.unhear(phrases); err != nil {
-		return result, err
-	}
-	if err := batch.Erase(doomed, func(text string) bool { return holdsAny(text, phrases) }); err != nil {
-		return result, err
-	}
-	v.forgotten = append(v.forgotten, result.Forgotten...)
-	return result, batch.Commit()
-}
-
-// buryMentions keeps our search from finding the texts again in OpenClaw's files, and names those files.
-func (v *visit) buryMentions(texts []string) (paths []string, err error) {
-	if !v.caller.OwnerInPrivate() || v.caller.Workspace == "" {
-		return nil, nil
-	}
-	for _, text := range texts {
-		files, passages := v.store.Mentions(v.caller.Workspace, text)
-		if err := v.store.Bury(sdk.OwnerKey, passages...); err != nil {
-			return nil, err
-		}
-		paths = append(paths, files...)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
+	return entries, err
 }

@@ -84,12 +84,13 @@ func TestSecretsAreSealed(t *testing.T) {
 	hosttest.Refused(keyless.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "my PIN is 4821"})
 }
 
-func TestForgetPointsToEarlierValues(t *testing.T) {
+func TestForgetTakesEarlierValuesAlong(t *testing.T) {
 	r := newRig(t)
 	id := r.save("My therapist is Dr Quill")
 	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "My therapist is Dr Osei"})
 	equal(t, idsOf(hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "Quill"}).Candidates), []string{id})
-	old := r.save("我住在青岛")
+	r.save("我住在青岛")
 	r.save("我住在厦门")
-	holds(t, r.Say(owner, "忘记 我住在厦门").Reply, "忘记 "+old)
+	holds(t, r.Say(owner, "忘记 我住在厦门").Reply, "1 条旧内容")
+	lacks(t, r.Stored("ganglion"), "青岛")
 }

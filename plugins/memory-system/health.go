@@ -2,7 +2,9 @@ package memory
 
 import (
 	"path/filepath"
+	"strings"
 
+	"ganglion/internal/redact"
 	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
@@ -44,11 +46,29 @@ func (v *visit) stats(sdk.None) (api.Statistics, error) {
 
 func (v *visit) checkIndex() (api.IndexCheck, error) {
 	verified, err := v.store.Verify()
-	check := api.IndexCheck{OK: len(verified.Flaws) == 0, Files: verified.Files, Repaired: verified.Repaired, Problems: []api.Problem{}}
-	for _, flaw := range verified.Flaws[:min(len(verified.Flaws), maxListedProblems)] {
-		check.Problems = append(check.Problems, api.Problem{File: filepath.Join(v.store.Dir(), flaw.File), Line: flaw.Line, Message: flaw.Cause.In(v.caller.Lang)})
+	return api.IndexCheck{OK: len(verified.Flaws) == 0, Files: verified.Files, Repaired: verified.Repaired, Problems: v.problemsOf(verified.Flaws)}, err
+}
+
+func (v *visit) problemsOf(flaws []store.Flaw) []api.Problem {
+	problems := []api.Problem{}
+	for _, flaw := range flaws[:min(len(flaws), maxListedProblems)] {
+		problems = append(problems, api.Problem{File: filepath.Join(v.store.Dir(), flaw.File), Line: flaw.Line, Message: flaw.Cause.In(v.caller.Lang)})
 	}
-	return check, err
+	return problems
+}
+
+// clearSecrets gives the ids of the owner's memories that hold a secret at the default level, such as those that were typed into a file.
+func (v *visit) clearSecrets() (ids []string, _ error) {
+	isOpen := func(ref search.Ref) bool {
+		label := store.Label(ref.Label)
+		return label.Privacy() == api.P1 && label.Has(store.IsByOwner) && len(ids) < maxCandidates
+	}
+	err := v.store.Scan(isOpen, func(entry store.Entry) {
+		if v.atHome(entry) && redact.HasSecret(entry.Text) {
+			ids = append(ids, entry.ID)
+		}
+	})
+	return ids, err
 }
 
 func (v *visit) onCheckup(sdk.None) (sdk.Findings, error) {
@@ -65,6 +85,18 @@ func (v *visit) onCheckup(sdk.None) (sdk.Findings, error) {
 	default:
 		add("memory_store", sdk.Warning, lang.T("Some memories cannot be read. The first: %s", "有些记忆无法读取。第一处：%s", check.Problems[0]),
 			lang.T("They are left as they are. `ganglion memory stats` lists all.", "它们保持原样。`ganglion memory stats` 会列出全部。"))
+	}
+	if v.store.LostKeys() {
+		add("memory_keys", sdk.Warning, lang.T("A key that the tombstones were made with is missing, so an import could bring back what was forgotten", "缺少生成遗忘记录时所用的密钥，导入时可能把已忘记的内容带回来"),
+			lang.T("Copy the files of ganglion/keys back from where you kept them.", "请把保存好的 ganglion/keys 中的文件复制回来。"))
+	}
+	secrets, err := v.clearSecrets()
+	if err != nil {
+		return found, err
+	}
+	if len(secrets) > 0 {
+		add("memory_secrets", sdk.Warning, lang.T("These memories seem to hold a secret, and are not encrypted: %s", "这些记忆似乎含有密码或密钥，但没有加密：%s", strings.Join(secrets, ", ")),
+			lang.T("Seal one with `ganglion memory share ID --privacy P0`, or forget it.", "可用 `ganglion memory share 编号 --privacy P0` 加密，或者忘记它。"))
 	}
 	if v.caller.Workspace == "" {
 		return found, nil

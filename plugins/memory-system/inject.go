@@ -53,9 +53,17 @@ func (b *block) section(heading string, lines []string, limit int) {
 	}
 }
 
+// subjectOf is what a turn is about: the person's words, or else the message that they pass on.
+func subjectOf(in sdk.Prompt) string {
+	if words.HasSubstance(in.Text) {
+		return in.Text
+	}
+	return in.Quoted
+}
+
 // roomIn is how many characters of memories a turn can be given.
 func (v *visit) roomIn(in sdk.Prompt) int {
-	if v.caller.Audience == sdk.Background || !words.HasSubstance(in.Text) {
+	if v.caller.Audience == sdk.Background || !words.HasSubstance(subjectOf(in)) {
 		return 0
 	}
 	return min(in.Budget, v.config.InjectCharacters) - utf8.RuneCountInString(sdk.Fence("memory", fenceNote, "")) - leftOutRoom
@@ -76,7 +84,7 @@ func (v *visit) onPrompt(in sdk.Prompt) (sdk.Attachment, error) {
 	if err := v.addPreferences(&b); err != nil {
 		return sdk.Attachment{}, err
 	}
-	if err := v.addRelevant(&b, in.Text); err != nil {
+	if err := v.addRelevant(&b, subjectOf(in)); err != nil {
 		return sdk.Attachment{}, err
 	}
 	if len(notices) > 0 && !in.DryRun {
@@ -118,9 +126,8 @@ func (v *visit) addRelevant(b *block, message string) error {
 		text := lang.OneLine(h.Text)
 		if h.Speaker != "" {
 			text = lang.OneLine(h.Speaker) + ": " + text
-		} else if v.caller.InGroup() && h.entry.By() != v.caller.Person() {
-			text = "(said by someone else) " + text
 		}
+		text = h.Attribution().English + text
 		if !b.shown["- "+text] {
 			b.shown["- "+text] = true
 			lines = append(lines, fmt.Sprintf("- [%s %s] %s", h.Time.Format(time.DateOnly), lang.OneLine(h.ID), text+h.Days()))
@@ -152,7 +159,7 @@ func (v *visit) tell(notices []notice) ([]string, error) {
 				return nil, err
 			}
 			if shown := v.showAll(entries, injecting); len(shown) > 0 && shown[0].Status != api.Superseded {
-				id += ` "` + lang.Clip(lang.OneLine(shown[0].Text), noticeText) + `"`
+				id += ` "` + shown[0].Attribution().English + lang.Clip(lang.OneLine(shown[0].Text), noticeText) + `"`
 			}
 			named = append(named, id)
 		}
@@ -164,6 +171,8 @@ func (v *visit) tell(notices []notice) ([]string, error) {
 
 func (n notice) describe(memories string) string {
 	switch {
+	case n.Failed:
+		return notDone(n.Intent) + " They were told."
 	case n.Intent == phrase.Recent:
 		return "Listed their memories."
 	case n.Intent == phrase.Recall:
@@ -178,4 +187,8 @@ func (n notice) describe(memories string) string {
 		return "Saved " + memories + " from this message. Say so, and answer the rest."
 	}
 	return "Saved " + memories + ", and told them."
+}
+
+func notDone(intent phrase.Intent) string {
+	return fmt.Sprintf("Their request (%s) failed, and was not done.", intent)
 }

@@ -85,11 +85,13 @@ func (v *visit) longterm(in api.LongtermInput) (api.Memories, error) {
 }
 
 func (v *visit) overview(sdk.None) (api.Remembered, error) {
-	lasting, err := v.longterm(api.LongtermInput{ListInput: api.ListInput{Limit: overviewLength}})
+	// What others have made public is not what the owner has said.
+	isTheirs := func(label store.Label) bool { return !v.caller.OwnerInPrivate() || label.Has(store.IsByOwner) }
+	lasting, err := v.newest(v.store.Refs(), overviewLength, func(_ search.Ref, label store.Label) bool { return isTheirs(label) && label.Category() != "" })
 	if err != nil {
 		return api.Remembered{}, err
 	}
-	latest, err := v.newest(v.store.Refs(), overviewLength, func(_ search.Ref, label store.Label) bool { return label.Category() == "" })
+	latest, err := v.newest(v.store.Refs(), overviewLength, func(_ search.Ref, label store.Label) bool { return isTheirs(label) && label.Category() == "" })
 	if err != nil {
 		return api.Remembered{}, err
 	}

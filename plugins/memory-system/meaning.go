@@ -37,7 +37,7 @@ func (v *visit) promptQuery(in sdk.Prompt) string {
 	if v.roomIn(in) <= 0 {
 		return ""
 	}
-	return in.Text
+	return subjectOf(in)
 }
 
 func (s *service) onEmbed(ctx context.Context, caller sdk.Caller, in sdk.CatchUp) (sdk.Coverage, error) {

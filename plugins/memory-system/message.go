@@ -2,9 +2,10 @@ package memory
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"ganglion/internal/search"
 	"ganglion/plugins/memory-system/api"
@@ -17,30 +18,35 @@ import (
 
 // outcome is what came of a phrase. With no reply, the turn is the model's.
 type outcome struct {
-	reply  string
-	notice *notice
-	used   []hit
+	reply   string
+	notice  *notice
+	used    []hit
+	private bool
 }
 
+// storePatience leaves a hook the time to say that the store is busy.
+const storePatience = 2500 * time.Millisecond
+
 func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
-	v, said := s.visit(ctx, caller), phrase.Parse(message.Text)
-	verdict := sdk.Verdict{Intent: string(said.Intent), Text: said.Text}
+	v := s.visit(ctx, caller)
+	v.patience = storePatience
+	said := v.read(message.Text)
+	if said.Intent != phrase.Forget && !message.DryRun {
+		v.leaveList(message.Text)
+	}
+	if said.Intent == "" && message.DryRun {
+		return sdk.Verdict{}, nil
+	}
 	if said.Intent == "" {
-		if message.DryRun {
-			return verdict, nil
-		}
-		return verdict, v.overhear(message.Text)
+		return sdk.Verdict{}, v.overhear(message.Text)
 	}
 	said.AsksMore = said.AsksMore || message.Late
+	verdict := sdk.Verdict{Intent: string(said.Intent), Text: said.Text}
 	result, err := v.obey(said, message.DryRun)
-	if failure := explained(err); failure != nil && !said.AsksMore {
-		// The user asked us and must hear that it was not done; the model might tell them that it was.
-		failure = sdk.Explain(failure, caller.Lang)
-		result, err = outcome{reply: lang.T("That was not done: %s. %s", "没有完成：%s。%s", failure.Message, failure.Hint).In(caller.Lang)}, nil
-	}
 	if err != nil {
-		return verdict, err
+		result, verdict.Notice = v.failed(said, err)
 	}
+	verdict.Private = result.private
 	if verdict.Handled = result.reply != "" && !said.AsksMore; verdict.Handled {
 		verdict.Reply = result.reply
 	}
@@ -49,26 +55,28 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 	}
 	v.use(result.used)
 	// What was saved is on disk; a notice that cannot be written must not hide that from the user.
-	_ = v.updateConversation(func(state *conversation) {
+	err = v.updateConversation(func(state *conversation) {
 		if result.notice != nil {
 			state.notify(*result.notice)
 		}
-		if caller.Owner && said.Intent != phrase.Forget {
-			state.hear(message.Text)
+		if said.Intent != phrase.Forget && !result.private {
+			v.hear(state, message.Text)
 		}
 	})
+	if err != nil && result.notice != nil && result.notice.Failed {
+		verdict.Notice = result.notice.describe("")
+	}
 	return verdict, nil
 }
 
-// explained gives the failures that a user can act on.
-func explained(err error) *sdk.Error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return nil
+// failed tells the person where we answer them, and else the model, which might say that it was done.
+func (v *visit) failed(said phrase.Phrase, err error) (result outcome, forModel string) {
+	if said.AsksMore {
+		return outcome{}, fmt.Sprintf("%s The cause: %s. Tell them so, and answer the rest.", notDone(said.Intent), sdk.Explain(err, lang.English).Message)
 	}
-	if failure := sdk.Explain(err, lang.English); failure.Code != sdk.Internal {
-		return failure
-	}
-	return nil
+	failure := sdk.Explain(err, v.caller.Lang)
+	reply := lang.T("That was not done: %s. %s", "没有完成：%s。%s", failure.Message, failure.Hint).In(v.caller.Lang)
+	return outcome{reply: reply, notice: &notice{Intent: said.Intent, Failed: true}}, ""
 }
 
 func (v *visit) obey(said phrase.Phrase, dryRun bool) (outcome, error) {
@@ -80,23 +88,23 @@ func (v *visit) obey(said phrase.Phrase, dryRun bool) (outcome, error) {
 	case said.Intent == phrase.Forget && dryRun:
 		return within(v, (*store.Store).Read, (*visit).previewForget, said)
 	case said.Intent == phrase.Forget:
-		return within(v, (*store.Store).Write, (*visit).sayForget, said)
+		return v.sayForget(said)
 	case dryRun:
 		return outcome{reply: lang.T("Would remember: %s", "将会记住：%s", said.Text).In(v.caller.Lang)}, v.mayKeep()
 	}
-	days := v.datesIn(said.Text)
-	return within(v, (*store.Store).Write, func(v *visit, said phrase.Phrase) (outcome, error) { return v.sayRemember(said, days) }, said)
+	return v.sayRemember(said)
 }
 
-func (v *visit) sayRemember(said phrase.Phrase, days []string) (outcome, error) {
+func (v *visit) sayRemember(said phrase.Phrase) (outcome, error) {
 	kind := facts.KindOf(said.Text)
 	if said.Intent == phrase.Prefer {
 		kind = facts.Standing
 	}
 	record := v.recordOf(kind, said.Text, string(v.caller.Via))
-	record.Unconfirmed, record.Tags = !v.confirmed(said.Text), append(record.Tags, days...)
-	saved, err := v.keep(record)
-	return outcome{reply: saved.Render(v.caller.Lang), notice: &notice{said.Intent, []string{saved.ID}, said.AsksMore}}, err
+	record.Unconfirmed, record.Tags = !v.confirmed(said.Text), append(record.Tags, v.datesIn(said.Text)...)
+	saved, err := within(v, (*store.Store).Write, (*visit).keep, record)
+	told := &notice{Intent: said.Intent, IDs: []string{saved.ID}, Open: said.AsksMore}
+	return outcome{reply: saved.Render(v.caller.Lang), notice: told, private: saved.Privacy == api.P0}, err
 }
 
 const milestoneEmotion = 0.8
@@ -124,14 +132,14 @@ func (v *visit) sayRecall(said phrase.Phrase) (outcome, error) {
 	}
 	lines := []string{lang.T("Here is what I have:", "我记得：").In(v.caller.Lang)}
 	for _, answer := range answers {
-		lines = append(lines, answer.Line())
+		lines = append(lines, answer.Line(v.caller.Lang))
 	}
-	return outcome{strings.Join(lines, "\n"), &notice{Intent: said.Intent, IDs: idsOf(memoriesOf(answers))}, answers}, nil
+	return outcome{reply: strings.Join(lines, "\n"), notice: &notice{Intent: said.Intent, IDs: idsOf(memoriesOf(answers))}, used: answers}, nil
 }
 
 // fits is the last check on an answer that no model will look over.
 func (v *visit) fits(question string, h hit, bearing search.Bearing) bool {
-	if !facts.SamePeople(question, h.Text) || facts.IsPersonal(question) && h.entry.By() != v.caller.Person() {
+	if !facts.SamePeople(question, h.Text) || h.By != "" && (facts.IsPersonal(question) || v.caller.OwnerInPrivate()) {
 		return false
 	}
 	if h.Privacy == api.P0 && facts.NamesASecret(h.Text) {
@@ -149,28 +157,47 @@ func (v *visit) sayRecent(said phrase.Phrase) (outcome, error) {
 }
 
 func (v *visit) sayForget(said phrase.Phrase) (outcome, error) {
-	result, err := v.forget(api.ForgetInput{Query: said.Text})
-	told := outcome{reply: result.Render(v.caller.Lang), notice: &notice{Intent: said.Intent, IDs: result.Forgotten}}
+	result, err := within(v, (*store.Store).Write, (*visit).forgetAs, said)
+	told := outcome{reply: result.Render(v.caller.Lang), notice: &notice{Intent: said.Intent}, private: true}
 	switch {
 	case len(result.Candidates) > 0:
 		told.notice.IDs, told.notice.Open = idsOf(result.Candidates), true
 	case len(result.Forgotten) > 0:
+		told.notice.IDs = withoutHashes(result.Forgotten)
 		told.reply += lang.T("\nThe chat's own history is not changed.", "\n聊天记录本身不受影响。").In(v.caller.Lang)
-	case said.Tentative && len(result.AlsoIn) == 0:
-		return outcome{}, err
+	case isForModel(said, result):
+		return outcome{private: true}, err
 	}
 	return told, err
 }
 
-func (v *visit) previewForget(said phrase.Phrase) (outcome, error) {
-	doomed, result, err := v.whatToForget(said.Text)
-	if len(doomed) > 0 {
-		return outcome{reply: lang.T("Would forget:\n%s", "将会忘记：\n%s", api.Memories{Results: v.showAll(doomed, asked)}.Render(v.caller.Lang)).In(v.caller.Lang)}, err
+// withoutHashes keeps an id that is a hash of the forgotten text out of the notice's file.
+func withoutHashes(ids []string) []string {
+	ids = slices.Clone(ids)
+	for i, id := range ids {
+		if store.IsGuessable(id) {
+			ids[i] = "a memory"
+		}
 	}
-	if said.Tentative && len(result.Candidates)+len(result.AlsoIn) == 0 {
+	return ids
+}
+
+// isForModel holds for a figure of speech, and for a number from a list that only the model can have shown.
+func isForModel(said phrase.Phrase, result api.Forgotten) bool {
+	_, isNumber := phrase.ParsePick(said.Text)
+	return len(result.Candidates) == 0 && (isNumber || said.Tentative && len(result.AlsoIn) == 0)
+}
+
+func (v *visit) previewForget(said phrase.Phrase) (outcome, error) {
+	plan, err := v.planForget(said)
+	if len(plan.doomed) > 0 {
+		doomed := api.Memories{Results: v.listed(plan.doomed)}
+		return outcome{reply: lang.T("Would forget:\n%s", "将会忘记：\n%s", doomed.Render(v.caller.Lang)).In(v.caller.Lang)}, err
+	}
+	if isForModel(said, plan.result) {
 		return outcome{}, err
 	}
-	return outcome{reply: result.Render(v.caller.Lang)}, err
+	return outcome{reply: plan.result.Render(v.caller.Lang)}, err
 }
 
 func idsOf(memories []api.Memory) []string {

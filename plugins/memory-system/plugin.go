@@ -4,7 +4,6 @@ package memory
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"ganglion/plugins/memory-system/store"
 	persona "ganglion/plugins/persona/api"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // Config is the plugin's section of the config.
@@ -39,9 +39,10 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{sdk.Progress.Name, sdk.Embed.Name, persona.Entities.Name, persona.Forgotten.Name},
+		Calls:  []string{sdk.Progress.Name, sdk.Embed.Name, persona.Entities.Name, sdk.Erase.Name},
 		Start:  start,
 		Slash:  slashCommands,
+		Data:   []string{"ganglion/agents/{agent}/memory"},
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Save, (*service).saveDated),
 			sdk.Handle(api.Search, (*service).search),
@@ -53,7 +54,7 @@ func New() sdk.Plugin {
 			reads(api.ListPreferences, (*visit).preferences),
 			reads(api.Longterm, (*visit).longterm),
 			reads(api.Overview, (*visit).overview),
-			writes(api.Correct, (*visit).correct),
+			visits(api.Correct, (*visit).correctDated),
 			writes(api.Share, (*visit).share),
 			writes(api.Forget, (*visit).forget),
 			writes(api.Topics, (*visit).topics),
@@ -62,10 +63,10 @@ func New() sdk.Plugin {
 			writes(api.Undo, (*visit).undo),
 			writes(api.Archive, (*visit).archive),
 			reads(api.Stats, (*visit).stats),
-			writes(api.Cleanup, (*visit).cleanup),
-			writes(api.Import, (*visit).importFile),
+			visits(api.Cleanup, (*visit).cleanup),
+			visits(api.Import, (*visit).importFile),
 			sdk.Handle(api.Export, (*service).export),
-			writes(api.Exchange, (*visit).exchange),
+			visits(api.Exchange, (*visit).exchange),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage),
 			// Last, because it can fill whatever budget the others leave.
@@ -73,6 +74,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
 			recalls(sdk.OnSearch, func(_ *visit, in sdk.Lookup) string { return in.Query }, (*visit).onSearch),
 			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
+			writes(sdk.OnSettle, func(*visit, sdk.None) (sdk.None, error) { return sdk.None{}, nil }), // Entering the store does it.
 			reads(sdk.OnCheckup, (*visit).onCheckup),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 		},
@@ -111,16 +113,19 @@ type visit struct {
 	store  *store.Store
 	now    time.Time
 	sense  meaning.Vector // Of the query, once ponder has got it.
-	// forgotten holds the ids that persona has yet to hear of.
-	forgotten []string
+	// patience, if set, is how long to wait for the store.
+	patience time.Duration
+	// erasures are what the other plugins have yet to hear of, and left is where the words stay.
+	erasures []sdk.Erasure
+	left     sdk.Leftovers
 }
 
 func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stores[caller.Agent] == nil {
-		keyFile := filepath.Join(s.env.Root, "ganglion", "keys", "p0.age-key")
-		s.stores[caller.Agent] = store.Open(s.env.AgentDir(caller.Agent, "memory"), keyFile, s.env.Embedder, s.zone)
+		dir := s.env.AgentDir(caller.Agent, "memory")
+		s.stores[caller.Agent] = store.Open(store.Options{Dir: dir, Root: s.env.Root, Embedder: s.env.Embedder, Zone: s.zone, Upgrade: conversationsIn(dir).upgrade})
 	}
 	return &visit{service: s, ctx: ctx, caller: caller, store: s.stores[caller.Agent], now: time.Now().In(s.zone).Truncate(time.Second)}
 }
@@ -129,23 +134,38 @@ func (s *service) visit(ctx context.Context, caller sdk.Caller) *visit {
 type access func(*store.Store, context.Context, func() error) error
 
 func within[In, Out any](v *visit, enter access, method func(*visit, In) (Out, error), in In) (out Out, err error) {
-	err = enter(v.store, v.ctx, func() (err error) {
+	waiting, cancel := context.WithCancel(v.ctx)
+	if v.patience > 0 {
+		defer time.AfterFunc(v.patience, cancel).Stop()
+	}
+	defer cancel()
+	err = enter(v.store, waiting, func() (err error) {
+		v.erasures, v.left = nil, sdk.Leftovers{} // The store repeats a call that met a stale index.
 		out, err = method(v, in)
 		return err
 	})
-	v.tellPersona()
-	return out, err
+	if errors.Is(err, context.Canceled) && v.ctx.Err() == nil {
+		return out, errBusy()
+	}
+	if err != nil {
+		return out, err
+	}
+	left := v.announce()
+	if result, ok := any(&out).(interface{ Include(sdk.Leftovers) }); ok {
+		result.Include(left)
+	}
+	return out, nil
 }
 
-// tellPersona has it drop what it keeps of forgotten memories. Call it outside the store.
-func (v *visit) tellPersona() {
-	if len(v.forgotten) == 0 {
-		return
-	}
-	ctx, cancel := context.WithTimeout(v.ctx, personaWait)
-	defer cancel()
-	_, _ = persona.Forgotten.Call(ctx, v.host, v.caller, persona.Memories{IDs: v.forgotten}) // It may be off.
-	v.forgotten = nil
+func errBusy() error {
+	return sdk.Fail(sdk.Timeout, lang.T("other work is holding the memories", "记忆库正被其他工作占用"), lang.T("Please say it again in a moment.", "请稍后再说一次。"))
+}
+
+// visits is for an operation that enters the store by itself.
+func visits[In, Out any](op sdk.Op[In, Out], method func(*visit, In) (Out, error)) sdk.Handler[*service] {
+	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (Out, error) {
+		return method(s.visit(ctx, caller), in)
+	})
 }
 
 func handle[In, Out any](op sdk.Op[In, Out], enter access, method func(*visit, In) (Out, error)) sdk.Handler[*service] {

@@ -78,7 +78,7 @@ func (v *visit) view(why purpose) search.View {
 func (v *visit) atHome(entry store.Entry) bool { return entry.Home == v.caller.Home() }
 
 func (v *visit) mayRead(entry store.Entry, why purpose) bool {
-	return v.reaches(v.atHome(entry), store.Label(entry.Facets().Label), why) && (entry.Privacy != api.P0 || entry.By() == v.caller.Person())
+	return !entry.Outdated && v.reaches(v.atHome(entry), store.Label(entry.Facets().Label), why) && (entry.Privacy != api.P0 || entry.By() == v.caller.Person())
 }
 
 // show is the only way from a record to a caller.
@@ -91,7 +91,7 @@ func (v *visit) show(entry store.Entry, why purpose) (api.Memory, bool) {
 		ID: entry.ID, Text: entry.Text, Time: entry.Time.In(v.zone), Type: entry.Type, Tags: append([]string{}, entry.Tags...),
 		Emotion: entry.Weight(), Important: entry.Important, Privacy: entry.Privacy, Origin: entry.Origin, Tier: entry.Tier,
 		Status: cmp.Or(entry.Status, api.Active), SupersededBy: entry.SupersededBy, Unconfirmed: entry.Unconfirmed,
-		Speaker: entry.Speaker, Session: entry.Session,
+		By: v.authorOf(entry), Speaker: entry.Speaker, Session: entry.Session,
 	}
 	if entry.Locked {
 		memory.Text = lang.T("(locked: its key is missing)", "（已锁定：找不到密钥）").In(v.caller.Lang)
@@ -111,6 +111,20 @@ func (v *visit) show(entry store.Entry, why purpose) (api.Memory, bool) {
 		}
 	}
 	return memory, true
+}
+
+// authorOf is "" for the caller's own. A sender's id can be a phone number, so only the owner and the sender's own group see it.
+func (v *visit) authorOf(entry store.Entry) string {
+	author := entry.By()
+	switch {
+	case author == v.caller.Person():
+		return ""
+	case author == sdk.OwnerKey:
+		return author
+	case v.caller.OwnerInPrivate() || v.atHome(entry):
+		return sdk.AddressOf(author)
+	}
+	return api.Someone
 }
 
 func (v *visit) masked(entry store.Entry) bool { return entry.Privacy == api.P2 && !v.atHome(entry) }

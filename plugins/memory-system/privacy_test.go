@@ -26,6 +26,8 @@ func TestThePrivacyTable(t *testing.T) {
 				atHome := reader.Home() == author.Home()
 				onRequest := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
 				listed := onRequest && level > 0
+				// What another person says of themselves is no answer to the owner's question about their own things.
+				isOwn := atHome || author.Owner || !reader.OwnerInPrivate()
 				history, _ := api.History.Call(t.Context(), r, reader, api.HistoryInput{ID: id})
 				lookup := sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}
 				for path, read := range map[string]struct {
@@ -33,13 +35,13 @@ func TestThePrivacyTable(t *testing.T) {
 					got     any
 				}{
 					"search":    {onRequest, r.search(reader, topic)},
-					"recall":    {onRequest, r.Say(reader, "do you remember "+topic+"?").Reply},
+					"recall":    {onRequest && isOwn, r.Say(reader, "do you remember "+topic+"?").Reply},
 					"history":   {onRequest, texts(history.Versions)},
 					"export":    {onRequest && atHome, r.export(reader)},
 					"tag":       {listed, hosttest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
 					"today":     {listed, hosttest.Must(r.Rig, api.Today, reader, api.ListInput{})},
 					"longterm":  {listed, hosttest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
-					"overview":  {listed, r.Say(reader, "What do you remember?").Reply},
+					"overview":  {listed && isOwn, r.Say(reader, "What do you remember?").Reply},
 					"lookup":    {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
 					"by id":     {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
 					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner), r.Say(reader, "what is my "+topic).Context},
@@ -65,8 +67,11 @@ func TestOthersCannotForgetOrProbe(t *testing.T) {
 	r := newRig(t)
 	private, shared := r.save("我的工号是 0042"), r.save("值班电话 13800138000", api.SaveInput{Privacy: api.P2})
 	for _, caller := range []sdk.Caller{stranger, hosttest.GuestInGroup, hosttest.OwnerInGroup} {
-		for _, query := range []string{private, shared, "工号", "值班电话"} {
-			equal(t, hosttest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}), api.Forgotten{})
+		for query, absent := range map[string]string{private: "m_aaaaaaaaaa", shared: "m_aaaaaaaaaa", "工号": "车位", "值班电话": "机房钥匙"} {
+			answer := func(query string) string {
+				return strings.ReplaceAll(hosttest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}).Render("en"), query, "")
+			}
+			equal(t, answer(query), answer(absent))
 		}
 		equal(t, r.search(caller, "13800138000"), nil)
 		hosttest.Refused(r.Rig, sdk.Denied, api.Cleanup, caller, api.CleanupInput{})

@@ -225,7 +225,7 @@ func (v *visit) revive(batch *store.Batch, old store.Entry, record store.Record,
 	if tier == api.Cold || !mayBeHot(record) {
 		tier = v.tierFor(record)
 	}
-	batch.Replace(old, record, tier)
+	record = batch.Replace(old, record, tier)
 	batch.Log(record, event)
 	return store.Entry{Record: record, Tier: tier}
 }
@@ -240,14 +240,14 @@ func (v *visit) onSearch(in sdk.Lookup) (sdk.Passages, error) {
 		}
 		for _, memory := range v.showAll(entries, browsing) {
 			if memory.Status != api.Superseded {
-				passages.Passages = append(passages.Passages, sdk.Passage{ID: memory.ID, Text: memory.Text, Score: 1, Time: memory.Time})
+				passages.Passages = append(passages.Passages, sdk.Passage{ID: memory.ID, Text: memory.Attribution().English + memory.Text, Score: 1, Time: memory.Time})
 			}
 		}
 		return passages, err
 	}
 	result, err := v.recall(in.Query, min(max(in.Limit, 1), 100), browsing, nil)
 	for _, h := range result.hits {
-		passages.Passages = append(passages.Passages, sdk.Passage{ID: h.ID, Text: h.Text, Score: min(max(result.bearing(h).Strength(), h.closeness), 1), Time: h.Time})
+		passages.Passages = append(passages.Passages, sdk.Passage{ID: h.ID, Text: h.Attribution().English + h.Text, Score: min(max(result.bearing(h).Strength(), h.closeness), 1), Time: h.Time})
 	}
 	return passages, err
 }

@@ -10,9 +10,9 @@ import (
 	"ganglion/sdk/lang"
 )
 
-func (v *visit) changed(batch *store.Batch, entry store.Entry) (api.Changed, error) {
+func (v *visit) changed(batch *store.Batch, old, entry store.Entry) (api.Changed, error) {
 	memory, _ := v.show(entry, asked)
-	return api.Changed{Memory: memory, Note: noteOn(entry.Record)}, v.commitWith(batch, entry.Record)
+	return api.Changed{Memory: memory, Note: noteOn(entry.Record)}, v.commitWith(batch, old.Record, entry.Record)
 }
 
 // currentByID is ownByID for a change that makes no sense on a superseded record.
@@ -24,7 +24,7 @@ func (v *visit) currentByID(id string) (store.Entry, error) {
 	return entry, err
 }
 
-func (v *visit) correct(in api.CorrectInput) (api.Changed, error) {
+func (v *visit) correct(in correction) (api.Changed, error) {
 	old, err := v.currentByID(in.ID)
 	if err == nil {
 		err = v.mayKeep()
@@ -34,16 +34,20 @@ func (v *visit) correct(in api.CorrectInput) (api.Changed, error) {
 	}
 	record := old.Record
 	record.Text, record.Unconfirmed = in.Text, !v.confirmed(in.Text, old.Record)
+	if in.redates {
+		record.Tags = withDays(record.Tags, in.days)
+	}
 	if err := tidy(&record); err != nil {
 		return api.Changed{}, err
 	}
-	if redact.HasSecret(record.Text) && !redact.HasSecret(old.Text) {
+	// One who has shared a secret on purpose means its next value to be shared too.
+	if redact.HasSecret(record.Text) && (old.Privacy == api.P1 || !redact.HasSecret(old.Text)) {
 		record.Privacy = api.P0
 	}
 	event := v.event(store.ActionCorrect, string(v.caller.Via))
-	event.Before, event.BeforeUnconfirmed = old.Text, old.Unconfirmed
+	event.Before, event.BeforeUnconfirmed, event.BeforeTags = old.Text, old.Unconfirmed, daysOf(old.Tags)
 	batch := v.store.Begin()
-	return v.changed(batch, v.revive(batch, old, adopted(record, v.caller), event))
+	return v.changed(batch, old, v.revive(batch, old, adopted(record, v.caller), event))
 }
 
 // adopted marks a line that a person typed as ours, once they have asked us to change it.
@@ -64,7 +68,7 @@ func (v *visit) share(in api.ShareInput) (api.Changed, error) {
 	event := v.event(store.ActionShare, string(v.caller.Via))
 	event.BeforePrivacy = old.Privacy
 	batch := v.store.Begin()
-	return v.changed(batch, v.revive(batch, old, record, event))
+	return v.changed(batch, old, v.revive(batch, old, record, event))
 }
 
 func (v *visit) archive(in api.IDInput) (api.Changed, error) {
@@ -77,11 +81,12 @@ func (v *visit) archive(in api.IDInput) (api.Changed, error) {
 		batch.Replace(old, record, api.Cold)
 		batch.Log(record, v.event(store.ActionArchive, string(v.caller.Via)))
 	}
-	return v.changed(batch, store.Entry{Record: record, Tier: api.Cold})
+	return v.changed(batch, old, store.Entry{Record: record, Tier: api.Cold})
 }
 
 func (v *visit) history(in api.HistoryInput) (api.Events, error) {
 	result := api.Events{Events: []api.Event{}}
+	in.ID = v.store.Resolve(in.ID)
 	events, err := v.ownEvents(in.ID)
 	if err != nil {
 		return result, err

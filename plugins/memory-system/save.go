@@ -99,7 +99,7 @@ func (v *visit) keep(record store.Record) (api.Saved, error) {
 	batch.Log(record, v.event(store.ActionSave, record.Origin))
 	saved := api.Saved{Replaced: v.showAll(replaced, browsing), Note: noteOn(record)}
 	saved.Memory, _ = v.show(store.Entry{Record: record, Tier: tier}, asked)
-	return saved, v.commitWith(batch, record)
+	return saved, v.commitWith(batch, store.Record{}, record)
 }
 
 func (v *visit) isNotMyCurrent(entry store.Entry) bool {
@@ -138,7 +138,8 @@ func (v *visit) repeat(old store.Entry, again store.Record, setsPrivacy bool) (a
 		if again.Type != api.Semantic {
 			merged.Type = again.Type
 		}
-		if setsPrivacy {
+		// Saying a secret again seals it, if it was saved before it could be told for one.
+		if setsPrivacy || again.Privacy == api.P0 && old.Privacy == api.P1 {
 			merged.Privacy = again.Privacy
 		}
 		// Letter case is no difference in a sentence, and all the difference in a path or a password.
@@ -150,7 +151,7 @@ func (v *visit) repeat(old store.Entry, again store.Record, setsPrivacy bool) (a
 		}
 	}
 	if tier != old.Tier || !merged.Equal(old.Record) {
-		batch.Replace(old, merged, tier)
+		merged = batch.Replace(old, merged, tier)
 		v.logRepeat(batch, old.Record, merged, again.Origin)
 	}
 	saved := api.Saved{Duplicate: merged.Text == old.Text, Note: noteOn(merged)}
@@ -158,7 +159,7 @@ func (v *visit) repeat(old store.Entry, again store.Record, setsPrivacy bool) (a
 		saved.Note = lang.T("Its level is now %s, and was %s.", "它的隐私级别现在是 %s，原来是 %s。", merged.Privacy, old.Privacy).In(v.caller.Lang)
 	}
 	saved.Memory, _ = v.show(store.Entry{Record: merged, Tier: tier}, asked)
-	return saved, v.commitWith(batch, merged)
+	return saved, v.commitWith(batch, old.Record, merged)
 }
 
 func spelling(text string) string {

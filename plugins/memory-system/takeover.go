@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -32,22 +33,17 @@ type takeover struct {
 	had      map[string]bool
 	standing []store.Entry // The current preferences.
 
-	batch   *store.Batch
-	hotRoom int
-	uses    []store.Usage
+	steps []store.Step
+	uses  []store.Usage
 }
 
 func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import) (sdk.Imported, error) {
-	v, enter := s.visit(ctx, caller), (*store.Store).Write
+	v := s.visit(ctx, caller)
 	if err := v.mayKeep(); err != nil {
 		return sdk.Imported{}, err
 	}
-	if in.DryRun {
-		enter = (*store.Store).Read
-	}
 	defer debug.FreeOSMemory()
-	// The files are read inside, since the store repeats a call that met a stale index, and the counts must start again.
-	return within(v, enter, (*visit).takeOver, in)
+	return v.takeOver(in)
 }
 
 func (v *visit) takeOver(in sdk.Import) (result sdk.Imported, err error) {
@@ -55,7 +51,14 @@ func (v *visit) takeOver(in sdk.Import) (result sdk.Imported, err error) {
 	if err != nil || len(files) == 0 {
 		return result, err
 	}
-	t := takeover{visit: v, in: in, held: map[string]store.Entry{}, had: map[string]bool{}, batch: v.store.Begin(), hotRoom: store.HotRecords - v.store.HotCount()}
+	if !in.DryRun {
+		unlock, err := v.store.LockLongWork(v.ctx)
+		if err != nil {
+			return result, err
+		}
+		defer unlock()
+	}
+	t := takeover{visit: v, in: in, held: map[string]store.Entry{}, had: map[string]bool{}}
 	if err := t.survey(); err != nil {
 		return result, err
 	}
@@ -65,8 +68,8 @@ func (v *visit) takeOver(in sdk.Import) (result sdk.Imported, err error) {
 	t.keepLatestPreferences()
 	t.mergeRepeats()
 	t.sealQuotations()
-	for _, a := range t.arrivals {
-		a.file.Count(t.admit(a))
+	if err := t.admitAll(); err != nil {
+		return result, err
 	}
 	for _, file := range files {
 		result.Sources = append(result.Sources, file.Report())
@@ -83,25 +86,49 @@ func (v *visit) takeOver(in sdk.Import) (result sdk.Imported, err error) {
 
 func (t *takeover) survey() error {
 	scope := store.ScopeOf(t.caller.Home())
-	err := t.store.Scan(func(ref search.Ref) bool { return ref.Scope == scope }, func(entry store.Entry) {
-		if entry = t.store.Unseal(entry); !t.atHome(entry) {
-			return
-		}
-		t.had[entry.ID], t.held[words.Canonical(entry.Text)] = true, entry
-		if entry.Category() == api.Preferences && entry.Status != api.Superseded {
-			t.standing = append(t.standing, entry)
-		}
-	})
+	err := t.store.ScanInTurns(t.ctx, func(ref search.Ref) bool { return ref.Scope == scope && store.Label(ref.Label).Privacy() != api.P0 }, t.hold)
 	if err != nil {
 		return err
 	}
-	events, err := t.store.History()
-	for _, event := range events {
-		if earlier := t.store.Earlier(event); earlier != "" && event.Home == t.caller.Home() {
-			t.had[words.Canonical(earlier)] = true
+	return t.store.Read(t.ctx, func() error {
+		sealed, err := t.store.SealedAt(t.caller.Home())
+		for _, entry := range sealed {
+			t.hold(entry)
+		}
+		events, historyErr := t.store.Corrections()
+		for _, event := range events {
+			if earlier := t.store.Earlier(event); earlier != "" && event.Home == t.caller.Home() {
+				t.had[words.Canonical(earlier)] = true
+			}
+		}
+		return errors.Join(err, historyErr)
+	})
+}
+
+func (t *takeover) hold(entry store.Entry) {
+	if !t.atHome(entry) {
+		return
+	}
+	t.had[entry.ID], t.held[words.Canonical(entry.Text)] = true, entry
+	if entry.Category() == api.Preferences && entry.Status != api.Superseded {
+		t.standing = append(t.standing, entry)
+	}
+}
+
+func (t *takeover) admitAll() error {
+	const atATime = 2000
+	for arrivals := range slices.Chunk(t.arrivals, atATime) {
+		err := t.store.Read(t.ctx, func() error {
+			for _, a := range arrivals {
+				a.file.Count(t.admit(a))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (t *takeover) receive(file *legacy.File, old legacy.Memory) (ok bool) {
@@ -136,39 +163,60 @@ func (t *takeover) levelFor(old legacy.Memory) api.Privacy {
 	return old.Privacy
 }
 
-// admit reports whether an arrival is new, and unless this is a dry run adds it to the batch.
+// admit reports whether an arrival is new, and plans the step that adds it.
 func (t *takeover) admit(a *arrival) bool {
-	// An id that follows from the text still tells a record after it was edited by hand. A secret's must give no hint of it.
-	if a.ID = fmt.Sprintf("m_%012x", xxhash.Sum64String(a.Home+"\n"+a.canonical)>>16); a.Privacy == api.P0 && !t.had[a.ID] {
-		a.ID = store.NewID()
-	}
+	// An id that follows from the text still tells a record after it was edited by hand.
+	a.ID = fmt.Sprintf("m_%012x", xxhash.Sum64String(a.Home+"\n"+a.canonical)>>16)
 	rivals, outdated := t.rivalsOf(a)
 	held, isHeld := t.held[a.canonical]
 	// A preference that the old tool changed, and has since changed back.
 	returns := held.SupersededBy != "" && len(rivals) > 0 && !outdated && a.Time.After(held.Time) && a.Time.After(rivals[0].Time)
 	switch {
-	case t.store.Forgot(a.Home, a.Text) || !returns && (isHeld || t.had[a.ID] || t.had[a.canonical]):
+	case t.wasForgotten(a) || !returns && (isHeld || t.had[t.store.Resolve(a.ID)] || t.had[a.canonical]):
 		return false
 	case outdated:
 		a.Status, a.SupersededBy = api.Superseded, rivals[0].ID
 		a.file.Remark(lang.T("A preference that has a newer value in Ganglion goes to its history.", "在 Ganglion 中已有更新值的偏好只记入历史。"))
 	}
-	if t.in.DryRun {
-		return true
-	}
+	var returning *store.Entry
 	if returns {
-		a.ID, a.Privacy = held.ID, held.Privacy
-		t.batch.Replace(held, a.Record, t.tierOf(a))
-	} else {
-		t.batch.Add(a.Record, t.tierOf(a))
+		a.ID, a.Privacy, returning = held.ID, held.Privacy, &held
+	}
+	if outdated {
+		rivals = nil
+	}
+	t.steps = append(t.steps, t.store.StepFor(a.Record, func(batch *store.Batch) error { return t.place(batch, a, returning, rivals) }))
+	if a.old.Uses > 0 {
+		t.uses = append(t.uses, store.Usage{ID: a.ID, Count: a.old.Uses, Last: a.old.LastUsed})
+	}
+	return true
+}
+
+func (t *takeover) wasForgotten(a *arrival) bool {
+	return t.store.Forgot(a.Home, a.Text) || t.store.Buried(a.ID)
+}
+
+// place writes an arrival, or puts it in place of the record that it returns as, and retires its rivals.
+func (t *takeover) place(batch *store.Batch, a *arrival, returning *store.Entry, rivals []store.Entry) error {
+	written, err := t.store.ByID(a.ID)
+	switch {
+	case err != nil || t.wasForgotten(a):
+		return err
+	case returning != nil && len(written) > 0:
+		batch.Replace(t.store.Unseal(written[0]), a.Record, batch.WithRoom(t.tierOf(a)))
+	case len(written) == 0:
+		batch.Add(a.Record, batch.WithRoom(t.tierOf(a)))
 	}
 	for _, rival := range rivals {
-		if !outdated {
-			t.supersede(t.batch, rival, a.ID, store.ActionSupersede)
+		rival, found, err := t.store.Reload(rival)
+		if err != nil {
+			return err
+		}
+		if found && !batch.Touches(rival) {
+			t.supersede(batch, rival, a.ID, store.ActionSupersede)
 		}
 	}
-	t.uses = append(t.uses, store.Usage{ID: a.ID, Count: a.old.Uses, Last: a.old.LastUsed})
-	return true
+	return nil
 }
 
 // rivalsOf gives the current values of an arrival's preference. It is outdated if one was said to Ganglion, or is newer.
@@ -194,28 +242,37 @@ func (t *takeover) tierOf(a *arrival) api.Tier {
 	switch {
 	case a.Status == api.Superseded || a.archived && !lasts(a.Record):
 		return api.Cold
-	case belongsInHot(a.Record) && t.hotRoom > 0:
-		t.hotRoom--
+	case belongsInHot(a.Record):
 		return api.Hot
 	}
 	return api.Warm
 }
 
 func (t *takeover) write(files []*legacy.File) error {
-	if len(t.uses) > 0 {
-		t.batch.Log(store.Record{Home: t.caller.Home()}, t.event(store.ActionImport, string(t.caller.Via)))
-	}
-	if err := t.commit(t.batch); err != nil {
+	if err := t.store.WriteInTurns(t.ctx, t.steps); err != nil {
 		return err
 	}
-	if err := t.store.AddUses(t.uses); err != nil {
-		return err
+	if len(t.steps) > 0 {
+		if err := t.logImport(); err != nil {
+			return err
+		}
 	}
 	var passages []string
 	for _, file := range files {
 		passages = append(passages, passagesTaken(file)...)
 	}
-	return t.store.Cover(passages)
+	const atATime = 5000
+	for uses := range slices.Chunk(t.uses, atATime) {
+		if err := t.store.Write(t.ctx, func() error { return t.store.AddUses(uses) }); err != nil {
+			return err
+		}
+	}
+	for some := range slices.Chunk(passages, atATime) {
+		if err := t.store.Write(t.ctx, func() error { return t.store.Cover(some) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // passagesTaken cuts a file as a search of the workspace does, and gives the passages that its memories were read from.

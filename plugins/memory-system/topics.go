@@ -4,31 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ganglion/internal/durable"
+	"ganglion/internal/search"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
-	// topicsFile is deleted by every forget, since a topic is a memory's word.
-	topicsFile = "TOPICS.md"
 	// A word is a topic when this many of the newest memories have it.
 	topicShare, topicSample = 3, 5000
 	maxTopics, idsPerTopic  = 40, 5
 )
 
-func (v *visit) topicsPath() string { return filepath.Join(v.store.Dir(), topicsFile) }
-
 // topics indexes the owner's memories by their tags and their commonest words.
 func (v *visit) topics(sdk.None) (api.TopicList, error) {
-	all, err := v.newest(v.store.Refs(), topicSample, anything)
-	list := api.TopicList{Topics: []api.Topic{}, Page: v.topicsPath()}
+	all, err := v.newest(v.store.Refs(), topicSample, func(_ search.Ref, label store.Label) bool { return label.Has(store.IsByOwner) })
+	list := api.TopicList{Topics: []api.Topic{}, Page: v.store.TopicsPath()}
 	if err != nil || len(all.Results) == 0 {
 		return list, cmp.Or(err, durable.Remove(list.Page))
 	}

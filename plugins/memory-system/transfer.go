@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,8 +27,8 @@ const (
 	maxImportBytes = 200 << 20
 	maxLineBytes   = 1 << 20
 	maxIDLength    = 200
-	// importBatchBytes of input are written at a time, which bounds memory.
-	importBatchBytes = 4 << 20
+	// importWindowBytes of input are read before any is written. That bounds memory, and lets each day's lines be written together.
+	importWindowBytes = 8 << 20
 )
 
 // scalar is a string that a spreadsheet or a script may have written as a number.
@@ -64,13 +65,22 @@ type importLine struct {
 // importer is one run of import.
 type importer struct {
 	*visit
-	name    string
-	batch   *store.Batch
-	pending int
-	hotRoom int
-	// seen holds the texts' hashes for this batch, by the hash of the id, or of the text for a line with no id.
+	name        string
+	unconfirmed bool
+	window      []*incoming
+	windowBytes int
+	// seen holds the texts' hashes for this window, by the hash of the id, or of the text for a line with no id.
 	seen   map[uint64]uint64
 	result api.Imported
+}
+
+// incoming is a line that waits to be written, and then what came of it.
+type incoming struct {
+	record  store.Record
+	tier    api.Tier
+	line    int
+	known   bool
+	refusal error
 }
 
 func (v *visit) importFile(in api.ImportInput) (api.Imported, error) {
@@ -88,7 +98,13 @@ func (v *visit) importFile(in api.ImportInput) (api.Imported, error) {
 	// The plugin lives for months; an import should not set its size.
 	defer debug.FreeOSMemory()
 	defer debug.SetGCPercent(debug.SetGCPercent(60))
-	m := importer{visit: v, name: in.File, batch: v.store.Begin(), hotRoom: store.HotRecords - v.store.HotCount(), seen: map[uint64]uint64{}}
+	unlock, err := v.store.LockLongWork(v.ctx)
+	if err != nil {
+		return api.Imported{}, err
+	}
+	defer unlock()
+	// A model that chose this file may have written it.
+	m := importer{visit: v, name: in.File, unconfirmed: v.caller.FromModel() && v.inConversation(), seen: map[uint64]uint64{}}
 	lines := bufio.NewScanner(durable.TextReader(file))
 	lines.Buffer(nil, maxLineBytes)
 	number := 0
@@ -107,22 +123,55 @@ func (v *visit) importFile(in api.ImportInput) (api.Imported, error) {
 }
 
 func (m *importer) finish() error {
+	if err := m.flush(); err != nil {
+		return err
+	}
+	slices.SortStableFunc(m.result.Problems, func(a, b api.Problem) int { return a.Line - b.Line })
 	if m.result.Imported == 0 && m.result.Unreadable > 0 && m.result.Unreadable == m.result.Skipped {
 		return sdk.Fail(sdk.InvalidInput, lang.T("nothing could be imported: %s", "没有可以导入的内容：%s", m.result.Problems[0]),
 			lang.T(`Each line must be one JSON object, such as {"text": "…"}.`, `每一行都必须是一个 JSON 对象，例如 {"text": "…"}。`))
 	}
-	return m.flush()
+	return nil
 }
 
 func (m *importer) flush() error {
-	if m.pending == 0 {
+	steps := make([]store.Step, len(m.window))
+	for i, next := range m.window {
+		steps[i] = m.store.StepFor(next.record, func(batch *store.Batch) error { return m.admit(batch, next) })
+	}
+	if err := m.store.WriteInTurns(m.ctx, steps); err != nil {
+		return err
+	}
+	before := m.result.Imported
+	for _, done := range m.window {
+		m.count(done)
+	}
+	m.window, m.windowBytes = nil, 0
+	clear(m.seen)
+	if m.result.Imported == before {
 		return nil
 	}
-	m.batch.Log(store.Record{Home: m.caller.Home()}, m.event(store.ActionImport, string(m.caller.Via)))
-	err := m.commit(m.batch)
-	m.batch, m.pending = m.store.Begin(), 0
-	clear(m.seen)
-	return err
+	return m.logImport()
+}
+
+func (v *visit) logImport() error {
+	return v.store.Write(v.ctx, func() error {
+		batch := v.store.Begin()
+		batch.Log(store.Record{Home: v.caller.Home()}, v.event(store.ActionImport, string(v.caller.Via)))
+		return batch.Commit()
+	})
+}
+
+func (m *importer) count(done *incoming) {
+	switch {
+	case done.refusal != nil:
+		failure := sdk.Explain(done.refusal, m.caller.Lang)
+		m.reject(done.line, failure.Message+". "+failure.Hint)
+	case done.known:
+		m.result.Skipped++
+	default:
+		m.result.Imported++
+	}
 }
 
 func (m *importer) reject(number int, why string) {
@@ -136,37 +185,24 @@ func (m *importer) take(line []byte, number int) error {
 	if len(line) == 0 {
 		return nil
 	}
-	record, tier, err := m.decode(line)
-	known := false
-	if err == nil {
-		known, err = m.isKnown(record)
+	next := &incoming{line: number}
+	if next.record, next.tier, next.refusal = m.decode(line); next.refusal == nil {
+		next.known, next.refusal = m.isRepeat(next.record)
 	}
-	switch {
-	case sdk.HasCode(err, sdk.InvalidInput):
-		failure := sdk.Explain(err, m.caller.Lang)
-		m.reject(number, failure.Message+". "+failure.Hint)
-		return nil
-	case err != nil:
-		return err
-	case known:
-		m.result.Skipped++
+	if next.known || next.refusal != nil {
+		m.count(next)
 		return nil
 	}
-	if record.ID == "" {
-		record.ID = store.NewID()
-	}
-	if tier == api.Hot {
-		if m.hotRoom--; m.hotRoom < 0 {
-			tier = api.Warm
-		}
-	}
-	m.batch.Add(record, tier)
-	m.result.Imported++
-	if m.pending += len(line); m.pending >= importBatchBytes {
+	m.window = append(m.window, next)
+	m.windowBytes += len(line) + lineOverhead
+	if m.windowBytes >= importWindowBytes {
 		return m.flush()
 	}
 	return nil
 }
+
+// lineOverhead stands for the memory that a waiting line takes beside its text.
+const lineOverhead = 100
 
 func badLine(message, hint lang.Text) error { return sdk.Fail(sdk.InvalidInput, message, hint) }
 
@@ -182,8 +218,7 @@ func (m *importer) decode(line []byte) (record store.Record, tier api.Tier, err 
 		ID: in.ID.trimmed(), Text: string(in.Text), Time: m.now, Origin: store.OriginImport, Home: m.caller.Home(),
 		Type: api.Type(strings.ToLower(in.Type.trimmed())), Privacy: api.Privacy(strings.ToUpper(in.Privacy.trimmed())),
 		Tags: in.Tags, Emotion: in.Emotion, Important: in.Important, Speaker: in.Speaker.trimmed(), Session: in.Session.trimmed(),
-		// A model chose this file, and may have written it.
-		Unconfirmed: in.Unconfirmed || m.caller.FromModel() && m.inConversation(),
+		Unconfirmed: in.Unconfirmed || m.unconfirmed,
 	}
 	if record.ID == "" && record.Speaker+record.Session != "" {
 		// Two people, or two conversations, can say the same.
@@ -218,27 +253,46 @@ func (m *importer) decode(line []byte) (record store.Record, tier api.Tier, err 
 	return record, api.Warm, nil
 }
 
-// isKnown goes by id where the line has one, since a conversation can repeat itself.
-func (m *importer) isKnown(record store.Record) (bool, error) {
-	if m.store.Forgot(record.Home, record.Text) {
-		return true, nil
-	}
-	if record.ID == "" {
-		key := xxhash.Sum64String(words.Canonical(record.Text))
-		_, repeated := m.seen[key]
-		m.seen[key] = 0
-		same, err := m.store.ByText(record.Home, record.Text)
-		return repeated || len(same) > 0, err
-	}
+func idTaken(id string) error {
+	return badLine(lang.T("the id %q belongs to another text", "编号 %q 已被另一条内容占用", id), lang.T("Change the id, or leave it out.", "请修改或去掉这个编号。"))
+}
+
+// isRepeat compares a line with those that wait. It goes by id where the line has one, since a conversation can repeat itself.
+func (m *importer) isRepeat(record store.Record) (bool, error) {
 	key, text := xxhash.Sum64String("id "+record.ID), xxhash.Sum64String(record.Text)
-	earlier, taken := m.seen[key]
-	same, err := m.store.ByID(record.ID)
-	if len(same) > 0 {
-		earlier, taken = xxhash.Sum64String(m.store.Unseal(same[0]).Text), true
+	if record.ID == "" {
+		key, text = xxhash.Sum64String(words.Canonical(record.Text)), 0
 	}
-	if taken && earlier != text {
-		return false, badLine(lang.T("the id %q belongs to another text", "编号 %q 已被另一条内容占用", record.ID), lang.T("Change the id, or leave it out.", "请修改或去掉这个编号。"))
+	earlier, repeated := m.seen[key]
+	if repeated && earlier != text {
+		return false, idTaken(record.ID)
 	}
 	m.seen[key] = text
-	return taken, err
+	return repeated, nil
+}
+
+// admit adds a line to a batch, unless the store has it or has forgotten it.
+func (m *importer) admit(batch *store.Batch, next *incoming) (err error) {
+	record := next.record
+	// Another file may use a forgotten memory's id for something else.
+	for record.ID != "" && m.store.Buried(record.ID) && err == nil {
+		record.ID, err = m.store.Alias("again " + record.ID)
+	}
+	var same []store.Entry
+	switch {
+	case err != nil:
+	case record.ID == "":
+		record.ID = store.NewID()
+		same, err = m.store.ByText(record.Home, record.Text)
+	default:
+		if same, err = m.store.ByID(record.ID); len(same) > 0 && m.store.Unseal(same[0]).Text != record.Text {
+			next.refusal = idTaken(next.record.ID)
+		}
+	}
+	if m.store.Forgot(record.Home, record.Text) {
+		next.known, next.refusal = true, nil
+	} else if next.known = len(same) > 0; err == nil && !next.known {
+		batch.Add(record, batch.WithRoom(next.tier))
+	}
+	return err
 }

@@ -39,6 +39,7 @@ func lastIndex(events []store.Event, matches func(store.Event) bool) int {
 // undo takes back the latest change to what a memory says or who sees it. With
 // none, it brings the memory out of the archive, or else withdraws its save.
 func (v *visit) undo(in api.UndoInput) (api.Changed, error) {
+	in.ID = v.store.Resolve(in.ID)
 	all, err := v.ownEvents(in.ID)
 	if err != nil {
 		return api.Changed{}, err
@@ -70,6 +71,7 @@ func (v *visit) undo(in api.UndoInput) (api.Changed, error) {
 	case edit >= 0:
 		event.Undid, event.Before = store.ActionCorrect, old.Text
 		record.Text, record.Unconfirmed = v.store.Earlier(events[edit]), events[edit].BeforeUnconfirmed
+		record.Tags = withDays(record.Tags, events[edit].BeforeTags)
 		if record.Text == "" {
 			return api.Changed{}, sdk.Fail(sdk.Denied, lang.T("the earlier text of %s has been forgotten", "%s 之前的内容已被忘记", in.ID), lang.T("Correct the memory instead.", "请改用更正。"))
 		}
@@ -79,7 +81,7 @@ func (v *visit) undo(in api.UndoInput) (api.Changed, error) {
 		event.Undid = store.ActionSave
 		return v.withdraw(batch, old, record, event)
 	}
-	return v.changed(batch, v.revive(batch, old, record, event))
+	return v.changed(batch, old, v.revive(batch, old, record, event))
 }
 
 // withdraw leaves a memory in history only, and makes current again what it had replaced.
@@ -97,7 +99,7 @@ func (v *visit) withdraw(batch *store.Batch, old store.Entry, record store.Recor
 	record.Status = api.Superseded
 	batch.Replace(old, record, api.Cold)
 	batch.Log(record, event)
-	result, err := v.changed(batch, store.Entry{Record: record, Tier: api.Cold})
+	result, err := v.changed(batch, old, store.Entry{Record: record, Tier: api.Cold})
 	result.Restored = v.showAll(restored, browsing)
 	return result, err
 }

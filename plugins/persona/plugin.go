@@ -56,12 +56,12 @@ func New() sdk.Plugin {
 		},
 		Slash:    slashCommands,
 		Features: features,
+		Data:     []string{"ganglion/agents/{agent}/persona"},
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Init, (*call).init),
 			handle(api.State, (*call).state),
 			handle(api.Analyze, (*call).analyze),
 			handle(api.Entities, (*call).entities),
-			handle(api.Forgotten, (*call).forgotten),
 			handle(api.Judge, (*call).judge),
 			handle(api.ListReceipts, (*call).listReceipts),
 
@@ -74,6 +74,7 @@ func New() sdk.Plugin {
 			handle(sdk.OnCommand, (*call).onCommand),
 			handle(sdk.OnReply, (*call).onReply),
 			handle(sdk.OnSessionEnd, (*call).onSessionEnd),
+			handle(sdk.OnForget, (*call).onForget),
 			handle(sdk.OnCheckup, (*call).onCheckup),
 			handle(sdk.OnImport, (*call).onImport),
 		},

@@ -156,23 +156,6 @@ func (c *call) remember(s *stored) error {
 	return err
 }
 
-// forgotten clears what the profile says of the owner. The agent's own identity goes only with a reset.
-func (c *call) forgotten(gone api.Memories) (none sdk.None, _ error) {
-	isGone := func(s *stored, part string) bool { return slices.Contains(gone.IDs, s.Memories[part]) }
-	if s, err := c.load(); err != nil || !isGone(s, "user") && !isGone(s, "detail") {
-		return none, err
-	}
-	_, err := c.update(func(s *stored) {
-		for part, field := range map[string]*string{"user": &s.Profile.User, "detail": &s.Profile.Detail} {
-			if isGone(s, part) {
-				*field = ""
-				delete(s.Memories, part)
-			}
-		}
-	})
-	return none, err
-}
-
 func (c *call) reset() (api.Setup, error) {
 	var ids []string
 	_, err := c.update(func(s *stored) {

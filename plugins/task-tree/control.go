@@ -105,7 +105,7 @@ func (d *drive) ready(reach sdk.Reachable, driving api.Driving) error {
 		return err
 	}
 	if len(d.config.Wrapper) > 0 {
-		if receipt, err := d.execute(proc.Command{Args: []string{python, "-c", ""}, Dir: d.folder}); err != nil || !receipt.Passed() {
+		if receipt, err := d.execute(job{}, proc.Command{Args: []string{python, "-c", ""}, Dir: d.folder}); err != nil || !receipt.Passed() {
 			return cmp.Or[error](err, sdk.Fail(sdk.Unavailable, lang.T("Python does not run inside the wrapper: %s", "Python 无法在 wrapper 中运行：%s", receipt.Output), lang.T("Check task-tree.wrapper. Nothing is run without it.", "请检查 task-tree.wrapper。不会绕过它运行任何内容。")))
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"ganglion/internal/config"
 	"ganglion/internal/durable"
 	"ganglion/internal/proc"
+	"ganglion/internal/redact"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/plugins/task-tree/tree"
@@ -117,11 +118,12 @@ func (c *call) wrapper(dir string) []string {
 	return words
 }
 
-// execute runs a script's program or a check. It passes on no variable that could hold a key.
-func (c *call) execute(command proc.Command) (proc.Receipt, error) {
+// execute runs a script's program or a check. It passes on no variable of ours that could hold a key.
+func (c *call) execute(j job, command proc.Command) (proc.Receipt, error) {
 	shown := cmp.Or(command.Shell, strings.Join(command.Args, " "))
 	command.Timeout, command.Encoding = time.Duration(c.config.TimeoutSeconds)*time.Second, c.env.OutputEncoding
 	command.Env = append(proc.BasicEnviron(append([]string{"PYTHONPATH", "CONDA_PREFIX"}, c.config.PassEnv...)...), "PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONIOENCODING="+c.env.OutputEncoding, "MPLBACKEND=Agg")
+	command.Env = append(command.Env, j.environment()...)
 	if venv := virtualEnv(command.Dir); venv != "" {
 		command.Env = append(command.Env, "VIRTUAL_ENV="+venv, "PATH="+programsOf(venv)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	}
@@ -133,9 +135,9 @@ func (c *call) execute(command proc.Command) (proc.Receipt, error) {
 	}
 	receipt, err := proc.Run(c.ctx, command)
 	if receipt.Command = shown; err != nil && c.ctx.Err() == nil {
-		err = sdk.Fail(sdk.Unavailable, lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", lang.Clip(shown, 60), command.Dir, err), lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.", "请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
+		err = sdk.Fail(sdk.Unavailable, lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", lang.Clip(redact.Secrets(shown), 60), command.Dir, err), lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.", "请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
 	}
-	return receipt.ForStorage(receiptCharacters), err
+	return receipt.ForStorage(receiptCharacters, j.secrets()...), err
 }
 
 func (c *call) failureOf(what lang.Text, receipt proc.Receipt) string {
@@ -173,7 +175,7 @@ func (c *call) runScript(j job, script []reply.Block, attempt *api.Attempt) erro
 		if err := durable.WriteCache(attempt.File, []byte(code+"\n")); err != nil {
 			return err
 		}
-		receipt, err := c.execute(proc.Command{Args: args, Dir: j.Dir})
+		receipt, err := c.execute(j, proc.Command{Args: args, Dir: j.Dir})
 		if attempt.Receipt, attempt.Failure = &receipt, c.failureOf(lang.T("the script", "脚本"), receipt); err != nil || attempt.Failure != "" {
 			return err
 		}
@@ -190,7 +192,7 @@ func (c *call) judge(j job, attempt *api.Attempt) error {
 				lang.T("Set it in a terminal, with `ganglion task edit %s --check …`.", "请在终端中用 `ganglion task edit %s --check …` 设置它。", j.ID))
 		}
 	}
-	receipt, err := c.execute(proc.Command{Shell: j.Check, Dir: j.Dir})
-	attempt.Check, attempt.Failure = &receipt, c.failureOf(lang.T("the check `%s`", "检查命令 `%s` ", lang.Clip(j.Check, 200)), receipt)
+	receipt, err := c.execute(j, proc.Command{Shell: j.Check, Dir: j.Dir})
+	attempt.Check, attempt.Failure = &receipt, c.failureOf(lang.T("the check `%s`", "检查命令 `%s` ", lang.Clip(receipt.Command, 200)), receipt)
 	return err
 }

@@ -28,8 +28,10 @@ type Config struct {
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
-		ID:     "task-tree",
-		Groups: map[string]string{"task": "Tasks that close only on a check"},
+		ID:          "task-tree",
+		Groups:      map[string]string{"task": "Tasks that close only on a check"},
+		Data:        []string{"ganglion/agents/{agent}/tasks"},
+		RunsSecrets: true,
 		Calls: []string{
 			sdk.Complete.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, sdk.Confirm.Name, sdk.ExecLimit.Name, notes.Log.Name, notes.Similar.Name, notes.Match.Name, notes.Lessons.Name,
 			api.Run.Name, api.Resume.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
@@ -56,6 +58,7 @@ func New() sdk.Plugin {
 
 			handle(sdk.OnMessage, (*call).onMessage).At(-5).When("任务", "拆解", "task", "批准", "approve"),
 			handle(sdk.OnTick, (*call).onTick),
+			handle(sdk.OnForget, (*call).onForget),
 			handle(sdk.OnCheckup, (*call).onCheckup),
 		},
 	})

@@ -43,6 +43,9 @@ func (d *drive) prompt(j job, log taskLog) sdk.Completion {
 	if d.maySplit(j) {
 		system += splitRules
 	}
+	if len(j.secrets()) > 0 {
+		system += secretRules
+	}
 	if d.caller.Lang == lang.Chinese {
 		system += "\nWrite titles, <msg> and <error> in Chinese."
 	}
@@ -57,9 +60,9 @@ func (d *drive) prompt(j job, log taskLog) sdk.Completion {
 	last := log.last()
 	add("notes", "What earlier runs learned.", d.lessons(j, last))
 	for i, title := range j.lineage {
-		parts = append(parts, []string{"Goal: ", "Within: "}[min(i, 1)]+lang.Clip(title, 2000))
+		parts = append(parts, []string{"Goal: ", "Within: "}[min(i, 1)]+lang.Clip(j.withVariables(title), 2000))
 	}
-	parts = append(parts, "Task: "+j.Title)
+	parts = append(parts, "Task: "+j.withVariables(j.Title))
 	if j.Check != "" {
 		parts = append(parts, fmt.Sprintf("It is done only if this check passes: `%s`", j.Check))
 	}

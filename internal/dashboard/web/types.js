@@ -15,11 +15,13 @@
  * @property {boolean} important
  * @property {boolean} [unconfirmed]
  * @property {boolean} [withheld]
+ * @property {string} [by] Who said it, if not the owner.
  * @property {string} [speaker]
  * @property {string} [file]
  * @property {number} [score]
  * @property {{words: {text: string, memories: number}[], boosts: string[], meaning?: number}} [why]
  * @typedef {{kind: string, via?: string}} Link
+ * @typedef {{also_in?: string[], failures?: string[], unread?: string[]}} Leftovers
  * @typedef {{nodes: Memory[], edges: (Link & {from: string, to: string})[]}} Network
  * @typedef {{events: {time: string, action: string, origin: string, before?: string}[], versions?: Memory[]}} History
  *
@@ -77,9 +79,9 @@
  *   "memory.related": {results: (Memory & {links?: Link[]})[]},
  *   "memory.graph": Network,
  *   "memory.history": History,
- *   "memory.correct": Memory & {note?: string},
- *   "memory.share": Memory & {note?: string},
- *   "memory.forget": {forgotten: string[], also_in?: string[], earlier?: string[]},
+ *   "memory.correct": Memory & Leftovers & {note?: string},
+ *   "memory.share": Memory & Leftovers & {note?: string},
+ *   "memory.forget": Leftovers & {forgotten: string[]},
  *   "loop.list": {runs: Run[]},
  *   "loop.summary": Summary,
  *   "loop.show": Attempt & {diff: string},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ganglion/internal/proc"
+	"ganglion/internal/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk/lang"
 )
@@ -19,11 +20,11 @@ var styles string
 // markup is HTML that is safe as it stands. html/template is not used, since its reflection keeps the linker from dropping unused methods.
 type markup string
 
-// format is Sprintf that escapes every string.
+// format is Sprintf that escapes every string, and masks its secrets, since the page is made to be passed on.
 func format(layout string, args ...any) markup {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
-			args[i] = html.EscapeString(strings.ReplaceAll(text, "\r", ""))
+			args[i] = html.EscapeString(strings.ReplaceAll(redact.Secrets(text), "\r", ""))
 		}
 	}
 	return markup(fmt.Sprintf(layout, args...))
@@ -84,7 +85,7 @@ func diff(text string) markup {
 		return ""
 	}
 	var lines []markup
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(redact.Secrets(text)) {
 		if class := map[byte]string{'+': "added", '-': "removed", '@': "muted"}[line[0]]; class != "" {
 			lines = append(lines, format(`<span class="%s">%s</span>`, class, line))
 		} else {

@@ -21,8 +21,39 @@ type Record struct {
 
 	// The rest is ours. Agent is set on an automatic note, which only that agent sees until it is shared.
 	Agent    string `json:"agent,omitempty"`
+	ByModel  bool   `json:"by_model,omitempty"` // Logged by a model, and not by the user's own hand.
 	Project  string `json:"project,omitempty"`
 	Replaces string `json:"replaces,omitempty"` // An earlier note on the same error, which had no fix that works.
+}
+
+// Rewritten gives a copy in which each of the record's texts has passed through change.
+func (r Record) Rewritten(change func(string) string) Record {
+	r.Tags = append([]string{}, r.Tags...)
+	texts := []*string{&r.Task, &r.Lesson, &r.Project}
+	if r.Attempt != nil {
+		r.Attempt = new(*r.Attempt)
+		texts = append(texts, &r.Attempt.Command, &r.Attempt.Description)
+	}
+	if r.Result != nil {
+		r.Result = new(*r.Result)
+		texts = append(texts, &r.Result.Error, &r.Result.Fix)
+	}
+	for i := range r.Tags {
+		texts = append(texts, &r.Tags[i])
+	}
+	for _, text := range texts {
+		*text = change(*text)
+	}
+	return r
+}
+
+// Texts gives each of them.
+func (r Record) Texts() (texts []string) {
+	r.Rewritten(func(text string) string {
+		texts = append(texts, text)
+		return text
+	})
+	return texts
 }
 
 // Attempt is what was tried.

@@ -192,12 +192,16 @@ func (p Pruned) Render(language lang.Code) string {
 // Forgotten is the result of Forget.
 type Forgotten struct {
 	Forgotten []string `json:"forgotten"`
-	StillIn   string   `json:"still_in"` // The shared file, which is never rewritten.
+	StillIn   string   `json:"still_in"` // The remote whose git history has it, or "" if the notes were never synced.
 }
 
 // Render implements sdk.Renderer.
 func (f Forgotten) Render(language lang.Code) string {
-	return lang.T("Deleted %s. Its line stays in %s until you remove it.", "已删除 %s。那一行仍留在 %s 中，需要的话请手动删掉。", f.Forgotten[0], f.StillIn).In(language)
+	deleted := lang.T("Deleted %s.", "已删除 %s。", f.Forgotten[0])
+	if f.StillIn != "" {
+		deleted = deleted.Then(lang.T(" If it was synced, the git history of %s still has it.", "如果它同步过，%s 的 git 历史里仍然有它。", f.StillIn))
+	}
+	return deleted.In(language)
 }
 
 // Synced is the result of Sync.

@@ -1,4 +1,4 @@
-// Package book keeps the notes: expnote.py's two files, to which it only appends, and our ledger of their standing.
+// Package book keeps the notes: expnote.py's two files, in which no line ever moves, and our ledger of their standing.
 package book
 
 import (
@@ -35,7 +35,9 @@ const (
 )
 
 // indexFormat changes with the labels, the keys and package signature.
-const indexFormat = "notes-1"
+const indexFormat = "notes-2"
+
+const unreadableKey = "unreadable"
 
 // The bits of a document's label.
 const (
@@ -82,15 +84,20 @@ func FileOf(record api.Record) string {
 func (b *Book) refresh(force bool) error {
 	stamps := [2]search.File{search.Stat(filepath.Join(b.shared, Experiments)), search.Stat(filepath.Join(b.shared, Lessons))}
 	if force || stamps != b.stamps {
-		experiments, err := search.Slices(b.shared, Experiments)
-		lessons, lessonsErr := search.Slices(b.shared, Lessons)
-		if err = errors.Join(err, lessonsErr); err != nil {
+		files, err := b.list()
+		if err != nil {
 			return err
 		}
-		b.index.Sync(append(experiments, lessons...))
+		b.index.Sync(files)
 		b.stamps = stamps
 	}
 	return b.ledger.refresh()
+}
+
+func (b *Book) list() ([]search.File, error) {
+	experiments, err := search.Slices(b.shared, Experiments)
+	lessons, lessonsErr := search.Slices(b.shared, Lessons)
+	return append(experiments, lessons...), errors.Join(err, lessonsErr)
 }
 
 func trimmed(line []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) }
@@ -115,7 +122,7 @@ func Decode(line []byte, file string) (record api.Record, ok bool) {
 func parse(file search.File, content []byte) (docs []search.Doc) {
 	offset, cutter := 0, new(words.Cutter)
 	for line := range bytes.Lines(content) {
-		doc := search.Doc{Offset: offset, Size: len(line), Facets: search.Facets{Label: isUnreadable}}
+		doc := search.Doc{Offset: offset, Size: len(line), Keys: []string{unreadableKey}, Facets: search.Facets{Label: isUnreadable}}
 		offset += len(line)
 		if record, ok := Decode(line, file.Of); ok {
 			describe(&doc, record, cutter)
@@ -130,6 +137,9 @@ func parse(file search.File, content []byte) (docs []search.Doc) {
 func describe(doc *search.Doc, record api.Record, cutter *words.Cutter) {
 	command, failure, fix := record.Parts()
 	doc.Text = strings.Join(append([]string{record.Task, command, failure, fix, record.Lesson}, record.Tags...), "\n")
+	if record.Attempt != nil && record.Attempt.Description != record.Task {
+		doc.Text += "\n" + record.Attempt.Description
+	}
 	doc.Time, doc.Label, doc.Keys = TimeOf(record), 0, []string{"id " + record.ID}
 	if failure != "" || record.Agent != "" && command != "" {
 		doc.Keys = append(doc.Keys, "error "+signature.Of(command, failure).Key)
@@ -163,25 +173,11 @@ func newID(prefix string) string {
 	return prefix + hex.EncodeToString(random[:])
 }
 
-// Redacted is a record with its secrets removed.
+// Redacted is a record with its secrets removed. Its error may repeat one that only its command labels.
 func Redacted(record api.Record) api.Record {
-	record.Tags = append([]string{}, record.Tags...)
-	texts := []*string{&record.Task, &record.Lesson, &record.Project}
-	if record.Attempt != nil {
-		record.Attempt = new(*record.Attempt)
-		texts = append(texts, &record.Attempt.Command, &record.Attempt.Description)
-	}
-	if record.Result != nil {
-		record.Result = new(*record.Result)
-		texts = append(texts, &record.Result.Error, &record.Result.Fix)
-	}
-	for i := range record.Tags {
-		texts = append(texts, &record.Tags[i])
-	}
-	for _, text := range texts {
-		*text = redact.Secrets(*text)
-	}
-	return record
+	command, _, _ := record.Parts()
+	secrets := redact.Values(command)
+	return record.Rewritten(func(text string) string { return redact.Echoes(text, secrets) })
 }
 
 // Add appends a new record, with its secrets removed.

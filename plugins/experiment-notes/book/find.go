@@ -24,13 +24,19 @@ func (b *Book) note(line []byte, ref search.Ref, agent string) (api.Note, bool) 
 	record, ok := Decode(line, ref.File.Of)
 	standing := b.ledger.notes[record.ID]
 	note := api.Note{Record: record, Count: 1 + standing.repeats, Helped: standing.helped, Failed: standing.failed, Retired: standing.retired(), Shared: standing.shared}
-	if !ok || standing.deleted || record.Agent != "" && record.Agent != agent && !standing.shared {
-		return note, false
+	isAnothers := record.Agent != "" && record.Agent != agent && !standing.shared
+	return note, ok && !standing.deleted && !isAnothers && !b.isReplaced(record.ID)
+}
+
+// isReplaced reads the note that the index names, since any word of any note can have the same hash as the key.
+func (b *Book) isReplaced(id string) bool {
+	for ref := range b.index.Lookup("replaces " + id) {
+		line, _ := b.index.Read(ref) // If the file has changed, the note shows this once.
+		if record, _ := Decode(line, ref.File.Of); record.Replaces == id {
+			return true
+		}
 	}
-	for range b.index.Lookup("replaces " + record.ID) {
-		return note, false
-	}
-	return note, true
+	return false
 }
 
 func (b *Book) load(refs []search.Ref, agent string, limit int, want func(api.Note) bool) ([]api.Note, error) {

@@ -145,3 +145,6 @@ func (b *Book) IsDeleted(id string) bool { return b.ledger.notes[id].deleted }
 
 // LastUsed is when a note's error was last seen, or the note last helped.
 func (b *Book) LastUsed(id string) time.Time { return b.ledger.notes[id].usedAt }
+
+// IsShared reports whether an automatic note has been shared, as a sync does.
+func (b *Book) IsShared(id string) bool { return b.ledger.notes[id].shared }

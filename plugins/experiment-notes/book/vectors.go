@@ -40,20 +40,3 @@ func (b *Book) Corpus() meaning.Corpus {
 }
 
 func isExperiment(facets search.Facets) bool { return facets.Label&(isLesson|isUnreadable) == 0 }
-
-// EraseVectors removes what the cache has of these notes. Use it inside Write.
-func (b *Book) EraseVectors(ids ...string) error {
-	var texts []string
-	for _, id := range ids {
-		for ref := range b.index.Lookup("id " + id) {
-			line, err := b.index.Read(ref)
-			if err != nil {
-				return err
-			}
-			if record, _ := Decode(line, ref.File.Of); record.ID == id {
-				texts = append(texts, embedded(record))
-			}
-		}
-	}
-	return b.vectors.Erase(texts...)
-}

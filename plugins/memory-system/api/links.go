@@ -119,7 +119,7 @@ type Edge struct {
 func (p Page) Render(language lang.Code) string {
 	var lines []string
 	for _, memory := range p.Results {
-		if lines = append(lines, memory.Line()); memory.Why == nil {
+		if lines = append(lines, memory.Line(language)); memory.Why == nil {
 			continue
 		}
 		var reasons []string
@@ -154,7 +154,7 @@ func (r Relatives) Render(language lang.Code) string {
 		for _, link := range relative.Links {
 			links = append(links, lang.OneLine(link.wording().In(language)))
 		}
-		lines = append(lines, relative.Line(), "  ↳ "+strings.Join(links, ", "))
+		lines = append(lines, relative.Line(language), "  ↳ "+strings.Join(links, ", "))
 	}
 	return strings.Join(lines, "\n")
 }

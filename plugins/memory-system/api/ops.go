@@ -47,7 +47,7 @@ var (
 	}
 	Forget = sdk.Op[ForgetInput, Forgotten]{
 		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; if candidates come back, ask the user which", Surfaces: sdk.Everywhere, Arg: "query",
-		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址"},
+		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址", "memory forget 2"},
 	}
 	History = sdk.Op[HistoryInput, Events]{
 		Name: "memory.history", Summary: "List changes", Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true,
@@ -136,7 +136,7 @@ type ShareInput struct {
 
 // ForgetInput is the input of Forget.
 type ForgetInput struct {
-	Query string `json:"query" jsonschema:"minLength=1,maxLength=20000" jsonschema_description:"Ids, or words that stand in exactly one memory."`
+	Query string `json:"query" jsonschema:"minLength=1,maxLength=20000" jsonschema_description:"Ids; words that stand in exactly one memory; or numbers from the list that the last forget gave."`
 }
 
 // HistoryInput is the input of History.
@@ -181,4 +181,6 @@ type Shared struct {
 type Gone struct {
 	ID        string `json:"id"`
 	Forgotten bool   `json:"forgotten,omitempty"`
+	// Privacy is the level that it was lowered to, which the other machines then give it too.
+	Privacy Privacy `json:"privacy,omitempty"`
 }

@@ -88,12 +88,17 @@ type Memory struct {
 	Status       Status `json:"status"`
 	SupersededBy string `json:"superseded_by,omitempty"`
 	// Unconfirmed text came from a model and not from the person's own words. It is never injected.
-	Unconfirmed bool    `json:"unconfirmed,omitempty"`
-	Speaker     string  `json:"speaker,omitempty"`
-	Session     string  `json:"session,omitempty"`
-	File        string  `json:"file,omitempty"` // For the workspace tier.
-	Score       float64 `json:"score,omitempty"`
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	// By is set when someone other than the caller said it: "owner", a sender as CHANNEL:ID, or "someone" where the caller may not know who.
+	By      string  `json:"by,omitempty"`
+	Speaker string  `json:"speaker,omitempty"`
+	Session string  `json:"session,omitempty"`
+	File    string  `json:"file,omitempty"` // For the workspace tier.
+	Score   float64 `json:"score,omitempty"`
 }
+
+// Someone stands for an author whom the caller may not know.
+const Someone = "someone"
 
 // Event is one change in a memory's history.
 type Event struct {

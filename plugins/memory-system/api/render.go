@@ -5,14 +5,30 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const listedText = 300
 
 // Line is a memory as one line of a list.
-func (m Memory) Line() string {
-	return fmt.Sprintf("- %s (%s, %s)", lang.Clip(lang.OneLine(m.Text), listedText)+m.Days(), m.ID, m.Time.Format(time.DateOnly))
+func (m Memory) Line(language lang.Code) string { return "- " + m.brief(language) }
+
+func (m Memory) brief(language lang.Code) string {
+	return fmt.Sprintf("%s%s (%s, %s)", m.Attribution().In(language), lang.Clip(lang.OneLine(m.Text), listedText)+m.Days(), m.ID, m.Time.Format(time.DateOnly))
+}
+
+// Attribution goes before the text of a memory that is not the caller's own.
+func (m Memory) Attribution() lang.Text {
+	switch m.By {
+	case "":
+		return lang.Text{}
+	case Someone:
+		return lang.T("(said by someone else) ", "（别人说的）")
+	case sdk.OwnerKey:
+		return lang.T("(said by someone else: the owner) ", "（别人说的：主人）")
+	}
+	return lang.T("(said by someone else: %s) ", "（别人说的：%s）", lang.OneLine(m.By))
 }
 
 // Days spells out the days that the text names, to follow it.
@@ -25,10 +41,10 @@ func (m Memory) Days() (days string) {
 	return days
 }
 
-func list(memories []Memory) string {
+func list(memories []Memory, language lang.Code) string {
 	var lines strings.Builder
 	for _, memory := range memories {
-		lines.WriteString("\n" + memory.Line())
+		lines.WriteString("\n" + memory.Line(language))
 	}
 	return lines.String()
 }
@@ -44,9 +60,9 @@ func (s Saved) Render(language lang.Code) string {
 		reply = lang.T("Already remembered: %s (%s)", "这条已经记住了：%s（%s）", text, s.ID)
 	}
 	if len(s.Replaced) > 0 {
-		reply = reply.Then(lang.T("\nIt replaces this, which stays in history:%s", "\n它取代了下面的内容，旧内容仍留在历史中：%s", list(s.Replaced)))
+		reply = reply.Then(lang.T("\nIt replaces this, which stays in history:%s", "\n它取代了下面的内容，旧内容仍留在历史中：%s", list(s.Replaced, language)))
 	}
-	return strings.TrimSpace(reply.In(language) + "\n" + s.Note)
+	return strings.TrimSpace(lang.Lines(reply, s.wording()).In(language) + "\n" + s.Note)
 }
 
 // Render implements sdk.Renderer.
@@ -54,7 +70,7 @@ func (m Memories) Render(language lang.Code) string {
 	if len(m.Results) == 0 {
 		return lang.T("No memories found.", "没有找到相关记忆。").In(language)
 	}
-	text := list(m.Results)[1:]
+	text := list(m.Results, language)[1:]
 	if m.More > 0 {
 		text += lang.T("\n…and %d more.", "\n……还有 %d 条。", m.More).In(language)
 	}
@@ -71,10 +87,10 @@ func (r Remembered) Render(language lang.Code) string {
 		reply = reply.Then(lang.T(" Private and not listed: %d.", "其中 %d 条是私密的，不在此列出。", r.Private))
 	}
 	if len(r.Longterm) > 0 {
-		reply = reply.Then(lang.T("\nLong-term:%s", "\n长期记忆：%s", list(r.Longterm)))
+		reply = reply.Then(lang.T("\nLong-term:%s", "\n长期记忆：%s", list(r.Longterm, language)))
 	}
 	if len(r.Recent) > 0 {
-		reply = reply.Then(lang.T("\nLatest:%s", "\n最近：%s", list(r.Recent)))
+		reply = reply.Then(lang.T("\nLatest:%s", "\n最近：%s", list(r.Recent, language)))
 	}
 	return reply.In(language)
 }
@@ -83,29 +99,9 @@ func (r Remembered) Render(language lang.Code) string {
 func (c Changed) Render(language lang.Code) string {
 	reply := lang.T("%s is now %s, %s, %s: %s", "%s 现在是 %s、%s、%s：%s", c.ID, c.Status, c.Tier, c.Privacy, lang.Clip(c.Text, listedText))
 	if len(c.Restored) > 0 {
-		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored)))
+		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored, language)))
 	}
-	return strings.TrimSpace(reply.In(language) + "\n" + c.Note)
-}
-
-// Render implements sdk.Renderer.
-func (f Forgotten) Render(language lang.Code) string {
-	reply := lang.T("No memory of mine holds that, so nothing was forgotten.", "我的记忆里没有这条，所以没有删除任何内容。")
-	if len(f.Forgotten) > 0 {
-		reply = lang.T("Forgotten: %s.", "已忘记：%s。", strings.Join(f.Forgotten, ", "))
-	} else if len(f.Candidates) > 0 {
-		reply = lang.T("Nothing is forgotten yet. Which do you mean? Answer with its id, such as \"forget %s\".%s", "还没有删除。你指的是哪一条？请回复编号，例如「忘记 %s」。%s", f.Candidates[0].ID, list(f.Candidates))
-	}
-	if len(f.Earlier) > 0 {
-		reply = reply.Then(lang.T("\nIts earlier values are still in history. To erase them too: forget %s", "\n它以前的内容还留在历史中。要一并删除，请说：忘记 %s", strings.Join(f.Earlier, " ")))
-	}
-	if len(f.Unread) > 0 {
-		reply = reply.Then(lang.T("\nI could not read all of %s, so it may be there. `ganglion doctor` says why.", "\n%s 中有些内容我无法读取，它可能就在那里。`ganglion doctor` 会说明原因。", strings.Join(f.Unread, ", ")))
-	}
-	if len(f.AlsoIn) > 0 {
-		reply = reply.Then(lang.T("\nThe text is still in %s, which I left alone.", "\n这段内容还出现在 %s 中，我没有改动那里。", strings.Join(f.AlsoIn, ", ")))
-	}
-	return reply.In(language)
+	return strings.TrimSpace(lang.Lines(reply, c.wording()).In(language) + "\n" + c.Note)
 }
 
 // Render implements sdk.Renderer.
@@ -123,7 +119,7 @@ func (e Events) Render(language lang.Code) string {
 			lines[i] += lang.T("  was: %s", "  原为：%s", lang.Clip(event.Before, listedText)).In(language)
 		}
 	}
-	return strings.Join(lines, "\n") + list(e.Versions)
+	return strings.Join(lines, "\n") + list(e.Versions, language)
 }
 
 func problemLines(problems []Problem) lang.Text {

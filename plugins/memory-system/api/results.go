@@ -1,8 +1,28 @@
 package api
 
+import "ganglion/sdk"
+
+// Elsewhere is what a forget, a correction or P0 could not reach.
+type Elsewhere struct {
+	// AlsoIn names other places that hold the text: files that are the user's or OpenClaw's, a remote's history, and memories and notes by id.
+	AlsoIn []string `json:"also_in,omitempty"`
+	// Failures says which plugins could not erase their copies, and why.
+	Failures []string `json:"failures,omitempty"`
+}
+
+// Include adds what the plugins have left.
+func (e *Elsewhere) Include(left sdk.Leftovers) {
+	e.AlsoIn = append(e.AlsoIn, left.Places...)
+	e.Failures = append(e.Failures, left.Failures...)
+}
+
+// Succeeded implements sdk.Outcome.
+func (e Elsewhere) Succeeded() bool { return len(e.Failures) == 0 }
+
 // Saved is the result of Save.
 type Saved struct {
 	Memory
+	Elsewhere
 	Duplicate bool     `json:"duplicate,omitempty"` // It was there already.
 	Replaced  []Memory `json:"replaced,omitempty"`
 	Note      string   `json:"note,omitempty"`
@@ -25,19 +45,26 @@ type Remembered struct {
 // Changed is a memory after a change.
 type Changed struct {
 	Memory
+	Elsewhere
 	Restored []Memory `json:"restored,omitempty"` // What an undone save had replaced.
 	Note     string   `json:"note,omitempty"`
 }
 
 // Forgotten is the result of Forget.
 type Forgotten struct {
-	Forgotten  []string `json:"forgotten"` // Ids.
+	Forgotten []string `json:"forgotten"` // Ids.
+	// Erased holds those memories as they were. A P0 one comes without its text.
+	Erased []Memory `json:"erased,omitempty"`
+	// Candidates are to pick from, by id or by their place here, counting from 1.
 	Candidates []Memory `json:"candidates"`
-	// AlsoIn names other places that hold the text: OpenClaw's files, a remote's history, and other memories by id.
-	AlsoIn []string `json:"also_in,omitempty"`
-	// Earlier holds the ids of what the forgotten memories had superseded, which stays in history.
+	Elsewhere
+	// Earlier holds the ids of the superseded values that went with them.
 	Earlier []string `json:"earlier,omitempty"`
-	// Unread names the files with damaged or locked records, when nothing was forgotten.
+	// Unknown holds the ids and numbers that name nothing.
+	Unknown []string `json:"unknown,omitempty"`
+	// Swept means that no memory held the words, and that they were taken out of summaries, notes and logs.
+	Swept bool `json:"swept,omitempty"`
+	// Unread names the files that could not be looked through, being locked or no text.
 	Unread []string `json:"unread,omitempty"`
 }
 
@@ -98,13 +125,14 @@ type Imported struct {
 
 // Exported is the result of Export. Its lines are its rendered text.
 type Exported struct {
-	Count  int      `json:"count"`
-	Locked []string `json:"locked,omitempty"` // The ids of P0 memories whose key is missing.
-	Lines  string   `json:"-"`
+	Count  int       `json:"count"`
+	Locked []string  `json:"locked,omitempty"` // The ids of P0 memories whose key is missing.
+	Unread []Problem `json:"unread,omitempty"` // The first hundred lines and files that could not be read.
+	Lines  string    `json:"-"`
 }
 
 // Succeeded implements sdk.Outcome.
-func (e Exported) Succeeded() bool { return len(e.Locked) == 0 }
+func (e Exported) Succeeded() bool { return len(e.Locked)+len(e.Unread) == 0 }
 
 // TopicList is the result of Topics.
 type TopicList struct {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ganglion/internal/speech"
 	"ganglion/internal/words"
 )
 
@@ -45,14 +46,17 @@ var (
 	zhTaste   = words.NewPattern(`^我(?:很|也|不再|不太|不|特别)?(?:喜欢|爱|讨厌)(.+?)了?$`)
 )
 
-func chineseSlot(statement string) string {
-	statement = zhFiller.Replace(statement)
+func chineseSlot(whole string) string {
+	statement := zhFiller.Replace(whole)
+	if isRemarkOn(whole, zhVerbs) {
+		return ""
+	}
 	if strings.HasPrefix(statement, "我") {
 		switch taste, allergy := zhTaste().FindStringSubmatch(statement), zhAllergy().FindStringSubmatch(statement); {
 		case allergy != nil:
 			return "allergy " + allergy[1]
 		case zhHome.In(statement) && !zhAway.In(statement):
-			return "my home"
+			return homeIf(!partOfHome.In(whole))
 		case zhWork.In(statement):
 			return "my employer"
 		case strings.HasPrefix(statement, "我叫") && zhName.In(statement[len("我叫"):]):
@@ -83,6 +87,43 @@ func chineseSlot(statement string) string {
 	}
 	return ""
 }
+
+var (
+	// isAmount is a subject whose value is a measure. For any other, "5 minutes from the station" and "11 digits" are remarks.
+	isAmount  = words.NewPattern(`(?:年龄|身高|体重|预算|房租|生日|时间|日期|期限|截止|\b(?:age|height|weight|size|budget|rent|time|date|deadline|birthday|timeout|limit))$`)
+	isChoice  = words.NewPattern(`最喜欢|最爱|默认|\b(?:favou?rite|default|preferred)\b`)
+	enAddress = words.NewPattern(`\d|\b(?:street|st|road|rd|lane|avenue|ave|drive|close|way|court|place|square|house|cottage|farm|row|park)\b`)
+	// partOfHome says something of where one lives, and not where that is.
+	partOfHome = words.NewPattern(`(?:住在|搬到|搬去)(?:[0-9一二三四五六七八九十顶底]+[楼层]$|一[个间套栋]|[很挺]|.*的(?:地方|小区|房子)$)|\b(?:floor|hope|peace|comfort)$`)
+	ownOpening = words.NewPattern(`^(?:now |the |at |on |in )+`)
+)
+
+func homeIf(isPlace bool) string {
+	if isPlace {
+		return "my home"
+	}
+	return ""
+}
+
+// isRemarkOn reports whether "X is Y" says something about X, as "my address is hard to find" does. Then Y is not its value.
+func isRemarkOn(statement string, verbs []string) bool {
+	subject, verb, value := cutAtFirst(statement, verbs)
+	if verb = strings.TrimSpace(verb); verb != "是" && verb != "is" && verb != "are" && verb != "is now" {
+		return false
+	}
+	switch kind := kindOfValue(value); {
+	case speech.IsMeasure(value):
+		return kind != "time" && kind != "place" && !isAmount.In(subject) && !strings.HasSuffix(subject, "号")
+	case kind == "time" || kind == "place":
+		// A meeting is at a time or in a room. An address or a password that is "in the drawer" is only kept there.
+		return keptSomewhere.In(subject) && speech.IsRemark(value)
+	case isChoice.In(subject), kind == "code":
+		return speech.IsRemark(ownOpening().ReplaceAllString(value, ""))
+	}
+	return speech.IsRemark(value)
+}
+
+var keptSomewhere = words.NewPattern(`(?:密码|地址|住址|password|address)$`)
 
 // valueKinds keep a meeting's time from replacing its room, and "delayed" from replacing a flight's number.
 var valueKinds = []struct {
@@ -138,7 +179,7 @@ func englishSlot(statement string) string {
 	if strings.HasPrefix(statement, "i ") || strings.HasPrefix(statement, "i'") {
 		switch taste := enTaste().FindStringSubmatch(statement); {
 		case enHome.In(statement) && !enNotAName.In(statement):
-			return "my home"
+			return homeIf(!partOfHome.In(statement))
 		case enWork.In(statement) && !enNotAName.In(statement):
 			return "my employer"
 		case taste != nil:
@@ -156,8 +197,10 @@ func englishSlot(statement string) string {
 	}
 	subject = enFiller.Replace(subject)
 	switch {
+	case isRemarkOn(statement, enVerbs):
+		return ""
 	case subject == "address":
-		return "my home"
+		return homeIf(enAddress.In(value) || strings.Count(value, " ") < 2)
 	case strings.HasSuffix(subject, "password"):
 		return subject
 	case strings.HasSuffix(verb, " to ") || enSingle.In(subject) || enPlace.In(value) || enPlace.In("on "+value) && strings.HasSuffix(verb, " on "):

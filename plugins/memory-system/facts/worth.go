@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ganglion/internal/speech"
 	"ganglion/internal/words"
 )
 
@@ -49,17 +50,25 @@ type Noticed struct {
 	Text string
 }
 
-// Notice finds such sentences in a message.
+// Notice finds such sentences among a message's own words. It reads on to the next line only while every line has one,
+// since what follows a question, a request or a title is mostly pasted.
 func Notice(message string) (found []Noticed) {
-	if utf8.RuneCountInString(message) > longestNoticed {
+	if utf8.RuneCountInString(message) > longestNoticed || quotes.In(words.Fold(message)) {
 		return nil
 	}
-	whole := words.NewSpan(message)
-	if quotes.In(whole.Folded) {
-		return nil
+	for line := range strings.Lines(speech.Own(message)) {
+		inLine := noticeIn(words.NewSpan(line))
+		if len(inLine) == 0 {
+			break
+		}
+		found = append(found, inLine...)
 	}
-	for _, at := range sentences().FindAllStringIndex(whole.Folded, -1) {
-		sentence := request.Strip(words.NewSpan(strings.TrimSpace(whole.Slice(at[0], at[1]).Typed)))
+	return found
+}
+
+func noticeIn(line words.Span) (found []Noticed) {
+	for _, at := range sentences().FindAllStringIndex(line.Folded, -1) {
+		sentence := request.Strip(words.NewSpan(strings.TrimSpace(line.Slice(at[0], at[1]).Typed)))
 		if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
 			continue
 		}

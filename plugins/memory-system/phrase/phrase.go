@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/internal/speech"
 	"ganglion/internal/words"
 )
 
@@ -88,11 +89,15 @@ func Parse(message string) Phrase {
 		}
 		bare := closer.Strip(opener.Strip(whole))
 		if phrase := language.match(bare); phrase.Intent != "" {
+			// An order at the end of a pasted text is its author's.
+			if strings.HasPrefix(bare.Typed, phrase.Text) && phrase.Text != "" && speech.Presents(phrase.Text) {
+				return Phrase{}
+			}
 			return phrase
 		}
 		// After an aside that we do not know, only what is plainly about the speaker counts, and nothing is deleted.
 		rest := aside.Strip(bare)
-		if skipped := strings.TrimSuffix(bare.Folded, rest.Folded); skipped != "" && !reporting.In(skipped) {
+		if skipped := strings.TrimSuffix(bare.Folded, rest.Folded); skipped != "" && !reporting.In(skipped) && !speech.Presents(bare.Typed) {
 			if phrase := language.match(rest); phrase.Intent == Recent || phrase.Intent == Prefer || phrase.Intent != Forget && ownWords.In(words.Fold(phrase.Text)) {
 				return phrase
 			}

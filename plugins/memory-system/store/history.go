@@ -1,7 +1,10 @@
 package store
 
 import (
-	"slices"
+	"bytes"
+	"encoding/json"
+	"io/fs"
+	"os"
 	"time"
 
 	"ganglion/internal/durable"
@@ -38,25 +41,25 @@ type Event struct {
 	Undid         string      `json:"undid,omitempty"`
 	BeforePrivacy api.Privacy `json:"before_privacy,omitempty"`
 	// BeforeUnconfirmed keeps an undo from confirming a model's text.
-	BeforeUnconfirmed bool   `json:"before_unconfirmed,omitempty"`
-	BeforeSealed      []byte `json:"before_sealed,omitempty"`
+	BeforeUnconfirmed bool     `json:"before_unconfirmed,omitempty"`
+	BeforeTags        []string `json:"before_tags,omitempty"` // The days that the earlier text named.
+	BeforeSealed      []byte   `json:"before_sealed,omitempty"`
 }
 
 // Log adds an event about a record to the batch. For a P0 record the earlier text is sealed.
 func (b *Batch) Log(record Record, event Event) {
 	event.Version, event.ID, event.Home, event.Time = 1, record.ID, record.Home, time.Now().In(b.store.zone).Truncate(time.Second)
-	if record.Privacy == api.P0 && b.err == nil {
-		b.err = b.store.sealEvent(&event)
+	if record.Privacy == api.P0 {
+		b.sealEvent(&event)
 	}
 	b.events = append(b.events, event)
 }
 
-func (s *Store) sealEvent(event *Event) (err error) {
+func (b *Batch) sealEvent(event *Event) {
 	if event.Before != "" {
-		event.BeforeSealed, err = s.seal(event.Before)
-		event.Before = ""
+		event.BeforeSealed = b.seal(event.Before)
+		event.Before, event.BeforeTags = "", nil
 	}
-	return err
 }
 
 // History gives every event, oldest first.
@@ -71,40 +74,82 @@ func (s *Store) Earlier(event Event) string {
 	return text
 }
 
-// sealHistory encrypts the earlier texts of records that are becoming P0.
-func (s *Store) sealHistory(ids []string) error {
-	return s.reviseHistory(func(event *Event) error {
-		if !slices.Contains(ids, event.ID) {
-			return nil
+// holdsText tells, without parsing, the few lines of a long history that have an earlier text.
+func holdsText(line []byte) bool {
+	return bytes.Contains(line, []byte(`"before"`)) || bytes.Contains(line, []byte(`"before_sealed"`))
+}
+
+// Corrections gives the events that hold an earlier text.
+func (s *Store) Corrections() (events []Event, _ error) {
+	content, err := durable.Read(s.path(historyFile))
+	for line := range bytes.Lines(content) {
+		var event Event
+		if holdsText(line) && json.Unmarshal(line, &event) == nil {
+			events = append(events, event)
 		}
-		return s.sealEvent(event)
+	}
+	return events, err
+}
+
+// SealEarlier has the batch encrypt the earlier texts that picks selects.
+func (b *Batch) SealEarlier(picks func(Event) bool) {
+	b.revisions = append(b.revisions, func(event *Event) {
+		if event.Before != "" && picks(*event) {
+			b.Disguise(event.ID)
+			b.sealEvent(event)
+		}
 	})
 }
 
-// SealEarlier encrypts the earlier texts at a home that holds picks out.
-func (s *Store) SealEarlier(home string, holds func(text string) bool) error {
-	exposed := func(event Event) bool { return event.Before != "" && event.Home == home && holds(event.Before) }
-	if events, err := s.History(); err != nil || !slices.ContainsFunc(events, exposed) {
-		return err
-	}
-	return s.reviseHistory(func(event *Event) error {
-		if !exposed(*event) {
-			return nil
+// EraseEarlier has the batch bury and remove the earlier texts that picks selects.
+func (b *Batch) EraseEarlier(picks func(event Event, earlier string) bool) {
+	b.revisions = append(b.revisions, func(event *Event) {
+		if earlier := b.store.Earlier(*event); picks(*event, earlier) {
+			b.Disguise(event.ID)
+			b.fail(b.store.Bury(event.Home, earlier))
+			event.Before, event.BeforeSealed, event.BeforeTags = "", nil, nil
 		}
-		return s.sealEvent(event)
 	})
 }
 
-func (s *Store) reviseHistory(revise func(*Event) error) error {
-	events, err := s.History()
-	if err != nil {
-		return err
+// reviseHistory covers a sync tool's copies of the history too.
+func (b *Batch) reviseHistory() error {
+	if len(b.revisions) == 0 {
+		return nil
 	}
-	for i := range events {
-		if err := revise(&events[i]); err != nil {
+	names, _ := fs.Glob(os.DirFS(b.store.dir), "history*.jsonl") // The pattern is sound.
+	for _, name := range names {
+		content, err := durable.Read(b.store.path(name))
+		if err != nil {
 			return err
 		}
+		if !holdsText(content) {
+			continue
+		}
+		revised := make([]byte, 0, len(content))
+		for line := range bytes.Lines(content) {
+			revised = append(revised, b.revised(line)...)
+		}
+		if b.err == nil && !bytes.Equal(revised, content) {
+			b.fail(durable.Write(b.store.path(name), revised))
+		}
 	}
-	// Always rewritten, since a torn line may hold text too.
-	return durable.WriteLines(s.path(historyFile), events)
+	return b.err
+}
+
+// revised drops a torn line that has a text, since nothing can read it and the text may be the one that must go.
+func (b *Batch) revised(line []byte) []byte {
+	var event Event
+	if !holdsText(line) {
+		return line
+	}
+	if json.Unmarshal(line, &event) != nil {
+		return nil
+	}
+	for _, revise := range b.revisions {
+		revise(&event)
+	}
+	revised, err := durable.EncodeLines(event)
+	b.fail(err)
+	return revised
 }

@@ -28,11 +28,13 @@ func OldRecords(text string) (start, end int, ok bool) {
 }
 
 // Cover keeps passages of the workspace's files out of searches, once records hold what they say.
-func (s *Store) Cover(passages []string) error { return s.covered.add(sdk.OwnerKey, passages) }
+func (s *Store) Cover(passages []string) error {
+	return s.addStones(&s.covered, sdk.OwnerKey, passages)
+}
 
 // isHidden reports whether a passage of the workspace was forgotten, or imported. Its file still has it.
 func (s *Store) isHidden(passage Entry) bool {
-	return s.Forgot(passage.Home, passage.Text) || s.covered.has(passage.Home, passage.Text)
+	return s.Forgot(passage.Home, passage.Text) || s.hasStone(&s.covered, passage.Home, passage.Text)
 }
 
 // Usage is how often an old tool used a memory, and when it last did.
@@ -47,7 +49,7 @@ func (s *Store) AddUses(earlier []Usage) error {
 	var uses []use
 	for _, usage := range earlier {
 		for range min(usage.Count, keptUses) {
-			uses = append(uses, use{1, usage.ID, usage.Last})
+			uses = append(uses, use{1, s.Resolve(usage.ID), usage.Last})
 		}
 	}
 	return durable.AppendLines(s.uses.path, uses...)

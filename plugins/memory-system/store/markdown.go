@@ -25,10 +25,11 @@ import (
 //   - [id:m_4k2p9x7qab] text <!-- {"time":…} -->
 //
 // The opening tells a torn line of ours from one that a person typed, which
-// would count as the owner's.
+// would count as the owner's. See pieces for a line that a formatter has wrapped.
 const (
 	opening       = "- [id:"
-	commentOpen   = " <!-- {"
+	idOpen        = "[id:"
+	commentOpen   = "<!-- {"
 	commentClose  = " -->"
 	versionPrefix = "<!-- ganglion-memory "
 	versionLine   = versionPrefix + "1 -->"
@@ -61,6 +62,8 @@ type Flaw struct {
 	File  string
 	Line  int
 	Cause lang.Text
+	// Torn is the piece of the file, if it is text that could be looked through.
+	Torn *search.Ref
 }
 
 func isText(content []byte) bool {
@@ -75,17 +78,15 @@ func newerFormat(path, version string) *sdk.Error {
 	return sdk.Fail(sdk.Storage, lang.T("%s was written by a newer Ganglion (%s)", "%s 由更新版本的 Ganglion 写入（%s）", path, version), lang.T("Upgrade Ganglion.", "请升级 Ganglion。"))
 }
 
-// decodeLine reads a line, trimmed of space. It gives no record and no flaw for a blank line, a heading or a comment.
-func decodeLine(line []byte, file search.File, zone *time.Location) (record Record, ok bool, flaw lang.Text) {
-	if !isText(line) {
+// decodePiece reads a piece of a file. It gives no record and no flaw for a heading or a comment.
+func decodePiece(piece []byte, file search.File, zone *time.Location) (record Record, ok bool, flaw lang.Text) {
+	if !isText(piece) {
 		return record, false, notText()
 	}
-	text := string(line)
-	if strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "+ ") {
-		text = "-" + text[1:] // Formatters change the bullet.
-	}
-	if rest, ours := strings.CutPrefix(text, opening); ours || strings.Contains(text, commentOpen[1:]) || len(text) > 2 && strings.HasPrefix(opening, text) {
-		if record, ok = decodeOurs(rest); !ok || !ours {
+	text := unwrapped(string(piece))
+	size := openingSize(piece)
+	if size > 0 || strings.Contains(text, commentOpen) || isCutOpening(text) {
+		if record, ok = decodeOurs(text); !ok || size == 0 {
 			return record, false, lang.T("a memory's line is cut short, or its closing comment is damaged", "这行记忆不完整，或行尾的注释已损坏")
 		}
 		return record, true, flaw
@@ -96,13 +97,21 @@ func decodeLine(line []byte, file search.File, zone *time.Location) (record Reco
 	return typedRecord("h_", text, OriginHand, file, zone), true, flaw
 }
 
-func decodeOurs(rest string) (record Record, ok bool) {
+func isCutOpening(text string) bool {
+	return len(text) > 2 && strings.ContainsAny(text[:1], "-*+") && strings.HasPrefix(opening[1:], text[1:])
+}
+
+func decodeOurs(text string) (record Record, ok bool) {
+	bullet, rest, _ := strings.Cut(text, idOpen)
 	id, rest, _ := strings.Cut(rest, "]")
-	at := strings.LastIndex(rest, commentOpen[1:])
+	if strings.HasSuffix(bullet, `\`) {
+		id = strings.ReplaceAll(id, `\`, "") // A formatter has escaped the brackets.
+	}
+	at := strings.Index(rest, commentOpen)
 	if at < 0 {
 		return record, false
 	}
-	comment, after, closed := strings.Cut(rest[at+len(commentOpen)-2:], commentClose[1:])
+	comment, after, closed := strings.Cut(rest[at+len(commentOpen)-1:], commentClose[1:])
 	if !closed || json.Unmarshal([]byte(comment), &record) != nil || record.Home == "" {
 		return record, false
 	}
@@ -147,20 +156,22 @@ func typedRecord(idPrefix, text, origin string, file search.File, zone *time.Loc
 	return record
 }
 
-// decodeFile reads every line. Of each entry's Ref it sets only File, Offset and Size.
+// decodeFile reads every piece. Of each Ref it sets only File, Offset and Size.
 func decodeFile(file search.File, content []byte, zone *time.Location) (entries []Entry, flaws []Flaw) {
 	if version := versionOf(content); version != versionLine {
-		return nil, []Flaw{{file.Name, 0, lang.T("written by a newer Ganglion (%s); upgrade to read it", "由更新版本的 Ganglion 写入（%s），请升级后再读取", version)}}
+		cause := lang.T("written by a newer Ganglion (%s); upgrade to read it", "由更新版本的 Ganglion 写入（%s），请升级后再读取", version)
+		return nil, []Flaw{{File: file.Name, Cause: cause}}
 	}
-	offset, number := 0, 0
-	for raw := range bytes.Lines(content) {
-		line := bytes.TrimSpace(bytes.TrimPrefix(raw, []byte(byteOrderMark)))
-		start := offset + bytes.Index(raw, line)
-		offset, number = offset+len(raw), number+1
-		if record, ok, flaw := decodeLine(line, file, zone); ok {
-			entries = append(entries, Entry{Record: record, Tier: tierOf(file.Name), Ref: search.Ref{File: file, Offset: start, Size: len(line)}})
-		} else if flaw.English != "" {
-			flaws = append(flaws, Flaw{file.Name, number, flaw})
+	for _, p := range pieces(content) {
+		ref := search.Ref{File: file, Offset: p.start, Size: p.end - p.start}
+		record, ok, cause := decodePiece(content[p.start:p.end], file, zone)
+		switch {
+		case ok:
+			entries = append(entries, Entry{Record: record, Tier: tierOf(file.Name), Ref: ref})
+		case !isText(content[p.start:p.end]):
+			flaws = append(flaws, Flaw{File: file.Name, Line: p.line, Cause: cause})
+		case cause.English != "":
+			flaws = append(flaws, Flaw{File: file.Name, Line: p.line, Cause: cause, Torn: &ref})
 		}
 	}
 	return entries, flaws
@@ -169,8 +180,8 @@ func decodeFile(file search.File, content []byte, zone *time.Location) (entries 
 // versionOf is the file's version line. A file that a person made has none, and reads as the current version.
 func versionOf(content []byte) string {
 	for line := range bytes.Lines(content[:min(len(content), 1024)]) {
-		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte(versionPrefix)) && bytes.HasSuffix(line, []byte(commentClose)) {
-			return string(line)
+		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte(versionPrefix)) && bytes.Contains(line, []byte(commentClose)) {
+			return string(line[:bytes.Index(line, []byte(commentClose))]) + commentClose
 		}
 	}
 	return versionLine

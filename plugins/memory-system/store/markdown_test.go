@@ -39,7 +39,7 @@ func TestAnyFileParsesWithinItsBounds(t *testing.T) {
 		content := append([]byte(awkward.Draw(t, "text")), rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")...)
 		entries, _ := decodeFile(search.File{Name: "x.md"}, content, time.UTC)
 		for _, entry := range entries {
-			if again, ok, _ := decodeLine(content[entry.Ref.Offset:][:entry.Ref.Size], entry.Ref.File, time.UTC); !ok || again.Text != entry.Text {
+			if again, ok, _ := decodePiece(content[entry.Ref.Offset:][:entry.Ref.Size], entry.Ref.File, time.UTC); !ok || again.Text != entry.Text {
 				t.Fatalf("%+v is not at its place", entry)
 			}
 		}

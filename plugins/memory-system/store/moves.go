@@ -1,9 +1,7 @@
 package store
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"ganglion/internal/durable"
 	"ganglion/internal/search"
@@ -13,33 +11,11 @@ import (
 const (
 	// movesFile exists while records move between tiers, so that the copies which a crash leaves can be told apart.
 	movesFile = ".moves.jsonl"
-	// moverWait is for a reader that finds the mover still at work.
-	moverWait = 20 * time.Millisecond
 )
 
 type move struct {
 	ID string   `json:"id"`
 	To api.Tier `json:"to"`
-}
-
-// Write runs work with every other writer kept out.
-func (s *Store) Write(ctx context.Context, work func() error) error {
-	return s.Gate.Write(ctx, func() error {
-		if err := s.finishMoves(); err != nil {
-			return err
-		}
-		return work()
-	})
-}
-
-// Read runs work on an up-to-date store.
-func (s *Store) Read(ctx context.Context, work func() error) error {
-	if s.isMoving() {
-		brief, cancel := context.WithTimeout(ctx, moverWait)
-		defer cancel()
-		_ = s.Write(brief, func() error { return nil }) // Reading goes on without, also on a full disk.
-	}
-	return s.Gate.Read(ctx, work)
 }
 
 func (s *Store) isMoving() bool { return search.Stat(s.path(movesFile)) != search.File{} }

@@ -2,15 +2,14 @@ package store
 
 import (
 	"errors"
-	"io/fs"
 	"iter"
-	"os"
 	"slices"
+	"strings"
+	"sync"
 
+	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
-	"ganglion/plugins/memory-system/api"
-	"ganglion/sdk/lang"
 )
 
 // Refs yields every record's place and label, without reading it.
@@ -35,28 +34,27 @@ func (s *Store) Load(ref search.Ref) (Entry, error) {
 	if Label(ref.Label).Has(IsWorkspace) {
 		return s.workspace.load(ref)
 	}
-	line, err := s.index.Read(ref)
+	entry, err := s.read(ref)
+	if err != nil {
+		return entry, err
+	}
+	return s.judged(entry)
+}
+
+func (s *Store) read(ref search.Ref) (Entry, error) {
+	piece, err := s.index.Read(ref)
 	if err != nil {
 		return Entry{}, err
 	}
-	return s.entryAt(ref, line)
+	return s.entryAt(ref, piece)
 }
 
-func (s *Store) entryAt(ref search.Ref, line []byte) (Entry, error) {
-	record, ok, _ := decodeLine(line, ref.File, s.zone)
+func (s *Store) entryAt(ref search.Ref, piece []byte) (Entry, error) {
+	record, ok, _ := decodePiece(piece, ref.File, s.zone)
 	if !ok {
 		return Entry{}, search.ErrStale
 	}
 	return Entry{Record: record, Tier: tierOf(ref.File.Name), Ref: ref}, nil
-}
-
-// Unseal gives a P0 entry its text, or marks it as locked.
-func (s *Store) Unseal(entry Entry) Entry {
-	if entry.Sealed != nil && entry.Text == "" {
-		text, ok := s.vault.open(entry.Sealed)
-		entry.Text, entry.Locked = text, !ok
-	}
-	return entry
 }
 
 func (s *Store) find(key string, matches func(Entry) bool) ([]Entry, error) {
@@ -66,7 +64,7 @@ func (s *Store) find(key string, matches func(Entry) bool) ([]Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		if matches(entry) {
+		if !entry.Outdated && matches(entry) {
 			found = append(found, entry)
 		}
 	}
@@ -75,7 +73,23 @@ func (s *Store) find(key string, matches func(Entry) bool) ([]Entry, error) {
 
 // ByID gives the records with an id: one, unless a crash or a hand has copied its line.
 func (s *Store) ByID(id string) ([]Entry, error) {
-	return s.find(idKey(id), func(e Entry) bool { return e.ID == id })
+	lines, err := s.Copies(id)
+	return slices.DeleteFunc(lines, func(line Entry) bool { return line.Outdated }), err
+}
+
+// Reload finds an entry that was read in an earlier turn, unless it has changed since.
+func (s *Store) Reload(was Entry) (now Entry, found bool, err error) {
+	lines, err := s.ByID(was.ID)
+	for _, line := range lines {
+		if was.Sealed != nil && was.Text != "" {
+			line = s.Unseal(line)
+		}
+		// Of two copies in one file, the one that is still in its place is meant.
+		if line.Ref.File.Name == was.Ref.File.Name && line.Equal(was.Record) && (!found || line.Ref.Offset == was.Ref.Offset) {
+			now, found = line, true
+		}
+	}
+	return now, found, err
 }
 
 // SupersededBy gives the records that one replaced.
@@ -83,99 +97,86 @@ func (s *Store) SupersededBy(id string) ([]Entry, error) {
 	return s.find(successorKey(id), func(e Entry) bool { return e.SupersededBy == id })
 }
 
-// SealedAt gives a home's P0 records, unsealed.
-func (s *Store) SealedAt(home string) ([]Entry, error) {
-	entries, err := s.find(sealedKey(home), func(e Entry) bool { return e.Home == home && e.Privacy == api.P0 })
-	for i := range entries {
-		entries[i] = s.Unseal(entries[i])
-	}
-	return entries, err
-}
-
-// findAt also looks through the home's P0 records, whose keys are in no index.
-func (s *Store) findAt(home, key string, matches func(Entry) bool) ([]Entry, error) {
-	open, err := s.find(key, func(e Entry) bool { return e.Home == home && matches(e) })
-	if err != nil {
-		return nil, err
-	}
-	sealed, err := s.SealedAt(home)
-	return append(open, slices.DeleteFunc(sealed, func(e Entry) bool { return e.Locked || !matches(e) })...), err
-}
-
 // ByText gives a home's records that say the same as text.
 func (s *Store) ByText(home, text string) ([]Entry, error) {
 	canonical := words.Canonical(text)
-	return s.findAt(home, textKey(home, canonical), func(e Entry) bool { return words.Canonical(e.Text) == canonical })
+	open, err := s.find(textKey(home, canonical), func(e Entry) bool { return e.Home == home && words.Canonical(e.Text) == canonical })
+	sealed, sealedErr := s.sealedAt(home)
+	return append(open, sealed.byText[canonical]...), errors.Join(err, sealedErr)
 }
 
 // BySlot gives a home's records that fill a slot.
 func (s *Store) BySlot(home, slot string) ([]Entry, error) {
-	return s.findAt(home, slotKey(home, slot), func(e Entry) bool { return e.Slot() == slot })
+	open, err := s.find(slotKey(home, slot), func(e Entry) bool { return e.Home == home && e.Slot() == slot })
+	sealed, sealedErr := s.sealedAt(home)
+	return append(open, sealed.bySlot[slot]...), errors.Join(err, sealedErr)
+}
+
+// Holding yields the records that want selects and that may hold a canonical phrase, unsealed: a home's P0 ones, and then
+// everyone's others, newest first. Check each, since the index knows the words and not their order.
+func (s *Store) Holding(phrase, home string, want func(search.Facets) bool) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		sealed, err := s.sealedAt(home)
+		if err != nil {
+			yield(Entry{}, err)
+			return
+		}
+		for _, one := range sealed.all {
+			if strings.Contains(one.canonical, phrase) && want(one.Ref.Facets) && !yield(one.Entry, nil) {
+				return
+			}
+		}
+		refs := s.index.Holding(phrase)
+		if len(refs) == 0 {
+			refs = slices.Collect(s.index.Lookup(textKey(home, phrase))) // A text of stop words alone has no terms.
+		}
+		for _, ref := range refs {
+			if !want(ref.Facets) {
+				continue
+			}
+			if entry, err := s.Load(ref); !entry.Outdated && !yield(entry, err) {
+				return
+			}
+		}
+	}
 }
 
 // Scan visits the records that want selects, reading each file once. P0 records come sealed.
 func (s *Store) Scan(want func(search.Ref) bool, visit func(Entry)) error {
-	var name string
-	var content []byte
-	for ref := range s.index.All() {
-		if !want(ref) {
-			continue
-		}
-		if ref.File.Name != name {
-			var err error
-			name = ref.File.Name
-			if content, err = os.ReadFile(s.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	return s.scanFiles(s.index.Files(), want, visit)
+}
+
+func (s *Store) scanFiles(files []search.File, want func(search.Ref) bool, visit func(Entry)) error {
+	for _, file := range files {
+		content := sync.OnceValues(func() ([]byte, error) { return durable.Read(s.path(file.Name)) })
+		for ref := range s.index.InFile(file.Name) {
+			if !want(ref) {
+				continue
+			}
+			entry, err := s.loadFrom(content, ref)
+			if err != nil {
 				return err
 			}
+			if !entry.Outdated {
+				visit(entry)
+			}
 		}
-		line, err := ref.In(content)
-		if err != nil {
-			line, err = s.index.Read(ref) // Tells the index that it is behind.
-		}
-		if err != nil {
-			return err
-		}
-		entry, err := s.entryAt(ref, line)
-		if err != nil {
-			return err
-		}
-		visit(entry)
 	}
 	return nil
 }
 
-// Check is the result of reading every file past the index.
-type Check struct {
-	Files, Repaired int
-	Flaws           []Flaw
-}
-
-// Verify compares the index with the files, rebuilds what differs, and names what cannot be read.
-func (s *Store) Verify() (Check, error) {
-	files, err := s.list()
+func (s *Store) loadFrom(read func() ([]byte, error), ref search.Ref) (Entry, error) {
+	content, err := read()
 	if err != nil {
-		return Check{}, err
+		return Entry{}, err
 	}
-	s.index.Sync(files)
-	check := Check{Files: len(files), Repaired: s.index.Discarded}
-	for _, file := range files {
-		content, err := []byte(nil), s.index.Unreadable[file.Name]
-		if err == nil {
-			content, err = os.ReadFile(s.path(file.Name))
-		}
-		if err != nil {
-			check.Flaws = append(check.Flaws, Flaw{File: file.Name, Cause: lang.Plain(err.Error())})
-			continue
-		}
-		if !s.index.Covers(file.Name, content) {
-			s.index.Update(file.Name)
-			check.Repaired++
-		}
-		entries, flaws := decodeFile(file, content, s.zone)
-		check.Flaws = append(check.Flaws, flaws...)
-		if slices.ContainsFunc(entries, func(e Entry) bool { return s.Unseal(e).Locked }) {
-			check.Flaws = append(check.Flaws, Flaw{File: file.Name, Cause: lang.T("holds P0 memories that the key in %s does not open", "其中的 P0 记忆无法用 %s 中的密钥打开", s.vault.path)})
-		}
+	piece, err := ref.In(content)
+	if err != nil {
+		return s.Load(ref) // Tells the index that it is behind.
 	}
-	return check, nil
+	entry, err := s.entryAt(ref, piece)
+	if err != nil {
+		return entry, err
+	}
+	return s.judged(entry)
 }

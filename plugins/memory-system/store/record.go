@@ -4,10 +4,8 @@ package store
 
 import (
 	"cmp"
-	"crypto/rand"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"ganglion/internal/search"
@@ -38,7 +36,10 @@ type Record struct {
 	SupersededBy string      `json:"superseded_by,omitempty"`
 	Speaker      string      `json:"speaker,omitempty"`
 	Session      string      `json:"session,omitempty"`
-	Sealed       []byte      `json:"sealed,omitempty"` // The text of a P0 record, in age format.
+	// Revision counts the changes to what it says and who sees it, so that an old copy of its line is told from the present one.
+	Revision   int    `json:"revision,omitempty"`
+	SealedTags []byte `json:"sealed_tags,omitempty"` // Those of a P0 record, one to a line. Tags then holds only our own classes.
+	Sealed     []byte `json:"sealed,omitempty"`      // The text of a P0 record, in age format.
 }
 
 // Entry is a record in its place.
@@ -48,6 +49,8 @@ type Entry struct {
 	Ref  search.Ref
 	// Locked means that the record is sealed and the key is missing or wrong.
 	Locked bool
+	// Outdated means that it was forgotten or has changed, and that this line came back in a copy of an old file.
+	Outdated bool
 }
 
 // The origins that are not an sdk.Route.
@@ -58,9 +61,6 @@ const (
 	OriginHand      = "hand" // A line that a person typed into one of our files.
 	OriginWorkspace = "workspace"
 )
-
-// NewID returns an id that is short enough to type in a chat.
-func NewID() string { return "m_" + strings.ToLower(rand.Text()[:10]) }
 
 // Equal compares every field.
 func (r Record) Equal(other Record) bool { return reflect.DeepEqual(r, other) }
@@ -83,6 +83,9 @@ func (r Record) HasTag(tag string) bool {
 
 // Standing reports whether the record is a standing preference.
 func (r Record) Standing() bool { return r.HasTag(api.TagPreference) }
+
+// IsSummary reports whether Ganglion made the record from the sentences of a conversation.
+func (r Record) IsSummary() bool { return r.Origin == OriginAuto && r.HasTag(api.TagSummary) }
 
 // Category is the record's long-term category, or "" if it is an ordinary one.
 func (r Record) Category() api.Category {
@@ -113,6 +116,7 @@ const (
 	IsUnconfirmed
 	IsStanding
 	IsImportant
+	IsSummary
 )
 
 // The two bits from typeShift up hold the type.
@@ -159,6 +163,7 @@ func (e Entry) Facets() search.Facets {
 		{IsHot, e.Tier == api.Hot}, {IsCold, e.Tier == api.Cold}, {IsWorkspace, e.Tier == api.Workspace},
 		{IsDormant, e.Status == api.Dormant}, {IsSuperseded, e.Status == api.Superseded},
 		{IsByOwner, e.By() == sdk.OwnerKey}, {IsUnconfirmed, e.Unconfirmed}, {IsStanding, e.Standing()}, {IsImportant, e.Important},
+		{IsSummary, e.IsSummary()},
 	} {
 		if flag.set {
 			label |= flag.bit

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/internal/digest"
 	"ganglion/internal/meaning"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
@@ -17,7 +19,7 @@ import (
 )
 
 // indexFormat changes with Label, the keys and facts.Slot.
-const indexFormat = "memory-2"
+const indexFormat = "memory-3"
 
 // Store is one agent's memory folder. Use it inside Read or Write.
 type Store struct {
@@ -25,24 +27,39 @@ type Store struct {
 	dir  string
 	zone *time.Location
 
-	index      *search.Index
-	vectors    *meaning.Cache
-	sweep      sweeper
-	generation search.File // The history file as we last saw it. Every writer appends to it.
-	workspace  *workspace
-	vault      vault
-	tombstones tombstones
-	covered    tombstones // The workspace's passages that were imported.
-	uses       useLog
+	index       *search.Index
+	vectors     *meaning.Cache
+	sweep       sweeper
+	generation  search.File // The history file as we last saw it. Every writer appends to it.
+	workspace   *workspace
+	vault       vault
+	sealed      sealedCache
+	keys        *digest.Keys
+	ring        digest.Ring
+	copies      copyWatch
+	upgradeRest func() error
+	tombstones  tombstones
+	covered     tombstones // The workspace's passages that were imported.
+	uses        useLog
 }
 
-// Open touches no file. The embedder is sdk.Env's.
-func Open(dir, keyFile, embedder string, zone *time.Location) *Store {
-	s := &Store{dir: dir, zone: zone, vault: vault{path: keyFile}}
+// Options says where a store is.
+type Options struct {
+	Dir, Root string // Its own folder, and OpenClaw's state folder.
+	Embedder  string // sdk.Env's.
+	Zone      *time.Location
+	// Upgrade brings up to date what else is kept in Dir. It runs once, with the store locked.
+	Upgrade func() error
+}
+
+// Open touches no file.
+func Open(options Options) *Store {
+	s := &Store{dir: options.Dir, zone: options.Zone, keys: digest.Open(options.Root), upgradeRest: options.Upgrade}
+	s.vault.path = filepath.Join(digest.Folder(options.Root), "p0.age-key")
 	s.Gate = search.NewGate(s.path(".lock"), s.refresh)
 	s.tombstones.path, s.covered.path, s.uses.path = s.path("tombstones.jsonl"), s.path("imported.jsonl"), s.path("uses.jsonl")
-	s.index = search.New(search.Options{Root: dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
-	s.vectors = meaning.Open(s.path(".vectors"), embedder)
+	s.index = search.New(search.Options{Root: s.dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
+	s.vectors = meaning.Open(s.path(".vectors"), options.Embedder)
 	return s
 }
 
@@ -50,6 +67,19 @@ func Open(dir, keyFile, embedder string, zone *time.Location) *Store {
 func (s *Store) Dir() string { return s.dir }
 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, filepath.FromSlash(name)) }
+
+// Keys gives the keys for digests. Unlike the rest, it can be used outside Read and Write.
+func (s *Store) Keys() *digest.Keys { return s.keys }
+
+func (s *Store) ensureKey() (err error) {
+	if len(s.ring) > 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), keyWait)
+	defer cancel()
+	s.ring, err = s.keys.Ensure(ctx)
+	return err
+}
 
 // Close writes what is buffered.
 func (s *Store) Close() error { return s.uses.flush() }
@@ -109,6 +139,7 @@ func listFile(root, name string, files *[]search.File) {
 func (s *Store) list() ([]search.File, error) { return s.sweep.list(s.dir, hotDir, warmDir, coldDir) }
 
 func (s *Store) refresh(force bool) error {
+	s.ring, s.sealed.homes = s.keys.Existing(), nil
 	if err := errors.Join(s.tombstones.refresh(), s.covered.refresh()); err != nil {
 		return err
 	}
@@ -120,11 +151,13 @@ func (s *Store) refresh(force bool) error {
 		return nil
 	}
 	files, err := s.list()
-	if err == nil {
-		s.index.Sync(files)
-		s.generation = generation
+	if err != nil {
+		return err
 	}
-	return err
+	s.copies.takeParsed()
+	s.index.Sync(files)
+	s.generation = generation
+	return s.lookForCopies(s.copies.takeParsed())
 }
 
 // The keys under which the index finds a record.
@@ -147,10 +180,14 @@ func (r Record) Slot() string {
 }
 
 func (s *Store) parse(file search.File, content []byte) []search.Doc {
-	entries, _ := decodeFile(file, content, s.zone)
+	entries, flaws := decodeFile(file, content, s.zone)
+	s.copies.noteParsed(entries)
 	docs := make([]search.Doc, len(entries))
 	for i, entry := range entries {
 		docs[i] = entry.doc()
+	}
+	if len(flaws) > 0 {
+		docs = append(docs, search.Doc{Damaged: true})
 	}
 	return docs
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"slices"
 	"time"
 
@@ -11,20 +12,28 @@ import (
 	"ganglion/internal/words"
 )
 
-// tombstone remembers that a text was forgotten, without the text.
+// tombstone remembers that a text or an id was forgotten. Version 1 had a bare SHA256, which anyone could test a guess against.
 type tombstone struct {
 	Version int       `json:"version"`
 	Time    time.Time `json:"time"`
-	SHA256  string    `json:"sha256"` // Of the home, a line feed and the canonical text.
+	ID      string    `json:"id,omitempty"`
+	Digest  string    `json:"digest,omitempty"` // Of textHash, under the key that Key names.
+	Key     string    `json:"key,omitempty"`
+	SHA256  string    `json:"sha256,omitempty"`
 }
+
+const tombstoneVersion = 2
 
 type tombstones struct {
-	path   string
-	stamp  search.File
-	hashes map[string]bool
+	path  string
+	stamp search.File
+	texts map[string]bool // Digests, and bare hashes until those are upgraded.
+	ids   map[string]bool
+	keys  map[string]bool
+	bare  bool
 }
 
-func tombstoneHash(home, text string) string {
+func textHash(home, text string) string {
 	sum := sha256.Sum256([]byte(home + "\n" + words.Canonical(text)))
 	return hex.EncodeToString(sum[:])
 }
@@ -38,57 +47,116 @@ func (t *tombstones) refresh() error {
 	if err != nil {
 		return err
 	}
-	t.stamp, t.hashes = stamp, make(map[string]bool, len(stones))
-	for _, stone := range stones {
-		t.hashes[stone.SHA256] = true
-	}
+	*t = tombstones{path: t.path, stamp: stamp}
+	t.take(stones)
 	return nil
 }
 
-func (t *tombstones) has(home, text string) bool {
-	return len(t.hashes) > 0 && t.hashes[tombstoneHash(home, text)]
-}
-
-// Forgot reports whether a home has had this text forgotten.
-func (s *Store) Forgot(home, text string) bool { return s.tombstones.has(home, text) }
-
-// Bury leaves tombstones, which keep an import or an automatic save from bringing texts back.
-func (s *Store) Bury(home string, texts ...string) error { return s.tombstones.add(home, texts) }
-
-func (t *tombstones) add(home string, texts []string) error {
-	var stones []tombstone
-	for _, text := range texts {
-		if text != "" && !t.has(home, text) {
-			stones = append(stones, tombstone{1, time.Now().Truncate(time.Second), tombstoneHash(home, text)})
+func (t *tombstones) take(stones []tombstone) {
+	if t.ids == nil {
+		t.texts, t.ids, t.keys = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	for _, stone := range stones {
+		switch {
+		case stone.ID != "":
+			t.ids[stone.ID] = true
+		case stone.SHA256 != "":
+			t.texts[stone.SHA256], t.bare = true, true
+		case stone.Digest != "":
+			t.texts[stone.Digest], t.keys[stone.Key] = true, true
 		}
 	}
+}
+
+// append is for a writer, who has just refreshed.
+func (t *tombstones) append(stones []tombstone) error {
 	if err := durable.AppendLines(t.path, stones...); err != nil {
 		return err
 	}
-	return t.refresh()
+	t.take(stones)
+	t.stamp = search.Stat(t.path)
+	return nil
 }
 
-// Erase adds to a batch the removal of entries, which must be unsealed, and at
-// once buries their texts and takes their earlier texts out of the history.
-// Their lines go last, so a forget that a crash cut short can be repeated.
-// holds picks out other records' earlier texts that must go too.
-func (b *Batch) Erase(entries []Entry, holds func(text string) bool) error {
-	s := b.store
-	ids := make([]string, len(entries))
-	for i, entry := range entries {
-		ids[i] = entry.ID
-		b.Remove(entry)
-		if err := s.Bury(entry.Home, entry.Text); err != nil {
+func (s *Store) hasStone(t *tombstones, home, text string) bool {
+	if len(t.texts) == 0 {
+		return false
+	}
+	hash := textHash(home, text)
+	return t.texts[hash] || slices.ContainsFunc(s.ring.Sums(hash), func(sum string) bool { return t.texts[sum] })
+}
+
+func (s *Store) stoneFor(hash string, at time.Time) tombstone {
+	return tombstone{Version: tombstoneVersion, Time: at.Truncate(time.Second), Digest: s.ring.Sum(hash), Key: s.ring.ID()}
+}
+
+func (s *Store) addStones(t *tombstones, home string, texts []string) error {
+	var stones []tombstone
+	for _, text := range texts {
+		if text == "" || s.hasStone(t, home, text) {
+			continue
+		}
+		if err := s.ensureKey(); err != nil {
 			return err
 		}
+		stones = append(stones, s.stoneFor(textHash(home, text), time.Now()))
 	}
-	b.retired = true
-	return s.reviseHistory(func(event *Event) error {
-		earlier := s.Earlier(*event)
-		if !slices.Contains(ids, event.ID) && (event.Home != entries[0].Home || !holds(earlier)) {
-			return nil
+	return t.append(stones)
+}
+
+// Forgot reports whether a home has had this text forgotten.
+func (s *Store) Forgot(home, text string) bool { return s.hasStone(&s.tombstones, home, text) }
+
+// Bury leaves tombstones, which keep an import or an automatic save from bringing texts back.
+func (s *Store) Bury(home string, texts ...string) error {
+	return s.addStones(&s.tombstones, home, texts)
+}
+
+// Buried reports whether the memory with an id was forgotten.
+func (s *Store) Buried(id string) bool {
+	return len(s.tombstones.ids) > 0 && slices.ContainsFunc(s.names(id), func(name string) bool { return s.tombstones.ids[name] })
+}
+
+// LostKeys reports whether some tombstones were made under a key that is not here, and so no longer know their texts.
+func (s *Store) LostKeys() bool {
+	for id := range s.tombstones.keys {
+		if !s.ring.Has(id) {
+			return true
 		}
-		event.Before, event.BeforeSealed = "", nil
-		return s.Bury(event.Home, earlier)
-	})
+	}
+	return false
+}
+
+// Erase adds to a batch the removal of a memory, with every copy of its line and its earlier texts.
+func (b *Batch) Erase(id string) {
+	lines, err := b.store.Copies(id)
+	b.fail(err)
+	b.Retire()
+	if len(b.buriedIDs) == 0 {
+		b.EraseEarlier(func(event Event, _ string) bool { return b.buriedIDs[event.ID] })
+	}
+	b.buriedIDs[id] = true
+	b.buriedIDs[b.Disguise(id)] = true
+	for _, line := range lines {
+		line = b.store.Unseal(line)
+		b.Remove(line)
+		b.buried = append(b.buried, line.Record)
+	}
+}
+
+// bury goes before the lines do. After a crash between the two they are outdated, and the next call drops them.
+func (b *Batch) bury() error {
+	for _, record := range b.buried {
+		if err := b.store.Bury(record.Home, record.Text); err != nil {
+			return err
+		}
+		b.store.vault.opened.Delete(string(record.Sealed))
+	}
+	var stones []tombstone
+	for _, id := range slices.Sorted(maps.Keys(b.buriedIDs)) {
+		if !IsGuessable(id) && !b.store.tombstones.ids[id] {
+			stones = append(stones, tombstone{Version: tombstoneVersion, Time: time.Now().Truncate(time.Second), ID: id})
+		}
+	}
+	return b.store.tombstones.append(stones)
 }

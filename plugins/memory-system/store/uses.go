@@ -63,8 +63,12 @@ func (s *Store) Uses() (map[string][]time.Time, error) {
 	return times, err
 }
 
-// KeepUses shrinks the log to what Uses gave.
-func (s *Store) KeepUses(times map[string][]time.Time) error {
+// TrimUses shrinks the log to what Uses gives.
+func (s *Store) TrimUses() error {
+	times, err := s.Uses()
+	if err != nil {
+		return err
+	}
 	var all []use
 	for id, list := range times {
 		for _, at := range list {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"filippo.io/age"
@@ -17,10 +18,13 @@ import (
 	"ganglion/sdk/lang"
 )
 
+const keyWait = 10 * time.Second
+
 // vault seals the text of P0 records. Its key file is in age's own format, so the age tool reads both.
 type vault struct {
 	path       string
 	identities []age.Identity
+	opened     sync.Map // The text of each ciphertext that has been met, since opening one takes a tenth of a millisecond.
 }
 
 func (v *vault) load() error {
@@ -33,7 +37,7 @@ func (v *vault) load() error {
 
 // loadOrCreate reads the file every time, so that nothing is sealed to a key that is no longer on disk.
 func (v *vault) loadOrCreate() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), keyWait)
 	defer cancel()
 	unlock, err := durable.Lock(ctx, v.path+".lock")
 	if err != nil {
@@ -51,8 +55,8 @@ func (v *vault) loadOrCreate() error {
 	return durable.Write(v.path, []byte("# The key to Ganglion's P0 memories. They cannot be read without it.\n"+identity.String()+"\n"))
 }
 
-// seal makes no new key while records need a lost one: restoring that would then lock the new records.
-func (s *Store) seal(text string) ([]byte, error) {
+// recipient makes no new key while records need a lost one: restoring that would then lock the new records.
+func (s *Store) recipient() (age.Recipient, error) {
 	if _, err := os.Stat(s.vault.path); errors.Is(err, fs.ErrNotExist) {
 		for ref := range s.Refs() {
 			if Label(ref.Label).Privacy() == api.P0 {
@@ -61,40 +65,59 @@ func (s *Store) seal(text string) ([]byte, error) {
 			}
 		}
 	}
-	return s.vault.seal(text)
+	if err := s.vault.loadOrCreate(); err != nil {
+		return nil, s.vault.unusable(err)
+	}
+	identity, ok := s.vault.identities[0].(*age.X25519Identity)
+	if !ok {
+		return nil, s.vault.unusable(errors.New("its first key is not X25519"))
+	}
+	return identity.Recipient(), nil
 }
 
 func (v *vault) unusable(cause error) error {
 	return sdk.Fail(sdk.Storage, lang.T("the key %s cannot be used: %v", "无法使用密钥 %s：%v", v.path, cause), lang.T("Check its permissions, or restore it from a backup.", "请检查它的权限，或从备份恢复。"))
 }
 
-func (v *vault) seal(text string) ([]byte, error) {
-	if err := v.loadOrCreate(); err != nil {
-		return nil, v.unusable(err)
-	}
-	identity, ok := v.identities[0].(*age.X25519Identity)
-	if !ok {
-		return nil, v.unusable(errors.New("its first key is not X25519"))
+// seal leaves its error for Commit to give.
+func (b *Batch) seal(text string) []byte {
+	recipient, err := b.recipient()
+	if err != nil {
+		b.fail(err)
+		return nil
 	}
 	var sealed bytes.Buffer
-	writer, err := age.Encrypt(&sealed, identity.Recipient())
+	writer, err := age.Encrypt(&sealed, recipient)
 	if err != nil {
-		return nil, err
+		b.fail(err)
+		return nil
 	}
 	_, err = io.WriteString(writer, text)
-	err = errors.Join(err, writer.Close())
-	return sealed.Bytes(), err
+	b.fail(errors.Join(err, writer.Close()))
+	b.store.vault.opened.Store(sealed.String(), text)
+	return sealed.Bytes()
 }
 
 // open tries the keys in hand, and then the file, which the user may have just restored.
 func (v *vault) open(sealed []byte) (text string, ok bool) {
-	reader, err := age.Decrypt(bytes.NewReader(sealed), v.identities...)
-	if err != nil && v.load() == nil {
-		reader, err = age.Decrypt(bytes.NewReader(sealed), v.identities...)
+	if text, ok = v.tryOpen(sealed); !ok && v.load() == nil {
+		return v.tryOpen(sealed)
 	}
+	return text, ok
+}
+
+// tryOpen may run concurrently with itself.
+func (v *vault) tryOpen(sealed []byte) (text string, ok bool) {
+	if known, ok := v.opened.Load(string(sealed)); ok {
+		return known.(string), true
+	}
+	reader, err := age.Decrypt(bytes.NewReader(sealed), v.identities...)
 	if err != nil {
 		return "", false
 	}
 	plain, err := io.ReadAll(reader)
+	if err == nil {
+		v.opened.Store(string(sealed), string(plain))
+	}
 	return string(plain), err == nil
 }

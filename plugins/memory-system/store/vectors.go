@@ -32,6 +32,9 @@ func (s *Store) Corpus() meaning.Corpus {
 		},
 		Text: func(ref search.Ref) (string, error) {
 			entry, err := s.Load(ref)
+			if entry.Outdated {
+				return "", err
+			}
 			return entry.embedded(), err
 		},
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,8 +13,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"ganglion/internal/durable"
+	"ganglion/internal/erasure"
 	"ganglion/internal/search"
-	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk/lang"
 )
@@ -44,7 +45,7 @@ func (s *Store) workspaceAt(root string) *workspace {
 		s.workspace = w
 	}
 	if w := s.workspace; w.sweep.due() {
-		w.index.Sync(w.files())
+		w.index.Purge(w.files()) // The user may have taken out what we named as left over.
 	}
 	return s.workspace
 }
@@ -126,28 +127,26 @@ func (s *Store) WorkspaceByID(root, id string) ([]Entry, error) {
 	return nil, nil
 }
 
-// Mentions finds text in OpenClaw's files, those that it puts in every prompt
-// too. It returns the files' paths, and the passages that hold the text.
-func (s *Store) Mentions(root, text string) (paths, found []string) {
-	w, phrase := s.workspaceAt(root), words.Canonical(text)
-	files := w.files()
-	for _, name := range []string{"USER.md", "DREAMS.md"} {
+// Mentions finds phrases in OpenClaw's files, those that it puts in every prompt and our backups of MEMORY.md too.
+// It returns the files' paths, and the passages that hold one.
+func Mentions(root string, phrases erasure.Phrases) (paths, found []string) {
+	files := (&workspace{root: root}).files()
+	backups, _ := fs.Glob(os.DirFS(root), "MEMORY.md.*.bak") // The pattern is sound.
+	for _, name := range append(backups, "USER.md", "DREAMS.md") {
 		listFile(root, name, &files)
 	}
 	for _, file := range files {
-		if file.Size > search.MaxFileBytes {
+		path := filepath.Join(root, filepath.FromSlash(file.Name))
+		if file.Size > search.MaxFileBytes || !phrases.InFile(path) {
 			continue
 		}
-		path, before := filepath.Join(root, filepath.FromSlash(file.Name)), len(found)
-		content, _ := durable.ReadText(path) // What we cannot read we cannot repeat either.
+		paths = append(paths, path)
+		content, _ := durable.ReadText(path) // It was just read.
 		Passages(content, func(offset, size int, _ string) {
-			if passage := w.entry(file, content[offset:][:size]).Text; words.Contains(words.Canonical(passage), phrase) {
+			if passage := PassageText(content[offset:][:size]); phrases.In(passage) {
 				found = append(found, passage)
 			}
 		})
-		if len(found) > before {
-			paths = append(paths, path)
-		}
 	}
 	return paths, found
 }

@@ -19,8 +19,6 @@ var (
 	}
 	// Entities spares a caller that wants only dates the loading of the classifier.
 	Entities = sdk.Op[AnalyzeInput, Analysis]{Name: "persona.entities", Summary: "Give only a message's entities", ReadOnly: true}
-	// Forgotten is memory-system's news of a forget.
-	Forgotten = sdk.Op[Memories, sdk.None]{Name: "persona.forgotten", Summary: "Drop the preferences that forgotten memories stood for", OwnerOnly: true}
 
 	Judge = sdk.Op[JudgeInput, Judgement]{
 		Name: "persona.judge", Summary: "Say whether the guard would ask about a command, without running it", Surfaces: terminal, Arg: "command", OwnerOnly: true, ReadOnly: true, Examples: []string{`persona judge "git push --force"`},
@@ -69,9 +67,4 @@ type JudgeInput struct {
 // ReceiptsInput is the input of ListReceipts.
 type ReceiptsInput struct {
 	Limit int `json:"limit,omitempty" jsonschema:"minimum=1,maximum=200,default=20" jsonschema_description:"The most to give."`
-}
-
-// Memories is the input of Forgotten.
-type Memories struct {
-	IDs []string `json:"ids"`
 }

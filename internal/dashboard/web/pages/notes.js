@@ -80,10 +80,11 @@ function noteRow(note, title, changed) {
 function openNote(note, changed) {
   async function forget() {
     if (!(await confirmed(t("Delete this note?", "要删除这条笔记吗？"), t("It is deleted here and wherever it syncs.", "本机及所有同步的位置都会删除它。"), t("Delete", "删除")))) return undefined;
-    const { still_in: file } = await act("notes.forget", { id: note.id });
+    const { still_in: remote } = await act("notes.forget", { id: note.id });
     sheet.close();
     changed();
-    return t(`Deleted. Its line stays in ${file} until you remove it.`, `已删除。那一行仍留在 ${file} 中，需要的话请手动删掉。`);
+    if (!remote) return t("Deleted.", "已删除。");
+    return t(`Deleted. If it was synced, the git history of ${remote} still has it.`, `已删除。如果它同步过，${remote} 的 git 历史里仍然有它。`);
   }
   const sheet = openSheet(
     t("Note", "笔记"),

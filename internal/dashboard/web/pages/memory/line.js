@@ -31,6 +31,7 @@ export function textOf({ text, withheld, why: reasons }) {
 export function attributes(memory) {
   return meta(
     when(memory.time),
+    memory.by && badge(t(`Said by ${memory.by}`, `${memory.by} 说的`), "warn"),
     memory.speaker,
     tiers()[memory.tier] ?? t("OpenClaw's file", "OpenClaw 的文件"),
     types()[memory.type],

@@ -8,6 +8,7 @@ import { fill, h } from "../../ui/dom.js";
 import { part } from "../../ui/evidence.js";
 import { badge, button, list, meta, select } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
+import { showLeftovers } from "./leftovers.js";
 import { attributes, memoryRow, textOf } from "./line.js";
 import { changes, levels, linkName, reaches } from "./words.js";
 
@@ -24,10 +25,11 @@ export function openMemory(memory, changed) {
   const sheet = openSheet(t("Memory", "记忆"), head, changeable && sharing(), isOurs && [memory.privacy !== "P0" && related(memory, changed), history(memory)], h("p", { class: "muted small" }, memory.file ?? memory.id));
   showText();
 
-  /** @param {Memory & {note?: string}} result */
+  /** @param {Memory & import("../../types.js").Leftovers & {note?: string}} result */
   function reopen(result) {
     changed();
     openMemory(result, changed);
+    showLeftovers(result);
     return result.note;
   }
 
@@ -51,11 +53,11 @@ export function openMemory(memory, changed) {
   async function forget() {
     const quoted = memory.withheld ? "" : `“${clip(memory.text, 160)}”\n`;
     if (!(await confirmed(t("Forget this memory?", "要遗忘这条记忆吗？"), quoted + t("It is erased for good. This cannot be undone.", "它将被永久删除，无法撤销。"), t("Forget", "遗忘")))) return undefined;
-    const { forgotten, also_in: alsoIn } = await act("memory.forget", { query: memory.id });
+    const result = await act("memory.forget", { query: memory.id });
     sheet.close();
     changed();
-    if (forgotten.length === 0) return t("It was gone already.", "这条记忆已不存在。");
-    return alsoIn ? t(`Forgotten. Its words are also in: ${alsoIn.join(", ")}`, `已遗忘。这些地方也有它的内容：${alsoIn.join("、")}`) : t("Forgotten.", "已遗忘。");
+    showLeftovers(result);
+    return result.forgotten.length === 0 ? t("It was gone already.", "这条记忆已不存在。") : t("Forgotten.", "已遗忘。");
   }
 
   function sharing() {

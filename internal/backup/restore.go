@@ -1,0 +1,119 @@
+package backup
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ganglion/internal/durable"
+)
+
+// Restored is what a restore did.
+type Restored struct {
+	Stores []Store `json:"stores"`
+	// Conflicts are the files that differ here. They were replaced if that was asked for, and otherwise nothing at all was written.
+	Conflicts []string `json:"conflicts,omitempty"`
+	WithKey   bool     `json:"with_key"`
+}
+
+// way is how a file of the backup meets the one that is here.
+type way int
+
+const (
+	replace   way = iota // Only when asked.
+	keepLocal            // What is here is newer, and nothing to miss.
+	addAfter             // A set of lines, or a file that others append to without our lock.
+	addBefore            // A log in the order of time.
+)
+
+// wayOf never replaces a key or a tombstone, so a restore cannot lock a P0 memory or undo a forget.
+func wayOf(name string) way {
+	_, store := storeOf(name)
+	base := path.Base(name)
+	switch {
+	case name == p0Key, store == "notes" && base != "remote", store == "memory" && slices.Contains([]string{"tombstones.jsonl", "imported.jsonl", "uses.jsonl", "synced.jsonl"}, base):
+		return addAfter
+	case store == "keys", store == "messages", store == "notes", base == "TOPICS.md", strings.HasPrefix(base, "."), strings.Contains(name, "/memory/conversations/"):
+		return keepLocal
+	case path.Ext(name) == ".jsonl" && slices.Contains([]string{"memory", "heartbeat", "persona"}, store):
+		return addBefore
+	}
+	return replace
+}
+
+// Restore writes the backup's files into a state folder, and deletes none. One that is cut short can be run again.
+func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (done Restored, err error) {
+	var names []string
+	for _, e := range a.entries {
+		names = append(names, e.name)
+		done.WithKey = done.WithKey || path.Dir(e.name) == keysFolder
+	}
+	unlock, err := lockAll(ctx, root, names)
+	if err != nil {
+		return done, err
+	}
+	defer unlock()
+	done.Stores = []Store{}
+	if done.Conflicts, err = a.conflicts(root); err != nil || len(done.Conflicts) > 0 && !overwrite {
+		return done, err
+	}
+	for _, e := range a.entries {
+		if err := e.restore(filepath.Join(root, e.name)); err != nil {
+			return done, err
+		}
+		done.Stores = count(done.Stores, e.name, int64(len(e.content)))
+	}
+	return done, nil
+}
+
+func (a *Archive) conflicts(root string) (names []string, _ error) {
+	for _, e := range a.entries {
+		local, err := durable.Read(filepath.Join(root, e.name))
+		if err != nil {
+			return nil, err
+		}
+		if len(local) > 0 && wayOf(e.name) == replace && !bytes.Equal(local, e.content) {
+			names = append(names, e.name)
+		}
+	}
+	return names, nil
+}
+
+func (e entry) restore(file string) error {
+	local, err := durable.Read(file)
+	if err != nil || local != nil && bytes.Equal(local, e.content) {
+		return err
+	}
+	how := wayOf(e.name)
+	if len(local) == 0 || how == replace {
+		if err := durable.Write(file, e.content); err != nil {
+			return err
+		}
+		return os.Chtimes(file, e.changed, e.changed) // A line typed by hand is as old as its file.
+	}
+	switch missing := linesNotIn(local, e.content); {
+	case how == keepLocal || len(missing) == 0:
+		return nil
+	case how == addAfter:
+		return durable.Append(file, missing)
+	default:
+		return durable.Write(file, append(missing, local...))
+	}
+}
+
+func linesNotIn(local, saved []byte) (missing []byte) {
+	known := map[string]bool{"": true}
+	for line := range bytes.Lines(local) {
+		known[string(bytes.TrimSpace(line))] = true
+	}
+	for line := range bytes.Lines(saved) {
+		if line = bytes.TrimSpace(line); !known[string(line)] {
+			missing = append(append(missing, line...), '\n')
+		}
+	}
+	return missing
+}

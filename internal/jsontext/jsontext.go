@@ -1,0 +1,68 @@
+// Package jsontext changes the strings in JSON of any shape, and leaves every other byte as it is.
+package jsontext
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// Map passes each string value to change, with the last key before it. For an item of a list of strings that is the list's key.
+// What is cut short or malformed is kept as it is.
+func Map(data []byte, change func(key, value string) string) []byte {
+	var out []byte
+	copied, key := 0, ""
+	for at := 0; ; {
+		start, end := nextString(data, at)
+		if end < 0 {
+			break
+		}
+		at = end
+		text, ok := decode(data[start:end])
+		if bytes.HasPrefix(bytes.TrimLeft(data[end:], " \t\r\n"), []byte(":")) {
+			key = text
+			continue
+		}
+		if changed := change(key, text); ok && changed != text {
+			out = append(append(out, data[copied:start]...), encode(changed)...)
+			copied = end
+		}
+	}
+	if out == nil {
+		return data
+	}
+	return append(out, data[copied:]...)
+}
+
+// nextString gives the place of the next string with its quotes, or an end of -1.
+func nextString(data []byte, from int) (start, end int) {
+	start = bytes.IndexByte(data[from:], '"')
+	if start < 0 {
+		return 0, -1
+	}
+	start += from
+	for at := start + 1; at < len(data); at++ {
+		switch data[at] {
+		case '\\':
+			at++
+		case '"':
+			return start, at + 1
+		}
+	}
+	return 0, -1
+}
+
+func decode(quoted []byte) (text string, ok bool) {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return string(quoted[1 : len(quoted)-1]), true
+	}
+	err := json.Unmarshal(quoted, &text)
+	return text, err == nil
+}
+
+func encode(text string) []byte {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // A string always encodes.
+	return bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))
+}

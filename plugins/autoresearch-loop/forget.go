@@ -1,0 +1,50 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"ganglion/internal/background"
+	"ganglion/internal/erasure"
+	"ganglion/sdk"
+)
+
+// onForget erases the words from what runs have logged. It names a command that a run needs, a patch of the user's code, and a run that is at work.
+func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (left sdk.Leftovers, err error) {
+	if in.Outdated {
+		return left, nil
+	}
+	phrases := erasure.All(in)
+	runs := os.DirFS(s.runsDir(caller.Agent))
+	records, _ := fs.Glob(runs, "*/run.json") // The patterns are sound.
+	patches, _ := fs.Glob(runs, "*/attempts/*.patch")
+	for _, name := range records {
+		err = errors.Join(err, scrubRun(ctx, filepath.Join(s.runsDir(caller.Agent), name), phrases))
+	}
+	for _, name := range append(records, patches...) {
+		if path := filepath.Join(s.runsDir(caller.Agent), name); phrases.InFile(path) {
+			left.Places = append(left.Places, path)
+		}
+	}
+	if len(records) > 0 {
+		err = errors.Join(err, phrases.Scrub(s.mirrorPath(), "goal", "verify_command", "message"))
+	}
+	return left, err
+}
+
+func scrubRun(ctx context.Context, path string, phrases erasure.Phrases) error {
+	if !phrases.MayBeInFile(path) {
+		return nil
+	}
+	release, err := background.Lease(filepath.Dir(path)).Take(ctx, background.Poll)
+	if errors.Is(err, background.ErrHeld) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer release()
+	return phrases.Scrub(path, "goal", "command", "output", "summary", "detail", "problem", "warnings")
+}
