@@ -10,11 +10,12 @@ import { model } from "./model.js";
 import { notes } from "./notes.js";
 import { phrases } from "./phrases.js";
 import { recall } from "./recall.js";
+import { safety } from "./safety.js";
 import { scale } from "./scale.js";
 import { tasks } from "./tasks.js";
 
 /** @type {Record<string, (...given: string[]) => Promise<void>>} */
-const benchmarks = { latency, cost, phrases, recall, injection: (data) => injection(data), links, meaning, scale, notes, loop, heartbeat, skills, tasks, dashboard, model };
+const benchmarks = { latency, cost, phrases, recall, injection: (data) => injection(data), links, meaning, scale, safety, notes, loop, heartbeat, skills, tasks, dashboard, model };
 const [name, ...given] = process.argv.slice(2);
 if (!benchmarks[name] || given.length < benchmarks[name].length) {
   console.error(`usage: scripts/bench latency          a hook's round trip, and a cold CLI call
@@ -25,6 +26,7 @@ if (!benchmarks[name] || given.length < benchmarks[name].length) {
        scripts/bench links DATA       recall with and without following a link
        scripts/bench meaning DATA URL MODEL [PART...]   recall, injection and speed with an embeddings endpoint
        scripts/bench scale DATA       speed and memory at 100,000 memories
+       scripts/bench safety           forgets, P0 saves, and 记住 during long work, at 100,000 memories
        scripts/bench notes DATA       recall of similar, and speed at 100,000 notes
        scripts/bench loop             Ganglion's own time for an attempt, in 1,000 files
        scripts/bench heartbeat        an idle tick

@@ -54,7 +54,7 @@ func startOf(phrase string) string {
 func (v *visit) unquote(batch *store.Batch, phrases erasure.Phrases, spared ...string) error {
 	isSummary := func(facets search.Facets) bool { return store.Label(facets.Label).Has(store.IsSummary) }
 	for _, phrase := range phrases {
-		for summary, err := range v.store.Holding(startOf(phrase), v.caller.Home(), isSummary) {
+		for summary, err := range v.store.Holding(startOf(phrase), v.caller.Home(), api.P0, isSummary) {
 			if err != nil {
 				return err
 			}
@@ -137,11 +137,9 @@ func (v *visit) announce() sdk.Leftovers {
 
 // nameOthers names the current memories, from a level up, that hold the words too. They say something else as well, so they stay.
 func (v *visit) nameOthers(gone sdk.Erasure, from api.Privacy) error {
-	isOther := func(label store.Label) bool {
-		return !label.Has(store.IsSummary|store.IsSuperseded) && label.Privacy() >= from
-	}
+	isOther := func(label store.Label) bool { return !label.Has(store.IsSummary | store.IsSuperseded) }
 	for _, phrase := range erasure.All(gone) {
-		others, err := v.holding(phrase, isOther, maxCandidates+len(gone.IDs))
+		others, err := v.holding(phrase, from, isOther, maxCandidates+len(gone.IDs))
 		if err != nil {
 			return err
 		}
@@ -211,7 +209,7 @@ func (v *visit) sealRepeats(batch *store.Batch, record store.Record, phrases era
 	}
 	repeats = slices.DeleteFunc(repeats, func(twin store.Entry) bool { return !areTwins(twin, store.Entry{Record: record}) })
 	for _, phrase := range phrases {
-		old, err := v.holding(phrase, func(label store.Label) bool { return label.Has(store.IsSuperseded) && label.Privacy() != api.P0 }, math.MaxInt)
+		old, err := v.holding(phrase, api.P1, func(label store.Label) bool { return label.Has(store.IsSuperseded) }, math.MaxInt)
 		if err != nil {
 			return err
 		}

@@ -85,7 +85,7 @@ func (v *visit) goesWith(doomed []store.Entry, phrases erasure.Phrases) (with []
 		}
 	}
 	for _, phrase := range phrases {
-		old, err := v.holding(phrase, func(label store.Label) bool { return label.Has(store.IsSuperseded) }, math.MaxInt)
+		old, err := v.holding(phrase, api.P0, func(label store.Label) bool { return label.Has(store.IsSuperseded) }, math.MaxInt)
 		if err != nil {
 			return nil, err
 		}

@@ -197,7 +197,7 @@ func (v *visit) holders(canonical string) ([]store.Entry, error) {
 		func(label store.Label) bool { return label.Has(store.IsSuperseded) },
 		func(label store.Label) bool { return label.Has(store.IsSummary) },
 	} {
-		if found, err := v.holding(canonical, kind, maxCandidates+1); err != nil || len(found) > 0 {
+		if found, err := v.holding(canonical, api.P0, kind, maxCandidates+1); err != nil || len(found) > 0 {
 			return found, err
 		}
 	}
@@ -205,10 +205,10 @@ func (v *visit) holders(canonical string) ([]store.Entry, error) {
 }
 
 // holding gives up to limit of them, newest first, and each text once.
-func (v *visit) holding(canonical string, kind func(store.Label) bool, limit int) (found []store.Entry, _ error) {
+func (v *visit) holding(canonical string, lowest api.Privacy, kind func(store.Label) bool, limit int) (found []store.Entry, _ error) {
 	sees := v.sees(asked)
 	want := func(facets search.Facets) bool { return sees(facets) && kind(store.Label(facets.Label)) }
-	for entry, err := range v.store.Holding(canonical, v.caller.Home(), want) {
+	for entry, err := range v.store.Holding(canonical, v.caller.Home(), lowest, want) {
 		if err != nil {
 			return nil, err
 		}

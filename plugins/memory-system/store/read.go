@@ -10,6 +10,7 @@ import (
 	"ganglion/internal/durable"
 	"ganglion/internal/search"
 	"ganglion/internal/words"
+	"ganglion/plugins/memory-system/api"
 )
 
 // Refs yields every record's place and label, without reading it.
@@ -102,27 +103,38 @@ func (s *Store) ByText(home, text string) ([]Entry, error) {
 	canonical := words.Canonical(text)
 	open, err := s.find(textKey(home, canonical), func(e Entry) bool { return e.Home == home && words.Canonical(e.Text) == canonical })
 	sealed, sealedErr := s.sealedAt(home)
-	return append(open, sealed.byText[canonical]...), errors.Join(err, sealedErr)
+	same := sealed.where(func(one *sealedEntry) bool { return one.canonical == canonical })
+	return append(open, same...), errors.Join(err, sealedErr)
 }
 
 // BySlot gives a home's records that fill a slot.
 func (s *Store) BySlot(home, slot string) ([]Entry, error) {
 	open, err := s.find(slotKey(home, slot), func(e Entry) bool { return e.Home == home && e.Slot() == slot })
 	sealed, sealedErr := s.sealedAt(home)
-	return append(open, sealed.bySlot[slot]...), errors.Join(err, sealedErr)
+	same := sealed.where(func(one *sealedEntry) bool { return one.slot == slot })
+	return append(open, same...), errors.Join(err, sealedErr)
 }
 
-// Holding yields the records that want selects and that may hold a canonical phrase, unsealed: a home's P0 ones, and then
-// everyone's others, newest first. Check each, since the index knows the words and not their order.
-func (s *Store) Holding(phrase, home string, want func(search.Facets) bool) iter.Seq2[Entry, error] {
+// sealedHolding is the P0 part of Holding.
+func (s *Store) sealedHolding(phrase, home string, lowest api.Privacy) ([]Entry, error) {
+	if lowest != api.P0 {
+		return nil, nil
+	}
+	sealed, err := s.sealedAt(home)
+	return sealed.where(func(one *sealedEntry) bool { return strings.Contains(one.canonical, phrase) }), err
+}
+
+// Holding yields the records from a level up that want selects and that may hold a canonical phrase: a home's P0 ones, unsealed,
+// and then everyone's others, newest first. Check each, since the index knows the words and not their order.
+func (s *Store) Holding(phrase, home string, lowest api.Privacy, want func(search.Facets) bool) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		sealed, err := s.sealedAt(home)
+		sealed, err := s.sealedHolding(phrase, home, lowest)
 		if err != nil {
 			yield(Entry{}, err)
 			return
 		}
-		for _, one := range sealed.all {
-			if strings.Contains(one.canonical, phrase) && want(one.Ref.Facets) && !yield(one.Entry, nil) {
+		for _, entry := range sealed {
+			if want(entry.Ref.Facets) && !yield(entry, nil) {
 				return
 			}
 		}
@@ -131,7 +143,7 @@ func (s *Store) Holding(phrase, home string, want func(search.Facets) bool) iter
 			refs = slices.Collect(s.index.Lookup(textKey(home, phrase))) // A text of stop words alone has no terms.
 		}
 		for _, ref := range refs {
-			if !want(ref.Facets) {
+			if Label(ref.Label).Privacy() < lowest || !want(ref.Facets) {
 				continue
 			}
 			if entry, err := s.Load(ref); !entry.Outdated && !yield(entry, err) {

@@ -48,8 +48,8 @@ func isPrivateTag(tag string) bool {
 
 // sealedCache stands in, in memory only, for the index that P0 records do not have.
 type sealedCache struct {
-	homes map[string]sealedSet                  // Good until the files may have changed.
-	known map[string]map[search.Ref]sealedEntry // By home. Good for as long as a Ref is.
+	homes map[string]sealedSet                   // Good until the files may have changed.
+	known map[string]map[search.Ref]*sealedEntry // By home. Good for as long as a Ref is.
 }
 
 type sealedEntry struct {
@@ -57,16 +57,23 @@ type sealedEntry struct {
 	canonical, slot string
 }
 
-type sealedSet struct {
-	all            []sealedEntry
-	byText, bySlot map[string][]Entry
+type sealedSet []*sealedEntry
+
+// where gives the readable entries that a test picks.
+func (set sealedSet) where(picks func(*sealedEntry) bool) (entries []Entry) {
+	for _, one := range set {
+		if !one.Locked && picks(one) {
+			entries = append(entries, one.Entry)
+		}
+	}
+	return entries
 }
 
 // SealedAt gives a home's P0 records, unsealed.
 func (s *Store) SealedAt(home string) ([]Entry, error) {
 	set, err := s.sealedAt(home)
-	entries := make([]Entry, len(set.all))
-	for i, one := range set.all {
+	entries := make([]Entry, len(set))
+	for i, one := range set {
 		entries[i] = one.Entry
 	}
 	return entries, err
@@ -78,20 +85,15 @@ func (s *Store) sealedAt(home string) (sealedSet, error) {
 	}
 	all, err := s.unsealAll(home)
 	if err != nil {
-		return sealedSet{}, err
+		return nil, err
 	}
-	set := sealedSet{byText: map[string][]Entry{}, bySlot: map[string][]Entry{}}
+	set := make(sealedSet, 0, len(all))
 	for _, one := range all {
 		if one.Entry, err = s.judged(one.Entry); err != nil {
-			return sealedSet{}, err
+			return nil, err
 		}
-		if one.Outdated {
-			continue
-		}
-		set.all = append(set.all, one)
-		if !one.Locked {
-			set.byText[one.canonical] = append(set.byText[one.canonical], one.Entry)
-			set.bySlot[one.slot] = append(set.bySlot[one.slot], one.Entry)
+		if !one.Outdated {
+			set = append(set, one)
 		}
 	}
 	if s.sealed.homes == nil {
@@ -102,7 +104,7 @@ func (s *Store) sealedAt(home string) (sealedSet, error) {
 }
 
 // unsealAll reads and opens only the records that it has not met.
-func (s *Store) unsealAll(home string) (all []sealedEntry, _ error) {
+func (s *Store) unsealAll(home string) (all sealedSet, _ error) {
 	var fresh []Entry
 	for ref := range s.index.Lookup(sealedKey(home)) {
 		if one, ok := s.sealed.known[home][ref]; ok && !one.Locked {
@@ -120,13 +122,13 @@ func (s *Store) unsealAll(home string) (all []sealedEntry, _ error) {
 	s.openAhead(fresh)
 	for _, entry := range fresh {
 		entry = s.Unseal(entry)
-		all = append(all, sealedEntry{entry, words.Canonical(entry.Text), entry.Slot()})
+		all = append(all, &sealedEntry{entry, words.Canonical(entry.Text), entry.Slot()})
 	}
-	slices.SortFunc(all, func(a, b sealedEntry) int { return search.Newest(a.Ref, b.Ref) })
+	slices.SortFunc(all, func(a, b *sealedEntry) int { return search.Newest(a.Ref, b.Ref) })
 	if s.sealed.known == nil {
-		s.sealed.known = map[string]map[search.Ref]sealedEntry{}
+		s.sealed.known = map[string]map[search.Ref]*sealedEntry{}
 	}
-	s.sealed.known[home] = make(map[search.Ref]sealedEntry, len(all))
+	s.sealed.known[home] = make(map[search.Ref]*sealedEntry, len(all))
 	for _, one := range all {
 		s.sealed.known[home][one.Ref] = one
 	}

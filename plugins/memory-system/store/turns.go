@@ -16,7 +16,7 @@ const (
 	// tidyWait is how long a reader waits for the writers' lock, to do what is left over from an upgrade, a crash or a copied file.
 	tidyWait = 20 * time.Millisecond
 	// One turn of long work changes this much, which takes about a tenth of a second.
-	turnBytes, turnFiles = 256 << 10, 16
+	turnBytes, turnFiles = 256 << 10, 8
 	// betweenTurns lets in a writer of another process, who tries the lock every 2 ms.
 	betweenTurns = 8 * time.Millisecond
 )
