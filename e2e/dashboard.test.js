@@ -115,8 +115,11 @@ describe("the dashboard in Chromium", needsChromium, () => {
       await button("Forget").click();
       await confirm("Cancel");
       assert.equal((await found("meeting room")).length, 1);
+      await sample.cli("notes", "log", "--task", "The meeting room is on the fifth floor", "--outcome", "success");
       await button("Forget", sheet()).click();
       await confirm("Forget");
+      await sees(/notes exp_/, page.locator("dialog.question"));
+      await confirm("Close");
       await sees("No memory matches");
       assert.deepEqual(await found("meeting room"), []);
     });

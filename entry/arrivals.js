@@ -5,6 +5,7 @@
  * @property {boolean} owner
  * @property {string} chatType
  * @property {string[]} [chats] The names that its chat goes by.
+ * @property {string} [prompt] What the channel made of it for the agent.
  * @property {string} [typed] The sender's words, where the channel has them apart.
  * @property {string} [quoted]
  * @property {boolean} [forwarded]
@@ -27,6 +28,7 @@ export function arrivalOf(message, owner) {
     owner,
     chatType: message.ChatType ?? "unknown",
     chats: [message.NativeChannelId, message.ChatId, message.OriginatingTo, message.To].filter((name) => name !== undefined),
+    prompt: (message.agentText ?? message.BodyForAgent)?.trim().slice(0, longestText),
     typed: hasMedia ? undefined : (message.rawText ?? message.commandText)?.trim().slice(0, longestText),
     quoted: (message.ReplyToBody ?? message.ReplyToQuoteText)?.slice(0, longestText),
     forwarded: Boolean(message.ForwardedFrom),
@@ -40,12 +42,22 @@ export function arrivalOf(message, owner) {
  * @param {Partial<Arrival>} [arrival]
  * @returns {Words}
  */
-export function wordsOf(prompt, { typed, quoted, forwarded, botName } = {}) {
+export function wordsOf(prompt, arrival = {}) {
+  const { typed, quoted, forwarded, botName } = arrival;
   // A comment that was sent with a forward stands before the mark, where the host finds it.
   if (forwarded && prompt.includes("[Forwarded from")) return { text: prompt, quoted };
-  const text = typed && prompt.includes(typed) ? typed : prompt;
+  // OpenClaw may have joined several messages, or added a transcript, and then the host opens the prompt.
+  const text = typed && gave(arrival, prompt) ? typed : prompt;
   const mention = `@${botName} `;
   return { text: botName && text.startsWith(mention) ? text.slice(mention.length) : text, quoted, forwarded };
+}
+
+/**
+ * @param {Partial<Arrival>} arrival
+ * @param {string} prompt
+ */
+function gave(arrival, prompt) {
+  return arrival.prompt === prompt.trim().slice(0, longestText);
 }
 
 /** One sender's latest messages in one session. */
@@ -73,13 +85,11 @@ export class Arrivals {
    * @returns {Partial<Arrival>}
    */
   take(chatId, prompt) {
-    const fitting = this.#inChat(chatId).filter(({ typed }) => typed && prompt.includes(typed));
-    const longest = Math.max(...fitting.map(({ typed = "" }) => typed.length));
-    const best = fitting.filter(({ typed }) => typed?.length === longest);
-    const found = best.at(0) ?? this.#inChat(chatId).findLast(({ typed, quoted, forwarded }) => !typed && (quoted || forwarded));
+    const fitting = this.#inChat(chatId).filter((arrival) => gave(arrival, prompt));
+    const found = fitting.at(-1);
     if (!found) return {};
-    const taken = { ...found, ...certainOf(best) };
-    Object.assign(found, { typed: undefined, quoted: undefined, forwarded: false });
+    const taken = { ...found, ...certainOf(fitting) };
+    Object.assign(found, { prompt: undefined, typed: undefined, quoted: undefined });
     return taken;
   }
 

@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { describe, it } from "node:test";
 import { brotliCompressSync } from "node:zlib";
+import { arrivalOf, wordsOf } from "./arrivals.js";
 import { findBinary } from "./binary.js";
 import { Callers } from "./callers.js";
 import { Host } from "./host.js";
@@ -32,6 +33,31 @@ describe("who is asking", () => {
     callers.begin({ ...dm, runId: "r2", senderId: "222" });
     assert.deepEqual(brief(callers.ofSession({ sessionKey: main.sessionKey })), [false, "direct"]);
     assert.deepEqual(brief(callers.ofSession(main)), [false, "group"]);
+  });
+
+  it("matches a turn to its message by chat and words, where the channel names no run", () => {
+    const callers = inGateway();
+    const unnamed = { ...dm, runId: undefined };
+    callers.arrived(unnamed, { owner: true, chatType: "group", chats: ["chat:team"], prompt: "[id: 1]\nJo: where?", typed: "where?", quoted: "theirs" });
+    callers.arrived(unnamed, { owner: true, chatType: "direct", chats: ["user:111"], prompt: "[id: 1]\nJo: where?", typed: "where?" });
+    const turns = ["team", "111", "named otherwise"].map((chatId) => ({ ...dm, runId: chatId, chatId }));
+    assert.deepEqual(turns.map((turn) => callers.ofTurn(turn).audience), ["group", "direct", "group"]);
+    assert.deepEqual(turns.slice(0, 2).map((turn) => callers.open(turn, "[id: 1]\nJo: where?")).map(({ text, quoted }) => [text, quoted]), [["where?", "theirs"], ["where?", undefined]]);
+  });
+
+  it("does not take a message that had no turn of its own for a part of a later one", () => {
+    const callers = inGateway();
+    callers.arrived({ ...dm, runId: undefined }, { owner: true, chatType: "direct", prompt: "1", typed: "1" });
+    for (const prompt of ["[media attached: img1.png]", '[Replying to: "1"]\n\nno', "Queued #1\nhello"]) {
+      assert.equal(callers.open({ ...dm, runId: prompt }, prompt).text, prompt);
+    }
+  });
+
+  it("takes a message's words from the channel's own fields", () => {
+    const words = (message, prompt) => wordsOf(prompt, arrivalOf(message, true));
+    assert.equal(words({ agentText: "Jo: @My Bot hi", rawText: "@My Bot hi", BotUsername: "My Bot" }, "Jo: @My Bot hi").text, "hi");
+    assert.equal(words({ rawText: "hi", ForwardedFrom: "Ana" }, "hi").forwarded, true);
+    assert.equal(words({ rawText: "[Audio]", media: [{}] }, "[Audio]\nTranscript:\nhi").text, "[Audio]\nTranscript:\nhi");
   });
 
   it("does not take one web client's rights for the next's", () => {

@@ -19,8 +19,10 @@ type Erasure struct {
 	Outdated bool `json:"outdated,omitempty"`
 }
 
-// Leftovers is where the words still are.
+// Leftovers is what came of an erasure.
 type Leftovers struct {
+	// Erased names the records that went with the words, such as notes. Lines of a log need no mention.
+	Erased []string `json:"erased,omitempty"`
 	// Places names what is the user's own to change, such as a file that they wrote.
 	Places []string `json:"places,omitempty"`
 	// Failures says, for each plugin that could not do its part, why. The host fills it in.

@@ -14,6 +14,14 @@ func TestStoredTextCannotLeaveItsFence(t *testing.T) {
 			t.Errorf("%q gave %q", text, fenced)
 		}
 	}
+	for _, hidden := range []string{"\u200b", "\u2060", "\ufeff", "\u00ad", "\u202e", "\ufe0f", "\U000e0020", "\x00"} {
+		for at := 1; at < len("</ganglion-memory>"); at++ {
+			fenced := Fence("memory", "note", "</ganglion-memory>"[:at]+hidden+"</ganglion-memory>"[at:])
+			if strings.Count(fenced, "<") != 2 {
+				t.Errorf("%q is open", fenced)
+			}
+		}
+	}
 	if code := "sort </dev/null; a < b; List<int>"; !strings.Contains(Fence("memory", "", code), code) {
 		t.Error("code was altered")
 	}

@@ -94,8 +94,10 @@ func walk(root, name string) (names []string, err error) {
 	parts := strings.Split(name, "/")
 	info, err := os.Stat(filepath.Join(root, name))
 	switch _, store := storeOf(name); {
-	case isDisposable(parts) || errors.Is(err, fs.ErrNotExist):
+	case isDisposable(parts) || errors.Is(err, fs.ErrNotExist) && !durable.IsLink(filepath.Join(root, name)):
 		return nil, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, sdk.Fail(sdk.Storage, lang.T("%s is a link that leads nowhere, so the backup would not be whole", "%s 是一个失效的链接，备份会因此不完整", filepath.Join(root, name)), lang.T("Bring its target back, or remove it.", "请恢复它指向的文件，或删除这个链接。"))
 	case err != nil:
 		return nil, err
 	case len(parts) > maxDepth:

@@ -3,6 +3,7 @@ package backup
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
@@ -90,28 +91,62 @@ func (e entry) restore(file string) error {
 	}
 	how := wayOf(e.name)
 	if len(local) == 0 || how == replace {
-		if err := durable.Write(file, e.content); err != nil {
+		if err := durable.Write(file, withSealed(e, local)); err != nil {
 			return err
 		}
 		return os.Chtimes(file, e.changed, e.changed) // A line typed by hand is as old as its file.
 	}
-	switch missing := linesNotIn(local, e.content); {
-	case how == keepLocal || len(missing) == 0:
-		return nil
-	case how == addAfter:
-		return durable.Append(file, missing)
-	default:
+	if how == addAfter {
+		return appendMissing(file, local, e.content)
+	}
+	if missing := linesNotIn(local, e.content, occasion); how == addBefore && len(missing) > 0 {
 		return durable.Write(file, append(missing, local...))
 	}
+	return nil
 }
 
-func linesNotIn(local, saved []byte) (missing []byte) {
+func appendMissing(file string, local, saved []byte) error {
+	if missing := linesNotIn(local, saved, wording); len(missing) > 0 {
+		return durable.Append(file, missing)
+	}
+	return nil
+}
+
+// withSealed keeps the P0 lines of a memory file that is replaced. They outrank the backup's lines, which may have the same texts in the clear.
+func withSealed(e entry, local []byte) []byte {
+	if _, store := storeOf(e.name); store != "memory" {
+		return e.content
+	}
+	var sealed []byte
+	for line := range bytes.Lines(linesNotIn(e.content, local, wording)) {
+		if bytes.Contains(line, []byte(`"sealed":`)) {
+			sealed = append(sealed, line...)
+		}
+	}
+	if len(sealed) == 0 {
+		return e.content
+	}
+	return slices.Concat(bytes.TrimRight(e.content, "\n"), []byte("\n"), sealed)
+}
+
+func wording(line []byte) string { return string(line) }
+
+// occasion knows a line of a log by when it was written, since a forget may have taken words out of it here.
+func occasion(line []byte) string {
+	var event struct{ Time, Action string }
+	if json.Unmarshal(line, &event) != nil || event.Time == "" {
+		return string(line)
+	}
+	return event.Time + " " + event.Action
+}
+
+func linesNotIn(local, saved []byte, identity func([]byte) string) (missing []byte) {
 	known := map[string]bool{"": true}
 	for line := range bytes.Lines(local) {
-		known[string(bytes.TrimSpace(line))] = true
+		known[identity(bytes.TrimSpace(line))] = true
 	}
 	for line := range bytes.Lines(saved) {
-		if line = bytes.TrimSpace(line); !known[string(line)] {
+		if line = bytes.TrimSpace(line); !known[identity(line)] {
 			missing = append(append(missing, line...), '\n')
 		}
 	}

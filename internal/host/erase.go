@@ -52,6 +52,7 @@ func (h *Host) erase(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (al
 	gather := func(id string, left sdk.Leftovers, err error) {
 		mu.Lock()
 		defer mu.Unlock()
+		all.Erased = append(all.Erased, left.Erased...)
 		all.Places = append(all.Places, left.Places...)
 		if err != nil {
 			all.Failures = append(all.Failures, id+": "+sdk.Explain(err, caller.Lang).Message)

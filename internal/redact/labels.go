@@ -77,7 +77,7 @@ func (t text) labelAt(place span, usual demand) label {
 	case strings.HasPrefix(rest, "s") && (name == "code" || name == "password"):
 		place.end++
 	}
-	if !t.isWhole(place) {
+	if !t.isWhole(place) || name == "pin" && takesObject().MatchString(t.after(place.end, 12)) {
 		return label{}
 	}
 	if usual != random {
@@ -87,13 +87,23 @@ func (t text) labelAt(place span, usual demand) label {
 	switch {
 	case name == "code" && (lockCode().MatchString(lead) || codeOfLock().MatchString(t.after(place.end, 60))):
 		return label{place, digits}
-	case name == "code", publicKey().MatchString(lead):
+	case name == "code", name == "pass" && t.isVerdict(place), publicKey().MatchString(lead):
 		return label{}
 	case name == "pass" && (strings.HasSuffix(lead, "_") || namesALogin().MatchString(t.before(place.start, 80))), secretKey().MatchString(lead):
 		return label{place, anything}
 	}
 	return label{place, random}
 }
+
+// isVerdict finds the PASS with which a test runner opens a line.
+func (t text) isVerdict(place span) bool {
+	return isUpper(t.even[place.start+1]) && opensLine().MatchString(t.before(place.start, 16)) && !strings.HasPrefix(t.after(place.end, 1), "=")
+}
+
+// takesObject shows a label to be a verb, as in "pin the image to 20250314".
+var takesObject = lazy(`^ (?:the|an?|it|them|this|that|your|our|all|every|each) `)
+
+var opensLine = lazy(`(?:\A|\n)[^\pL\pN]*\z`)
 
 // isWhole allows a name to end a longer one, as in PGPASSWORD, botToken and dbpassword.
 func (t text) isWhole(place span) bool {

@@ -63,6 +63,8 @@ Server=db;User Id=sa;Password=«Pa55word»;Encrypt=true
 linear gave me «lin_api_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0».`
 
 const lookAlikes = `My password manager is Bitwarden
+Pin the image to 20250314
+--- PASS: TestLogin2 (0.01s)
 my password is stored in 1Password
 the wifi password is on the fridge
 my password is too weak

@@ -307,7 +307,7 @@ func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment,
 		now := time.Now()
 		if content, err := x.Content(file); err == nil {
 			b.add(file, now, content, x.options.Parse(file, content))
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		} else if !errors.Is(err, fs.ErrNotExist) || durable.IsLink(filepath.Join(x.options.Root, file.Name)) {
 			unreadable[file.Name] = err
 		}
 	}

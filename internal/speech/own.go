@@ -24,9 +24,13 @@ var (
 		`|(?:这|那|下面|以下|上面|以上|如下)[一的这]?[条段封句则篇]|(?:这|下面|以下|上面|以上)个?的?(?:消息|邮件|短信|留言|评论|内容|通知|聊天记录)` +
 		`|(?:客户|顾客|客人|对方|买家|家长|同事|老板|领导|朋友|群里|别人|有人|他|她)(?:\p{Han}{0,3})(?:说|问|写|发来|发的|发了|留言|的消息|的意思|想要|要什么)` +
 		`|翻译|润色|改写|转发|什么意思|啥意思|怎么回[复他她]?[\s?比吧啊呢]*$|怎么回复|[帮替]我回|回复?一下|回复[他她这]|总结一下|看[看下]这`)
+	// credits names another as a text's source, and may stand before it, after it or inside its sentence.
+	credits = words.NewPattern(`(?:\A|[.!\n(—-] ?)(?:(?:this|that|it)(?: one)?(?: is|'s| came| was) |(?:sent|copied|fwd) )?(?:from|via) (?:(?:my|our|the|an?) )?[\w']+(?: [\w']+){0,2} ?(?:[.:)\n]|\z)` +
+		`|[这那](?:个|些|条|段)?是[^我,。]{0,10}(?:我[^,。发写说转传]{1,6})?[发写说转传](?:过?来|给我)?的|转自|摘自|引自|转载|[(—]来自|原话|原文`)
 	// opensPaste is a colon after anything but the few words with which people mark their own.
 	opensPaste = words.NewPattern(`:(?:\s|$|[^\x00-\x7f]|[a-z]+ )`)
 	marksOwn   = words.NewPattern(`^\s*(?:很?重要|注意|提醒|补充|对了|另外|顺便说一下|important|note|fyi|btw|p\.?s\.?|update|reminder|correction|one more thing)$`)
+	fromNowOn  = words.NewPattern(`from (?:now|here|today|tomorrow|then)\b`)
 	inQuotes   = words.NewPattern("(?s)```.*?(?:```|\\z)|(?m:^[ \\t]*>.*$)|“[^”]{12,}”|「[^」]{12,}」|\"[^\"]{20,}\"")
 	sentence   = words.NewPattern(`(?:[^。!?\n.]|\.\S)+[。!?.]*`)
 )
@@ -35,6 +39,9 @@ var (
 // nothing marks what is pasted. So where a message presents another text, only the sentence that does so counts.
 func Own(message string) string {
 	whole := words.NewSpan(strings.TrimSpace(inQuotes().ReplaceAllString(message, " ")))
+	if credits.In(fromNowOn().ReplaceAllString(whole.Folded, "")) {
+		return ""
+	}
 	for i, at := range sentence().FindAllStringIndex(whole.Folded, -1) {
 		if at[0] > framed && at[1] < len(whole.Folded)-framed {
 			continue

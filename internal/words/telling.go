@@ -8,13 +8,16 @@ import (
 )
 
 // commonplace is one character, two letters, a short number, a year, a time or a small amount. Each stands in many texts.
-var commonplace = NewPattern(`^(?:.|[a-z]{2}|\W*\d{1,3}(?:[:.]\d\d?)?\W*|(?:19|20)\d\d年?|第?[\d一二两三四五六七八九十]{1,3} ?(?:\p{Han}|am|pm|st|nd|rd|th))$`)
+var commonplace = NewPattern(`^(?:.|[a-z]{2}|\d\d?(?:(?:[\pP\pS ]+|[到至和或])\d\d?){1,2}|\W*\d{1,3}(?:[:.]\d\d?)?\W*|(?:19|20)\d\d年?|第?[\d一二两三四五六七八九十]{1,3} ?(?:\p{Han}|am|pm|st|nd|rd|th))$`)
 
 // IsTelling reports whether a canonical phrase is particular enough that a text which holds it is about it.
 func IsTelling(phrase string) bool {
 	isSubject := func(token Token) bool { return !token.Common && token.Kind != LoosePair }
 	return !commonplace.In(phrase) && slices.ContainsFunc(new(Cutter).Cut(nil, phrase), isSubject)
 }
+
+// IsOneWord reports whether a canonical phrase is a single word in Latin letters, which may as well be a term of the trade as a name.
+func IsOneWord(phrase string) bool { return strings.Trim(phrase, "abcdefghijklmnopqrstuvwxyz") == "" }
 
 // StandsAlone reports whether a phrase stands in a text as words of its own, both canonical. Chinese marks no ends of words,
 // so a short phrase needs a particle, a sign or the text's end beside it: 和服 is in 和服务器 by chance. So is 2117 in B-2117-4.

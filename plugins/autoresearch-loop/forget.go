@@ -12,7 +12,7 @@ import (
 	"ganglion/sdk"
 )
 
-// onForget erases the words from what runs have logged. It names a command that a run needs, a patch of the user's code, and a run that is at work.
+// onForget erases the words from what runs have logged. It names a command or a goal that a run needs, a patch of the user's code, and a run that is at work.
 func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (left sdk.Leftovers, err error) {
 	if in.Outdated {
 		return left, nil
@@ -46,5 +46,9 @@ func scrubRun(ctx context.Context, path string, phrases erasure.Phrases) error {
 		return err
 	}
 	defer release()
-	return phrases.Scrub(path, "goal", "command", "output", "summary", "detail", "problem", "warnings")
+	fields := []string{"command", "output", "summary", "detail", "problem", "warnings"}
+	if r, err := load(filepath.Dir(path)); err == nil && r.Status.Over() {
+		fields = append(fields, "goal")
+	}
+	return phrases.Scrub(path, fields...)
 }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,9 @@ import (
 
 	"ganglion/internal/durable"
 	"ganglion/internal/erasure"
+	"ganglion/internal/words"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/book"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -69,38 +72,66 @@ func (s *service) maskWatches(agent string, phrases erasure.Phrases) {
 	}
 }
 
+// fate is what becomes of a note that holds the words.
+type fate int
+
+const (
+	stays fate = iota
+	isNamed
+	isRetired
+	isErased
+)
+
+// fateOf erases only what is certainly a copy. rare says that few notes hold the words without the whole text.
+func fateOf(record api.Record, agent string, in sdk.Erasure, rare bool) fate {
+	texts := erasure.Of(in.Texts...)
+	switch {
+	case !isOurCopy(record, agent):
+		return isNamed
+	case in.Outdated && !texts.In(record.Lesson):
+		return stays
+	case in.Outdated && record.Source != "correction":
+		return isRetired // It says more than the old text, and the correction can be undone.
+	case slices.ContainsFunc(record.Texts(), texts.In):
+		return isErased
+	}
+	all := words.Canonical(strings.Join(record.Texts(), "\n"))
+	isAbout := func(word string) bool {
+		// A program's name is in its notes for its own sake, and so is a term in what someone chose to write down.
+		isTerm := slices.ContainsFunc(record.Tags, erasure.Phrases{word}.In) || record.Agent == "" && words.IsOneWord(word)
+		return words.StandsAlone(all, word) && !isTerm
+	}
+	if rare && slices.ContainsFunc(erasure.Of(in.Words...), isAbout) {
+		return isErased
+	}
+	return isNamed
+}
+
 func (s *service) eraseCopies(caller sdk.Caller, in sdk.Erasure) (left sdk.Leftovers, _ error) {
 	texts, phrases := erasure.Of(in.Texts...), erasure.All(in)
 	holders, err := s.book.Holding(phrases)
 	if err != nil {
 		return left, err
 	}
-	holdsText := func(record api.Record) bool { return slices.ContainsFunc(record.Texts(), texts.In) }
-	byWords := len(slices.DeleteFunc(slices.Clone(holders), holdsText))
-	var doomed, named []string
+	byWords := slices.DeleteFunc(slices.Clone(holders), func(record api.Record) bool { return slices.ContainsFunc(record.Texts(), texts.In) })
+	ids := map[fate][]string{}
 	var remains []api.Record
 	for _, record := range holders {
-		// A program's name is in its notes for its own sake.
-		byChance := !holdsText(record) && (byWords > mostByWords || slices.ContainsFunc(record.Tags, phrases.In))
-		switch {
-		case s.book.IsDeleted(record.ID):
-			doomed = append(doomed, record.ID)
-		case in.Outdated && !phrases.In(record.Lesson):
-		case byChance || !isOurCopy(record, caller.Agent):
-			named = append(named, record.ID)
-		default:
-			doomed = append(doomed, record.ID)
+		fate := fateOf(record, caller.Agent, in, len(byWords) <= mostByWords)
+		if s.book.IsDeleted(record.ID) {
+			fate = isErased
+		} else if fate == isErased {
 			remains = append(remains, s.fixWithout(record, caller.Agent, phrases)...)
 		}
+		ids[fate] = append(ids[fate], record.ID)
 	}
-	if err := s.replace(doomed, remains); err != nil {
+	if err := errors.Join(s.replace(ids[isErased], remains), s.book.Mark(book.Retired, 0, ids[isRetired]...)); err != nil {
 		return left, err
 	}
 	if !in.Outdated {
 		err = s.book.EraseTorn(phrases)
 	}
-	left.Places = s.places(named, doomed, caller.Lang)
-	return left, err
+	return s.leftovers(ids, caller.Lang), err
 }
 
 // isOurCopy is false for what the user logged by hand or with another tool, and for another agent's notes.
@@ -132,16 +163,23 @@ func (s *service) replace(doomed []string, remains []api.Record) error {
 	return s.book.Delete(doomed...)
 }
 
-func (s *service) places(named, doomed []string, language lang.Code) (places []string) {
-	if len(named) > 0 {
-		ids := strings.Join(named[:min(len(named), mostByWords)], " ")
-		if len(named) > mostByWords {
-			ids += " …"
+func (s *service) leftovers(ids map[fate][]string, language lang.Code) (left sdk.Leftovers) {
+	notes := func(ids []string, remark lang.Text) []string {
+		if len(ids) == 0 {
+			return nil
 		}
-		places = append(places, lang.T("notes %s (%s)", "笔记 %s（%s）", ids, filepath.Dir(s.book.PathOf(api.Record{}))).In(language))
+		if len(ids) > mostByWords {
+			ids = append(ids[:mostByWords:mostByWords], "…")
+		}
+		return []string{lang.T("notes %s", "笔记 %s", strings.Join(ids, " ")).Then(remark).In(language)}
 	}
-	if remote := s.lastRemote(); remote != "" && slices.ContainsFunc(doomed, s.book.IsShared) {
-		places = append(places, remote)
+	left.Erased = notes(ids[isErased], lang.Text{})
+	left.Places = slices.Concat(
+		notes(ids[isNamed], lang.T(" (%s)", "（%s）", filepath.Dir(s.book.PathOf(api.Record{})))),
+		notes(ids[isRetired], lang.T(" (retired, so no longer offered)", "（已停用，不再提供给模型）")),
+	)
+	if remote := s.lastRemote(); remote != "" && slices.ContainsFunc(ids[isErased], s.book.IsShared) {
+		left.Places = append(left.Places, remote)
 	}
-	return places
+	return left
 }

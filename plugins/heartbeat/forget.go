@@ -12,28 +12,33 @@ import (
 
 // onForget leaves a job that holds the words to the owner, since it would not run the same without them.
 func (b *beat) onForget(in sdk.Erasure) (left sdk.Leftovers, _ error) {
+	phrases := erasure.All(in)
+	left.Places = b.jobsHolding(phrases)
 	if in.Outdated {
 		return left, nil
 	}
-	phrases := erasure.All(in)
 	b.watch(func(a *activity) {
 		maps.DeleteFunc(a.questions, func(_, text string) bool { return phrases.In(text) })
 		for i, e := range a.events {
 			a.events[i].Command, a.events[i].Dir, a.events[i].Error = phrases.Mask(e.Command), phrases.Mask(e.Dir), phrases.Mask(e.Error)
 		}
 	})
-	if phrases.InFile(b.path(checklistFile)) {
-		left.Places = append(left.Places, b.path(checklistFile))
-	}
-	for _, j := range b.config.Jobs {
-		if slices.ContainsFunc([]string{j.Name, j.Prompt, j.Command, j.If, j.Check}, phrases.In) {
-			left.Places = append(left.Places, "heartbeat.jobs: "+phrases.Mask(j.Name))
-		}
-	}
 	if !b.hasFiles() {
 		return left, nil
 	}
 	return left, errors.Join(b.upgradeFiles(), b.closeProposals(phrases), b.scrubLogs(phrases))
+}
+
+func (b *beat) jobsHolding(phrases erasure.Phrases) (places []string) {
+	if phrases.InFile(b.path(checklistFile)) {
+		places = append(places, b.path(checklistFile))
+	}
+	for _, j := range b.config.Jobs {
+		if slices.ContainsFunc([]string{j.Name, j.Prompt, j.Command, j.If, j.Check}, phrases.In) {
+			places = append(places, "heartbeat.jobs: "+phrases.Mask(j.Name))
+		}
+	}
+	return places
 }
 
 func (b *beat) scrubLogs(phrases erasure.Phrases) error {

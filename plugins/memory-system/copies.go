@@ -20,13 +20,15 @@ import (
 // longNumber is a token such as an account's or a door's number, which gives a text away by itself.
 var longNumber = words.NewPattern(`[A-Za-z]*\d{6,}[A-Za-z\d]*`)
 
+var compactDate = words.NewPattern(`^(?:19|20)\d\d[01]\d(?:[0-3]\d)?$`)
+
 // wordsOf gives what to look for in copies. Words that are not telling would match there by chance, so they are left out.
 func wordsOf(entries []store.Entry, named string) sdk.Erasure {
 	found := sdk.Erasure{Words: []string{named}}
 	for _, entry := range entries {
 		found.Texts = append(found.Texts, entry.Text)
 		if entry.Privacy == api.P0 {
-			found.Words = slices.Concat(found.Words, redact.Values(entry.Text), longNumber().FindAllString(entry.Text, -1))
+			found.Words = slices.Concat(found.Words, redact.Values(entry.Text), slices.DeleteFunc(longNumber().FindAllString(entry.Text, -1), compactDate.In))
 		}
 	}
 	isSlight := func(text string) bool { return !words.IsTelling(words.Canonical(text)) }
@@ -129,6 +131,7 @@ func (v *visit) announce() sdk.Leftovers {
 		}
 		left.Failures = append(left.Failures, theirs.Failures...)
 		if v.caller.OwnerInPrivate() {
+			left.Erased = append(left.Erased, theirs.Erased...)
 			left.Places = append(left.Places, theirs.Places...)
 		}
 	}
@@ -137,7 +140,7 @@ func (v *visit) announce() sdk.Leftovers {
 
 // nameOthers names the current memories, from a level up, that hold the words too. They say something else as well, so they stay.
 func (v *visit) nameOthers(gone sdk.Erasure, from api.Privacy) error {
-	isOther := func(label store.Label) bool { return !label.Has(store.IsSummary | store.IsSuperseded) }
+	isOther := func(label store.Label) bool { return !label.Has(store.IsSummary) }
 	for _, phrase := range erasure.All(gone) {
 		others, err := v.holding(phrase, from, isOther, maxCandidates+len(gone.IDs))
 		if err != nil {
@@ -184,6 +187,8 @@ func (v *visit) commitWith(batch *store.Batch, old, record store.Record) error {
 // commitSealed leaves no copy readable.
 func (v *visit) commitSealed(batch *store.Batch, old, record store.Record) error {
 	gone := wordsOf([]store.Entry{{Record: record}, {Record: old}}, "")
+	// Nobody asked for anything to go, and a password such as "postgres" stands in much that is not about it.
+	gone.Words = slices.DeleteFunc(gone.Words, func(word string) bool { return words.IsOneWord(words.Canonical(word)) })
 	phrases := erasure.All(gone)
 	if err := v.sealRepeats(batch, record, phrases); err != nil {
 		return err
@@ -252,6 +257,7 @@ func (v *visit) commitCorrected(batch *store.Batch, old store.Record) error {
 	if err := v.commit(batch); err != nil {
 		return err
 	}
+	v.nameFiles(erasure.All(gone))
 	v.passOn(gone)
 	return nil
 }

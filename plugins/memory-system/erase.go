@@ -16,7 +16,7 @@ import (
 // erase removes memories with their earlier values, and every copy that Ganglion has made of their words and of those that named them.
 func (v *visit) erase(doomed []store.Entry, named string, result *api.Forgotten) error {
 	gone := wordsOf(doomed, named)
-	with, err := v.goesWith(doomed, erasure.All(gone))
+	with, err := v.goesWith(doomed, goneWhole(gone))
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (v *visit) erase(doomed []store.Entry, named string, result *api.Forgotten)
 	phrases, batch := erasure.All(gone), v.store.Begin()
 	for _, entry := range all {
 		gone.IDs = append(gone.IDs, entry.ID)
-		batch.Erase(entry.ID)
+		batch.EraseOne(entry)
 		batch.Log(store.Record{ID: entry.ID, Home: entry.Home}, v.event(store.ActionForget, string(v.caller.Via)))
 	}
 	batch.Retire()
@@ -52,6 +52,14 @@ func (v *visit) erase(doomed []store.Entry, named string, result *api.Forgotten)
 	}
 	v.passOn(gone, func(state *conversation) { v.unhear(state, strings.Join(phrases, " ")) })
 	return nil
+}
+
+// goneWhole is what another memory must hold to go too. Words that named one memory are in others by chance.
+func goneWhole(gone sdk.Erasure) erasure.Phrases {
+	if len(gone.Texts) > 0 {
+		return erasure.Of(gone.Texts...)
+	}
+	return erasure.All(gone)
 }
 
 func (v *visit) report(doomed, with []store.Entry, result *api.Forgotten) {

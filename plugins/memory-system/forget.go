@@ -45,8 +45,8 @@ func (v *visit) forgetAs(said phrase.Phrase) (api.Forgotten, error) {
 		if err := v.erase(plan.doomed, plan.named, &result); err != nil {
 			return result, err
 		}
-	} else if said.Tentative && len(result.Candidates) == 0 {
-		// It may be no request at all, and leaving a sentence out of a summary does no harm.
+	} else if words.IsTelling(words.Canonical(said.Text)) {
+		// Nothing is certain yet, and leaving a sentence out of a summary does no harm.
 		err = v.dropPoints(erasure.Of(said.Text))
 	}
 	if len(result.Candidates) == 0 {
@@ -169,10 +169,11 @@ func (v *visit) planByWords(request string, tentative bool) (plan forgetPlan, er
 		holders, err = v.onceHolding(canonical)
 	}
 	if err == nil && len(holders) == 0 {
-		if !tentative && words.IsTelling(canonical) && v.mayKeep() == nil {
-			plan.named = request
-		}
 		holders, err = v.resembling(request)
+	}
+	// With no memory to pick, the words may still be in a summary, a note or a log.
+	if len(holders) == 0 && !tentative && words.IsTelling(canonical) && v.mayKeep() == nil {
+		plan.named = request
 	}
 	plan.result.Candidates = v.listed(holders[:min(len(holders), maxCandidates)])
 	if plan.named == "" && v.caller.OwnerInPrivate() && v.caller.Workspace != "" {

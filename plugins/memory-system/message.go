@@ -185,7 +185,7 @@ func withoutHashes(ids []string) []string {
 // isForModel holds for a figure of speech, and for a number from a list that only the model can have shown.
 func isForModel(said phrase.Phrase, result api.Forgotten) bool {
 	_, isNumber := phrase.ParsePick(said.Text)
-	return len(result.Candidates) == 0 && (isNumber || said.Tentative && len(result.AlsoIn) == 0)
+	return len(result.Candidates) == 0 && (isNumber || said.Tentative && len(result.AlsoIn)+len(result.Unknown) == 0)
 }
 
 func (v *visit) previewForget(said phrase.Phrase) (outcome, error) {

@@ -76,8 +76,8 @@ func (v *visit) planPick(pick phrase.Pick, list *shownList) (plan forgetPlan, er
 	plan.keepsList = true
 	var ids []string
 	for _, place := range pick.Places {
-		if place == phrase.Last {
-			place = len(list.IDs)
+		if place <= phrase.Last {
+			place += len(list.IDs) + 1
 		}
 		if place < 1 || place > len(list.IDs) {
 			plan.result.Unknown = append(plan.result.Unknown, strconv.Itoa(place))

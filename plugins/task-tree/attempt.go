@@ -125,6 +125,8 @@ func (d *drive) nextAnswer(j job, log taskLog) (answer reply.Reply, refusal lang
 		refusal = lang.T("the reply was cut off at its length limit, so nothing was run; it must be shorter", "回复因长度限制被截断，未运行；需要更简短")
 	case !d.Allowed && hidesCode(answer):
 		refusal = lang.T("the code spells out what looks like a credential, so it cannot be shown whole for approval; read such values from the environment or a file", "代码里写着疑似凭据的内容，无法完整展示以供批准；请从环境变量或文件读取这类值")
+	case copiesMask(j, log, answer):
+		refusal = lang.T("%s only stands for a value that you were not shown; get that value as the first script did, or from the environment", "%s 只是代替未展示的值；请像第一份脚本那样取得该值，或从环境变量读取", redact.Marker)
 	case answer.Subtasks != nil:
 	case parts > 0 && answer.Script == nil:
 		refusal = lang.T("the task cannot be split like that; it needs a script", "这个任务不能这样拆分；需要给出脚本")

@@ -13,12 +13,15 @@ import (
 
 // onForget erases the words from the evidence. The tasks are the user's, and so are the scripts in their folders.
 func (c *call) onForget(in sdk.Erasure) (left sdk.Leftovers, err error) {
-	if _, missing := os.Stat(c.path()); in.Outdated || missing != nil {
+	if _, missing := os.Stat(c.path()); missing != nil {
 		return left, nil //nolint:nilerr // There are no tasks.
 	}
 	phrases := erasure.All(in)
 	if phrases.InFile(c.path(tasksFile)) {
 		left.Places = append(left.Places, c.path(tasksFile))
+	}
+	if in.Outdated {
+		return left, nil
 	}
 	for _, r := range c.runs() {
 		if r.Pending != nil && phrases.In(codeOf(r.Pending.Answer)) {

@@ -35,3 +35,8 @@ func (j job) environment() (variables []string) {
 func hidesCode(answer reply.Reply) bool {
 	return redact.HidesCode(codeOf(answer)) || slices.ContainsFunc(answer.Subtasks, func(part reply.Subtask) bool { return redact.HidesCode(part.Check) })
 }
+
+// copiesMask reports whether a mended script has the mask that covered a part of the last one.
+func copiesMask(j job, log taskLog, answer reply.Reply) bool {
+	return strings.Contains(codeOf(answer), redact.Marker) && strings.Contains(lastScript(log), redact.Marker) && len(j.secrets()) > 0
+}

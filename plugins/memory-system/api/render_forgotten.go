@@ -62,8 +62,11 @@ func (f Forgotten) question(language lang.Code) lang.Text {
 }
 
 func (e Elsewhere) wording() (text lang.Text) {
+	if len(e.AlsoErased) > 0 {
+		text = lang.T("Its words are gone from %s too.", "%s 中的这些内容也已清除。", strings.Join(e.AlsoErased, ", "))
+	}
 	if len(e.AlsoIn) > 0 {
-		text = lang.T("The text is still in %s, which I left alone.", "这段内容还出现在 %s 中，我没有改动那里。", strings.Join(e.AlsoIn, ", "))
+		text = lang.Lines(text, lang.T("The text is still in %s, which I left alone.", "这段内容还出现在 %s 中，我没有改动那里。", strings.Join(e.AlsoIn, ", ")))
 	}
 	if len(e.Failures) > 0 {
 		text = lang.Lines(text, lang.T("Some copies could not be erased (%s). Ask me to forget those words again.",

@@ -2,8 +2,10 @@ package api
 
 import "ganglion/sdk"
 
-// Elsewhere is what a forget, a correction or P0 could not reach.
+// Elsewhere is what a forget, a correction or P0 found outside the memory.
 type Elsewhere struct {
+	// AlsoErased names the other plugins' records that held the text, and went with it.
+	AlsoErased []string `json:"also_erased,omitempty"`
 	// AlsoIn names other places that hold the text: files that are the user's or OpenClaw's, a remote's history, and memories and notes by id.
 	AlsoIn []string `json:"also_in,omitempty"`
 	// Failures says which plugins could not erase their copies, and why.
@@ -12,6 +14,7 @@ type Elsewhere struct {
 
 // Include adds what the plugins have left.
 func (e *Elsewhere) Include(left sdk.Leftovers) {
+	e.AlsoErased = append(e.AlsoErased, left.Erased...)
 	e.AlsoIn = append(e.AlsoIn, left.Places...)
 	e.Failures = append(e.Failures, left.Failures...)
 }

@@ -112,6 +112,8 @@ func isRemarkOn(statement string, verbs []string) bool {
 		return false
 	}
 	switch kind := kindOfValue(value); {
+	case describes.In(value):
+		return true
 	case speech.IsMeasure(value):
 		return kind != "time" && kind != "place" && !isAmount.In(subject) && !strings.HasSuffix(subject, "号")
 	case kind == "time" || kind == "place":
@@ -122,6 +124,9 @@ func isRemarkOn(statement string, verbs []string) bool {
 	}
 	return speech.IsRemark(value)
 }
+
+// describes is a Chinese phrase with a modifier and no number, as 租的房子 is.
+var describes = words.NewPattern(`^\p{Han}+的\p{Han}+$`)
 
 var keptSomewhere = words.NewPattern(`(?:密码|地址|住址|password|address)$`)
 

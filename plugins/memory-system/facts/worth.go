@@ -50,7 +50,7 @@ type Noticed struct {
 	Text string
 }
 
-// Notice finds such sentences among a message's own words. It reads on to the next line only while every line has one,
+// Notice finds such sentences among a message's own words. It reads on to the next line only while every line has one or is a greeting,
 // since what follows a question, a request or a title is mostly pasted.
 func Notice(message string) (found []Noticed) {
 	if utf8.RuneCountInString(message) > longestNoticed || quotes.In(words.Fold(message)) {
@@ -58,7 +58,7 @@ func Notice(message string) (found []Noticed) {
 	}
 	for line := range strings.Lines(speech.Own(message)) {
 		inLine := noticeIn(words.NewSpan(line))
-		if len(inLine) == 0 {
+		if len(inLine) == 0 && (len(found) > 0 || words.HasSubstance(line)) {
 			break
 		}
 		found = append(found, inLine...)

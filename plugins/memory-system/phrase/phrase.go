@@ -57,7 +57,7 @@ type language struct {
 }
 
 var (
-	opener = words.NewPattern(`^(?:\s*(?:(?:好的?|你好|您好|算了|嗯+|哦|噢|喂|嘿|嗨|哎|诶|对了|另外|还有|那么?|说一下|跟你说一下|顺便说一下|提醒一下|问一下|ok|okay|hey|hi|hello|wait|oh|so|also|and|btw|fyi|by the way|alright|actually|just so you know|for the record|for future reference|quick question)[,!:。、 ]+|对了|另外|顺便(?:[说问提]一?下,?)?|请问|那))*\s*`)
+	opener = words.NewPattern(`^(?:\s*(?:(?:好的?|你好|您好|算了|嗯+|呃+|额|那个|就是|um+|uh+|er|哦|噢|喂|嘿|嗨|哎|诶|对了|另外|还有|那么?|说一下|跟你说一下|顺便说一下|提醒一下|问一下|ok|okay|hey|hi|hello|wait|oh|so|also|and|btw|fyi|by the way|alright|actually|just so you know|for the record|for future reference|quick question)[,!:。、 ]+|对了|另外|顺便(?:[说问提]一?下,?)?|请问|那))*\s*`)
 	closer = words.NewPattern(`(?:[,。.! ]*(?:谢谢你?|谢啦|谢了|多谢|麻烦了|拜托了?)|,? (?:please|pls)|[,.!]\s*(?:thanks|thank you|thx|ok(?:ay)?\?|got it\?|好吗\??|可以吗\??|行吗\??|知道了?吗\??|记住了吗\??))[。.!~\s]*$|[。!~\s]+$`)
 	// padding is what surrounds a phrase's text without being part of it.
 	leadingPadding  = words.NewPattern(`^[\s:,、。;~…—]+|^[-—]+\s+`)
@@ -80,9 +80,15 @@ var (
 	ownWords  = words.NewPattern(`^(?:我|咱|(?:i|my|we|our)\b)`)
 )
 
+// forgetsID takes an id as it is copied from a reply, in its brackets or quotes.
+var forgetsID = words.NewPattern(`^(?:忘记|忘掉|forget)[\s\pP\pS]*([mh]_[0-9a-z]{6,})[\s\pP\pS]*$`)
+
 // Parse gives the zero Phrase for a message that is none.
 func Parse(message string) Phrase {
 	whole := words.NewSpan(message)
+	if id, ok := forgetsID.Group(closer.Strip(opener.Strip(whole))); ok {
+		return Phrase{Intent: Forget, Text: id.Typed}
+	}
 	for _, language := range []language{chinese, english} {
 		if !slices.ContainsFunc(language.cues, func(cue string) bool { return strings.Contains(whole.Folded, cue) }) {
 			continue

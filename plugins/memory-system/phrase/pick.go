@@ -9,7 +9,7 @@ import (
 
 // Pick is a choice from a numbered list.
 type Pick struct {
-	Places []int // From 1, or Last.
+	Places []int // From 1, or back from Last.
 	// Ordered means that the message says to forget them, and is not just the numbers.
 	Ordered bool
 }
@@ -35,7 +35,11 @@ func ParsePick(message string) (pick Pick, ok bool) {
 	whole := closer.Strip(opener.Strip(words.NewSpan(message)))
 	rest := pickOrder.Strip(whole).Folded
 	pick.Ordered = rest != whole.Folded
-	for rest = strings.TrimRight(rest, ". "); rest != ""; {
+	rest = strings.TrimRight(rest, ". ")
+	if pick.Places = spanOf(rest); pick.Places != nil {
+		return pick, true
+	}
+	for rest != "" {
 		item := pickItem().FindStringSubmatch(rest)
 		// 2024 is not 20 and 24, and nor is 3.5 two places.
 		if item == nil || len(item[0]) < len(rest) && !endsItem.In(item[0]) {
@@ -45,6 +49,36 @@ func ParsePick(message string) (pick Pick, ok bool) {
 		rest = rest[len(item[0]):]
 	}
 	return pick, len(pick.Places) > 0
+}
+
+const (
+	pickNumber = `(\d{1,2}|[一二两三四五六七八九十]|two|three|four|five|second|third)`
+	pickUnit   = `\s*(?:[个条项]|ones?|items?|memories)?`
+)
+
+var (
+	pickRange   = words.NewPattern(`^(?:把|第|#)?` + pickNumber + pickUnit + `\s*(?:[-~—–〜到至]|to|through)+\s*[第#]?` + pickNumber + pickUnit + `$`)
+	pickEnd     = words.NewPattern(`^(?:把|the )?(前面?|最?后面?|first |last )` + pickNumber + pickUnit + `$`)
+	pickFromEnd = words.NewPattern(`^(?:把|the )?(?:倒数第` + pickNumber + `|(second|third)[ -](?:to[ -])?last)` + pickUnit + `$`)
+)
+
+// spanOf reads "1-3", "前两个" and "倒数第二个".
+func spanOf(text string) (places []int) {
+	from, to := 1, 0
+	if match := pickRange().FindStringSubmatch(text); match != nil {
+		from, to = placeOf(match[1]), placeOf(match[2])
+		from, to = min(from, to), max(from, to)
+	} else if match := pickFromEnd().FindStringSubmatch(text); match != nil {
+		return []int{-placeOf(match[1] + match[2])}
+	} else if match := pickEnd().FindStringSubmatch(text); match != nil {
+		if to = placeOf(match[2]); !strings.HasPrefix(match[1], "前") && match[1] != "first " {
+			from, to = -to, Last
+		}
+	}
+	for place := from; place <= to; place++ {
+		places = append(places, place)
+	}
+	return places
 }
 
 var endsItem = words.NewPattern(`(?:[\s,、和跟有&个条项]|and)$`)

@@ -130,8 +130,13 @@ func listMarkdown(root, dir string, files *[]search.File) error {
 	return err
 }
 
+// listFile lists a link that leads nowhere too, so that it is named as unreadable and not passed over.
 func listFile(root, name string, files *[]search.File) {
-	if info, err := os.Stat(filepath.Join(root, name)); err == nil && info.Mode().IsRegular() {
+	info, err := os.Stat(filepath.Join(root, name))
+	if err != nil {
+		info, err = os.Lstat(filepath.Join(root, name))
+	}
+	if err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0) {
 		*files = append(*files, search.FileOf(name, info))
 	}
 }

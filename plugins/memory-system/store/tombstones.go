@@ -127,6 +127,20 @@ func (s *Store) LostKeys() bool {
 	return false
 }
 
+// EraseOne is Erase, but for a line that someone copied within its file and gave other words. That is another memory, and gets an id of its own.
+func (b *Batch) EraseOne(entry Entry) {
+	lines, err := b.store.Copies(entry.ID)
+	b.fail(err)
+	for _, line := range lines {
+		line = b.store.Unseal(line)
+		if line.Ref.File.Name == entry.Ref.File.Name && line.Text != entry.Text && !line.Outdated && !line.Locked && !b.Touches(line) {
+			line.ID = NewID()
+			b.edit(line, &line.Record)
+		}
+	}
+	b.Erase(entry.ID)
+}
+
 // Erase adds to a batch the removal of a memory, with every copy of its line and its earlier texts.
 func (b *Batch) Erase(id string) {
 	lines, err := b.store.Copies(id)
@@ -138,6 +152,9 @@ func (b *Batch) Erase(id string) {
 	b.buriedIDs[id] = true
 	b.buriedIDs[b.Disguise(id)] = true
 	for _, line := range lines {
+		if edit := b.edits[placeOf(line.Ref)]; edit.record != nil && edit.record.ID != line.ID {
+			continue
+		}
 		line = b.store.Unseal(line)
 		b.Remove(line)
 		b.buried = append(b.buried, line.Record)

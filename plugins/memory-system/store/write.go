@@ -96,6 +96,7 @@ func (b *Batch) Replace(old Entry, record Record, tier api.Tier) Record {
 		b.edit(old, &record)
 		return record
 	}
+	record.Revision = old.Revision + 1 // Or the file that it leaves, brought back from a backup, would hold it a second time.
 	b.edit(old, nil)
 	b.Add(record, tier)
 	b.moves = append(b.moves, move{record.ID, tier})

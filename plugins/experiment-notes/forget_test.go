@@ -1,0 +1,47 @@
+package notes
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/experiment-notes/api"
+)
+
+func TestErasingLosesNoAppendOfAWriterWithoutOurLock(t *testing.T) {
+	const appended = 300
+	r := newRig(t)
+	for i := range 20 {
+		r.log(api.LogInput{Task: fmt.Sprint("doomed ", i)})
+	}
+	doomed := r.all(owner)
+	file, err := os.OpenFile(filepath.Join(r.Root, experiments), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var writer sync.WaitGroup
+	for round, note := range doomed {
+		writer.Go(func() {
+			for i := range appended / len(doomed) {
+				_, _ = fmt.Fprintf(file, `{"id": "exp_%d_%d", "task": "theirs"}`+"\n", round, i)
+			}
+		})
+		hosttest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: note.ID})
+	}
+	writer.Wait()
+	equal(t, file.Close(), nil)
+	lacks(t, r.Stored(""), "doomed")
+	equal(t, []int{len(r.all(owner)), strings.Count(r.Stored(experiments), "theirs")}, []int{appended, appended})
+}
+
+// This id's key in the index has the same 32 bits as the word 209407.
+func TestAHashCollisionHidesNoNote(t *testing.T) {
+	r := newRig(t)
+	r.Write(experiments, `{"id": "exp_33f54f25dc7b", "task": "migrate the walrus table", "outcome": "success"}`+"\n")
+	r.log(api.LogInput{Task: "look at order 209407"})
+	holds(t, tasks(r.all(owner)), "walrus")
+}

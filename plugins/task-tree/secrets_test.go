@@ -1,0 +1,30 @@
+package tasks
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	"ganglion/plugins/task-tree/api"
+)
+
+func TestAGoalsSecretReachesItsScriptAndNotTheModel(t *testing.T) {
+	r := newRig(t, "")
+	outcome := r.run("Log in, my password is swordfish", "API_TOKEN=tulip4242; echo $API_TOKEN; grep -q sword used",
+		inShell("echo $GANGLION_HIDDEN_1; exit 1"), inShell("echo $GANGLION_HIDDEN_1 > used"))
+	hosttest.Equal(t, r.goal().Verified, true)
+	hosttest.Holds(t, r.prompt(1), "my password is $GANGLION_HIDDEN_1")
+	for _, secret := range []string{"swordfish", "tulip4242"} {
+		hosttest.Lacks(t, fmt.Sprint(r.prompt(1), r.prompt(2), outcome.Render("en"), r.goal()), secret)
+		hosttest.Equal(t, strings.Count(r.Stored("ganglion")+r.Stored("memory"), secret), 1)
+	}
+}
+
+func TestTheMaskHidesNoCodeThatIsToBeApproved(t *testing.T) {
+	r := newRig(t, "")
+	r.replies(inShell(`PASSWORD="x $(touch planted)"`), inShell("echo plain"))
+	asked := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "Say something"}).Render("en")
+	hosttest.Holds(t, asked, "echo plain")
+	hosttest.Holds(t, r.prompt(2), "cannot be shown whole")
+}

@@ -1,0 +1,126 @@
+package proof
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"ganglion/internal/hosttest"
+	memory "ganglion/plugins/memory-system/api"
+)
+
+func backupOf(p *pack, withKey bool) string {
+	file := filepath.Join(p.t.TempDir(), "备份.tar.gz")
+	p.must("backup", `{"file": %q, "with_key": %v}`, file, withKey)
+	return file
+}
+
+func TestABackupTakenDuringWritesBringsBackEveryStore(t *testing.T) {
+	p, tokens := start(t, t.TempDir()), map[string][]string{}
+	for _, s := range stores {
+		tokens[s.name] = s.fill(p, 0, 3)
+	}
+	run := beginRun(p)
+	run.keep(90)
+	var writers sync.WaitGroup
+	for _, s := range stores {
+		writers.Go(func() { s.fill(p, 1, 5) })
+	}
+	file := backupOf(p, true)
+	writers.Wait()
+
+	fresh := start(t, t.TempDir())
+	hosttest.Holds(t, fresh.must("restore", `{"file": %q}`, file), "main/memory", "main/tasks", "main/heartbeat", "main/loops", "notes", "keys")
+	for _, s := range stores {
+		lost, err := s.missing(fresh, tokens[s.name], s.token(1, 0), s.token(1, 1), s.token(1, 2), s.token(1, 3), s.token(1, 4))
+		hosttest.Equal(t, []any{s.name, lost, err}, []any{s.name, nil, nil})
+	}
+	hosttest.Holds(t, fresh.must("loop.show", `{"id": %q, "iteration": 1}`, run.id), "+90")
+	hosttest.Lacks(t, fresh.must("restore", `{"file": %q}`, file), "conflicts")
+}
+
+func TestTheKeyGoesInOnlyWhenAsked(t *testing.T) {
+	p := start(t, t.TempDir())
+	p.say("记住 wifi 密码是 orchid77")
+	writeFile(t, filepath.Join(p.root, "ganglion/agents/other/memory/longterm/mine.md"), []byte("- another agent's\n"))
+	for _, withKey := range []bool{false, true} {
+		fresh := start(t, t.TempDir())
+		fresh.say("记住 门禁密码是 tulip4242")
+		fresh.must("restore", `{"file": %q, "overwrite": true}`, backupOf(p, withKey))
+		found, _ := fresh.call("memory.search", `{"query": "wifi"}`)
+		hosttest.Equal(t, bytes.Contains([]byte(found), []byte("orchid77")), withKey)
+		hosttest.Holds(t, string(contentOf(fresh.root)), "another agent's")
+		key, _ := os.ReadFile(filepath.Join(fresh.root, "ganglion/keys/p0.age-key"))
+		hosttest.Equal(t, bytes.Count(key, []byte("AGE-SECRET-KEY")), map[bool]int{false: 1, true: 2}[withKey])
+	}
+}
+
+func TestARestoreOverwritesNothingUnaskedAndUndoesNoForget(t *testing.T) {
+	p := start(t, t.TempDir())
+	p.say("记住 我得过紫鹿综合征")
+	p.say("记住 会议室在三楼")
+	file := backupOf(p, false)
+	p.say("忘记 紫鹿综合征")
+	p.say("记住 打印机在茶水间")
+	before := contentOf(p.root)
+	_, err := p.call("restore", `{"file": %q}`, file)
+	hosttest.Holds(t, err, "没有恢复任何内容", ".md")
+	hosttest.Equal(t, bytes.Equal(contentOf(p.root), before), true)
+
+	p.must("restore", `{"file": %q, "overwrite": true}`, file)
+	hosttest.Holds(t, p.must("memory.export", `{}`), "会议室")
+	hosttest.Lacks(t, string(contentOf(p.root)), "紫鹿")
+}
+
+func TestARestoreBringsBackNoEarlierStateOfAMemory(t *testing.T) {
+	p := start(t, t.TempDir())
+	save := func(text string) string { return decoded[memory.Saved](p, "memory.save", `{"text": %q}`, text).ID }
+	forgotten, sealed := save("my cat is Zorblax"), save("my salary is 48200")
+	p.must("memory.correct", `{"id": %q, "text": "my cat is Quuxian"}`, forgotten)
+	p.must("memory.correct", `{"id": %q, "text": "my salary is 51900"}`, sealed)
+	p.must("memory.import", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "old.jsonl"), []byte(`{"id": "old", "text": "moved since", "time": "2020-01-01"}`)))
+	file := backupOf(p, false)
+	p.must("memory.forget", `{"query": %q}`, forgotten)
+	p.must("memory.share", `{"id": %q, "privacy": "P0"}`, sealed)
+	p.must("memory.archive", `{"id": "old"}`)
+	p.must("restore", `{"file": %q, "overwrite": true}`, file)
+	for _, word := range []string{"Zorblax", "Quuxian", "48200", "51900"} {
+		hosttest.Lacks(t, string(contentOf(p.root)), word)
+	}
+	hosttest.Equal(t, bytes.Count(contentOf(p.root), []byte("moved since")), 1)
+	hosttest.Holds(t, p.must("memory.search", `{"query": "salary"}`), "51900")
+}
+
+func archiveWith(name string, kind byte) []byte {
+	var out bytes.Buffer
+	packed := gzip.NewWriter(&out)
+	archive := tar.NewWriter(packed)
+	_ = archive.WriteHeader(&tar.Header{Name: "ganglion-backup.json", Size: 2})
+	_, _ = archive.Write([]byte("{}"))
+	_ = archive.WriteHeader(&tar.Header{Name: name, Typeflag: kind, Linkname: map[byte]string{tar.TypeSymlink: "elsewhere"}[kind]})
+	_, _ = archive.Close(), packed.Close()
+	return out.Bytes()
+}
+
+func TestABadBackupChangesNothing(t *testing.T) {
+	p := start(t, t.TempDir())
+	p.say("记住 会议室在三楼")
+	whole, _ := os.ReadFile(backupOf(p, false))
+	flipped := bytes.Clone(whole)
+	flipped[len(flipped)-6] ^= 1
+	fresh := start(t, t.TempDir())
+	for _, content := range [][]byte{
+		nil, []byte("notes"), whole[:len(whole)/2], flipped,
+		archiveWith("ganglion/agents/main/../../../openclaw.json", tar.TypeReg), archiveWith("openclaw.json", tar.TypeReg), archiveWith("ganglion/agents/main/memory/a.md", tar.TypeSymlink),
+	} {
+		_, err := fresh.call("restore", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "bad"), content))
+		hosttest.Holds(t, err, "not a whole backup")
+	}
+	hosttest.Equal(t, filesIn(fresh.root), nil)
+	_, err := p.call("backup", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "thesis.txt"), []byte("mine")))
+	hosttest.Holds(t, err, "已经存在")
+}
