@@ -2,6 +2,7 @@ package redact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,7 +25,7 @@ const (
 
 const (
 	labelEnd = `^(?: ?(?:number|no\.|code|号码?|码|#))?(?: ?\([^()\n]{1,40}\))?[*"'” ]*`
-	ofWhat   = `(?:(?:for|to|of|on|at|in|from) (?:[^\s:,]+ ){0,5}?[^\s:,]+? ?|(?:i|we) (?:use|set|chose) (?:[^\s:,]+ ){0,4}?)?(?:,[^,.\n]{1,50}, )?`
+	ofWhat   = `(?:(?:for|to|of|on|at|in|from) (?:[^\s:,]+ ){0,5}?[^\s:,]+? ?|(?:that )?(?:i|we|s?he|they) (?:just )?(?:use|set|chose|\w+ed|gave|made) (?:[^\s:,]+ ){0,4}?)?(?:,[^,.\n]{1,50}, )?`
 	isNow    = `(?:(?:is|are|was|were|'s|will be|should be|has been|got|now|just|still|currently|actually|simply|(?:re)?set to|changed to|updated to|as follows)\b[ ,]*)+`
 	zhIsNow  = `(?:我|你|现在|目前|已经?|还|就|都|也|统一|默认|暂时|重新|刚刚?|给|被|应该|好像|分别|,| )*(?:(?:修?改|换|设置?|重置|更新|变)(?:成|为|的是)了?|用的是|设的是?|是|为|叫|如下)`
 )
@@ -51,6 +52,10 @@ func (t text) valueAfter(l label) (span, bool) {
 		if how == loosely && changeOf().MatchString(t.before(l.start, 60)) && strings.HasSuffix(rest[:match[1]], "to ") {
 			how = stated
 		}
+		// A quotation mark after a space opens the value, and does not close the label.
+		if strings.HasSuffix(rest[:match[1]], ` "`) {
+			match[1]--
+		}
 		if secret, ok := t.valueAt(l.end+match[1], l, how); ok || how >= stated {
 			return secret, ok
 		}
@@ -61,7 +66,7 @@ func (t text) valueAfter(l label) (span, bool) {
 var (
 	changeOf = lazy(`\b(?:(?:re)?set|changed?|updated?|switched) (?:[\w'-]+ ){0,4}$`)
 	inQuotes = lazy("^(?:\"([^\"\n]+)\"|'([^'\n]+)'|“([^”\n]+)”|‘([^'\n]+)'|「([^」\n]+)」|『([^』\n]+)』|【([^】\n]+)】|`([^`\n]+)`)")
-	spoken   = lazy(`^(?:[零〇一二三四五六七八九幺两洞] ?){4,}|^(?:(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)\b[ -]?){4,}`)
+	spoken   = lazy(`^(?:[零〇一二三四五六七八九幺两洞] ?){4,}|^(?:(?:double|triple|zero|oh|one|two|three|four|five|six|seven|eight|nine)\b[ -]?){4,}`)
 	// moreGroups continues a number that is written in groups, and a list of codes.
 	moreGroups = lazy(`^(?:(?:[ ,、/\n]|and |和){1,4}(?:[\w-]*\d[\w-]*\d[\w-]*|[a-z0-9]{4,}-[a-z0-9-]{4,}))+`)
 	lettered   = lazy(`^[a-z]{1,3}(?: \d{2,})+(?: [a-z]\b)?`)
@@ -170,7 +175,16 @@ func (t text) wordsAt(start int, l label, how tie) (span, bool) {
 	case how >= stated:
 		return secret, !speech.IsRemark(clause) || t.isPhrase(l, clause)
 	}
-	return secret, how == beside && t.isLoneWord(l, secret)
+	return secret, how == beside && (t.isLoneWord(l, secret) || isWordSalad(clause))
+}
+
+// isWordSalad finds a passphrase: four or more words with no grammar among them.
+func isWordSalad(clause string) bool {
+	all := strings.Fields(clause)
+	hasGrammar := func(word string) bool {
+		return len(word) < 4 || count(word, isLetter) < len(word) || speech.IsRemark(word) || topic().MatchString(word) && word == all[0] || strings.HasSuffix(word, "s") && word == all[1]
+	}
+	return len(all) >= 4 && !slices.ContainsFunc(all, hasGrammar)
 }
 
 var opensWithWord = lazy(`^\pL`)

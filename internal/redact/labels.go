@@ -77,7 +77,7 @@ func (t text) labelAt(place span, usual demand) label {
 	case strings.HasPrefix(rest, "s") && (name == "code" || name == "password"):
 		place.end++
 	}
-	if !t.isWhole(place) || name == "pin" && takesObject().MatchString(t.after(place.end, 12)) {
+	if !t.isWhole(place) || name == "pin" && t.isVerb(place) {
 		return label{}
 	}
 	if usual != random {
@@ -100,8 +100,15 @@ func (t text) isVerdict(place span) bool {
 	return isUpper(t.even[place.start+1]) && opensLine().MatchString(t.before(place.start, 16)) && !strings.HasPrefix(t.after(place.end, 1), "=")
 }
 
-// takesObject shows a label to be a verb, as in "pin the image to 20250314".
-var takesObject = lazy(`^ (?:the|an?|it|them|this|that|your|our|all|every|each) `)
+// isVerb finds the label in "pin the image to 20250314".
+func (t text) isVerb(place span) bool {
+	return leadsToVerb().MatchString(t.before(place.start, 16)) && takesObject().MatchString(t.after(place.end, 12))
+}
+
+var (
+	leadsToVerb = lazy(`(?:\A|[\n.,:;-] ?|\b(?:to|please|we|i|you|should|must|always|and|then) )\z`)
+	takesObject = lazy(`^ (?:the|an?|it|them|this|that|your|our|all|every|each) `)
+)
 
 var opensLine = lazy(`(?:\A|\n)[^\pL\pN]*\z`)
 

@@ -121,3 +121,16 @@ func seedPhrases(t text) (found []span) {
 	end()
 	return found
 }
+
+var spacedCharacters = lazy(`(?:\p{Han}[ 、,]){11,}\p{Han}`)
+
+// chineseSeedPhrases finds twelve or more single characters, as wallets show them.
+func chineseSeedPhrases(t text) (found []span) {
+	if !containsAny(t.lower, []string{"钱包", "恢复", "助记", "token", "wallet"}) {
+		return nil
+	}
+	for _, match := range spacedCharacters().FindAllStringIndex(t.lower, -1) {
+		found = append(found, span{match[0], match[1]})
+	}
+	return found
+}

@@ -73,7 +73,7 @@ func HidesCode(text string) bool {
 // find gives the places of the secrets, in order and apart.
 func find(typed string) []span {
 	t := newText(typed)
-	found := slices.Concat(inSyntax(t), afterLabels(t), checkedNumbers(t), seedPhrases(t), vendorTokens(t))
+	found := slices.Concat(inSyntax(t), afterLabels(t), checkedNumbers(t), seedPhrases(t), chineseSeedPhrases(t), vendorTokens(t), inRemark(t))
 	if len(found) == 0 {
 		return nil
 	}

@@ -48,6 +48,7 @@ var rules = []rule{
 	newRule("hook", `(?i)https?://[!-~]*?hook[!-~]*?/`+pathToken+`(?:/(?:send|trigger)?)?(?:[^\w/-]|\z)`, looksRandom),
 	newRule("day.app|hc-ping|ifttt|ftqq|/push/", `(?:day\.app|hc-ping\.com|/with/key|ftqq\.com|/api/push)/`+pathToken, looksRandom),
 	newRule("infura|alchemy", `(?:infura\.io|alchemy(?:api)?\.\w+)/v\d/`+pathToken, looksRandom),
+	newRule("altak-", `(bce-v3/ALTAK-[\w/]{20,})`, always),
 	newRule(":aa", `\d{8,10}:(AA[\w-]{30,})`, always),
 
 	newRule("-&"+nameCues, `(?i)(?:^|\s)--?(?:[\w-]*[-_]|store|key|require|new)?`+secretName+` +`+argument, isLiteral),

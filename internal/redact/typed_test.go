@@ -9,6 +9,16 @@ import (
 
 // Each secret is between « and ». All are made up.
 const typedSecrets = `my password is «swordfish»
+at the back gate just key in «6620»
+the bike lock is set to «0418»
+跟快递员说进楼输«880412»
+取钱的六位数是«502277»
+the tablet's bedtime code is now «3391»
+the scanned letters open with «MARL2291»
+her social is «523-11-0942»
+in case I'm locked out, recovery takes «k2f9-77ad»
+the PIN this month: «902213»
+钱包恢复：«山 河 纸 桥 风 粮 白 灯 浪 村 铁 冬»
 the password to my laptop is «Tr0ub4dor»
 my gmail password is «correct horse battery staple»
 Netflix pw: «marmalade», don't share it
@@ -64,6 +74,11 @@ linear gave me «lin_api_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0».`
 
 const lookAlikes = `My password manager is Bitwarden
 Pin the image to 20250314
+the new door was 1450 dollars
+the promo code is 4410
+会议室在1806，进门要刷脸
+门锁型号是5820
+the gate opens at 0630
 --- PASS: TestLogin2 (0.01s)
 my password is stored in 1Password
 the wifi password is on the fridge

@@ -9,7 +9,7 @@ const quoteMarks = `"'“”‘’「」『』` + "`"
 var (
 	// standIn is what takes a secret's place: a variable, a placeholder, a mask, a file, or code that fetches it.
 	standIn = lazy(`(?i)^(?:\$[a-z_{(]|\$\d$|[<{\[]|%[\w(]|\*+$|x{3,}$|\.+$|-)|^(?:true|false|null|nil|none|undefined|str|string|required|optional)$` +
-		`|^(?:your|my|the|some|example|insert|replace)[_-][a-z_-]+$|[_-](?:here|x{3,}|\.{3}|\*{3,})$|^(?:~|\.{1,2}|[a-z]:)[/\\]|^/[a-z]+/|^[a-z]+://` +
+		`|^(?:your|my|the|some|example|insert|replace)[_-][a-z_-]+$|[_-](?:here|placeholder|x{3,}|\.{3}|\*{3,})$|^(?:~|\.{1,2}|[a-z]:)[/\\]|^/[a-z]+/|^[a-z]+://` +
 		`|^[\w./-]+\.(?:txt|json|ya?ml|toml|env|pem|key|pub|conf|cfg|ini|md|py|js|ts|go|sh|kdbx|xlsx?|docx?|pdf|csv|gpg|log)$|^\.env\b` +
 		`|^(?:self|this|os|process|args|opts|options|config|cfg|env|settings|secrets|req|request|form|user|data|var)\.\w|^[a-z_][\w.]*[(\[]`)
 	// secretsName is a variable's name, as in "the key is OPENAI_API_KEY" and password=db_password.

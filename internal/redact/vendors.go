@@ -43,7 +43,7 @@ var vendorRules = sync.OnceValue(func() []vendorRule {
 })
 
 // otherVendors are the shapes that gitleaks lacks, mostly of model providers and Chinese services, or holds to one length.
-var otherVendors = lazy(`^(?:(?:sk|xai|tvly|nvapi|pplx|bce-v3/ALTAK)-|(?:hf|gsk|r8|github_pat|gh[pousr]|[rs]k_live|[rs]k_test|whsec|npm)_|glpat-|xox[abprs]-|AIza|AKIA|LTAI|AKID|AKLT|AGE-SECRET-KEY-)[\w/-]{14,}` +
+var otherVendors = lazy(`^(?:(?:sk|xai|tvly|nvapi|pplx)-|(?:hf|gsk|r8|github_pat|gh[pousr]|[rs]k_live|[rs]k_test|whsec|npm)_|glpat-|xox[abprs]-|AIza|AKIA|LTAI|AKID|AKLT|AGE-SECRET-KEY-)[\w/-]{14,}` +
 	`|^[0-9a-f]{32}\.[A-Za-z0-9]{16}$` + // Zhipu.
 	`|^SCT\d+\w{20,}|^SEC[0-9a-f]{64}$` + // ServerChan, and DingTalk's signing secret.
 	`|^[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}$` + // Discord.

@@ -1,0 +1,134 @@
+package redact
+
+import (
+	"strings"
+
+	"ganglion/internal/speech"
+	"ganglion/internal/words"
+)
+
+// People often give a secret with no label, and say what it does. So in a short remark each token that could be one
+// is judged by the whole remark. In a long text, such as a log, words and numbers meet by chance.
+
+const longestRemark, mostLines = 360, 4
+
+const (
+	guarded = `\b(?:doors?|gates?|\w*lock(?:box|er)?s?|safe|alarm|keypad|key ?box|garage|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed)\b` +
+		`|[门锁]|保险[柜箱]|[柜箱]子|行李箱|储物柜|更衣柜|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
+	gettingIn = `\b(?:(?:get|gets|getting|let \w+|lets \w+|buzz \w+|log|logs|sign|signs) (?:back )?in(?:to)?|login|opens?|unlocks?|disarms?|decrypts?|unzips?|connects?|joins?)\b` +
+		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上]|连[上接]|撤防|付款|支付|转账|刷卡`
+	// giving stands just before a value that is being given.
+	giving = `(?:\b(?:is|are|it's|its|now|was|with|using|uses?|takes|needs|set (?:to|at)|changed (?:it )?to|to)|[是为用加成到了:=→]|<-)[ #*:,"'“「]*$`
+)
+
+var (
+	namesGuarded = lazy(guarded)
+	namesEntry   = lazy(gettingIn)
+	gives        = lazy(giving)
+	typesIn      = lazy(`(?:\b(?:(?:punch|key|tap|put|type)(?:e?s|ed|ing)?(?: it)? in|punch|enter|press|type|dial (?:it )?to)|[输键填]入?|[按摁敲]下?|[拨转调]到)(?: the| code)*[ #*:,"'“「]*$`)
+	namesLength  = lazy(`([3468三四六八]|three|four|six|eight)[ -]?(?:位|个数|digits?|numbers)`)
+	namesLogin   = lazy(`\b(?:pass|pw|creds|wi-?fi|hotspot|router|vpn|admin|root|account|user(?:name)?)\b|@[\w-]+\.\w|密|无线|热点|路由器|[账帐][号户]|后台`)
+	namesRescue  = lazy(`\b(?:recovery|backup|rescue|emergency|scratch|one[- ]time|2fa|mfa|two[- ](?:factor|step)|lose my phone|locked out)\b|恢复|备用|备份|应急|救援|两步|二次验证`)
+	namesKey     = lazy(`\b(?:private|secret|api|wallet)\b.*\bkey|token|[私密秘]钥|令牌`)
+	namesCode    = lazy(`(?:([a-z']+) )?\bcodes?\b`)
+	namesPerson  = lazy(`\b(?:social|ssn|sin|national id)\b|证件?号`)
+
+	// ofOther says what else a number or a token is, with a few words between.
+	ofOther = lazy(`(?:\b(?:number|no\.|model|serial|part|sku|ref(?:erence)?|case|policy|booking|confirmation|tracking|invoice|price|quote|charged?|port|address|ssid|name|network|version|firmware|returns?|error)\b[^,.;]{0,24}` +
+		`|(?:号码?|型号|货号|门牌|地址|电话|价|费|金额|限额|余额|版本|固件|名字|名称|端口|返回|报错|错误|[故障]码|代码|邮编|取件码)[^,。;密加]{0,12}|\d[ -]|(?:在|\b(?:at|on|in)) ?)$`)
+	setAt        = lazy(`set at $`)
+	inCodeGroups = lazy(`^[A-Za-z0-9]{4,6}(?:-[A-Za-z0-9]{4,6})+$`)
+	socialNumber = lazy(`^\d{3}-\d\d-\d{4}$`)
+	shortCode    = lazy(`^[#*]?[A-D]?\d{3,8}[#*]?$`)
+)
+
+const publicCodes = "zip postal post area country dialing dialling promo promotional discount coupon voucher referral invite error exit status response return fault diagnostic http " +
+	"paint color colour product item part model course class tax sort swift bank branch billing project cost tariff hs stock ticker booking confirmation reservation tracking pickup room meeting dress source of"
+
+func inRemark(t text) (found []span) {
+	if len(t.lower) > longestRemark || strings.Count(t.lower, "\n") >= mostLines || count(t.ascii, isDigit) == 0 {
+		return nil
+	}
+	for word := range runs(t.ascii, func(b byte) bool { return b > ' ' && strings.IndexByte("\"',():;`", b) < 0 }) {
+		token := t.trim(word, ".?")
+		value := t.even[token.start:token.end]
+		if len(value) < 3 || count(value, isDigit) == 0 || !isLiteral(value) || termOfArt().MatchString(value) {
+			continue
+		}
+		if t.isGivenCode(token) || t.isGivenPassword(token) || t.isOtherwiseGiven(token) {
+			found = append(found, token)
+		}
+	}
+	return found
+}
+
+func (t text) isOfOther(token span) bool {
+	if typesIn().MatchString(t.before(token.start, 48)) || setAt().MatchString(t.before(token.start, 8)) {
+		return false
+	}
+	return namesOther().MatchString(t.before(token.start, 32)) || ofOther().MatchString(t.before(token.start, 48))
+}
+
+func (t text) isGivenCode(token span) bool {
+	value, lead, rest := t.even[token.start:token.end], t.before(token.start, 48), t.after(token.end, 24)
+	digits := count(value, isDigit)
+	if !shortCode().MatchString(value) || speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest) || goesOn().MatchString(rest) {
+		return false
+	}
+	isGuarded, isEntry, isGiven := namesGuarded().MatchString(t.lower), namesEntry().MatchString(t.lower), gives().MatchString(lead)
+	length := namesLength().FindStringSubmatch(t.lower)
+	switch {
+	case length != nil && int(words.Number(length[1])) == digits && (isGuarded || isEntry):
+		return !namesOther().MatchString(lead)
+	case typesIn().MatchString(lead):
+		return isGuarded || isEntry
+	case digits == 3 || year().MatchString(value) || t.isOfOther(token):
+		return false
+	}
+	return isGiven && (isGuarded || t.namesPrivateCode()) || isGuarded && isEntry
+}
+
+// goesOn shows a number to be the start of a longer one, a time or a place.
+var goesOn = lazy(`^(?:[ :-]\d|号|单元|层|路)`)
+
+// namesPrivateCode takes a code for private unless its kind is known to be public, since there is no end to the things that have one.
+func (t text) namesPrivateCode() bool {
+	match := namesCode().FindStringSubmatch(t.lower)
+	return match != nil && !words.Among(publicCodes, match[1])
+}
+
+func (t text) isGivenPassword(token span) bool {
+	value, lead := t.even[token.start:token.end], t.before(token.start, 48)
+	isEntered := typesIn().MatchString(lead) || namesEntry().MatchString(t.lower) && gives().MatchString(lead)
+	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || isEntered && count(value, isAlnum) == len(value) && len(value) >= 7 && count(value, isLetter) >= 2 && count(value, isDigit) >= 3
+	if !isShaped || isHex(value) || strings.HasPrefix(t.after(token.end, 1), "(") || t.isOfOther(token) {
+		return false
+	}
+	hasLabel := strings.Contains(t.lower, "密码") || strings.Contains(t.lower, "password")
+	isBesideLogin := !isJoinedWords(value) && namesLogin().MatchString(t.before(token.start, 80)) && (gives().MatchString(lead) || opensValue().MatchString(lead)) || pointsBack().MatchString(t.after(token.end, 40))
+	return isEntered && (namesEntry().MatchString(t.lower) || namesLogin().MatchString(t.lower)) || isBesideLogin || hasLabel && gives().MatchString(lead)
+}
+
+var (
+	opensValue = lazy(`(?:\bpass|密|@[\w.-]+(?: ?[,/|]| and)?) ?$`)
+	pointsBack = lazy(`^ ?(?:<-|←|=|-+|is)[^,.]{0,30}\bpass\b`)
+)
+
+func isHex(value string) bool {
+	return strings.Trim(strings.TrimPrefix(value, "0x"), "0123456789abcdef") == ""
+}
+
+// isOtherwiseGiven finds the shapes that need only their subject: a recovery code, a person's number, a long key.
+func (t text) isOtherwiseGiven(token span) bool {
+	const shortestKey = 32
+	value := t.even[token.start:token.end]
+	switch {
+	case namesOther().MatchString(t.before(token.start, 32)):
+		return false
+	case socialNumber().MatchString(value), len(value) >= 8 && count(value, isDigit) == len(value) && namesPerson().MatchString(t.before(token.start, 32)):
+		return namesPerson().MatchString(t.lower)
+	case inCodeGroups().MatchString(value):
+		return namesRescue().MatchString(t.lower) && !isJoinedWords(value) && count(value, isLetter) > 0 && !t.isOfOther(token)
+	}
+	return len(value) >= shortestKey && count(value, isAlnum) == len(value) && looksRandom(value) && namesKey().MatchString(t.lower[:token.start])
+}
