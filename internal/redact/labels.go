@@ -34,7 +34,7 @@ var labels = []struct {
 // The word before a label of several meanings says which is meant.
 var (
 	secretKey   = lazy(`(?:api|access|secret|private|app|auth|licen[cs]e|product|activation|encryption|recovery|signing|stream|wifi|wpa2?|network|bot|refresh|client|jwt|webhook)[ _-]?$`)
-	publicKey   = lazy(`(?:public|pub|publishable|primary|foreign|cache|idempotency|sort|partition|host|object|s3|redis|issue|project|jira|gpg|site|next|page|eos|bos|pad|max|unexpected|design|random|boarding|commit)[ _-]?$`)
+	publicKey   = lazy(`(?:public|pub|publishable|primary|foreign|cache|idempotency|citation|translation|i18n|lookup|sort|partition|host|object|s3|redis|issue|project|jira|gpg|site|next|page|eos|bos|pad|max|unexpected|design|random|boarding|commit)[ _-]?$`)
 	lockCode    = lazy(`(?:door|gate|vault|safe|alarm|lock|lockbox|padlock|unlock|keypad|entry|garage|locker|building|security|access|backup|recovery|verification|auth(?:ori[sz]ation)?|2fa|mfa|otp|activation)[ _-]?$`)
 	codeOfLock  = lazy(`^s? (?:for|to|on) (?:[\w']+ ){0,3}(?:door|gate|vault|safe|alarm|lock|lockbox|padlock|keypad|garage|locker)\b`)
 	namesALogin = lazy(`(?:user(?:name)?|login|account|ssid|email|[账帐]号|用户名?)\W{1,4}(?:is )?[!-~]+\W{1,3}(?:and |with )?$`)

@@ -13,8 +13,8 @@ import (
 const longestRemark, mostLines = 360, 4
 
 const (
-	guarded = `\b(?:doors?|gates?|\w*lock(?:box|er)?s?|safe|alarm|keypad|key ?box|garage|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed)\b` +
-		`|[门锁]|保险[柜箱]|[柜箱]子|行李箱|储物柜|更衣柜|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
+	guarded = `\b(?:doors?|gates?|\w*lock(?:box|er)?s?|safe|alarm|keypad|key ?box|garage|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed|override)\b` +
+		`|[门锁]|钥匙[盒箱]|保险[柜箱]|[柜箱]子|行李箱|储物柜|更衣柜|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
 	gettingIn = `\b(?:(?:get|gets|getting|let \w+|lets \w+|buzz \w+|log|logs|sign|signs) (?:back )?in(?:to)?|login|opens?|unlocks?|disarms?|decrypts?|unzips?|connects?|joins?)\b` +
 		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上]|连[上接]|撤防|付款|支付|转账|刷卡`
 	// giving stands just before a value that is being given.
@@ -25,9 +25,9 @@ var (
 	namesGuarded = lazy(guarded)
 	namesEntry   = lazy(gettingIn)
 	gives        = lazy(giving)
-	typesIn      = lazy(`(?:\b(?:(?:punch|key|tap|put|type)(?:e?s|ed|ing)?(?: it)? in|punch|enter|press|type|dial (?:it )?to)|[输键填]入?|[按摁敲]下?|[拨转调]到)(?: the| code)*[ #*:,"'“「]*$`)
+	typesIn      = lazy(`(?:\b(?:(?:punch|key|tap|put|type)(?:e?s|ed|ing)?(?: it)? in|punch|enter|press|type|dial (?:it )?to)|[输键填]入?|[按摁敲]下?|[拨转调]到?)(?: the| code)*[ #*:,"'“「]*$`)
 	namesLength  = lazy(`([3468三四六八]|three|four|six|eight)[ -]?(?:位|个数|digits?|numbers)`)
-	namesLogin   = lazy(`\b(?:pass|pw|creds|wi-?fi|hotspot|router|vpn|admin|root|account|user(?:name)?)\b|@[\w-]+\.\w|密|无线|热点|路由器|[账帐][号户]|后台`)
+	namesLogin   = lazy(`\b(?:pass|pw|mm|creds|wi-?fi|hotspot|router|vpn|admin|root|account|user(?:name)?)\b|@[\w-]+\.\w|密|无线|热点|路由器|[账帐][号户]|后台`)
 	namesRescue  = lazy(`\b(?:recovery|backup|rescue|emergency|scratch|one[- ]time|2fa|mfa|two[- ](?:factor|step)|lose my phone|locked out)\b|恢复|备用|备份|应急|救援|两步|二次验证`)
 	namesKey     = lazy(`\b(?:private|secret|api|wallet)\b.*\bkey|token|[私密秘]钥|令牌`)
 	namesCode    = lazy(`(?:([a-z']+) )?\bcodes?\b`)
@@ -55,11 +55,34 @@ func inRemark(t text) (found []span) {
 		if len(value) < 3 || count(value, isDigit) == 0 || !isLiteral(value) || termOfArt().MatchString(value) {
 			continue
 		}
-		if t.isGivenCode(token) || t.isGivenPassword(token) || t.isOtherwiseGiven(token) {
+		if isStrongPassword(value) && !t.isOfOther(token) || t.isGivenCode(token) || t.isGivenPassword(token) || t.isOtherwiseGiven(token) {
 			found = append(found, token)
 		}
 	}
+	return append(found, t.dialled()...)
+}
+
+var turns = lazy(`\b\d\d?(?:[ -]\d\d?){2,3}\b`)
+
+// dialled finds the combination of a safe, which is given as its turns.
+func (t text) dialled() (found []span) {
+	if !containsAny(t.lower, []string{"safe", "lock", "保险", "锁"}) {
+		return nil
+	}
+	for _, match := range turns().FindAllStringIndex(t.lower, -1) {
+		lead := t.before(match[0], 48)
+		if (gives().MatchString(lead) || strings.HasSuffix(lead, "左") || strings.HasSuffix(lead, "右")) && !t.isOfOther(span{match[0], match[1]}) {
+			found = append(found, span{match[0], match[1]})
+		}
+	}
 	return found
+}
+
+// isStrongPassword finds what a site's rules make people write, which is nothing else: both cases, a digit, and a sign inside or after.
+func isStrongPassword(value string) bool {
+	const shortest, longest = 8, 24
+	hasAll := count(value, isUpper) > 0 && count(value, isLower) > 0 && count(value, isDigit) > 0 && strings.ContainsAny(strings.TrimRight(value, "!"), "!@#$&*")
+	return hasAll && len(value) >= shortest && len(value) <= longest && isAlnum(value[0]) && !strings.ContainsAny(value, "./\\=[]{}<>+-|")
 }
 
 func (t text) isOfOther(token span) bool {
@@ -82,11 +105,13 @@ func (t text) isGivenCode(token span) bool {
 		return !namesOther().MatchString(lead)
 	case typesIn().MatchString(lead):
 		return isGuarded || isEntry
-	case digits == 3 || year().MatchString(value) || t.isOfOther(token):
+	case digits == 3 && !lockIs().MatchString(lead) || year().MatchString(value) || t.isOfOther(token):
 		return false
 	}
 	return isGiven && (isGuarded || t.namesPrivateCode()) || isGuarded && isEntry
 }
+
+var lockIs = lazy(`(?:lock|锁)(?: is|是|为)[ :]*$`)
 
 // goesOn shows a number to be the start of a longer one, a time or a place.
 var goesOn = lazy(`^(?:[ :-]\d|号|单元|层|路)`)
@@ -94,14 +119,14 @@ var goesOn = lazy(`^(?:[ :-]\d|号|单元|层|路)`)
 // namesPrivateCode takes a code for private unless its kind is known to be public, since there is no end to the things that have one.
 func (t text) namesPrivateCode() bool {
 	match := namesCode().FindStringSubmatch(t.lower)
-	return match != nil && !words.Among(publicCodes, match[1])
+	return match != nil && !words.Among(publicCodes, match[1]) && !strings.Contains(t.lower, "code for ")
 }
 
 func (t text) isGivenPassword(token span) bool {
 	value, lead := t.even[token.start:token.end], t.before(token.start, 48)
 	isEntered := typesIn().MatchString(lead) || namesEntry().MatchString(t.lower) && gives().MatchString(lead)
 	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || isEntered && count(value, isAlnum) == len(value) && len(value) >= 7 && count(value, isLetter) >= 2 && count(value, isDigit) >= 3
-	if !isShaped || isHex(value) || strings.HasPrefix(t.after(token.end, 1), "(") || t.isOfOther(token) {
+	if !isShaped || isHex(value) || ticket().MatchString(value) || strings.HasPrefix(t.after(token.end, 1), "(") || t.isOfOther(token) {
 		return false
 	}
 	hasLabel := strings.Contains(t.lower, "密码") || strings.Contains(t.lower, "password")
@@ -111,6 +136,7 @@ func (t text) isGivenPassword(token span) bool {
 
 var (
 	opensValue = lazy(`(?:\bpass|密|@[\w.-]+(?: ?[,/|]| and)?) ?$`)
+	ticket     = lazy(`^[A-Z]+-\d+$`)
 	pointsBack = lazy(`^ ?(?:<-|←|=|-+|is)[^,.]{0,30}\bpass\b`)
 )
 
@@ -128,7 +154,8 @@ func (t text) isOtherwiseGiven(token span) bool {
 	case socialNumber().MatchString(value), len(value) >= 8 && count(value, isDigit) == len(value) && namesPerson().MatchString(t.before(token.start, 32)):
 		return namesPerson().MatchString(t.lower)
 	case inCodeGroups().MatchString(value):
-		return namesRescue().MatchString(t.lower) && !isJoinedWords(value) && count(value, isLetter) > 0 && !t.isOfOther(token)
+		isLong := strings.Count(value, "-") >= 3
+		return namesRescue().MatchString(t.lower) && !isJoinedWords(value) && (count(value, isLetter) > 0 || isLong) && !t.isOfOther(token)
 	}
 	return len(value) >= shortestKey && count(value, isAlnum) == len(value) && looksRandom(value) && namesKey().MatchString(t.lower[:token.start])
 }

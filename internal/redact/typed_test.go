@@ -19,6 +19,9 @@ her social is «523-11-0942»
 in case I'm locked out, recovery takes «k2f9-77ad»
 the PIN this month: «902213»
 钱包恢复：«山 河 纸 桥 风 粮 白 灯 浪 村 铁 冬»
+staging box, deploy / «Vn@2031leaf»
+the office safe is «31 08 66»
+行李的锁是«417»
 the password to my laptop is «Tr0ub4dor»
 my gmail password is «correct horse battery staple»
 Netflix pw: «marmalade», don't share it
@@ -74,6 +77,8 @@ linear gave me «lin_api_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0».`
 
 const lookAlikes = `My password manager is Bitwarden
 Pin the image to 20250314
+密码页的色值是#0A84FF，需求单是UX-3310
+npm i Babel@7
 the new door was 1450 dollars
 the promo code is 4410
 会议室在1806，进门要刷脸

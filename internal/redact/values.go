@@ -17,7 +17,7 @@ var (
 	// termOfArt has digits or capitals inside, and is no secret.
 	termOfArt = lazy(`(?i)^(?:1password|keepass\w*|lastpass|bitwarden|nordpass|icloud|iphone\w*|ipad\w*|macos|macbook|ios\d*|win(?:dows)?\d+|office365|yubikey|github|gitlab|openai|wi-?fi\d?|wpa\d?|` +
 		`[2m]fa|t?otp|oauth\d?|fido\d|base\d\d|utf-?\d+|md5|sha-?\d+|aes-?\d+|rsa-?\d*|ed25519|argon2\w*|pbkdf2|[bs]crypt|bip-?\d\d|[eb]rc-?20|s3|k8s|ec2|gpt-?\d\S*|v\d+(?:\.\d+)*|\d+(?:st|nd|rd|th|am|pm|[kmg]b?)|` +
-		`(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?:\d\d)(?:-[a-z]+)?$`)
+		`#[0-9a-f]*[a-f][0-9a-f]*|(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?:\d\d)(?:-[a-z]+)?$`)
 )
 
 // isLiteral reports whether a value is the secret itself.
