@@ -7,6 +7,8 @@ linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, misspell, nilerr, nolintlint, revive, unconvert, unparam]
   settings:
+    misspell:
+      ignore-rules: [mosquitto] # The MQTT broker.
     gocognit:
       min-complexity: 30
     revive:

@@ -67,9 +67,9 @@ describe("on OpenClaw's Feishu plugin", () => {
     await until("the first turn", () => claw.model.requests.length > from);
     const logged = () => claw.log.match(/dispatching to agent/g)?.length ?? 0;
     for (const [text, where] of [["Which parking bay is mine? (team)", { group: "oc_team" }], ["Which parking bay is mine? (private)"]]) {
-      const before = logged();
+      const earlier = logged();
       await feishu.receive(text, where);
-      await until("its arrival", () => logged() > before, 5_000).catch(() => undefined); // A chat's next message may wait for its turn.
+      await until("its arrival", () => logged() > earlier, 5_000).catch(() => undefined); // A chat's next message may wait for its turn.
     }
     fs.writeFileSync(gate, "");
     const promptWith = (mark) => claw.model.requests.slice(from).map((request) => textOf(request.messages[promptIndex(request)])).find((prompt) => prompt.includes(mark));

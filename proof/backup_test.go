@@ -1,3 +1,5 @@
+//go:build unix
+
 package proof
 
 import (
@@ -66,13 +68,14 @@ func TestARestoreOverwritesNothingUnaskedAndUndoesNoForget(t *testing.T) {
 	file := backupOf(p, false)
 	p.say("忘记 紫鹿综合征")
 	p.say("记住 打印机在茶水间")
+	p.say("记住 会议室在五楼")
 	before := contentOf(p.root)
 	_, err := p.call("restore", `{"file": %q}`, file)
 	hosttest.Holds(t, err, "没有恢复任何内容", ".md")
 	hosttest.Equal(t, bytes.Equal(contentOf(p.root), before), true)
 
 	p.must("restore", `{"file": %q, "overwrite": true}`, file)
-	hosttest.Holds(t, p.must("memory.export", `{}`), "会议室")
+	hosttest.Holds(t, p.must("memory.search", `{"query": "会议室 打印机"}`), "五楼", "茶水间")
 	hosttest.Lacks(t, string(contentOf(p.root)), "紫鹿")
 }
 

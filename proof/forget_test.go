@@ -1,3 +1,5 @@
+//go:build unix
+
 package proof
 
 import (
@@ -178,13 +180,17 @@ func TestNotesAndRunsThatShareAWordByChanceStay(t *testing.T) {
 		model.call("notes.distill", `{"tags": "ops", "lesson": %q}`, lesson)
 	}
 	spreads["loop"](k, "nothing")
+	k.exec("cat deploy.yaml", 1, "cat: deploy.yaml: No such file or directory")
+	k.exec("touch deploy.yaml", 0, "")
+	k.exec("cat deploy.yaml", 0, "")
 	for _, message := range []string{
 		"记住 the dev db password is postgres", "记住 my bank password is hunter22, set on 20250314", "记住 postgres needs restarting weekly", "忘记 restarting postgres",
-		"忘记 和服", "忘记 2117", "忘记 the dev db password", "记住 I like the lower floor", "忘记 lower",
+		"忘记 deploy", "忘记 和服", "忘记 2117", "忘记 the dev db password", "记住 I like the lower floor", "忘记 lower",
 	} {
 		k.Say(k.owner, message)
 	}
 	hosttest.Holds(t, k.call("notes.lessons", `{}`), lessons...)
+	hosttest.Holds(t, k.Stored("memory"), "touch deploy.yaml")
 	hosttest.Holds(t, k.call("loop.status", `{}`), `"goal":"lower"`)
 }
 

@@ -58,12 +58,14 @@ func storeOf(name string) (agent, store string) {
 }
 
 // isDisposable finds what is made again or means something only while a process runs: caches, locks, and a loop's worktrees.
+// An editor's backup goes with them, since it may hold what has been forgotten.
 func isDisposable(parts []string) bool {
 	if len(parts) > 5 && parts[3] == "loops" && parts[5] != "run.json" && parts[5] != "attempts" {
 		return true
 	}
 	return slices.ContainsFunc(parts, func(part string) bool {
-		return slices.Contains([]string{".index", ".vectors", ".secrets", ".lease", ".started"}, part) || strings.HasSuffix(part, ".lock") || durable.IsLeftover(part)
+		return slices.Contains([]string{".index", ".vectors", ".secrets", ".lease", ".started"}, part) || slices.Contains([]string{".lock", ".bak", ".orig", ".swp"}, path.Ext(part)) ||
+			strings.HasSuffix(part, "~") || durable.IsLeftover(part)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"ganglion/internal/durable"
+	"ganglion/internal/words"
 )
 
 // Restored is what a restore did.
@@ -19,6 +20,7 @@ type Restored struct {
 	// Conflicts are the files that differ here. They were replaced if that was asked for, and otherwise nothing at all was written.
 	Conflicts []string `json:"conflicts,omitempty"`
 	WithKey   bool     `json:"with_key"`
+	HasP0     bool     `json:"has_p0"`
 }
 
 // way is how a file of the backup meets the one that is here.
@@ -52,6 +54,7 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 	for _, e := range a.entries {
 		names = append(names, e.name)
 		done.WithKey = done.WithKey || path.Dir(e.name) == keysFolder
+		done.HasP0 = done.HasP0 || bytes.Contains(e.content, []byte(`"sealed":`))
 	}
 	unlock, err := lockAll(ctx, root, names)
 	if err != nil {
@@ -91,7 +94,7 @@ func (e entry) restore(file string) error {
 	}
 	how := wayOf(e.name)
 	if len(local) == 0 || how == replace {
-		if err := durable.Write(file, withSealed(e, local)); err != nil {
+		if err := durable.Write(file, withLater(e, local)); err != nil {
 			return err
 		}
 		return os.Chtimes(file, e.changed, e.changed) // A line typed by hand is as old as its file.
@@ -112,21 +115,26 @@ func appendMissing(file string, local, saved []byte) error {
 	return nil
 }
 
-// withSealed keeps the P0 lines of a memory file that is replaced. They outrank the backup's lines, which may have the same texts in the clear.
-func withSealed(e entry, local []byte) []byte {
+// memoryLine is a whole memory as the store writes it, with its id.
+var memoryLine = words.NewPattern(`^- (\[id:[^\]]+\]) .*-->\s*$`)
+
+// withLater keeps the memories of a replaced file that were saved or changed since the backup. Other files may point to them, and
+// one that was sealed outranks the backup's clear line. So what gives way is only what was done to the file by hand.
+func withLater(e entry, local []byte) []byte {
 	if _, store := storeOf(e.name); store != "memory" {
 		return e.content
 	}
-	var sealed []byte
+	var later []byte
 	for line := range bytes.Lines(linesNotIn(e.content, local, wording)) {
-		if bytes.Contains(line, []byte(`"sealed":`)) {
-			sealed = append(sealed, line...)
+		match := memoryLine().FindSubmatch(line)
+		if match != nil && (!bytes.Contains(e.content, match[1]) || bytes.Contains(line, []byte(`"revision":`))) {
+			later = append(later, line...)
 		}
 	}
-	if len(sealed) == 0 {
+	if len(later) == 0 {
 		return e.content
 	}
-	return slices.Concat(bytes.TrimRight(e.content, "\n"), []byte("\n"), sealed)
+	return slices.Concat(bytes.TrimRight(e.content, "\n"), []byte("\n"), later)
 }
 
 func wording(line []byte) string { return string(line) }

@@ -16,7 +16,7 @@ const (
 	guarded = `\b(?:doors?|gates?|\w*lock(?:box|er)?s?|safe|alarm|keypad|key ?box|garage|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed|override)\b` +
 		`|[门锁]|钥匙[盒箱]|保险[柜箱]|[柜箱]子|行李箱|储物柜|更衣柜|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
 	gettingIn = `\b(?:(?:get|gets|getting|let \w+|lets \w+|buzz \w+|log|logs|sign|signs) (?:back )?in(?:to)?|login|opens?|unlocks?|disarms?|decrypts?|unzips?|connects?|joins?)\b` +
-		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上]|连[上接]|撤防|付款|支付|转账|刷卡`
+		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上]|连[上接]|撤防|付[款钱]|支付|转账|刷卡`
 	// giving stands just before a value that is being given.
 	giving = `(?:\b(?:is|are|it's|its|now|was|with|using|uses?|takes|needs|set (?:to|at)|changed (?:it )?to|to)|[是为用加成到了:=→]|<-)[ #*:,"'“「]*$`
 )
@@ -27,15 +27,16 @@ var (
 	gives        = lazy(giving)
 	typesIn      = lazy(`(?:\b(?:(?:punch|key|tap|put|type)(?:e?s|ed|ing)?(?: it)? in|punch|enter|press|type|dial (?:it )?to)|[输键填]入?|[按摁敲]下?|[拨转调]到?)(?: the| code)*[ #*:,"'“「]*$`)
 	namesLength  = lazy(`([3468三四六八]|three|four|six|eight)[ -]?(?:位|个数|digits?|numbers)`)
-	namesLogin   = lazy(`\b(?:pass|pw|mm|creds|wi-?fi|hotspot|router|vpn|admin|root|account|user(?:name)?)\b|@[\w-]+\.\w|密|无线|热点|路由器|[账帐][号户]|后台`)
+	namesLogin   = lazy(`\b(?:pass|pw|mm|creds|wi-?fi|hotspot|router|vpn|admin|root|master|account|user(?:name)?)\b|@[\w-]+\.\w|密|无线|热点|路由器|[账帐][号户]|后台`)
 	namesRescue  = lazy(`\b(?:recovery|backup|rescue|emergency|scratch|one[- ]time|2fa|mfa|two[- ](?:factor|step)|lose my phone|locked out)\b|恢复|备用|备份|应急|救援|两步|二次验证`)
 	namesKey     = lazy(`\b(?:private|secret|api|wallet)\b.*\bkey|token|[私密秘]钥|令牌`)
 	namesCode    = lazy(`(?:([a-z']+) )?\bcodes?\b`)
+	namesPlace   = lazy(`\b(?:ent(?:er|ry|rance)|house|flat|apartment|building|office|room|cabin|gym|lift|elevator|phone|tablet|laptop|i[pP]ad)\b`)
 	namesPerson  = lazy(`\b(?:social|ssn|sin|national id)\b|证件?号`)
 
 	// ofOther says what else a number or a token is, with a few words between.
 	ofOther = lazy(`(?:\b(?:number|no\.|model|serial|part|sku|ref(?:erence)?|case|policy|booking|confirmation|tracking|invoice|price|quote|charged?|port|address|ssid|name|network|version|firmware|returns?|error)\b[^,.;]{0,24}` +
-		`|(?:号码?|型号|货号|门牌|地址|电话|价|费|金额|限额|余额|版本|固件|名字|名称|端口|返回|报错|错误|[故障]码|代码|邮编|取件码)[^,。;密加]{0,12}|\d[ -]|(?:在|\b(?:at|on|in)) ?)$`)
+		`|(?:(?:\A|[^小大账帐])号码?|型号|货号|门牌|地址|电话|价|费|金额|限额|余额|版本|固件|名字|名称|端口|返回|报错|错误|[故障]码|代码|邮编|取件码)[^,。;密加]{0,12}|\d[ -]|(?:在|\b(?:at|on|in)) ?)$`)
 	setAt        = lazy(`set at $`)
 	inCodeGroups = lazy(`^[A-Za-z0-9]{4,6}(?:-[A-Za-z0-9]{4,6})+$`)
 	socialNumber = lazy(`^\d{3}-\d\d-\d{4}$`)
@@ -62,16 +63,19 @@ func inRemark(t text) (found []span) {
 	return append(found, t.dialled()...)
 }
 
-var turns = lazy(`\b\d\d?(?:[ -]\d\d?){2,3}\b`)
+var (
+	turns     = lazy(`\b\d\d?(?:[ -]\d\d?){2,5}\b`)
+	namesDial = lazy(`\b(?:safe|\w*lock(?:box|er)?|key ?box)\b|锁|保险[柜箱]|钥匙[盒箱]|行李箱`)
+)
 
 // dialled finds the combination of a safe, which is given as its turns.
 func (t text) dialled() (found []span) {
-	if !containsAny(t.lower, []string{"safe", "lock", "保险", "锁"}) {
+	if !namesDial().MatchString(t.lower) {
 		return nil
 	}
 	for _, match := range turns().FindAllStringIndex(t.lower, -1) {
 		lead := t.before(match[0], 48)
-		if (gives().MatchString(lead) || strings.HasSuffix(lead, "左") || strings.HasSuffix(lead, "右")) && !t.isOfOther(span{match[0], match[1]}) {
+		if (gives().MatchString(lead) || typesIn().MatchString(lead) || strings.HasSuffix(lead, "左") || strings.HasSuffix(lead, "右")) && !t.isOfOther(span{match[0], match[1]}) {
 			found = append(found, span{match[0], match[1]})
 		}
 	}
@@ -95,13 +99,13 @@ func (t text) isOfOther(token span) bool {
 func (t text) isGivenCode(token span) bool {
 	value, lead, rest := t.even[token.start:token.end], t.before(token.start, 48), t.after(token.end, 24)
 	digits := count(value, isDigit)
-	if !shortCode().MatchString(value) || speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest) || goesOn().MatchString(rest) {
+	if !shortCode().MatchString(value) || digits < 6 && speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest) || goesOn().MatchString(rest) {
 		return false
 	}
 	isGuarded, isEntry, isGiven := namesGuarded().MatchString(t.lower), namesEntry().MatchString(t.lower), gives().MatchString(lead)
 	length := namesLength().FindStringSubmatch(t.lower)
 	switch {
-	case length != nil && int(words.Number(length[1])) == digits && (isGuarded || isEntry):
+	case length != nil && int(words.Number(length[1])) == digits && (isGuarded || isEntry || isGiven && !t.isOfOther(token)):
 		return !namesOther().MatchString(lead)
 	case typesIn().MatchString(lead):
 		return isGuarded || isEntry
@@ -119,18 +123,19 @@ var goesOn = lazy(`^(?:[ :-]\d|号|单元|层|路)`)
 // namesPrivateCode takes a code for private unless its kind is known to be public, since there is no end to the things that have one.
 func (t text) namesPrivateCode() bool {
 	match := namesCode().FindStringSubmatch(t.lower)
-	return match != nil && !words.Among(publicCodes, match[1]) && !strings.Contains(t.lower, "code for ")
+	return match != nil && !words.Among(publicCodes, match[1]) && (!strings.Contains(t.lower, "code for ") || namesPlace().MatchString(t.lower))
 }
 
 func (t text) isGivenPassword(token span) bool {
 	value, lead := t.even[token.start:token.end], t.before(token.start, 48)
 	isEntered := typesIn().MatchString(lead) || namesEntry().MatchString(t.lower) && gives().MatchString(lead)
-	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || isEntered && count(value, isAlnum) == len(value) && len(value) >= 7 && count(value, isLetter) >= 2 && count(value, isDigit) >= 3
+	mixesCase := count(value, isUpper) > 0 && count(value, isLower) > 0
+	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || mixesCase && gives().MatchString(lead) && looksLikePassword(strings.ReplaceAll(value, "-", "")) || isEntered && count(value, isAlnum) == len(value) && len(value) >= 7 && count(value, isLetter) >= 2 && count(value, isDigit) >= 3
 	if !isShaped || isHex(value) || ticket().MatchString(value) || strings.HasPrefix(t.after(token.end, 1), "(") || t.isOfOther(token) {
 		return false
 	}
 	hasLabel := strings.Contains(t.lower, "密码") || strings.Contains(t.lower, "password")
-	isBesideLogin := !isJoinedWords(value) && namesLogin().MatchString(t.before(token.start, 80)) && (gives().MatchString(lead) || opensValue().MatchString(lead)) || pointsBack().MatchString(t.after(token.end, 40))
+	isBesideLogin := !strings.Contains(t.even, "PASS:") && namesLogin().MatchString(t.before(token.start, 80)) && (gives().MatchString(lead) || opensValue().MatchString(lead)) || pointsBack().MatchString(t.after(token.end, 40))
 	return isEntered && (namesEntry().MatchString(t.lower) || namesLogin().MatchString(t.lower)) || isBesideLogin || hasLabel && gives().MatchString(lead)
 }
 

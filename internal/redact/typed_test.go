@@ -22,6 +22,9 @@ the PIN this month: «902213»
 staging box, deploy / «Vn@2031leaf»
 the office safe is «31 08 66»
 行李的锁是«417»
+微博小号mm是«tuanzi_808kk»
+钥匙盒拨«3 9 1 4»
+the code for the side entrance is «5180»
 the password to my laptop is «Tr0ub4dor»
 my gmail password is «correct horse battery staple»
 Netflix pw: «marmalade», don't share it

@@ -202,8 +202,8 @@ func (p Plan) Describe() lang.Text {
 	}
 	if slices.ContainsFunc(p.Changes, func(change config.Change) bool { return change.Path == scopePath || change.Path == groupScopePath }) {
 		lines = append(lines, lang.T(
-			"Each person gets a session of their own, so that nobody's history shows in another's turn. Chats start afresh once, and memories stay. --separate-sessions=false leaves that as it is.\n",
-			"每个人将使用独立的会话，这样谁的聊天历史都不会出现在别人的对话里。聊天会重新开始一次，记忆不受影响。加 --separate-sessions=false 可保持现状。\n"))
+			"Each person gets a session of their own, so that nobody's history shows in another's turn. Every chat, yours too, starts with an empty history once; memories stay. --separate-sessions=false keeps the shared session.\n",
+			"每个人将使用独立的会话，这样谁的聊天历史都不会出现在别人的对话里。所有聊天（包括你的）的上下文会清空一次，记忆不受影响。加 --separate-sessions=false 可继续共用会话。\n"))
 	}
 	if p.Replaces != "" {
 		lines = append(lines, lang.T("• Replace the plugin %s with %s; your data stays", "• 把插件 %s 替换为 %s，数据保持不变", p.Replaces, p.Install))

@@ -49,7 +49,8 @@ func endsWord(edge rune, next [2]rune) bool {
 		return !isUnspaced(next[0]) || characterTraits()[min(next[0], 0xFFFF)]&(isParticle|isCommon) != 0
 	}
 	joinsNumber := strings.ContainsRune("-./:", next[0]) && unicode.IsDigit(edge) && unicode.IsDigit(next[1])
-	return !joinsNumber
+	joinsName := strings.ContainsRune("-_", next[0]) && unicode.IsLetter(next[1]) && !isUnspaced(next[1])
+	return !joinsNumber && !joinsName
 }
 
 func forward(text string) [2]rune {

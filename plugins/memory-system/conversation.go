@@ -63,6 +63,8 @@ func (c *conversation) isEmpty() bool {
 }
 
 func (c *conversation) notify(next notice) {
+	// A later forget answers a list, or takes its place.
+	c.Notices = slices.DeleteFunc(c.Notices, func(n notice) bool { return n.Intent == phrase.Forget && next.Intent == phrase.Forget && n.Open })
 	c.Notices = append(c.Notices[max(0, len(c.Notices)+1-keptNotices):], next)
 }
 

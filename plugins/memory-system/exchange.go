@@ -85,7 +85,7 @@ func (v *visit) follow(gone api.Gone) (api.Gone, error) {
 	switch {
 	case err != nil:
 		gone.Forgotten = gone.Forgotten || v.store.Buried(gone.ID)
-		return gone, nil //nolint:nilerr // It is not here, or is not ours to change.
+		return gone, nil // It is not here, or is not ours to change.
 	case gone.Forgotten:
 		return gone, v.erase([]store.Entry{entry}, "", &api.Forgotten{})
 	case !travels(entry.Privacy) && (gone.Privacy == "" || entry.Privacy < gone.Privacy):

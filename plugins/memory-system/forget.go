@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ganglion/internal/erasure"
 	"ganglion/internal/redact"
@@ -172,7 +173,7 @@ func (v *visit) planByWords(request string, tentative bool) (plan forgetPlan, er
 		holders, err = v.resembling(request)
 	}
 	// With no memory to pick, the words may still be in a summary, a note or a log.
-	if len(holders) == 0 && !tentative && words.IsTelling(canonical) && v.mayKeep() == nil {
+	if len(holders) == 0 && !tentative && isAFact(canonical) && v.mayKeep() == nil {
 		plan.named = request
 	}
 	plan.result.Candidates = v.listed(holders[:min(len(holders), maxCandidates)])
@@ -180,6 +181,12 @@ func (v *visit) planByWords(request string, tentative bool) (plan forgetPlan, er
 		plan.result.AlsoIn, _ = store.Mentions(v.caller.Workspace, erasure.Of(request))
 	}
 	return plan, err
+}
+
+// isAFact reports whether words say enough to be erased with no memory to vouch for them. "deploy" and 部署 do not.
+func isAFact(canonical string) bool {
+	const shortest = 3
+	return words.IsTelling(canonical) && !words.IsOneWord(canonical) && utf8.RuneCountInString(canonical) >= shortest
 }
 
 // isNamedBy reports whether words that stand in a memory cannot be there by chance. An id in them is only mentioned by it.

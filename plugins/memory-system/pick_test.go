@@ -106,3 +106,11 @@ func TestAForgetSparesOtherMemoriesThatShareAWordOrAnID(t *testing.T) {
 	r.Say(owner, "忘记 gate is painted")
 	equal(t, r.current(), []string{"my address is 5 Oak Road", "the boiler was serviced"})
 }
+
+func TestANewSecretSaysThatItReplacesOneAndNotWhich(t *testing.T) {
+	r := newRig(t)
+	old := r.save("我的银行卡密码是 246810")
+	reply := r.Say(owner, "记住 我的银行卡密码是 975310").Reply
+	holds(t, reply, "取代", old)
+	lacks(t, reply, "246810")
+}

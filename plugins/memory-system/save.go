@@ -98,6 +98,11 @@ func (v *visit) keep(record store.Record) (api.Saved, error) {
 	batch.Add(record, tier)
 	batch.Log(record, v.event(store.ActionSave, record.Origin))
 	saved := api.Saved{Replaced: v.showAll(replaced, browsing), Note: noteOn(record)}
+	for _, old := range replaced {
+		if old.Privacy == api.P0 {
+			saved.Replaced = append(saved.Replaced, api.Memory{ID: old.ID, Text: redact.Marker, Time: old.Time.In(v.zone), Privacy: api.P0, Tags: []string{}})
+		}
+	}
 	saved.Memory, _ = v.show(store.Entry{Record: record, Tier: tier}, asked)
 	return saved, v.commitWith(batch, store.Record{}, record)
 }

@@ -191,7 +191,7 @@ func (m *importer) take(line []byte, number int) error {
 	}
 	if next.known || next.refusal != nil {
 		m.count(next)
-		return nil
+		return nil //nolint:nilerr // One bad line is counted, and stops no import.
 	}
 	m.window = append(m.window, next)
 	m.windowBytes += len(line) + lineOverhead

@@ -46,7 +46,7 @@ func (c *call) clearProfile(ids []string) error {
 
 func (c *call) scrubReceipts(phrases erasure.Phrases) error {
 	if _, err := os.Stat(c.path(receiptsFile)); err != nil {
-		return nil //nolint:nilerr // There are none.
+		return nil
 	}
 	unlock, err := durable.Lock(c.ctx, c.path(".lock"))
 	if err != nil {

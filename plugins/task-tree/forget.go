@@ -14,7 +14,7 @@ import (
 // onForget erases the words from the evidence. The tasks are the user's, and so are the scripts in their folders.
 func (c *call) onForget(in sdk.Erasure) (left sdk.Leftovers, err error) {
 	if _, missing := os.Stat(c.path()); missing != nil {
-		return left, nil //nolint:nilerr // There are no tasks.
+		return left, nil
 	}
 	phrases := erasure.All(in)
 	if phrases.InFile(c.path(tasksFile)) {

@@ -103,7 +103,7 @@ func remainsOf(torn string) (id, text string) {
 // Strays names the files among ours that are not ours and hold a phrase, such as an editor's backup.
 func (s *Store) Strays(phrases erasure.Phrases) (paths []string) {
 	var others []string
-	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(name string, entry fs.DirEntry, err error) error { // What cannot be listed cannot be named.
+	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		_, isIndexed := s.index.Indexed(name)
 		switch {
 		case err != nil:
@@ -114,7 +114,7 @@ func (s *Store) Strays(phrases erasure.Phrases) (paths []string) {
 		case !isIndexed && !entry.IsDir() && !isOwnLog(name):
 			others = append(others, s.path(name))
 		}
-		return nil
+		return nil //nolint:nilerr // What cannot be listed cannot be named.
 	})
 	return slices.DeleteFunc(others, func(path string) bool { return !phrases.InFile(path) })
 }
