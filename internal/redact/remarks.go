@@ -31,7 +31,7 @@ var (
 	namesRescue  = lazy(`\b(?:recovery|backup|rescue|emergency|scratch|one[- ]time|2fa|mfa|two[- ](?:factor|step)|lose my phone|locked out)\b|恢复|备用|备份|应急|救援|两步|二次验证`)
 	namesKey     = lazy(`\b(?:private|secret|api|wallet)\b.*\bkey|token|[私密秘]钥|令牌`)
 	namesCode    = lazy(`(?:([a-z']+) )?\bcodes?\b`)
-	namesPlace   = lazy(`\b(?:ent(?:er|ry|rance)|house|flat|apartment|building|office|room|cabin|gym|lift|elevator|phone|tablet|laptop|i[pP]ad)\b`)
+	namesPlace   = lazy(`\b(?:ent(?:er|ry|rance)|house|flat|apartment|building|office|room|cabin|gym|lift|elevator|manager|admin|override|phone|tablet|laptop|i[pP]ad)\b`)
 	namesPerson  = lazy(`\b(?:social|ssn|sin|national id)\b|证件?号`)
 
 	// ofOther says what else a number or a token is, with a few words between.
@@ -40,7 +40,7 @@ var (
 	setAt        = lazy(`set at $`)
 	inCodeGroups = lazy(`^[A-Za-z0-9]{4,6}(?:-[A-Za-z0-9]{4,6})+$`)
 	socialNumber = lazy(`^\d{3}-\d\d-\d{4}$`)
-	shortCode    = lazy(`^[#*]?[A-D]?\d{3,8}[#*]?$`)
+	shortCode    = lazy(`^[#*]?[A-D]?\d{3,8}[#*X-Z]?$`)
 )
 
 const publicCodes = "zip postal post area country dialing dialling promo promotional discount coupon voucher referral invite error exit status response return fault diagnostic http " +
@@ -64,8 +64,8 @@ func inRemark(t text) (found []span) {
 }
 
 var (
-	turns     = lazy(`\b\d\d?(?:[ -]\d\d?){2,5}\b`)
-	namesDial = lazy(`\b(?:safe|\w*lock(?:box|er)?|key ?box)\b|锁|保险[柜箱]|钥匙[盒箱]|行李箱`)
+	turns     = lazy(`\b\d\d?(?:(?: (?:left|right),? |[左右])\d\d?){2,3}\b|` + `\b\d\d?(?:[ -]\d\d?){2,5}\b`)
+	namesDial = lazy(`\b(?:safe|\w*lock(?:box|er)?|key ?box)\b|锁|保险[柜箱]|钥匙[盒箱]|行李箱|柜`)
 )
 
 // dialled finds the combination of a safe, which is given as its turns.
@@ -99,7 +99,7 @@ func (t text) isOfOther(token span) bool {
 func (t text) isGivenCode(token span) bool {
 	value, lead, rest := t.even[token.start:token.end], t.before(token.start, 48), t.after(token.end, 24)
 	digits := count(value, isDigit)
-	if !shortCode().MatchString(value) || digits < 6 && speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest) || goesOn().MatchString(rest) {
+	if !shortCode().MatchString(value) || digits < 6 && (speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest)) || goesOn().MatchString(rest) {
 		return false
 	}
 	isGuarded, isEntry, isGiven := namesGuarded().MatchString(t.lower), namesEntry().MatchString(t.lower), gives().MatchString(lead)
@@ -112,8 +112,18 @@ func (t text) isGivenCode(token span) bool {
 	case digits == 3 && !lockIs().MatchString(lead) || year().MatchString(value) || t.isOfOther(token):
 		return false
 	}
-	return isGiven && (isGuarded || t.namesPrivateCode()) || isGuarded && isEntry
+	return isGuarded && (isGiven || isEntry || t.isBesideLock(token)) || isGiven && t.namesPrivateCode()
 }
+
+// isBesideLock holds for a number in a clause with a thing that locks.
+func (t text) isBesideLock(token span) bool {
+	return lockBefore().MatchString(t.before(token.start, 48)) || lockAfter().MatchString(t.after(token.end, 48))
+}
+
+var (
+	lockBefore = lazy(`(?:\b(?:door|gate|padlock|lockbox|keypad|safe|alarm|garage)|[大院房后前]门|单元门|门禁|锁屏?|保险[柜箱])[\p{Han} :]{0,6}$`)
+	lockAfter  = lazy(`^ (?:[a-z]+ ){0,5}(?:door|gate|padlock|lockbox|keypad|safe|alarm|garage)\b`)
+)
 
 var lockIs = lazy(`(?:lock|锁)(?: is|是|为)[ :]*$`)
 

@@ -25,6 +25,8 @@ the office safe is «31 08 66»
 微博小号mm是«tuanzi_808kk»
 钥匙盒拨«3 9 1 4»
 the code for the side entrance is «5180»
+老家院门«663018»，别忘了
+«2904» works on the side gate
 the password to my laptop is «Tr0ub4dor»
 my gmail password is «correct horse battery staple»
 Netflix pw: «marmalade», don't share it
