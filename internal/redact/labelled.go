@@ -90,6 +90,8 @@ func (t text) valueAt(start int, l label, how tie) (span, bool) {
 		return t.wordsAt(start, l, how)
 	case speech.IsMeasure(rest) && count(value, isDigit) < 5, termOfArt().MatchString(value):
 		return span{}, false
+	case namesOther().MatchString(value+" ") && how < assigned && l.demand == digits:
+		return span{}, false
 	case l.demand == digits && count(value, isUpper) == len(value) && lettered().MatchString(rest):
 		return span{start, start + len(lettered().FindString(rest))}, true
 	case isDigit(value[0]) && l.demand != random:

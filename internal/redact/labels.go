@@ -68,6 +68,9 @@ func afterLabels(t text) (found []span) {
 // labelAt reads a name in its place, where it may be a part of another word, or have another meaning.
 func (t text) labelAt(place span, usual demand) label {
 	name := t.lower[place.start:place.end]
+	if otherMeaning().MatchString(t.before(place.start, 24) + name) {
+		return label{}
+	}
 	if !isLetter(name[0]) {
 		return label{place, usual}
 	}
@@ -99,6 +102,9 @@ func (t text) labelAt(place span, usual demand) label {
 func (t text) isVerdict(place span) bool {
 	return isUpper(t.even[place.start+1]) && opensLine().MatchString(t.before(place.start, 16)) && !strings.HasPrefix(t.after(place.end, 1), "=")
 }
+
+// otherMeaning is 密码 as the key to success, and 口令 as a slogan to call out.
+var otherMeaning = lazy(`(?:(?:流量|财富|成功|长寿|快乐|幸福|健康|减肥|爆款|基因|遗传)的?密码|(?:抽奖|红包|活动|直播间)口令)$`)
 
 // isVerb finds the label in "pin the image to 20250314".
 func (t text) isVerb(place span) bool {

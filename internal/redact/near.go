@@ -14,7 +14,7 @@ var (
 	namesOther = lazy(`(?:\bid|_id|commit|sha\d*|hash|fingerprint|uuid|order|ticket|request|trace|address|contract|public key|ssh-\w+|` +
 		`user(?:name)?|\bas|account|ssid|name|named|called|host|server|model|version|port|room|flat|unit|suite|ext|extension|call|dial|phone|flight|line|pid|error|status|issue|pr|rfc|iso|build|` +
 		`end(?:s|ing)(?: in| with)?|last (?:four|4)(?: digits)?|costs?|paid|limit|` +
-		`提交|指纹|地址|单号|工单|编号|工号|公钥|合约|哈希|[账帐]号|用户名?|名字?|名称|叫|型号|版本|端口|房间|电话|热线|客服|分机|拨打?|打|错误码?|报错|尾号|后[四六4]位|花了|价格|总量|数量)\W{0,3}(?:is |are |是|为)?\W{0,2}$|[$¥£€#]$`)
+		`提交|指纹|地址|单号|货号|工单|编号|工号|公钥|合约|哈希|[账帐]号|用户名?|名字?|名称|叫|型号|版本|端口|房间|电话|热线|客服|分机|拨打?|打|错误码?|报错|尾号|后[四六4]位|花了|价格|总量|数量)\W{0,3}(?:is |are |是|为)?\W{0,2}$|[$¥£€#]$`)
 	// code is a number such as locks take. A year is none, and nor is a telephone number.
 	code   = lazy(`^[#*]?(?:\d{4,8}|\d\d?(?:-\d\d?){2,3})[#*]?$`)
 	year   = lazy(`^(?:19|20)\d\d$`)

@@ -13,10 +13,10 @@ import (
 const longestRemark, mostLines = 360, 4
 
 const (
-	guarded = `\b(?:doors?|gates?|\w*lock(?:box|er)?s?|safe|alarm|keypad|key ?box|garage|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed|override)\b` +
-		`|[门锁]|钥匙[盒箱]|保险[柜箱]|[柜箱]子|行李箱|储物柜|更衣柜|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
+	guarded = `\b(?:doors?|gates?|\w*lock(?:box)?s?|safe|alarm|keypad|key ?box|garage|(?:debit|bank|credit) card|atm|suitcase|voicemail|sim|screen ?time|parental|intercom|shed|override)\b` +
+		`|[门锁]|钥匙[盒箱]|保险[柜箱]|行李箱|密码箱|取款|取钱|报警器|安防|青少年模式|家长(?:模式|控制)`
 	gettingIn = `\b(?:(?:get|gets|getting|let \w+|lets \w+|buzz \w+|log|logs|sign|signs) (?:back )?in(?:to)?|login|opens?|unlocks?|disarms?|decrypts?|unzips?|connects?|joins?)\b` +
-		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上]|连[上接]|撤防|付[款钱]|支付|转账|刷卡`
+		`|[就能可才以]开|[打解]开|开[门锁机箱]|进[门去楼]|[就能]进|解[锁压密]|登[录陆上,]|连[上接]|撤防|付[款钱]|支付|转账|刷卡`
 	// giving stands just before a value that is being given.
 	giving = `(?:\b(?:is|are|it's|its|now|was|with|using|uses?|takes|needs|set (?:to|at)|changed (?:it )?to|to)|[是为用加成到了:=→]|<-)[ #*:,"'“「]*$`
 )
@@ -37,7 +37,7 @@ var (
 	// ofOther says what else a number or a token is, with a few words between.
 	ofOther = lazy(`(?:\b(?:number|no\.|model|serial|part|sku|ref(?:erence)?|case|policy|booking|confirmation|tracking|invoice|price|quote|charged?|port|address|ssid|name|network|version|firmware|returns?|error)\b[^,.;]{0,24}` +
 		`|(?:(?:\A|[^小大账帐])号码?|型号|货号|门牌|地址|电话|价|费|金额|限额|余额|版本|固件|名字|名称|端口|返回|报错|错误|[故障]码|代码|邮编|取件码)[^,。;密加]{0,12}|\d[ -]|(?:在|\b(?:at|on|in)) ?)$`)
-	setAt        = lazy(`set at $`)
+	setAt        = lazy(`(?:set at|pens on) $`)
 	inCodeGroups = lazy(`^[A-Za-z0-9]{4,6}(?:-[A-Za-z0-9]{4,6})+$`)
 	socialNumber = lazy(`^\d{3}-\d\d-\d{4}$`)
 	shortCode    = lazy(`^[#*]?[A-D]?\d{3,8}[#*X-Z]?$`)
@@ -75,7 +75,7 @@ func (t text) dialled() (found []span) {
 	}
 	for _, match := range turns().FindAllStringIndex(t.lower, -1) {
 		lead := t.before(match[0], 48)
-		if (gives().MatchString(lead) || typesIn().MatchString(lead) || strings.HasSuffix(lead, "左") || strings.HasSuffix(lead, "右")) && !t.isOfOther(span{match[0], match[1]}) {
+		if (gives().MatchString(lead) || typesIn().MatchString(lead) || containsAny(t.lower, []string{"safe", "保险"})) && !t.isOfOther(span{match[0], match[1]}) {
 			found = append(found, span{match[0], match[1]})
 		}
 	}
@@ -85,7 +85,7 @@ func (t text) dialled() (found []span) {
 // isStrongPassword finds what a site's rules make people write, which is nothing else: both cases, a digit, and a sign inside or after.
 func isStrongPassword(value string) bool {
 	const shortest, longest = 8, 24
-	hasAll := count(value, isUpper) > 0 && count(value, isLower) > 0 && count(value, isDigit) > 0 && strings.ContainsAny(strings.TrimRight(value, "!"), "!@#$&*")
+	hasAll := count(value, isUpper) > 0 && count(value, isLower) > 0 && count(value, isDigit) > 0 && strings.ContainsAny(value, "!@#$&*") && !isExclaimed().MatchString(value)
 	return hasAll && len(value) >= shortest && len(value) <= longest && isAlnum(value[0]) && !strings.ContainsAny(value, "./\\=[]{}<>+-|")
 }
 
@@ -103,6 +103,8 @@ func (t text) isGivenCode(token span) bool {
 		return false
 	}
 	isGuarded, isEntry, isGiven := namesGuarded().MatchString(t.lower), namesEntry().MatchString(t.lower), gives().MatchString(lead)
+	// A locker's number mostly says which locker it is.
+	isGuarded = isGuarded || (isEntry || typesIn().MatchString(lead)) && containsAny(t.lower, []string{"locker", "柜"})
 	length := namesLength().FindStringSubmatch(t.lower)
 	switch {
 	case length != nil && int(words.Number(length[1])) == digits && (isGuarded || isEntry || isGiven && !t.isOfOther(token)):
@@ -150,9 +152,10 @@ func (t text) isGivenPassword(token span) bool {
 }
 
 var (
-	opensValue = lazy(`(?:\bpass|密|@[\w.-]+(?: ?[,/|]| and)?) ?$`)
-	ticket     = lazy(`^[A-Z]+-\d+$`)
-	pointsBack = lazy(`^ ?(?:<-|←|=|-+|is)[^,.]{0,30}\bpass\b`)
+	opensValue  = lazy(`(?:\bpass|密|@[\w.-]+(?: ?[,/|]| and)?) ?$`)
+	isExclaimed = lazy(`^[A-Za-z]+\d{1,2}!+$`)
+	ticket      = lazy(`^[A-Z]+-\d+$`)
+	pointsBack  = lazy(`^ ?(?:<-|←|=|-+|is)[^,.]{0,30}\bpass\b`)
 )
 
 func isHex(value string) bool {

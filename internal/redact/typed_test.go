@@ -82,6 +82,11 @@ linear gave me «lin_api_a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0».`
 
 const lookAlikes = `My password manager is Bitwarden
 Pin the image to 20250314
+my locker is 2208
+示例里写 sk-xxxxxxxxxxxxxxxxxxxx
+use postgres://USER:PASSWORD@host/db
+my recovery key is written out
+他的财富密码是复利
 密码页的色值是#0A84FF，需求单是UX-3310
 npm i Babel@7
 the new door was 1450 dollars

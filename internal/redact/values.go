@@ -13,7 +13,7 @@ var (
 		`|^[\w./-]+\.(?:txt|json|ya?ml|toml|env|pem|key|pub|conf|cfg|ini|md|py|js|ts|go|sh|kdbx|xlsx?|docx?|pdf|csv|gpg|log)$|^\.env\b` +
 		`|^(?:self|this|os|process|args|opts|options|config|cfg|env|settings|secrets|req|request|form|user|data|var)\.\w|^[a-z_][\w.]*[(\[]`)
 	// secretsName is a variable's name, as in "the key is OPENAI_API_KEY" and password=db_password.
-	secretsName = lazy(`^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PWD)$|^(?:[a-z]+_)+(?:key|token|secret|password)$`)
+	secretsName = lazy(`^(?:[A-Z]+_)*(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PWD)$|^(?:[a-z]+_)+(?:key|token|secret|password)$`)
 	// termOfArt has digits or capitals inside, and is no secret.
 	termOfArt = lazy(`(?i)^(?:1password|keepass\w*|lastpass|bitwarden|nordpass|icloud|iphone\w*|ipad\w*|macos|macbook|ios\d*|win(?:dows)?\d+|office365|yubikey|github|gitlab|openai|wi-?fi\d?|wpa\d?|` +
 		`[2m]fa|t?otp|oauth\d?|fido\d|base\d\d|utf-?\d+|md5|sha-?\d+|aes-?\d+|rsa-?\d*|ed25519|argon2\w*|pbkdf2|[bs]crypt|bip-?\d\d|[eb]rc-?20|s3|k8s|ec2|gpt-?\d\S*|v\d+(?:\.\d+)*|\d+(?:st|nd|rd|th|am|pm|[kmg]b?)|` +

@@ -59,7 +59,7 @@ func vendorTokens(t text) (found []span) {
 	for word := range runs(t.ascii, isTokenByte) {
 		word = t.trim(word, ".")
 		token := t.ascii[word.start:word.end]
-		if len(token) < shortest || len(token) > longest || !looksRandom(token) {
+		if len(token) < shortest || len(token) > longest || !looksRandom(token) || !isLiteral(token) {
 			continue
 		}
 		if otherVendors().MatchString(token) {

@@ -18,7 +18,7 @@ var (
 		`is|are|was|be|being|been|getting|going|has|have|had|must|should|can|can't|cannot|could|will|won't|needs?|do|does|don't|please|see|ask|use|try)\b(?:[ ',]|$)`)
 	// A participle or an adjective is a remark when grammar follows it, as in "hard to find" and "stored in a vault".
 	hasComplement = words.NewPattern(`^(?:\w+ly )?(?:\w+(?:ed|ing|en|ble|ult|ent|er)|hard|easy|kept|set|sent|same|close|far|good|bad|safe|long|short|valid|unique|known|reset|strong|weak|similar|due) ` +
-		`(?:in|on|at|to|by|for|from|with|as|than|every|each|after|before|again|enough|down|under|since|via|and|but|now|today|tomorrow|yesterday|next|last|soon|\w+ly)\b`)
+		`(?:in|on|at|to|by|for|from|with|as|than|every|each|after|before|again|enough|out|up|off|away|down|under|since|via|and|but|now|today|tomorrow|yesterday|next|last|soon|\w+ly)\b`)
 	// state is what can be said of any value, and all that the clause says.
 	state = words.NewPattern(`^(?:\w+ly )?(?:wrong|right|correct|incorrect|invalid|valid|weak|strong|secure|insecure|safe|unsafe|fine|ok|okay|good|bad|great|terrible|awful|long|short|simple|complex|easy|hard|tricky|` +
 		`new|old|same|different|unique|unusual|common|rare|random|private|public|secret|confidential|unknown|empty|blank|missing|lost|gone|forgotten|stolen|hidden|broken|ready|optional|mandatory|necessary|important|` +
