@@ -43,6 +43,10 @@ var (
 	shortCode    = lazy(`^[#*]?[A-D]?\d{3,8}[#*X-Z]?$`)
 )
 
+// codeCues spare most texts the patterns: one is in any text that names a guarded thing, a code or its length.
+var codeCues = strings.Fields(`lock door gate safe alarm key garage card atm suitcase voicemail sim screen parental intercom shed override code digit numbers
+	门 锁 钥匙 保险 箱 柜 取款 取钱 报警 安防 青少年 家长 位 个数`)
+
 const publicCodes = "zip postal post area country dialing dialling promo promotional discount coupon voucher referral invite error exit status response return fault diagnostic http " +
 	"paint color colour product item part model course class tax sort swift bank branch billing project cost tariff hs stock ticker booking confirmation reservation tracking pickup room meeting dress source of"
 
@@ -70,7 +74,7 @@ var (
 
 // dialled finds the combination of a safe, which is given as its turns.
 func (t text) dialled() (found []span) {
-	if !namesDial().MatchString(t.lower) {
+	if !containsAny(t.lower, codeCues) || !namesDial().MatchString(t.lower) {
 		return nil
 	}
 	for _, match := range turns().FindAllStringIndex(t.lower, -1) {
@@ -99,7 +103,10 @@ func (t text) isOfOther(token span) bool {
 func (t text) isGivenCode(token span) bool {
 	value, lead, rest := t.even[token.start:token.end], t.before(token.start, 48), t.after(token.end, 24)
 	digits := count(value, isDigit)
-	if !shortCode().MatchString(value) || digits < 6 && (speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest)) || goesOn().MatchString(rest) {
+	if !shortCode().MatchString(value) || !containsAny(t.lower, codeCues) && !typesIn().MatchString(t.before(token.start, 24)) {
+		return false
+	}
+	if digits < 6 && (speech.IsMeasure(t.after(token.start, 40)) || counts().MatchString(rest)) || goesOn().MatchString(rest) {
 		return false
 	}
 	isGuarded, isEntry, isGiven := namesGuarded().MatchString(t.lower), namesEntry().MatchString(t.lower), gives().MatchString(lead)
@@ -140,9 +147,12 @@ func (t text) namesPrivateCode() bool {
 
 func (t text) isGivenPassword(token span) bool {
 	value, lead := t.even[token.start:token.end], t.before(token.start, 48)
+	if len(value) < 7 || count(value, isLetter) < 2 {
+		return false
+	}
 	isEntered := typesIn().MatchString(lead) || namesEntry().MatchString(t.lower) && gives().MatchString(lead)
 	mixesCase := count(value, isUpper) > 0 && count(value, isLower) > 0
-	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || mixesCase && gives().MatchString(lead) && looksLikePassword(strings.ReplaceAll(value, "-", "")) || isEntered && count(value, isAlnum) == len(value) && len(value) >= 7 && count(value, isLetter) >= 2 && count(value, isDigit) >= 3
+	isShaped := looksLikePassword(strings.ReplaceAll(value, "_", "")) || mixesCase && gives().MatchString(lead) && looksLikePassword(strings.ReplaceAll(value, "-", "")) || isEntered && count(value, isAlnum) == len(value) && count(value, isDigit) >= 3
 	if !isShaped || isHex(value) || ticket().MatchString(value) || strings.HasPrefix(t.after(token.end, 1), "(") || t.isOfOther(token) {
 		return false
 	}
@@ -167,9 +177,9 @@ func (t text) isOtherwiseGiven(token span) bool {
 	const shortestKey = 32
 	value := t.even[token.start:token.end]
 	switch {
-	case namesOther().MatchString(t.before(token.start, 32)):
+	case len(value) < 8 || namesOther().MatchString(t.before(token.start, 32)):
 		return false
-	case socialNumber().MatchString(value), len(value) >= 8 && count(value, isDigit) == len(value) && namesPerson().MatchString(t.before(token.start, 32)):
+	case socialNumber().MatchString(value), count(value, isDigit) == len(value) && namesPerson().MatchString(t.before(token.start, 32)):
 		return namesPerson().MatchString(t.lower)
 	case inCodeGroups().MatchString(value):
 		isLong := strings.Count(value, "-") >= 3
