@@ -23,7 +23,7 @@ const (
 type folder map[string][]byte
 
 var (
-	pluginSources = []string{"index.js", "entry/*.js", "entry/*.json", "skills/*/*", "package.json", "openclaw.plugin.json", "README.md", "README.zh-CN.md", "LICENSE", "THIRD_PARTY_NOTICES"}
+	pluginSources = []string{"index.js", "entry/*.js", "entry/*.json", "skills/*/*", "package.json", "openclaw.plugin.json", "README.md", "README.zh-CN.md", "CHANGELOG.md", "LICENSE", "THIRD_PARTY_NOTICES"}
 	skillSources  = []string{"SKILL.md", "ganglion.mjs"}
 )
 
