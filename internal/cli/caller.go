@@ -52,18 +52,23 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 	if json.Unmarshal([]byte(os.Getenv("GANGLION_CALLER")), &known) == nil && (encodedChat == "" || known.Sender == chat.Sender.ID) {
 		return known
 	}
-	if encodedChat == "" && (inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "") {
-		return sdk.Caller{}
-	}
-	// With the skill alone there is no entry, and a turn from no channel is from one of the owner's own clients.
 	if encodedChat == "" {
-		return sdk.Caller{Owner: true, Audience: sdk.Direct}
+		return callerFromNoChannel(openclaw)
 	}
 	caller := sdk.Caller{Sender: chat.Sender.ID, Chat: chat.Chat.ID, Owner: openclaw.IsOwner("", chat.Sender.ID), Audience: sdk.Group}
 	if caller.Sender != "" && caller.Sender == caller.Chat {
 		caller.Audience = sdk.Direct
 	}
 	return caller
+}
+
+// callerFromNoChannel is for a turn that our entry did not see, as with the skill alone. It may be from one of the owner's own
+// clients, or a scheduled job that reports to a group. Only with no channel to report to is its answer sure to stay with the owner.
+func callerFromNoChannel(openclaw config.OpenClaw) sdk.Caller {
+	if inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "" || len(openclaw.ChatChannels()) > 0 {
+		return sdk.Caller{}
+	}
+	return sdk.Caller{Owner: true, Audience: sdk.Direct}
 }
 
 func localeLanguage() lang.Code {

@@ -20,12 +20,10 @@ type door struct {
 // channels gives the chat channels that are on.
 func channels(c config.OpenClaw) map[string]door {
 	doors := map[string]door{}
-	for name, section := range c.Channels {
+	for name, section := range c.ChatChannels() {
 		var d door
 		_ = json.Unmarshal(section, &d) // What cannot be read counts as open.
-		if name != "defaults" && name != "modelByChannel" && !isOff(d.Enabled) {
-			doors[name] = d
-		}
+		doors[name] = d
 	}
 	return doors
 }
