@@ -169,7 +169,10 @@ var identityTrait = words.NewPattern(`^\s*[-*] +(\*\*(?:name|creature|role|vibe|
 
 // note keeps the first line of a message: what follows is mostly pasted output.
 func (c *conversation) note(session, message string) {
-	line, _, _ := strings.Cut(message, "\n")
+	line, rest, _ := strings.Cut(message, "\n")
+	if rest != "" && facts.Claims(line) {
+		return // The rest may say whose words those are.
+	}
 	if !words.HasSubstance(line) || strings.ContainsAny(line[:1], "`<{[>") || redact.HasSecret(line) {
 		return
 	}

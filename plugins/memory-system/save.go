@@ -8,6 +8,7 @@ import (
 	"ganglion/internal/redact"
 	"ganglion/internal/words"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -114,7 +115,7 @@ func (v *visit) isNotMyCurrent(entry store.Entry) bool {
 // replacedBy finds the author's earlier values for the same thing. What a model made up replaces nothing.
 func (v *visit) replacedBy(record store.Record) ([]store.Entry, error) {
 	slot := record.Slot()
-	if slot == "" || record.Unconfirmed {
+	if slot == "" || record.Unconfirmed || facts.MayDescribe(record.Text) {
 		return nil, nil
 	}
 	earlier, err := v.store.BySlot(record.Home, slot)

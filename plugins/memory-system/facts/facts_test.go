@@ -71,9 +71,27 @@ func TestNotice(t *testing.T) {
 		"I love it":                              {},
 		"If I got married, would my taxes rise?": {},
 		"Translate: I love cats":                 {},
+
+		"I am allergic to shellfish. Where can we eat tonight?":               {Vital, "I am allergic to shellfish"},
+		"I am allergic to cats. Oh well, so much for the lodger.":             {},
+		"I don't like early calls. Should I hire her?":                        {},
+		"Morning all, a few notes before the retreat. I am allergic to nuts.": {},
+		"报名表里填的是这些。我对花粉过敏。":                                                   {},
+		"我不吃羊肉\n（新室友的要求）":                                                     {},
 	} {
 		if got := append(Notice(message), Noticed{})[0]; got != want {
 			t.Errorf("%q gave %+v", message, got)
+		}
+	}
+}
+
+func TestANameThatMayBeAnAdjectiveReplacesNothing(t *testing.T) {
+	for text, want := range map[string]bool{
+		"my name is Irish": true, "My surname is Portuguese.": true, "my last name is Welsh": true,
+		"my name is Iris": false, "my name is now Manish": false, "my favourite food is Japanese": false,
+	} {
+		if MayDescribe(text) != want {
+			t.Errorf("%q is not %v", text, want)
 		}
 	}
 }

@@ -213,3 +213,16 @@ func englishSlot(statement string) string {
 	}
 	return ""
 }
+
+var (
+	wordForName = words.NewPattern(`name is ([a-z]+)$`)
+	// adjective goes by English endings, and has the names of languages that lack one.
+	adjective = words.NewPattern(`(?:ish|ese|[ie]an|ic|ical|ous|ful|less|ive)$|^(?:french|greek|welsh|dutch|german|hebrew|latin|czech|thai|hindi|urdu|swiss|sanskrit)$`)
+)
+
+// MayDescribe reports whether a statement with a slot can be read as a remark too: "my name is Irish" beside "my name is Manish".
+// It can be replaced, and replaces nothing.
+func MayDescribe(text string) bool {
+	word := wordForName().FindStringSubmatch(words.Canonical(text))
+	return word != nil && adjective.In(word[1])
+}

@@ -50,33 +50,55 @@ type Noticed struct {
 	Text string
 }
 
-// Notice finds such sentences among a message's own words. It reads on to the next line only while every line has one or is a greeting,
-// since what follows a question, a request or a title is mostly pasted.
+// Notice finds such sentences in a message that is surely in its sender's own voice. Nothing marks a paste, and there is no end to
+// the ways of presenting one. So every other sentence must be accounted for: a greeting, a short cry, or more in the same voice.
 func Notice(message string) (found []Noticed) {
-	if utf8.RuneCountInString(message) > longestNoticed || quotes.In(words.Fold(message)) {
+	if utf8.RuneCountInString(message) > longestNoticed || quotes.In(words.Fold(message)) || speech.Own(message) != strings.TrimSpace(message) {
 		return nil
 	}
-	for line := range strings.Lines(speech.Own(message)) {
-		inLine := noticeIn(words.NewSpan(line))
-		if len(inLine) == 0 && (len(found) > 0 || words.HasSubstance(line)) {
-			break
+	whole := words.NewSpan(message)
+	for _, at := range sentences().FindAllStringIndex(whole.Folded, -1) {
+		sentence := words.NewSpan(strings.TrimSpace(whole.Slice(at[0], at[1]).Typed))
+		noticed, isNoticed := noticeIn(sentence)
+		switch {
+		case isNoticed:
+			found = append(found, noticed)
+		case !words.HasSubstance(sentence.Typed), len(found) == 0 && cry.In(sentence.Folded):
+		case len(found) == 0 || !goesOnInOwnVoice(sentence.Folded):
+			return nil
 		}
-		found = append(found, inLine...)
 	}
 	return found
 }
 
-func noticeIn(line words.Span) (found []Noticed) {
-	for _, at := range sentences().FindAllStringIndex(line.Folded, -1) {
-		sentence := request.Strip(words.NewSpan(strings.TrimSpace(line.Slice(at[0], at[1]).Typed)))
-		if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
-			continue
-		}
-		if kind := kindOf(sentence.Folded); kind != 0 && (kind != Taste && !aboutAllergy.In(sentence.Folded) || !passing.In(strings.TrimRight(sentence.Folded, "。!."))) {
-			found = append(found, Noticed{kind, strings.TrimRight(sentence.Typed, "。！!；;.")})
-		}
+// Claims reports whether a text has a sentence that Notice would take, were it sure whose that is.
+func Claims(text string) bool {
+	return slices.ContainsFunc(sentences().FindAllString(words.Fold(text), -1), func(sentence string) bool {
+		_, isNoticed := noticeIn(words.NewSpan(strings.TrimSpace(sentence)))
+		return isNoticed
+	})
+}
+
+func noticeIn(sentence words.Span) (Noticed, bool) {
+	sentence = request.Strip(sentence)
+	if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
+		return Noticed{}, false
 	}
-	return found
+	kind := kindOf(sentence.Folded)
+	isAboutTheTalk := (kind == Taste || aboutAllergy.In(sentence.Folded)) && passing.In(strings.TrimRight(sentence.Folded, "。!."))
+	return Noticed{kind, strings.TrimRight(sentence.Typed, "。！!；;.")}, kind != 0 && !isAboutTheTalk
+}
+
+var (
+	// cry is a sentence such as "Big news!". One with no full stop is a title or a name.
+	cry      = words.NewPattern(`^(?:[a-z']+(?: [a-z']+)?|\p{Han}{1,4})[.。!]+$`)
+	opensOwn = words.NewPattern(`^(?:[我帮请]|给我|推荐|(?:i|we|please|help|suggest|recommend|any)\b)`)
+	another  = words.NewPattern(`[他她]|\b(?:he|she|they|him|her|them|his|their)\b`)
+)
+
+// goesOnInOwnVoice holds for a question, an order or a first-person sentence that brings in nobody who could have said what came before.
+func goesOnInOwnVoice(sentence string) bool {
+	return (asks.In(sentence) || opensOwn.In(sentence)) && !another.In(sentence)
 }
 
 // Asks reports whether a text is, or holds, a question.
