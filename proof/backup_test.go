@@ -127,3 +127,15 @@ func TestABadBackupChangesNothing(t *testing.T) {
 	_, err := p.call("backup", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "thesis.txt"), []byte("mine")))
 	hosttest.Holds(t, err, "已经存在")
 }
+
+func TestARestoreKeepsALaterMemoryThatAFormatterHasWrapped(t *testing.T) {
+	p := start(t, t.TempDir())
+	p.must("memory.save", `{"text": "the printer is by the kitchen"}`)
+	file := backupOf(p, false)
+	p.must("memory.save", `{"text": "the spare toner is in the basement"}`)
+	days, _ := filepath.Glob(filepath.Join(p.root, "ganglion/agents/main/memory/daily/*.md"))
+	content, _ := os.ReadFile(days[0])
+	writeFile(t, days[0], bytes.Replace(content, []byte("toner is"), []byte("toner\n  is"), 1))
+	p.must("restore", `{"file": %q, "overwrite": true}`, file)
+	hosttest.Holds(t, p.must("memory.search", `{"query": "toner printer"}`), "basement", "kitchen")
+}

@@ -244,3 +244,41 @@ func TestVersion1HashesGoUnderTheKeyAndStillWork(t *testing.T) {
 		hosttest.Lacks(t, k.Stored("ganglion"), hash)
 	}
 }
+
+func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
+	for i, how := range []string{"by id", "by words", "sealed"} {
+		k, fact := newTalk(t), facts[i%len(facts)]
+		id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
+		for _, spread := range spreads {
+			spread(k, fact.text)
+		}
+		file := filepath.Join(t.TempDir(), "backup.tar.gz")
+		k.call("backup", `{"file": %q}`, file)
+		k.hide(how, id, fact.text)
+		k.call("restore", `{"file": %q, "overwrite": true}`, file)
+		k.Close()
+		for _, name := range filesIn(k.Root) {
+			if strings.Contains(k.Stored(name), fact.mark) {
+				t.Errorf("%s: it is back in %s", how, name)
+			}
+		}
+	}
+}
+
+func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
+	for i, how := range []string{"by id", "sealed"} {
+		k, fact := newTalk(t), facts[i]
+		id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
+		k.Write("memory/experiments/experiments.jsonl", `{"id": "exp_hand", "task": "write the notice to quit", "lesson": "`+fact.text+`"}`+"\n")
+		attached := func() string { return k.Say(k.owner, "write the notice to quit").Context }
+		hosttest.Holds(t, attached(), "exp_hand")
+		k.hide(how, id, fact.text)
+		hosttest.Lacks(t, attached()+synced(k.Rig), fact.mark)
+		hosttest.Holds(t, k.call("notes.search", `{"query": "notice"}`), "exp_hand", `"withheld":true`)
+		k.owner.Via = sdk.ViaTool
+		hosttest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`), fact.mark)
+		k.owner.Via = sdk.ViaCLI
+		k.call("notes.restore", `{"id": "exp_hand"}`)
+		hosttest.Holds(t, attached(), "exp_hand")
+	}
+}

@@ -200,3 +200,6 @@ func (f *Findings) AddFailure(language lang.Code, check string, severity Severit
 		f.Findings = append(f.Findings, Finding{check, severity, failure.Message, failure.Hint})
 	}
 }
+
+// RestoredFolder is where a restore puts the Markdown files of the memory store, inside that store, for OnSettle to take in.
+const RestoredFolder = ".restored"

@@ -64,7 +64,7 @@ func isDisposable(parts []string) bool {
 		return true
 	}
 	return slices.ContainsFunc(parts, func(part string) bool {
-		return slices.Contains([]string{".index", ".vectors", ".secrets", ".lease", ".started"}, part) || slices.Contains([]string{".lock", ".bak", ".orig", ".swp"}, path.Ext(part)) ||
+		return slices.Contains([]string{".index", ".vectors", ".secrets", ".lease", ".started", sdk.RestoredFolder}, part) || slices.Contains([]string{".lock", ".bak", ".orig", ".swp"}, path.Ext(part)) ||
 			strings.HasSuffix(part, "~") || durable.IsLeftover(part)
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/sdk"
 )
 
 // Restored is what a restore did.
@@ -28,6 +28,7 @@ type way int
 
 const (
 	replace   way = iota // Only when asked.
+	stage                // The same, but its store does it, and keeps what it has learned since.
 	keepLocal            // What is here is newer, and nothing to miss.
 	addAfter             // A set of lines, or a file that others append to without our lock.
 	addBefore            // A log in the order of time.
@@ -44,6 +45,8 @@ func wayOf(name string) way {
 		return keepLocal
 	case path.Ext(name) == ".jsonl" && slices.Contains([]string{"memory", "heartbeat", "persona"}, store):
 		return addBefore
+	case store == "memory" && strings.EqualFold(path.Ext(name), ".md"):
+		return stage
 	}
 	return replace
 }
@@ -66,7 +69,7 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 		return done, err
 	}
 	for _, e := range a.entries {
-		if err := e.restore(filepath.Join(root, e.name)); err != nil {
+		if err := e.restore(root); err != nil {
 			return done, err
 		}
 		done.Stores = count(done.Stores, e.name, int64(len(e.content)))
@@ -76,87 +79,86 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 
 func (a *Archive) conflicts(root string) (names []string, _ error) {
 	for _, e := range a.entries {
+		if how := wayOf(e.name); how != replace && how != stage {
+			continue
+		}
 		local, err := durable.Read(filepath.Join(root, e.name))
 		if err != nil {
 			return nil, err
 		}
-		if len(local) > 0 && wayOf(e.name) == replace && !bytes.Equal(local, e.content) {
+		if len(local) > 0 && !bytes.Equal(local, e.content) {
 			names = append(names, e.name)
 		}
 	}
 	return names, nil
 }
 
-func (e entry) restore(file string) error {
+func (e entry) restore(root string) error {
+	file := filepath.Join(root, e.name)
 	local, err := durable.Read(file)
 	if err != nil || local != nil && bytes.Equal(local, e.content) {
 		return err
 	}
-	how := wayOf(e.name)
-	if len(local) == 0 || how == replace {
-		if err := durable.Write(file, withLater(e, local)); err != nil {
-			return err
+	switch how := wayOf(e.name); {
+	case how == stage:
+		agent, store := storeOf(e.name)
+		folder := path.Join(agentsFolder, agent, store)
+		return e.writeTo(filepath.Join(root, folder, sdk.RestoredFolder, strings.TrimPrefix(e.name, folder)))
+	case how == replace || len(local) == 0:
+		return e.writeTo(file)
+	case how == addAfter:
+		if missing := linesNotIn(local, e.content); len(missing) > 0 {
+			return durable.Append(file, missing)
 		}
-		return os.Chtimes(file, e.changed, e.changed) // A line typed by hand is as old as its file.
-	}
-	if how == addAfter {
-		return appendMissing(file, local, e.content)
-	}
-	if missing := linesNotIn(local, e.content, occasion); how == addBefore && len(missing) > 0 {
-		return durable.Write(file, append(missing, local...))
+	case how == addBefore:
+		if missing := eventsNotIn(local, e.content); len(missing) > 0 {
+			return durable.Write(file, append(missing, local...))
+		}
 	}
 	return nil
 }
 
-func appendMissing(file string, local, saved []byte) error {
-	if missing := linesNotIn(local, saved, wording); len(missing) > 0 {
-		return durable.Append(file, missing)
+func (e entry) writeTo(file string) error {
+	if err := durable.Write(file, e.content); err != nil {
+		return err
 	}
-	return nil
+	return os.Chtimes(file, e.changed, e.changed) // A line typed by hand is as old as its file.
 }
 
-// memoryLine is a whole memory as the store writes it, with its id.
-var memoryLine = words.NewPattern(`^- (\[id:[^\]]+\]) .*-->\s*$`)
-
-// withLater keeps the memories of a replaced file that were saved or changed since the backup. Other files may point to them, and
-// one that was sealed outranks the backup's clear line. So what gives way is only what was done to the file by hand.
-func withLater(e entry, local []byte) []byte {
-	if _, store := storeOf(e.name); store != "memory" {
-		return e.content
-	}
-	var later []byte
-	for line := range bytes.Lines(linesNotIn(e.content, local, wording)) {
-		match := memoryLine().FindSubmatch(line)
-		if match != nil && (!bytes.Contains(e.content, match[1]) || bytes.Contains(line, []byte(`"revision":`))) {
-			later = append(later, line...)
-		}
-	}
-	if len(later) == 0 {
-		return e.content
-	}
-	return slices.Concat(bytes.TrimRight(e.content, "\n"), []byte("\n"), later)
-}
-
-func wording(line []byte) string { return string(line) }
-
-// occasion knows a line of a log by when it was written, since a forget may have taken words out of it here.
-func occasion(line []byte) string {
-	var event struct{ Time, Action string }
-	if json.Unmarshal(line, &event) != nil || event.Time == "" {
-		return string(line)
-	}
-	return event.Time + " " + event.Action
-}
-
-func linesNotIn(local, saved []byte, identity func([]byte) string) (missing []byte) {
+func linesNotIn(local, saved []byte) (missing []byte) {
 	known := map[string]bool{"": true}
 	for line := range bytes.Lines(local) {
-		known[identity(bytes.TrimSpace(line))] = true
+		known[string(bytes.TrimSpace(line))] = true
 	}
 	for line := range bytes.Lines(saved) {
-		if line = bytes.TrimSpace(line); !known[identity(line)] {
-			missing = append(append(missing, line...), '\n')
+		if line = bytes.TrimSpace(line); !known[string(line)] {
+			missing = append(missing, line...)
+			missing = append(missing, '\n')
 		}
 	}
 	return missing
+}
+
+// eventsNotIn is linesNotIn for a log, out of whose lines a forget may have taken words here.
+// So each line that only this log has stands for one saved line of the same time and action.
+func eventsNotIn(local, saved []byte) (missing []byte) {
+	altered := map[occasion]int{}
+	for line := range bytes.Lines(linesNotIn(saved, local)) {
+		altered[occasionOf(line)]++
+	}
+	for line := range bytes.Lines(linesNotIn(local, saved)) {
+		if when := occasionOf(line); when.Time != "" && altered[when] > 0 {
+			altered[when]--
+			continue
+		}
+		missing = append(missing, line...)
+	}
+	return missing
+}
+
+type occasion struct{ Time, Action string }
+
+func occasionOf(line []byte) (when occasion) {
+	_ = json.Unmarshal(line, &when) // A torn line has no time.
+	return when
 }

@@ -41,7 +41,7 @@ func oneLine(text string, limit int) string {
 // fixesAmong picks the notes worth offering.
 func fixesAmong(notes []api.Note) (fixes []api.Note) {
 	for _, note := range notes {
-		if !note.Retired && adviceOf(note) != "" && len(fixes) < maxFixes && !slices.ContainsFunc(fixes, func(other api.Note) bool { return adviceOf(other) == adviceOf(note) }) {
+		if !note.Retired && !note.Withheld && adviceOf(note) != "" && len(fixes) < maxFixes && !slices.ContainsFunc(fixes, func(other api.Note) bool { return adviceOf(other) == adviceOf(note) }) {
 			fixes = append(fixes, note)
 		}
 	}

@@ -35,6 +35,11 @@ func keepLast(notes []api.Note, note api.Note, limit int) []api.Note {
 	return append(notes[max(0, len(notes)+1-limit):], note)
 }
 
+// isListed shows a withheld note to its writer, who may want to delete it, and to no model.
+func isListed(note api.Note, caller sdk.Caller) bool {
+	return !note.Retired && (!note.Withheld || !caller.FromModel())
+}
+
 // holding gives the experiments that hold a text literally.
 func (s *service) holding(caller sdk.Caller, in api.SearchInput) (found api.Notes, err error) {
 	found.Results = []api.Note{}
@@ -45,7 +50,7 @@ func (s *service) holding(caller sdk.Caller, in api.SearchInput) (found api.Note
 		if note.Attempt != nil {
 			texts = append(texts, note.Attempt.Description)
 		}
-		if note.Source == "" && !note.Retired && strings.Contains(words.Fold(strings.Join(texts, " ")), query) {
+		if note.Source == "" && isListed(note, caller) && strings.Contains(words.Fold(strings.Join(texts, " ")), query) {
 			found.Results = keepLast(found.Results, note, in.Limit)
 		}
 	})
@@ -57,7 +62,7 @@ func (s *service) lessons(caller sdk.Caller, in api.LessonsInput) (api.LessonLis
 	learned, distilled := []api.Note{}, []api.Note{}
 	unreadable, err := s.book.Each(caller.Agent, func(note api.Note) {
 		switch {
-		case note.Lesson == "" || note.Retired || in.Tag != "" && !slices.ContainsFunc(note.Tags, func(tag string) bool { return strings.EqualFold(tag, in.Tag) }):
+		case note.Lesson == "" || !isListed(note, caller) || in.Tag != "" && !slices.ContainsFunc(note.Tags, func(tag string) bool { return strings.EqualFold(tag, in.Tag) }):
 		case note.Source == "":
 			learned = keepLast(learned, note, in.Limit)
 		default:

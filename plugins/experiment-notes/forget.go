@@ -79,15 +79,26 @@ const (
 	stays fate = iota
 	isNamed
 	isRetired
+	isWithheld
 	isErased
 )
 
-// fateOf erases only what is certainly a copy. rare says that few notes hold the words without the whole text.
+// fateOf touches no line but our own. rare says that few notes hold the words without the whole text.
 func fateOf(record api.Record, agent string, in sdk.Erasure, rare bool) fate {
+	fate := fateByWords(record, in, rare)
+	switch {
+	case isOurCopy(record, agent):
+		return fate
+	case record.Agent == "" && (fate == isErased || fate == isRetired):
+		return isWithheld
+	}
+	return isNamed
+}
+
+// fateByWords erases only what is certainly a copy.
+func fateByWords(record api.Record, in sdk.Erasure, rare bool) fate {
 	texts := erasure.Of(in.Texts...)
 	switch {
-	case !isOurCopy(record, agent):
-		return isNamed
 	case in.Outdated && !texts.In(record.Lesson):
 		return stays
 	case in.Outdated && record.Source != "correction":
@@ -125,7 +136,12 @@ func (s *service) eraseCopies(caller sdk.Caller, in sdk.Erasure) (left sdk.Lefto
 		}
 		ids[fate] = append(ids[fate], record.ID)
 	}
-	if err := errors.Join(s.replace(ids[isErased], remains), s.book.Mark(book.Retired, 0, ids[isRetired]...)); err != nil {
+	err = errors.Join(
+		s.replace(ids[isErased], remains),
+		s.book.Mark(book.Retired, 0, ids[isRetired]...),
+		s.book.Mark(book.Withheld, 0, ids[isWithheld]...),
+	)
+	if err != nil {
 		return left, err
 	}
 	if !in.Outdated {
@@ -176,6 +192,7 @@ func (s *service) leftovers(ids map[fate][]string, language lang.Code) (left sdk
 	left.Erased = notes(ids[isErased], lang.Text{})
 	left.Places = slices.Concat(
 		notes(ids[isNamed], lang.T(" (%s)", "（%s）", filepath.Dir(s.book.PathOf(api.Record{})))),
+		notes(ids[isWithheld], lang.T(" (%s; no longer offered or synced)", "（%s；不再提供给模型，也不再同步）", filepath.Dir(s.book.PathOf(api.Record{})))),
 		notes(ids[isRetired], lang.T(" (retired, so no longer offered)", "（已停用，不再提供给模型）")),
 	)
 	if remote := s.lastRemote(); remote != "" && slices.ContainsFunc(ids[isErased], s.book.IsShared) {

@@ -45,3 +45,26 @@ func TestAHashCollisionHidesNoNote(t *testing.T) {
 	r.log(api.LogInput{Task: "look at order 209407"})
 	holds(t, tasks(r.all(owner)), "walrus")
 }
+
+func TestTheLedgerKeepsNoHashOfAnErasedLine(t *testing.T) {
+	const line = `{"task": "the safe opens with 4821", "outcome": "success"}` + "\n"
+	here, there, remote := newRig(t), newRig(t), bareRepository(t)
+	exchange := func(machines ...rig) {
+		for _, machine := range machines {
+			hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+		}
+	}
+	here.Write(experiments, line)
+	id := here.all(owner)[0].ID
+	exchange(here, there)
+	hosttest.Must(here.Rig, api.Share, owner, api.IDInput{ID: id})
+	hosttest.Must(here.Rig, api.Forget, owner, api.IDInput{ID: id})
+	exchange(here, there, here)
+	lacks(t, here.Stored(""), id)
+	equal(t, len(there.all(owner)), 0)
+
+	here.Write(experiments, line)
+	equal(t, len(here.all(owner)), 0)
+	exchange(here)
+	lacks(t, here.Stored("")+tip(remote), "safe opens")
+}

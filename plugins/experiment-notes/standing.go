@@ -21,7 +21,7 @@ func (s *service) propose(caller sdk.Caller, tags []string) (api.Distilled, erro
 	_, err := s.book.Each(caller.Agent, func(note api.Note) {
 		kept[note.Lesson] = true
 		command, failure, fix := note.Parts()
-		if note.Retired || fix == "" || len(tags) > 0 && !slices.ContainsFunc(note.Tags, func(tag string) bool { return slices.Contains(tags, tag) }) {
+		if note.Retired || note.Withheld || fix == "" || len(tags) > 0 && !slices.ContainsFunc(note.Tags, func(tag string) bool { return slices.Contains(tags, tag) }) {
 			return
 		}
 		sig := signature.Of(command, failure)
@@ -86,5 +86,6 @@ func (s *service) share(caller sdk.Caller, in api.IDInput) (api.Note, error) {
 func (s *service) restore(caller sdk.Caller, in api.IDInput) (api.Note, error) {
 	note, err := s.mark(caller, in.ID, book.Restored)
 	note.Retired = false
+	note.Withheld = false
 	return note, err
 }

@@ -117,6 +117,9 @@ func (s *service) exchangeNotes(c checkout, agent string, result *api.Synced) er
 	sending := map[string][]api.Record{}
 	var sharing []string
 	if _, err := s.book.Each(agent, func(note api.Note) {
+		if note.Withheld {
+			return
+		}
 		if note.Agent != "" && !note.Shared {
 			sharing = append(sharing, note.ID)
 		}
@@ -158,9 +161,12 @@ func (s *service) receive(c checkout, file string, there map[string]bool, result
 	}
 	var kept []byte
 	var received []api.Record
+	var tombstones []book.Entry
 	for line := range bytes.Lines(content) {
 		record, ok := book.Decode(line, file)
 		if ok && s.book.IsDeleted(record.ID) {
+			// Ours may be under an alias that other machines cannot read. This one tells nothing that the remote's history does not.
+			tombstones = append(tombstones, book.Tombstone(record.ID))
 			continue
 		}
 		if kept = append(kept, line...); !ok || there[record.ID] {
@@ -174,5 +180,5 @@ func (s *service) receive(c checkout, file string, there map[string]bool, result
 		}
 	}
 	result.Received += len(received)
-	return errors.Join(s.book.Append(file, received...), durable.Write(c.path(file), kept))
+	return errors.Join(s.book.Append(file, received...), durable.Write(c.path(file), kept), durable.AppendLines(c.path(ledgerFile), tombstones...))
 }

@@ -74,7 +74,7 @@ func New() sdk.Plugin {
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
 			recalls(sdk.OnSearch, func(_ *visit, in sdk.Lookup) string { return in.Query }, (*visit).onSearch),
 			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
-			writes(sdk.OnSettle, func(*visit, sdk.None) (sdk.None, error) { return sdk.None{}, nil }), // Entering the store does it.
+			writes(sdk.OnSettle, (*visit).onSettle),
 			reads(sdk.OnCheckup, (*visit).onCheckup),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 		},

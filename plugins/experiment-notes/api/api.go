@@ -76,6 +76,8 @@ type Note struct {
 	Failed  int  `json:"failed"` // How often it was offered and the same failure followed.
 	Retired bool `json:"retired,omitempty"`
 	Shared  bool `json:"shared,omitempty"`
+	// Withheld is set on a note of the user's own that holds words which were forgotten, made P0 or corrected.
+	Withheld bool `json:"withheld,omitempty"`
 }
 
 const terminal = sdk.CLI | sdk.MCP

@@ -33,7 +33,7 @@ func (n Note) Render(language lang.Code) string {
 	if n.Count > 1 {
 		text = text.Then(lang.Plain(fmt.Sprintf(" ×%d", n.Count)))
 	}
-	if n.Retired {
+	if n.Retired || n.Withheld {
 		text = text.Then(lang.T(" (retired)", "（已停用）"))
 	}
 	_, failure, fix := n.Parts()

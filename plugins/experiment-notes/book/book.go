@@ -16,9 +16,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/cespare/xxhash/v2"
-
 	"ganglion/internal/dates"
+	"ganglion/internal/digest"
 	"ganglion/internal/durable"
 	"ganglion/internal/meaning"
 	"ganglion/internal/redact"
@@ -35,9 +34,13 @@ const (
 )
 
 // indexFormat changes with the labels, the keys and package signature.
-const indexFormat = "notes-2"
+const indexFormat = "notes-3"
 
-const unreadableKey = "unreadable"
+// Keys in the index.
+const (
+	unreadableKey = "unreadable"
+	hashedIDKey   = "hashed id"
+)
 
 // The bits of a document's label.
 const (
@@ -54,11 +57,14 @@ type Book struct {
 	vectors     *meaning.Cache
 	stamps      [2]search.File
 	ledger      ledger
+	keys        *digest.Keys
+	ring        digest.Ring
 }
 
 // Open touches no file. The embedder is sdk.Env's.
 func Open(root, embedder string) *Book {
 	b := &Book{shared: filepath.Join(root, "memory", "experiments"), own: filepath.Join(root, "ganglion", "notes")}
+	b.keys = digest.Open(root)
 	// expnote.py takes no lock, and needs none for an append.
 	b.Gate = search.NewGate(filepath.Join(b.own, ".lock"), b.refresh)
 	b.index = search.New(search.Options{Root: b.shared, Dir: filepath.Join(b.own, ".index"), Format: indexFormat, Parse: parse})
@@ -91,7 +97,11 @@ func (b *Book) refresh(force bool) error {
 		b.index.Sync(files)
 		b.stamps = stamps
 	}
-	return b.ledger.refresh()
+	err := b.ledger.refresh()
+	if b.ledger.hasAliases {
+		b.ring = b.keys.Existing()
+	}
+	return err
 }
 
 func (b *Book) list() ([]search.File, error) {
@@ -109,7 +119,7 @@ func Decode(line []byte, file string) (record api.Record, ok bool) {
 		return record, false
 	}
 	if record.ID == "" {
-		record.ID = fmt.Sprintf("exp_%012x", xxhash.Sum64(line)>>16)
+		record.ID = idFromContent(line)
 	}
 	record.Outcome = strings.ToLower(strings.TrimSpace(record.Outcome))
 	record.Tags = append([]string{}, slices.DeleteFunc(record.Tags, func(tag string) bool { return tag == "" })...)
@@ -126,6 +136,9 @@ func parse(file search.File, content []byte) (docs []search.Doc) {
 		offset += len(line)
 		if record, ok := Decode(line, file.Of); ok {
 			describe(&doc, record, cutter)
+			if record.ID == idFromContent(line) {
+				doc.Keys = append(doc.Keys, hashedIDKey)
+			}
 		} else if len(trimmed(line)) == 0 {
 			continue
 		}

@@ -3,6 +3,7 @@ package book
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,7 +60,31 @@ func (b *Book) EraseDeleted() error {
 			ids = append(ids, id)
 		}
 	}
+	hashed, err := b.hashedIDs()
+	if err != nil {
+		return err
+	}
+	for id := range hashed {
+		if b.deletedAlias(id) != "" {
+			ids = append(ids, id)
+		}
+	}
 	return b.erase(ids)
+}
+
+// hashedIDs gives the ids that are hashes of their lines.
+func (b *Book) hashedIDs() (map[string]bool, error) {
+	ids := map[string]bool{}
+	for ref := range b.index.Lookup(hashedIDKey) {
+		line, err := b.index.Read(ref)
+		if err != nil {
+			return nil, err
+		}
+		if record, _ := Decode(line, ref.File.Of); record.ID == idFromContent(line) {
+			ids[record.ID] = true
+		}
+	}
+	return ids, nil
 }
 
 func (b *Book) linesOf(id string) (records []api.Record, refs []search.Ref, _ error) {
@@ -88,7 +113,12 @@ func (b *Book) erase(ids []string) error {
 			texts = append(texts, embedded(record))
 		}
 	}
-	if err := b.vectors.Erase(texts...); err != nil {
+	hashed, err := b.hashedIDs()
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(hashed, func(id string, _ bool) bool { return !slices.Contains(ids, id) })
+	if err := errors.Join(b.disguise(hashed), b.vectors.Erase(texts...)); err != nil {
 		return err
 	}
 	return b.blank(lines)

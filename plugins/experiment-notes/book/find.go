@@ -24,8 +24,9 @@ func (b *Book) note(line []byte, ref search.Ref, agent string) (api.Note, bool) 
 	record, ok := Decode(line, ref.File.Of)
 	standing := b.ledger.notes[record.ID]
 	note := api.Note{Record: record, Count: 1 + standing.repeats, Helped: standing.helped, Failed: standing.failed, Retired: standing.retired(), Shared: standing.shared}
+	note.Withheld = standing.withheld()
 	isAnothers := record.Agent != "" && record.Agent != agent && !standing.shared
-	return note, ok && !standing.deleted && !isAnothers && !b.isReplaced(record.ID)
+	return note, ok && !b.IsDeleted(record.ID) && !isAnothers && !b.isReplaced(record.ID)
 }
 
 // isReplaced reads the note that the index names, since any word of any note can have the same hash as the key.
@@ -172,7 +173,7 @@ func (b *Book) RankBy(agent string, q Query) ([]api.Note, search.Ranking, error)
 				refs = append(refs, hit.Ref)
 			}
 		}
-		notes, err := b.load(refs, agent, q.Limit, func(note api.Note) bool { return !note.Retired })
+		notes, err := b.load(refs, agent, q.Limit, func(note api.Note) bool { return !note.Retired && !note.Withheld })
 		if err != nil || len(notes) == q.Limit || len(refs) < depth || depth > 5000 {
 			return notes, ranking, err
 		}
