@@ -26,7 +26,7 @@ const (
 const (
 	labelEnd = `^(?: ?(?:number|no\.|code|号码?|码|#))?(?: ?\([^()\n]{1,40}\))?[*"'” ]*`
 	ofWhat   = `(?:(?:for|to|of|on|at|in|from) (?:[^\s:,]+ ){0,5}?[^\s:,]+? ?|(?:that )?(?:i|we|s?he|they) (?:just )?(?:use|set|chose|\w+ed|gave|made) (?:[^\s:,]+ ){0,4}?)?(?:,[^,.\n]{1,50}, )?`
-	isNow    = `(?:(?:is|are|was|were|'s|will be|should be|has been|got|now|just|still|currently|actually|simply|(?:re)?set to|changed to|updated to|as follows)\b[ ,]*)+`
+	isNow    = `(?:\b(?:is|are|was|were|'s|will be|should be|has been|got|now|just|still|currently|actually|simply|(?:re)?set to|changed to|updated to|as follows)\b[ ,]*)+`
 	zhIsNow  = `(?:我|你|现在|目前|已经?|还|就|都|也|统一|默认|暂时|重新|刚刚?|给|被|应该|好像|分别|,| )*(?:(?:修?改|换|设置?|重置|更新|变)(?:成|为|的是)了?|用的是|设的是?|是|为|叫|如下)`
 )
 

@@ -129,3 +129,5 @@ func firstGroup(match []int, from int) span {
 	}
 	return span{match[0], match[1]}
 }
+
+func (s span) overlaps(other span) bool { return s.start < other.end && other.start < s.end }

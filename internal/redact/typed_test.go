@@ -8,7 +8,8 @@ import (
 )
 
 // Each secret is between « and ». All are made up.
-const typedSecrets = `my password is «swordfish»
+const typedSecrets = `I set the bank password to «Harbour7lights» this evening
+my password is «swordfish»
 at the back gate just key in «6620»
 the bike lock is set to «0418»
 跟快递员说进楼输«880412»

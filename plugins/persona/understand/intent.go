@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 
 	"ganglion/internal/words"
+	"ganglion/kit/linear"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk/lang"
 )
@@ -21,45 +20,14 @@ const intentCharacters = 200
 // Chat is first, so that it wins a tie.
 var intents = [...]api.Intent{api.Chat, api.Command, api.Task, api.Question, api.Confirm, api.Cancel, api.Complaint, api.Praise, api.Correction}
 
-// scores has one number for each of intents.
-type scores [len(intents)]int
-
-// weights is a linear classifier: what a feature adds to each intent.
-type weights func(feature string) scores
-
 // weightsTable is written by `go test ./plugins/persona/understand -retrain`, in the order of its features.
 //
 //go:embed weights.tsv
 var weightsTable string
 
-var weightRows = sync.OnceValue(func() []string { return strings.Split(strings.TrimSpace(weightsTable), "\n") })
+var classifier = linear.Load(weightsTable, len(intents))
 
-// trained searches the table where it is, since a map of it would take a third of the plugin's memory.
-func trained(feature string) (row scores) {
-	at, found := slices.BinarySearchFunc(weightRows(), feature, func(line, feature string) int {
-		return strings.Compare(line[:strings.IndexByte(line, '\t')], feature)
-	})
-	if found {
-		for i, cell := range strings.Split(strings.TrimSpace(weightRows()[at]), "\t")[1:] {
-			row[i], _ = strconv.Atoi(cell) // An empty cell is zero.
-		}
-	}
-	return row
-}
-
-func score(w weights, features []string) (total scores) {
-	for _, feature := range features {
-		for i, weight := range w(feature) {
-			total[i] += weight
-		}
-	}
-	return total
-}
-
-func intentOf(features []string) api.Intent {
-	total := score(trained, features)
-	return intents[slices.Index(total[:], slices.Max(total[:]))]
-}
+func intentOf(features []string) api.Intent { return intents[linear.Best(classifier.Scores(features))] }
 
 var token = words.NewPattern(`[a-z]+|\d+|[^\s']`)
 
@@ -90,9 +58,9 @@ func featuresOf(text string) []string {
 
 // AsksNothing reports whether a text shows no sign of a request, as a bare name does.
 func AsksNothing(text string) bool {
-	const clearSign = 20 // Half the margin of training.
+	const clearSign = linear.Margin / 2
 	text = words.Fold(lang.Clip(text, intentCharacters))
-	total := score(trained, featuresOf(text))
+	total := classifier.Scores(featuresOf(text))
 	shows := func(intent api.Intent) bool { return total[slices.Index(intents[:], intent)] >= clearSign }
 	return guess(text, sentimentOf(text)) == api.Chat && !slices.ContainsFunc([]api.Intent{api.Command, api.Task, api.Question}, shows)
 }
