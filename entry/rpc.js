@@ -1,4 +1,4 @@
-// JSON-RPC 2.0 in both directions, one object a line. internal/bridge is the other end.
+// JSON-RPC 2.0 in both directions, one object a line. internal/adapter/openclaw/bridge is the other end.
 import { createInterface } from "node:readline";
 
 /**

@@ -13,6 +13,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	memory "ganglion/plugins/memory-system/api"
+	"ganglion/sdk/sdktest"
 )
 
 func backupOf(p *pack, withKey bool) string {
@@ -36,13 +37,13 @@ func TestABackupTakenDuringWritesBringsBackEveryStore(t *testing.T) {
 	writers.Wait()
 
 	fresh := start(t, t.TempDir())
-	hosttest.Holds(t, fresh.must("restore", `{"file": %q}`, file), "main/memory", "main/tasks", "main/heartbeat", "main/loops", "notes", "keys")
+	sdktest.Holds(t, fresh.must("restore", `{"file": %q}`, file), "main/memory", "main/tasks", "main/heartbeat", "main/loops", "notes", "keys")
 	for _, s := range stores {
 		lost, err := s.missing(fresh, tokens[s.name], s.token(1, 0), s.token(1, 1), s.token(1, 2), s.token(1, 3), s.token(1, 4))
 		hosttest.Equal(t, []any{s.name, lost, err}, []any{s.name, nil, nil})
 	}
-	hosttest.Holds(t, fresh.must("loop.show", `{"id": %q, "iteration": 1}`, run.id), "+90")
-	hosttest.Lacks(t, fresh.must("restore", `{"file": %q}`, file), "conflicts")
+	sdktest.Holds(t, fresh.must("loop.show", `{"id": %q, "iteration": 1}`, run.id), "+90")
+	sdktest.Lacks(t, fresh.must("restore", `{"file": %q}`, file), "conflicts")
 }
 
 func TestTheKeyGoesInOnlyWhenAsked(t *testing.T) {
@@ -55,7 +56,7 @@ func TestTheKeyGoesInOnlyWhenAsked(t *testing.T) {
 		fresh.must("restore", `{"file": %q, "overwrite": true}`, backupOf(p, withKey))
 		found, _ := fresh.call("memory.search", `{"query": "wifi"}`)
 		hosttest.Equal(t, bytes.Contains([]byte(found), []byte("orchid77")), withKey)
-		hosttest.Holds(t, string(contentOf(fresh.root)), "another agent's")
+		sdktest.Holds(t, string(contentOf(fresh.root)), "another agent's")
 		key, _ := os.ReadFile(filepath.Join(fresh.root, "ganglion/keys/p0.age-key"))
 		hosttest.Equal(t, bytes.Count(key, []byte("AGE-SECRET-KEY")), map[bool]int{false: 1, true: 2}[withKey])
 	}
@@ -71,12 +72,12 @@ func TestARestoreOverwritesNothingUnaskedAndUndoesNoForget(t *testing.T) {
 	p.say("记住 会议室在五楼")
 	before := contentOf(p.root)
 	_, err := p.call("restore", `{"file": %q}`, file)
-	hosttest.Holds(t, err, "没有恢复任何内容", ".md")
+	sdktest.Holds(t, err, "没有恢复任何内容", ".md")
 	hosttest.Equal(t, bytes.Equal(contentOf(p.root), before), true)
 
 	p.must("restore", `{"file": %q, "overwrite": true}`, file)
-	hosttest.Holds(t, p.must("memory.search", `{"query": "会议室 打印机"}`), "五楼", "茶水间")
-	hosttest.Lacks(t, string(contentOf(p.root)), "紫鹿")
+	sdktest.Holds(t, p.must("memory.search", `{"query": "会议室 打印机"}`), "五楼", "茶水间")
+	sdktest.Lacks(t, string(contentOf(p.root)), "紫鹿")
 }
 
 func TestARestoreBringsBackNoEarlierStateOfAMemory(t *testing.T) {
@@ -92,10 +93,10 @@ func TestARestoreBringsBackNoEarlierStateOfAMemory(t *testing.T) {
 	p.must("memory.archive", `{"id": "old"}`)
 	p.must("restore", `{"file": %q, "overwrite": true}`, file)
 	for _, word := range []string{"Zorblax", "Quuxian", "48200", "51900"} {
-		hosttest.Lacks(t, string(contentOf(p.root)), word)
+		sdktest.Lacks(t, string(contentOf(p.root)), word)
 	}
 	hosttest.Equal(t, bytes.Count(contentOf(p.root), []byte("moved since")), 1)
-	hosttest.Holds(t, p.must("memory.search", `{"query": "salary"}`), "51900")
+	sdktest.Holds(t, p.must("memory.search", `{"query": "salary"}`), "51900")
 }
 
 func archiveWith(name string, kind byte) []byte {
@@ -121,11 +122,11 @@ func TestABadBackupChangesNothing(t *testing.T) {
 		archiveWith("ganglion/agents/main/../../../openclaw.json", tar.TypeReg), archiveWith("openclaw.json", tar.TypeReg), archiveWith("ganglion/agents/main/memory/a.md", tar.TypeSymlink),
 	} {
 		_, err := fresh.call("restore", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "bad"), content))
-		hosttest.Holds(t, err, "not a whole backup")
+		sdktest.Holds(t, err, "not a whole backup")
 	}
 	hosttest.Equal(t, filesIn(fresh.root), nil)
 	_, err := p.call("backup", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "thesis.txt"), []byte("mine")))
-	hosttest.Holds(t, err, "已经存在")
+	sdktest.Holds(t, err, "已经存在")
 }
 
 func TestARestoreKeepsALaterMemoryThatAFormatterHasWrapped(t *testing.T) {
@@ -137,5 +138,5 @@ func TestARestoreKeepsALaterMemoryThatAFormatterHasWrapped(t *testing.T) {
 	content, _ := os.ReadFile(days[0])
 	writeFile(t, days[0], bytes.Replace(content, []byte("toner is"), []byte("toner\n  is"), 1))
 	p.must("restore", `{"file": %q, "overwrite": true}`, file)
-	hosttest.Holds(t, p.must("memory.search", `{"query": "toner printer"}`), "basement", "kitchen")
+	sdktest.Holds(t, p.must("memory.search", `{"query": "toner printer"}`), "basement", "kitchen")
 }

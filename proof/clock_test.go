@@ -15,6 +15,7 @@ import (
 	"ganglion/internal/hosttest"
 	notes "ganglion/plugins/experiment-notes/api"
 	persona "ganglion/plugins/persona/api"
+	"ganglion/sdk/sdktest"
 )
 
 // clockShift goes into Go's time package. Only the wall clock moves, as when a machine's is set.
@@ -36,7 +37,7 @@ func buildWithSettableClock(t *testing.T) string {
 	source, err := os.ReadFile(original)
 	hosttest.Equal(t, err, nil)
 	const reading = "sec, nsec, mono := runtimeNow()\n"
-	hosttest.Holds(t, string(source), reading)
+	sdktest.Holds(t, string(source), reading)
 	patched := strings.NewReplacer("\npackage time\n", "\npackage time\nimport (\"syscall\"; \"unsafe\")\n", reading, reading+"sec += *shift\n").Replace(string(source))
 	scratch := t.TempDir()
 	overlay := fmt.Appendf(nil, `{"Replace": {%q: %q}}`, original, writeFile(t, filepath.Join(scratch, "time.go"), []byte(patched+clockShift)))
@@ -111,14 +112,14 @@ func checkJobRuns(p *pack) func() {
 
 func checkFactIsReplaced(p *pack) func() {
 	p.say("记住 我住在北京")
-	hosttest.Lacks(p.t, p.must("memory.export", `{}`), `"time":"`+time.Now().Format("2006")) // The clock has really moved.
+	sdktest.Lacks(p.t, p.must("memory.export", `{}`), `"time":"`+time.Now().Format("2006")) // The clock has really moved.
 	return func() {
 		p.say("记住 我住在上海")
 		found := p.must("memory.search", `{"query": "我住在哪里"}`)
-		hosttest.Holds(p.t, found, "上海")
-		hosttest.Lacks(p.t, found, "北京")
+		sdktest.Holds(p.t, found, "上海")
+		sdktest.Lacks(p.t, found, "北京")
 		p.must("memory.undo", `{}`)
-		hosttest.Holds(p.t, p.must("memory.search", `{"query": "我住在哪里"}`), "北京")
+		sdktest.Holds(p.t, p.must("memory.search", `{"query": "我住在哪里"}`), "北京")
 	}
 }
 
@@ -128,7 +129,7 @@ func checkNoteIsRestored(p *pack, wrong time.Duration) func() {
 	hosttest.Equal(p.t, decoded[notes.Pruned](p, "notes.prune", `{}`).Retired, 1)
 	return func() {
 		p.must("notes.restore", `{"id": %q}`, id)
-		hosttest.Holds(p.t, p.must("notes.similar", `{"task": %q}`, topic), id)
+		sdktest.Holds(p.t, p.must("notes.similar", `{"task": %q}`, topic), id)
 	}
 }
 

@@ -10,17 +10,18 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestOnlyTheOwnerInPrivateStartsACommand(t *testing.T) {
-	r, _ := hosttest.InGateway(t, t.TempDir(), "")
+	r, _ := sdktest.InGateway(t, t.TempDir(), "")
 	mark := filepath.Join(r.Root, "ran")
 	command := "touch '" + filepath.ToSlash(mark) + "'"
 	add := func(caller sdk.Caller, op, input string) error {
 		_, err := r.Call(t.Context(), sdk.Request{Op: op, Caller: caller, Input: json.RawMessage(input)})
 		return err
 	}
-	hosttest.Equal(t, add(hosttest.Owner, "task.add", fmt.Sprintf(`{"title": "waiting", "check": %q}`, command)), nil)
+	hosttest.Equal(t, add(sdktest.Owner, "task.add", fmt.Sprintf(`{"title": "waiting", "check": %q}`, command)), nil)
 	for _, caller := range slices.DeleteFunc(slices.Clone(readers), sdk.Caller.OwnerInPrivate) {
 		caller.Workspace, caller.Dir, caller.Approved = r.Root, r.Root, true
 		for _, op := range everyOperation(r) {
@@ -32,9 +33,9 @@ func TestOnlyTheOwnerInPrivateStartsACommand(t *testing.T) {
 			r.Say(caller, fmt.Sprintf(message, command))
 		}
 	}
-	hosttest.Lacks(t, filesIn(r.Root), "run.json")
+	sdktest.Lacks(t, filesIn(r.Root), "run.json")
 	hosttest.Equal(t, slices.Contains(names(r.Root), "ran"), false)
-	hosttest.Equal(t, add(hosttest.Owner, "task.done", `{"id": "t1"}`), nil)
+	hosttest.Equal(t, add(sdktest.Owner, "task.done", `{"id": "t1"}`), nil)
 	hosttest.Equal(t, slices.Contains(names(r.Root), "ran"), true)
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 const inNamespace = "GANGLION_PROOF_NAMESPACE"
@@ -24,7 +25,7 @@ type fault struct {
 var diskFaults = []fault{
 	{"no space left", func(t *testing.T, disk string) func() {
 		filler := filepath.Join(disk, "filler")
-		hosttest.Holds(t, os.WriteFile(filler, make([]byte, 5<<20), 0o600), "no space left")
+		sdktest.Holds(t, os.WriteFile(filler, make([]byte, 5<<20), 0o600), "no space left")
 		return func() { hosttest.Equal(t, os.Remove(filler), nil) }
 	}},
 	{"read-only", func(t *testing.T, disk string) func() {
@@ -63,7 +64,7 @@ func onSmallDisks(t *testing.T, test func(t *testing.T, disk string, f fault)) {
 
 func (f fault) checkNamedIn(t *testing.T, refusal any) {
 	t.Helper()
-	hosttest.Holds(t, strings.ToLower(fmt.Sprint(refusal)), f.cause)
+	sdktest.Holds(t, strings.ToLower(fmt.Sprint(refusal)), f.cause)
 }
 
 func TestAFailingDiskRefusesWritesAndLosesNothing(t *testing.T) {
@@ -87,7 +88,7 @@ func TestAFailingDiskRefusesWritesAndLosesNothing(t *testing.T) {
 				tokens[s.name] = append(tokens[s.name], s.fill(p, p.host.Process.Pid, 1)...)
 				s.check(p, tokens[s.name])
 			}
-			hosttest.Holds(t, p.must("doctor", `{}`), "are readable and indexed")
+			sdktest.Holds(t, p.must("doctor", `{}`), "are readable and indexed")
 		}
 	})
 }

@@ -14,7 +14,7 @@ import (
 
 	notes "ganglion/plugins/experiment-notes/api"
 
-	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func TestManyProcessesWriteAtOnce(t *testing.T) {
@@ -113,14 +113,14 @@ func TestAGarbledLogIsNamed(t *testing.T) {
 	root := t.TempDir()
 	filled(t, root)
 	p := start(t, root)
-	hosttest.Lacks(t, p.must("doctor", `{}`), ".jsonl")
+	sdktest.Lacks(t, p.must("doctor", `{}`), ".jsonl")
 	logs := slices.DeleteFunc(filesIn(root), func(name string) bool { return filepath.Ext(name) != ".jsonl" })
-	hosttest.Holds(t, logs, "tombstones.jsonl", "ledger.jsonl", "outbox.jsonl", "heartbeat/history.jsonl")
+	sdktest.Holds(t, logs, "tombstones.jsonl", "ledger.jsonl", "outbox.jsonl", "heartbeat/history.jsonl")
 	for _, name := range logs {
 		path := filepath.Join(root, name)
 		content, _ := os.ReadFile(path) // It was just listed.
 		writeFile(t, path, slices.Concat([]byte(garbage), content))
-		hosttest.Holds(t, p.must("doctor", `{}`), path)
+		sdktest.Holds(t, p.must("doctor", `{}`), path)
 		writeFile(t, path, content)
 	}
 }

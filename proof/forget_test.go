@@ -19,18 +19,19 @@ import (
 	"ganglion/internal/hosttest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 // talk is the owner with every plugin, and a model that echoes.
 type talk struct {
-	*hosttest.Rig
+	*sdktest.Rig
 	owner sdk.Caller
 }
 
 func newTalk(t *testing.T) talk {
-	r, gateway := hosttest.InGateway(t, t.TempDir(), "")
+	r, gateway := sdktest.InGateway(t, t.TempDir(), "")
 	gateway.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{Text: "ok"}, nil }
-	owner := hosttest.Owner
+	owner := sdktest.Owner
 	owner.Run, owner.Workspace = "run", t.TempDir()
 	return talk{r, owner}
 }
@@ -89,7 +90,7 @@ var spreads = map[string]func(k talk, fact string){
 		k.call("loop.begin", `{"goal": "lower", "verify": %q, "repo": %q}`, k.printing(fact)+"; echo METRIC cost=1", repo.repo)
 	},
 	"reply": func(k talk, fact string) {
-		hosttest.Must(k.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "event.message"}, k.owner, host.Turn{Text: "记住 " + fact, Quoted: "anything"})
+		sdktest.Must(k.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "event.message"}, k.owner, host.Turn{Text: "记住 " + fact, Quoted: "anything"})
 	},
 	"voice": func(k talk, fact string) { k.Say(k.owner, "[Audio]\nTranscript:\n"+fact) },
 }
@@ -109,7 +110,7 @@ func (k talk) hide(how, id, fact string) {
 
 func checkErased(t *testing.T, ways []string, fact, mark, how string) (left []string) {
 	k := newTalk(t)
-	id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact}).ID
+	id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact}).ID
 	for _, way := range ways {
 		spreads[way](k, fact)
 	}
@@ -143,7 +144,7 @@ func TestAForgottenOrSealedFactIsInNoPluginsFiles(outer *testing.T) {
 		all = append(all, way)
 	}
 	slices.Sort(all)
-	hosttest.PropertyTimes(outer, sized(8, 200), func(t *rapid.T) {
+	sdktest.PropertyTimes(outer, sized(8, 200), func(t *rapid.T) {
 		ways := rapid.Permutation(all).Draw(t, "ways")
 		fact, how := rapid.SampledFrom(facts).Draw(t, "fact"), rapid.SampledFrom([]string{"by id", "by words", "sealed"}).Draw(t, "how")
 		if left := checkErased(outer, ways, fact.text, fact.mark, how); len(left) > 0 {
@@ -158,17 +159,17 @@ func TestWhatTheUserWroteIsNamedAndLeft(t *testing.T) {
 	k.call("task.add", `{"title": %q}`, "call him: "+fact)
 	k.call("heartbeat.add", `{"name": "rent", "schedule": "daily 09:00", "prompt": %q}`, "remind me, "+fact)
 	k.Write("memory/experiments/experiments.jsonl", `{"id": "exp_hand", "task": "`+fact+`", "outcome": "success"}`+"\n")
-	hosttest.Holds(t, k.Say(k.owner, "Forget "+fact).Reply, "Forgotten", "tasks.txt", "HEARTBEAT.md", "exp_hand")
+	sdktest.Holds(t, k.Say(k.owner, "Forget "+fact).Reply, "Forgotten", "tasks.txt", "HEARTBEAT.md", "exp_hand")
 	hosttest.Equal(t, strings.Count(k.Stored(""), facts[1].mark), 3)
 }
 
 func TestACorrectedFactLeavesNoLessonBehind(t *testing.T) {
 	k, fact := newTalk(t), facts[1].text
-	id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact}).ID
+	id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact}).ID
 	spreads["lesson"](k, fact)
-	hosttest.Holds(t, k.call("notes.lessons", `{}`), facts[1].mark)
+	sdktest.Holds(t, k.call("notes.lessons", `{}`), facts[1].mark)
 	k.call("memory.correct", `{"id": %q, "text": "my landlord is Ms Okafor"}`, id)
-	hosttest.Lacks(t, k.call("notes.lessons", `{}`), facts[1].mark)
+	sdktest.Lacks(t, k.call("notes.lessons", `{}`), facts[1].mark)
 }
 
 func TestNotesAndRunsThatShareAWordByChanceStay(t *testing.T) {
@@ -189,17 +190,17 @@ func TestNotesAndRunsThatShareAWordByChanceStay(t *testing.T) {
 	} {
 		k.Say(k.owner, message)
 	}
-	hosttest.Holds(t, k.call("notes.lessons", `{}`), lessons...)
-	hosttest.Holds(t, k.Stored("memory"), "touch deploy.yaml")
-	hosttest.Holds(t, k.call("loop.status", `{}`), `"goal":"lower"`)
+	sdktest.Holds(t, k.call("notes.lessons", `{}`), lessons...)
+	sdktest.Holds(t, k.Stored("memory"), "touch deploy.yaml")
+	sdktest.Holds(t, k.call("loop.status", `{}`), `"goal":"lower"`)
 }
 
 func TestACorrectedDateGetsItsNewTag(t *testing.T) {
 	k := newTalk(t)
-	id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: "体检在 2031年3月5日"}).ID
+	id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: "体检在 2031年3月5日"}).ID
 	corrected := k.call("memory.correct", `{"id": %q, "text": "体检在 2031年4月9日"}`, id)
-	hosttest.Holds(t, corrected, "2031-04-09")
-	hosttest.Lacks(t, corrected, "2031-03-05")
+	sdktest.Holds(t, corrected, "2031-04-09")
+	sdktest.Lacks(t, corrected, "2031-03-05")
 }
 
 var hashLike = regexp.MustCompile(`\b[0-9a-f]{8,}\b|\b[mh]_[0-9a-z]{6,}`)
@@ -217,7 +218,7 @@ func hashesAfter(t *testing.T, pin string) []string {
 	k.hide("by words", "", "银行卡密码是 "+pin)
 	k.Close()
 	hosttest.Equal(t, os.RemoveAll(filepath.Join(k.Root, "ganglion/keys")), nil)
-	hosttest.Lacks(t, k.Stored(""), pin)
+	sdktest.Lacks(t, k.Stored(""), pin)
 	return hashLike.FindAllString(k.Stored(""), -1)
 }
 
@@ -238,17 +239,17 @@ func TestVersion1HashesGoUnderTheKeyAndStillWork(t *testing.T) {
 	k.Write("ganglion/agents/main/memory/tombstones.jsonl", `{"version":1,"time":"2026-01-01T00:00:00Z","sha256":"`+stone+`"}`+"\n")
 	k.Write("ganglion/agents/main/heartbeat/events.jsonl", `{"time":"2026-01-01T00:00:00Z","question":"`+question+`"}`+"\n")
 	k.Write("ganglion/agents/main/heartbeat/learned.json", `{"version":1,"open":[],"closed":["p_0badf00d"]}`)
-	hosttest.Holds(t, k.call("memory.import", `{"file": %q}`, k.Write("again.jsonl", `{"text": "My locker is 318"}`)), `"imported":0`)
+	sdktest.Holds(t, k.call("memory.import", `{"file": %q}`, k.Write("again.jsonl", `{"text": "My locker is 318"}`)), `"imported":0`)
 	k.call("heartbeat.tick", `{"job": "learning"}`)
 	for _, hash := range []string{stone, question, "p_0badf00d"} {
-		hosttest.Lacks(t, k.Stored("ganglion"), hash)
+		sdktest.Lacks(t, k.Stored("ganglion"), hash)
 	}
 }
 
 func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
 	for i, how := range []string{"by id", "by words", "sealed"} {
 		k, fact := newTalk(t), facts[i%len(facts)]
-		id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
+		id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
 		for _, spread := range spreads {
 			spread(k, fact.text)
 		}
@@ -268,17 +269,17 @@ func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
 func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
 	for i, how := range []string{"by id", "sealed"} {
 		k, fact := newTalk(t), facts[i]
-		id := hosttest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
+		id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
 		k.Write("memory/experiments/experiments.jsonl", `{"id": "exp_hand", "task": "write the notice to quit", "lesson": "`+fact.text+`"}`+"\n")
 		attached := func() string { return k.Say(k.owner, "write the notice to quit").Context }
-		hosttest.Holds(t, attached(), "exp_hand")
+		sdktest.Holds(t, attached(), "exp_hand")
 		k.hide(how, id, fact.text)
-		hosttest.Lacks(t, attached()+synced(k.Rig), fact.mark)
-		hosttest.Holds(t, k.call("notes.search", `{"query": "notice"}`), "exp_hand", `"withheld":true`)
+		sdktest.Lacks(t, attached()+synced(k.Rig), fact.mark)
+		sdktest.Holds(t, k.call("notes.search", `{"query": "notice"}`), "exp_hand", `"withheld":true`)
 		k.owner.Via = sdk.ViaTool
-		hosttest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`), fact.mark)
+		sdktest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`), fact.mark)
 		k.owner.Via = sdk.ViaCLI
 		k.call("notes.restore", `{"id": "exp_hand"}`)
-		hosttest.Holds(t, attached(), "exp_hand")
+		sdktest.Holds(t, attached(), "exp_hand")
 	}
 }

@@ -9,9 +9,10 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/vector/vectortest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func elsewhere(caller sdk.Caller, channel, chat string) sdk.Caller {
@@ -20,7 +21,7 @@ func elsewhere(caller sdk.Caller, channel, chat string) sdk.Caller {
 }
 
 var (
-	authors = []sdk.Caller{hosttest.Owner, hosttest.Stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup, elsewhere(hosttest.Stranger, "slack", "222"), elsewhere(hosttest.GuestInGroup, "telegram", "-2")}
+	authors = []sdk.Caller{sdktest.Owner, sdktest.Stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup, elsewhere(sdktest.Stranger, "slack", "222"), elsewhere(sdktest.GuestInGroup, "telegram", "-2")}
 	readers = append([]sdk.Caller{{}, {Owner: true}, {Audience: sdk.Background}, {Owner: true, Audience: sdk.Direct, Agent: "other"}}, authors...)
 	levels  = []memory.Privacy{memory.P0, memory.P1, memory.P2, memory.P3, memory.P4}
 )
@@ -55,26 +56,26 @@ func (m planted) reaches(reader sdk.Caller) (words, number bool) {
 	return words, words && (m.level != memory.P2 || atHome)
 }
 
-func plant(t *rapid.T, r *hosttest.Rig, catchUp func()) (memories []planted, ids []string) {
+func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids []string) {
 	for i := range rapid.IntRange(4, 8).Draw(t, "count") {
 		m := planted{word: fmt.Sprintf("quokka%cx", 'a'+i), number: fmt.Sprint(7_310_500 + i), author: rapid.SampledFrom(authors).Draw(t, "author"), level: rapid.SampledFrom(levels).Draw(t, "level")}
 		if i == 0 {
-			m.author, m.level = hosttest.Owner, memory.P0 // The case that matters most is in every store, and stays.
+			m.author, m.level = sdktest.Owner, memory.P0 // The case that matters most is in every store, and stays.
 		}
 		in := memory.SaveInput{Text: m.text(), Privacy: m.level, Tags: []string{topic}, Important: rapid.Bool().Draw(t, "important")}
-		m.id, m.first = hosttest.Must(r, memory.Save, m.author, in).ID, m.level
+		m.id, m.first = sdktest.Must(r, memory.Save, m.author, in).ID, m.level
 		memories, ids = append(memories, m), append(ids, m.id)
 	}
 	// The reports and caches get their chance to keep what is about to be hidden.
 	catchUp()
-	readEverything(r, hosttest.Owner, topic, ids)
+	readEverything(r, sdktest.Owner, topic, ids)
 	for i := 1; i < len(memories); i++ {
 		switch m := &memories[i]; rapid.SampledFrom([]string{"keep", "keep", "share", "forget"}).Draw(t, "fate") {
 		case "share":
 			m.level = rapid.SampledFrom(levels).Draw(t, "new level")
-			hosttest.Must(r, memory.Share, m.author, memory.ShareInput{IDInput: memory.IDInput{ID: m.id}, Privacy: m.level})
+			sdktest.Must(r, memory.Share, m.author, memory.ShareInput{IDInput: memory.IDInput{ID: m.id}, Privacy: m.level})
 		case "forget":
-			m.forgotten = len(hosttest.Must(r, memory.Forget, m.author, memory.ForgetInput{Query: m.id}).Forgotten) == 1
+			m.forgotten = len(sdktest.Must(r, memory.Forget, m.author, memory.ForgetInput{Query: m.id}).Forgotten) == 1
 		}
 	}
 	return memories, ids
@@ -83,12 +84,12 @@ func plant(t *rapid.T, r *hosttest.Rig, catchUp func()) (memories []planted, ids
 // ownersWord is in a note, a lesson, a job, a task and the persona, none of which has a level.
 const ownersWord = "wombatx"
 
-func plantOwnersWork(r *hosttest.Rig) {
+func plantOwnersWork(r *sdktest.Rig) {
 	for op, input := range map[string]string{
 		"notes.log": `{"task": %q, "outcome": "failure"}`, "notes.distill": `{"tags": "birds", "lesson": %q}`, "task.add": `{"title": %q}`,
 		"heartbeat.add": `{"name": %q, "schedule": "daily 09:00", "command": "true"}`, "persona.init": `{"user": %q}`,
 	} {
-		_, err := r.Call(r.T.Context(), sdk.Request{Op: op, Caller: hosttest.Owner, Input: fmt.Appendf(nil, input, topic+" "+ownersWord)})
+		_, err := r.Call(r.T.Context(), sdk.Request{Op: op, Caller: sdktest.Owner, Input: fmt.Appendf(nil, input, topic+" "+ownersWord)})
 		hosttest.Equal(r.T, err, nil)
 	}
 }
@@ -102,7 +103,7 @@ func (m planted) checkReach(t *rapid.T, reader sdk.Caller, paths map[string]stri
 	}
 }
 
-func checkReader(t *rapid.T, r *hosttest.Rig, reader sdk.Caller, query string, memories []planted, ids []string) {
+func checkReader(t *rapid.T, r *sdktest.Rig, reader sdk.Caller, query string, memories []planted, ids []string) {
 	asked, attached := readEverything(r, reader, query, ids)
 	asked["attached"] = attached
 	for _, m := range memories {
@@ -120,12 +121,12 @@ func checkReader(t *rapid.T, r *hosttest.Rig, reader sdk.Caller, query string, m
 }
 
 // checkDashboard also requires what the page should show, so that a refusal cannot pass for discretion.
-func checkDashboard(t *rapid.T, r *hosttest.Rig, query string, memories []planted, ids []string) {
+func checkDashboard(t *rapid.T, r *sdktest.Rig, query string, memories []planted, ids []string) {
 	for _, reveal := range []bool{false, true} {
 		shown := readDashboard(r, reveal, query, ids)
 		for _, m := range memories {
-			m.checkReach(t, hosttest.Owner, shown)
-			if words, _ := m.reaches(hosttest.Owner); strings.Contains(fmt.Sprint(shown), m.word) != (words && (reveal || m.level != memory.P0)) {
+			m.checkReach(t, sdktest.Owner, shown)
+			if words, _ := m.reaches(sdktest.Owner); strings.Contains(fmt.Sprint(shown), m.word) != (words && (reveal || m.level != memory.P0)) {
 				t.Fatalf("with reveal %v the dashboard is wrong about %+v: %s", reveal, m, shown)
 			}
 		}
@@ -158,16 +159,16 @@ func (m planted) checkSent(t *rapid.T, sent string) {
 func TestNoMemoryReachesFurtherThanItsLevel(outer *testing.T) {
 	for _, query := range []string{topic, synonym} {
 		outer.Run(query, func(outer *testing.T) {
-			endpoint, section := meaningtest.New(outer, []string{synonym, topic}), ""
+			endpoint, section := vectortest.New(outer, []string{synonym, topic}), ""
 			if query == synonym {
 				section = "{" + endpoint.Host() + "}"
 			}
-			hosttest.PropertyTimes(outer, sized(3, 100), func(t *rapid.T) {
-				r := hosttest.New(outer, section)
+			sdktest.PropertyTimes(outer, sized(3, 100), func(t *rapid.T) {
+				r := sdktest.New(outer, section)
 				defer r.Close()
 				catchUp := func() {
 					if section != "" {
-						hosttest.Must(r, meaningtest.CatchUp, hosttest.Owner, sdk.None{})
+						sdktest.Must(r, vectortest.CatchUp, sdktest.Owner, sdk.None{})
 					}
 				}
 				endpoint.Sent()

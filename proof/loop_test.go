@@ -13,6 +13,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	loop "ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/sdktest"
 )
 
 // run is a loop in which the test makes the edits. Its metric is the number in a file. cmd/ganglion has the kills.
@@ -73,11 +74,11 @@ func TestADamagedRunIsNamedKeptAndConfined(t *testing.T) {
 		whole, _ := os.ReadFile(path) // eachDamage has read it.
 		writeFile(t, path, damaged)
 		other.checkHistory(97)
-		hosttest.Holds(t, p.must("loop.list", `{}`), other.id)
+		sdktest.Holds(t, p.must("loop.list", `{}`), other.id)
 		if _, err := p.call("loop.summary", `{"id": %q}`, hurt.id); err != nil {
-			hosttest.Holds(t, p.must("doctor", `{}`), path)
+			sdktest.Holds(t, p.must("doctor", `{}`), path)
 			for _, op := range []string{"loop.step", "loop.resume", "loop.stop", "loop.clean"} {
-				hosttest.Holds(t, fmt.Sprint(p.call(op, `{"id": %q}`, hurt.id)), path)
+				sdktest.Holds(t, fmt.Sprint(p.call(op, `{"id": %q}`, hurt.id)), path)
 			}
 		} else {
 			hurt.checkHistory(99)

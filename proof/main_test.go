@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins"
+	"ganglion/sdk/sdktest"
 )
 
 var (
@@ -27,7 +27,7 @@ func sized(quick, whole int) int {
 }
 
 func TestMain(m *testing.M) {
-	hosttest.Register(plugins.All()...)
+	sdktest.Register(plugins.All()...)
 	if flag.Parse(); flag.Lookup("test.fuzz").Value.String() != "" || *binary != "" {
 		os.Exit(m.Run()) // The fuzzers call the plugins in this process.
 	}

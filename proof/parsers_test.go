@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/envelope"
+	"ganglion/internal/adapter/openclaw/envelope"
 	"ganglion/internal/host"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/when"
 	"ganglion/manifest"
 	"ganglion/plugins"
 	"ganglion/plugins/autoresearch-loop/metric"
@@ -38,7 +38,7 @@ var parsers = []parser{
 	{"memory phrases", "帮我记一下：明天下午三点体检，然后 forget my old address. ", func(_ testing.TB, text string) { memoryPhrase.Parse(envelope.Open(text, "").Own) }},
 	{"loop phrases", "自动迭代 在 ~/app 里 优化性能 `make test` 最多 10 次 --scope src/** ", func(_ testing.TB, text string) { loopPhrase.Parse(text) }},
 	{"messages", "不对，下周三 3:30pm 把 ./a.go 发给 https://example.test，3 份。", func(_ testing.TB, text string) { understand.Read(text, time.Unix(1e9, 0)) }},
-	{"dates", "2026年5月2日 09:15 ", func(_ testing.TB, text string) { _, _ = dates.ParseStamp(text, time.UTC) }},
+	{"dates", "2026年5月2日 09:15 ", func(_ testing.TB, text string) { _, _ = when.ParseStamp(text, time.UTC) }},
 	{"schedules", "每周日 10:00, every 4 hours ", func(_ testing.TB, text string) { _, _ = schedule.Parse(text) }},
 	{"checklists", "## 巡检（每 8 小时）\n### Skills\n- [ ] 确认备份\n- check: `test -f a`\n", func(_ testing.TB, text string) { checklist.Read(text) }},
 	{"task trees", "- [ ] t1 a goal | check: `true`\n  - [x] a part | after: t1\n", func(_ testing.TB, text string) { tree.Parse(text, 0) }},

@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/dashboard"
+	"ganglion/internal/adapter/dashboard"
 	"ganglion/internal/hosttest"
 	"ganglion/manifest"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
-func everyOperation(r *hosttest.Rig) (all []sdk.Operation) {
+func everyOperation(r *sdktest.Rig) (all []sdk.Operation) {
 	for _, group := range r.Groups(sdk.Everywhere) {
 		all = append(all, group.Operations...)
 	}
@@ -42,7 +43,7 @@ func inputFor(op sdk.Operation, text string) json.RawMessage {
 }
 
 // readEverything finds the operations by their definitions, so that a new one is covered. Attached is what came unasked.
-func readEverything(r *hosttest.Rig, reader sdk.Caller, query string, ids []string) (asked map[string]string, attached string) {
+func readEverything(r *sdktest.Rig, reader sdk.Caller, query string, ids []string) (asked map[string]string, attached string) {
 	asked = map[string]string{}
 	call := func(op string, input json.RawMessage) {
 		response, err := r.Call(r.T.Context(), sdk.Request{Op: op, Caller: reader, Input: input, Render: true})
@@ -70,7 +71,7 @@ func readEverything(r *hosttest.Rig, reader sdk.Caller, query string, ids []stri
 }
 
 // readDashboard asks the page's server for every read-only operation. It refuses those that the page does not use.
-func readDashboard(r *hosttest.Rig, reveal bool, query string, ids []string) map[string]string {
+func readDashboard(r *sdktest.Rig, reveal bool, query string, ids []string) map[string]string {
 	const token = "token"
 	owner := sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: dashboard.Via}
 	server := dashboard.New(dashboard.Options{Host: r, Root: r.Root, Caller: owner, Workspace: func(string) (string, error) { return "", nil }}, token)
@@ -93,7 +94,7 @@ func readDashboard(r *hosttest.Rig, reveal bool, query string, ids []string) map
 }
 
 // synced is every object in a remote that the owner has synced memories with.
-func synced(r *hosttest.Rig) string {
+func synced(r *sdktest.Rig) string {
 	remote := filepath.Join(r.T.TempDir(), "remote.git")
 	hosttest.Equal(r.T, exec.Command("git", "init", "--bare", remote).Run(), nil)
 	_, err := r.Call(r.T.Context(), sdk.Request{Op: "sync", Caller: sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI}, Input: fmt.Appendf(nil, `{"remote": %q, "memories": true}`, remote)})

@@ -9,13 +9,14 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestASecretIsInNoFileAndIsNotEmbedded(t *testing.T) {
-	endpoint := meaningtest.New(t)
-	r, owner := hosttest.New(t, "{"+endpoint.Host()+"}"), hosttest.Owner
+	endpoint := vectortest.New(t)
+	r, owner := sdktest.New(t, "{"+endpoint.Host()+"}"), sdktest.Owner
 	owner.Run, owner.Workspace = "run", t.TempDir()
 	call := func(op, input string) {
 		_, err := r.Call(t.Context(), sdk.Request{Op: op, Caller: owner, Input: json.RawMessage(strings.ReplaceAll(input, "SECRET", secret))})
@@ -41,9 +42,9 @@ func TestASecretIsInNoFileAndIsNotEmbedded(t *testing.T) {
 	call("embed", `{}`)
 	r.Close()
 	sent := endpoint.Sent()
-	hosttest.Holds(t, sent, "log in with")
-	hosttest.Lacks(t, sent, secret)
-	hosttest.Holds(t, r.Stored(""), "example.test")
+	sdktest.Holds(t, sent, "log in with")
+	sdktest.Lacks(t, sent, secret)
+	sdktest.Holds(t, r.Stored(""), "example.test")
 	for _, name := range filesIn(r.Root) {
 		if content, _ := os.ReadFile(filepath.Join(r.Root, name)); strings.Contains(string(content), secret) {
 			t.Errorf("it is in %s", name)

@@ -15,12 +15,13 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/agenttool"
+	"ganglion/internal/adapter/openclaw/tools"
 	"ganglion/internal/host"
 	"ganglion/internal/hosttest"
 	"ganglion/manifest"
 	"ganglion/plugins"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 var record = flag.Bool("record", false, "add what is new to the snapshot of the public surface")
@@ -94,7 +95,7 @@ func (s *surface) addPackage(t *testing.T, folder string) {
 }
 
 func TestNothingPublicIsTakenAway(t *testing.T) {
-	r, now := hosttest.New(t, ""), surface{}
+	r, now := sdktest.New(t, ""), surface{}
 	for _, op := range everyOperation(r) {
 		for name, on := range map[string]sdk.Surface{"command": sdk.CLI, "MCP tool": sdk.MCP, "tool action": sdk.Tool} {
 			if op.Surfaces&on != 0 {
@@ -107,7 +108,7 @@ func TestNothingPublicIsTakenAway(t *testing.T) {
 		now.addSchema(op.Name+" takes ", op.Input)
 		now.addResult(op.Name+" gives ", op.Result)
 	}
-	for _, tool := range agenttool.Definitions(r.Groups(sdk.Tool)) {
+	for _, tool := range tools.Definitions(r.Groups(sdk.Tool)) {
 		now.add("tool %s", tool.Name)
 	}
 	for _, command := range r.SlashCommands() {

@@ -9,13 +9,14 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 // withVectors has a memory and a note that only their meaning finds.
 func withVectors(t *testing.T, root string) *pack {
-	p := setting{root: root, section: meaningtest.New(t, []string{synonym, topic}).Host()}.start(t)
+	p := setting{root: root, section: vectortest.New(t, []string{synonym, topic}).Host()}.start(t)
 	for _, s := range []store{stores[0], stores[2]} {
 		s.fill(p, 0, 8)
 		p.must(s.write, s.input, "feed the "+topic)
@@ -26,8 +27,8 @@ func withVectors(t *testing.T, root string) *pack {
 
 func checkRecallByMeaning(p *pack) {
 	p.t.Helper()
-	hosttest.Holds(p.t, p.must("memory.search", `{"query": %q, "limit": 1}`, synonym), topic)
-	hosttest.Holds(p.t, p.must("notes.similar", `{"task": %q, "limit": 1}`, synonym), topic)
+	sdktest.Holds(p.t, p.must("memory.search", `{"query": %q, "limit": 1}`, synonym), topic)
+	sdktest.Holds(p.t, p.must("notes.similar", `{"task": %q, "limit": 1}`, synonym), topic)
 }
 
 // embedAll fails unless every memory and every note has its vector afterwards.
@@ -58,13 +59,13 @@ func TestDamagedVectorsAreMadeAgain(t *testing.T) {
 	template := withVectors(t, t.TempDir())
 	template.stop()
 	caches := slices.DeleteFunc(filesIn(template.root), func(name string) bool { return filepath.Ext(name) != ".vec" })
-	hosttest.Holds(t, caches, "memory/.vectors", "notes/.vectors")
+	sdktest.Holds(t, caches, "memory/.vectors", "notes/.vectors")
 	eachDamage(t, template.root, caches, sized(2, 100), func(t *testing.T, name string, damaged []byte) {
 		root := copyOf(t, template.root)
 		writeFile(t, filepath.Join(root, name), damaged)
 		p := setting{root: root, section: template.section}.start(t)
-		hosttest.Holds(t, p.must("memory.search", `{"query": %q}`, topic), topic)
-		hosttest.Holds(t, p.must("notes.similar", `{"task": %q}`, topic), "feed the")
+		sdktest.Holds(t, p.must("memory.search", `{"query": %q}`, topic), topic)
+		sdktest.Holds(t, p.must("notes.similar", `{"task": %q}`, topic), "feed the")
 		checkVectorsCatchUp(p)
 	})
 }

@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const page = "internal/dashboard/web/**/*.js";
+const page = "internal/adapter/dashboard/web/**/*.js";
 
 export default [
   { ignores: ["dist/"] },

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"syscall"
 
-	"ganglion/internal/cli"
+	"ganglion/internal/adapter/cli"
 	"ganglion/internal/host"
 	"ganglion/plugins"
 	"ganglion/sdk"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

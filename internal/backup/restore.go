@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/sdk"
 )
 

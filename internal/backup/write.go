@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

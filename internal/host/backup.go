@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"ganglion/internal/backup"
-	"ganglion/internal/config"
-	"ganglion/internal/digest"
+	"ganglion/kit/config"
+	"ganglion/kit/digest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -10,10 +10,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/openclaw"
-	"ganglion/internal/setup"
+	"ganglion/internal/adapter/openclaw"
+	"ganglion/internal/adapter/openclaw/setup"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/config"
 	"ganglion/internal/model"
+	"ganglion/kit/config"
+	"ganglion/kit/job"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -71,7 +71,7 @@ func (h *Host) catchUpLater(caller sdk.Caller) {
 		h.work.Go(func(ctx context.Context) {
 			defer h.catchingUp.Delete(caller.Agent)
 			if !h.coverage(ctx, caller, sdk.CatchUp{Background: true}).Succeeded() { // doctor shows what is left, and why.
-				_ = background.Sleep(ctx, pauseAfterFailure) // It ends early with the host.
+				_ = job.Sleep(ctx, pauseAfterFailure) // It ends early with the host.
 			}
 		})
 	}

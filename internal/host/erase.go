@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/erasure"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/erasure"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

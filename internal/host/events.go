@@ -11,8 +11,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"ganglion/internal/envelope"
-	"ganglion/internal/words"
+	"ganglion/internal/adapter/openclaw/envelope"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -6,7 +6,7 @@ import (
 	"io"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/sdk/lang"
 )
 

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/config"
 	"ganglion/internal/model"
+	"ganglion/kit/config"
+	"ganglion/kit/job"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -67,7 +67,7 @@ type Host struct {
 	agentCmd    string // From the flag.
 	embedder    *model.Embedder
 	catchingUp  sync.Map // The agents whose texts are being embedded in the background.
-	work        *background.Group
+	work        *job.Group
 	faults      *faultLog
 	plugins     []*member // The host's own operations come first.
 	routes      map[string]*route
@@ -90,7 +90,7 @@ type member struct {
 // New starts no process. With a bad config it still describes its operations,
 // and fails every call but `doctor` with the cause.
 func New(ctx context.Context, options Options) *Host {
-	h := &Host{options: options, work: background.NewGroup(), routes: map[string]*route{}, faults: &faultLog{options.OpenClaw.Own("faults.jsonl"), options.Log}}
+	h := &Host{options: options, work: job.NewGroup(), routes: map[string]*route{}, faults: &faultLog{options.OpenClaw.Own("faults.jsonl"), options.Log}}
 	descriptors := make([]sdk.Descriptor, len(options.Builtins))
 	for i, builtin := range options.Builtins {
 		descriptors[i] = builtin.Plugin.Describe()

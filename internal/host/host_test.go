@@ -19,13 +19,13 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"ganglion/sdk/sdktest"
 )
 
 var (
-	owner  = hosttest.Owner
+	owner  = sdktest.Owner
 	echo   = order{Do: "echo"}
 	listOp = sdk.Op[sdk.None, struct {
 		Plugins []struct {
@@ -51,7 +51,7 @@ func wantText(t *testing.T, got string, parts ...string) {
 }
 
 func TestEachPluginIsOneProcessStartedOnFirstUse(t *testing.T) {
-	r := hosttest.New(t, "")
+	r := sdktest.New(t, "")
 	var pids sync.Map
 	var calls sync.WaitGroup
 	for range 10 {
@@ -61,7 +61,7 @@ func TestEachPluginIsOneProcessStartedOnFirstUse(t *testing.T) {
 		})
 	}
 	calls.Wait()
-	plugins := hosttest.Must(r, listOp, owner, sdk.None{}).Plugins
+	plugins := sdktest.Must(r, listOp, owner, sdk.None{}).Plugins
 	for pid, err := range pids.Range {
 		if pid != plugins[0].PID || pid == os.Getpid() || err != nil {
 			t.Errorf("a call ran in %v (%v), and the plugin is %d", pid, err, plugins[0].PID)
@@ -71,20 +71,20 @@ func TestEachPluginIsOneProcessStartedOnFirstUse(t *testing.T) {
 		t.Error("beta was started, though nothing used it")
 	}
 	r.Close()
-	if hosttest.Alive(plugins[0].PID) {
+	if sdktest.Alive(plugins[0].PID) {
 		t.Error("the plugin outlived Close")
 	}
 }
 
 func TestConfig(t *testing.T) {
-	if got := hosttest.Must(hosttest.New(t, ""), alpha, owner, order{Do: "level"}).Text; got != "3" {
+	if got := sdktest.Must(sdktest.New(t, ""), alpha, owner, order{Do: "level"}).Text; got != "3" {
 		t.Errorf("the default level is %s", got)
 	}
-	r := hosttest.New(t, `{"alpha": {"level": 7.0}, "beta": {"enabled": false}}`)
-	if got := hosttest.Must(r, alpha, owner, order{Do: "level"}).Text; got != "7" {
+	r := sdktest.New(t, `{"alpha": {"level": 7.0}, "beta": {"enabled": false}}`)
+	if got := sdktest.Must(r, alpha, owner, order{Do: "level"}).Text; got != "7" {
 		t.Errorf("the level is %s", got)
 	}
-	hosttest.Refused(r, sdk.Disabled, alpha, owner, order{Do: "ask beta"})
+	sdktest.Refused(r, sdk.Disabled, alpha, owner, order{Do: "ask beta"})
 	if said := r.Say(owner, "anything"); said.Context != "alpha2000" {
 		t.Errorf("with beta off, the context is %q", said.Context)
 	}
@@ -94,72 +94,72 @@ func TestConfig(t *testing.T) {
 		`{"alpha": {"depth": 1}}`:              "config.alpha.depth (set to 1)",
 		`{"host": {"time_zone": "Mars/Base"}}`: `config.host.time_zone cannot be "Mars/Base"`,
 	} {
-		bad := hosttest.New(t, section)
-		wantText(t, hosttest.Refused(bad, sdk.InvalidConfig, alpha, owner, echo).Message, want)
-		if found := hosttest.Must(bad, doctorOp, owner, sdk.None{}); found.OK || !strings.Contains(found.Findings[0].Message, want) || found.Findings[0].Hint == "" {
+		bad := sdktest.New(t, section)
+		wantText(t, sdktest.Refused(bad, sdk.InvalidConfig, alpha, owner, echo).Message, want)
+		if found := sdktest.Must(bad, doctorOp, owner, sdk.None{}); found.OK || !strings.Contains(found.Findings[0].Message, want) || found.Findings[0].Hint == "" {
 			t.Errorf("doctor on %s: %+v", section, found)
 		}
 	}
 }
 
 func TestAPanicIsAnErrorAndKeepsTheProcess(t *testing.T) {
-	r := hosttest.New(t, "")
-	before := hosttest.Must(r, alpha, owner, echo).PID
-	hosttest.Refused(r, sdk.Internal, alpha, owner, order{Do: "panic"})
-	if after := hosttest.Must(r, alpha, owner, echo).PID; after != before {
+	r := sdktest.New(t, "")
+	before := sdktest.Must(r, alpha, owner, echo).PID
+	sdktest.Refused(r, sdk.Internal, alpha, owner, order{Do: "panic"})
+	if after := sdktest.Must(r, alpha, owner, echo).PID; after != before {
 		t.Errorf("the process changed from %d to %d", before, after)
 	}
 }
 
 func TestRestartsUntilTheCrashBudgetIsSpent(t *testing.T) {
-	r := hosttest.New(t, "")
+	r := sdktest.New(t, "")
 	pids := map[int]bool{}
 	for range 5 {
-		pids[hosttest.Must(r, alpha, owner, echo).PID] = true
-		wantText(t, hosttest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit"}).Message, "stopped answering")
+		pids[sdktest.Must(r, alpha, owner, echo).PID] = true
+		wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit"}).Message, "stopped answering")
 	}
 	if len(pids) != 5 {
 		t.Errorf("five lives had the pids %v", pids)
 	}
-	wantText(t, hosttest.Refused(r, sdk.Unavailable, alpha, owner, echo).Message, "crashed 5 times")
+	wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, echo).Message, "crashed 5 times")
 	chinese := owner
 	chinese.Lang = lang.Chinese
-	wantText(t, hosttest.Refused(r, sdk.Unavailable, alpha, chinese, echo).Message, "alpha 在 10 分钟内崩溃了 5 次")
+	wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, chinese, echo).Message, "alpha 在 10 分钟内崩溃了 5 次")
 	if said := r.Say(owner, "anything"); !strings.Contains(said.Context, "alpha failed on this person's message") || !strings.Contains(said.Context, "\nbeta") {
 		t.Errorf("without alpha, the context is %q", said.Context)
 	}
-	later := hosttest.Open(t, hosttest.Options(r.Root, ""))
-	wantText(t, fmt.Sprint(hosttest.Must(later, doctorOp, owner, sdk.None{})), "Faults in the last day: 5", "alpha died or froze during alpha.obey")
+	later := sdktest.Open(t, sdktest.Options(r.Root, ""))
+	wantText(t, fmt.Sprint(sdktest.Must(later, doctorOp, owner, sdk.None{})), "Faults in the last day: 5", "alpha died or froze during alpha.obey")
 }
 
 func TestOnlyAReadIsRepeatedAfterACrash(t *testing.T) {
-	r := hosttest.New(t, "")
-	hosttest.Must(r, alphaRead, owner, order{Do: "exit once", Text: filepath.Join(r.Root, "read")})
-	hosttest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit once", Text: filepath.Join(r.Root, "write")})
+	r := sdktest.New(t, "")
+	sdktest.Must(r, alphaRead, owner, order{Do: "exit once", Text: filepath.Join(r.Root, "read")})
+	sdktest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit once", Text: filepath.Join(r.Root, "write")})
 }
 
 func TestAFrozenPluginIsReplaced(t *testing.T) {
-	r := hosttest.New(t, "")
-	frozen := hosttest.Must(r, alpha, owner, echo).PID
+	r := sdktest.New(t, "")
+	frozen := sdktest.Must(r, alpha, owner, echo).PID
 	if err := syscall.Kill(frozen, syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
 	// On a busy machine it could answer one more call first.
-	hosttest.Eventually(t, "the signal to land", func() bool {
+	sdktest.Eventually(t, "the signal to land", func() bool {
 		state, _ := exec.Command("ps", "-o", "stat=", "-p", fmt.Sprint(frozen)).Output()
 		return strings.Contains(string(state), "T")
 	})
 	if said := r.Say(owner, "anything"); !regexp.MustCompile(`alpha failed(?s:.*)\nbeta\d+\nalpha\d+$`).MatchString(said.Context) {
 		t.Errorf("the turn got %+v", said)
 	}
-	if hosttest.Alive(frozen) {
+	if sdktest.Alive(frozen) {
 		t.Error("the frozen process is still there")
 	}
 }
 
 func TestCancellationAndDeadlinesReachThePlugin(t *testing.T) {
-	r := hosttest.New(t, "")
-	pid := hosttest.Must(r, alpha, owner, echo).PID
+	r := sdktest.New(t, "")
+	pid := sdktest.Must(r, alpha, owner, echo).PID
 	exists := func(path string) func() bool {
 		return func() bool {
 			content, err := os.ReadFile(path)
@@ -174,7 +174,7 @@ func TestCancellationAndDeadlinesReachThePlugin(t *testing.T) {
 			_, err := alpha.Call(ctx, r, owner, order{Do: "wait", Text: mark})
 			result <- err
 		}()
-		hosttest.Eventually(t, "the call to start", exists(mark+".started"))
+		sdktest.Eventually(t, "the call to start", exists(mark+".started"))
 		if code == sdk.Canceled {
 			cancel()
 		}
@@ -182,41 +182,41 @@ func TestCancellationAndDeadlinesReachThePlugin(t *testing.T) {
 		if err := <-result; !sdk.HasCode(err, code) && (err != nil || code == sdk.Canceled) {
 			t.Errorf("got %v, want %s", err, code)
 		}
-		hosttest.Eventually(t, "the plugin to notice", exists(mark))
+		sdktest.Eventually(t, "the plugin to notice", exists(mark))
 		wantText(t, r.Stored(string(code)), "with a deadline: true")
 		cancel()
 	}
-	if hosttest.Must(r, alpha, owner, echo).PID != pid {
+	if sdktest.Must(r, alpha, owner, echo).PID != pid {
 		t.Error("a slow plugin was restarted")
 	}
 }
 
 func TestCallsBetweenPlugins(t *testing.T) {
-	r := hosttest.New(t, "")
-	own := hosttest.Must(r, alpha, owner, echo).PID
-	if got := hosttest.Must(r, alpha, hosttest.Stranger, order{Do: "ask beta"}); got.PID == own || got.Text != "222" {
+	r := sdktest.New(t, "")
+	own := sdktest.Must(r, alpha, owner, echo).PID
+	if got := sdktest.Must(r, alpha, sdktest.Stranger, order{Do: "ask beta"}); got.PID == own || got.Text != "222" {
 		t.Errorf("beta answered %+v", got)
 	}
-	wantText(t, hosttest.Refused(r, sdk.Denied, beta, owner, order{Do: "ask alpha"}).Message, "has not declared")
-	wantText(t, hosttest.Refused(r, sdk.Denied, alpha, owner, order{Do: "ask alpha"}).Message, "nested more than 8")
+	wantText(t, sdktest.Refused(r, sdk.Denied, beta, owner, order{Do: "ask alpha"}).Message, "has not declared")
+	wantText(t, sdktest.Refused(r, sdk.Denied, alpha, owner, order{Do: "ask alpha"}).Message, "nested more than 8")
 }
 
 func TestAdmission(t *testing.T) {
-	r := hosttest.New(t, "")
-	hosttest.Must(r, alphaOwners, owner, echo)
-	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup, {Owner: true}, {}} {
-		hosttest.Refused(r, sdk.Denied, alphaOwners, caller, echo)
-		hosttest.Refused(r, sdk.Denied, alpha, caller, order{Do: "run agent", Text: r.Root})
+	r := sdktest.New(t, "")
+	sdktest.Must(r, alphaOwners, owner, echo)
+	for _, caller := range []sdk.Caller{sdktest.Stranger, sdktest.OwnerInGroup, {Owner: true}, {}} {
+		sdktest.Refused(r, sdk.Denied, alphaOwners, caller, echo)
+		sdktest.Refused(r, sdk.Denied, alpha, caller, order{Do: "run agent", Text: r.Root})
 	}
-	hosttest.Refused(r, sdk.InvalidInput, alpha, sdk.Caller{Agent: "../other"}, echo)
-	if got := hosttest.Must(r, alpha, owner, order{Do: "echo", Text: strings.Repeat("x", 6<<20)}); len(got.Text) != 6<<20 {
+	sdktest.Refused(r, sdk.InvalidInput, alpha, sdk.Caller{Agent: "../other"}, echo)
+	if got := sdktest.Must(r, alpha, owner, order{Do: "echo", Text: strings.Repeat("x", 6<<20)}); len(got.Text) != 6<<20 {
 		t.Errorf("6 MB came back as %d bytes", len(got.Text))
 	}
-	hosttest.Refused(r, sdk.InvalidInput, alpha, owner, order{Do: "echo", Text: strings.Repeat("x", 9<<20)})
+	sdktest.Refused(r, sdk.InvalidInput, alpha, owner, order{Do: "echo", Text: strings.Repeat("x", 9<<20)})
 }
 
 func TestHooks(t *testing.T) {
-	r := hosttest.New(t, "")
+	r := sdktest.New(t, "")
 	if said := r.Say(owner, "beta"); !said.Handled || said.Reply != "beta" {
 		t.Errorf("after alpha's hook panicked: %+v", said)
 	}
@@ -227,17 +227,17 @@ func TestHooks(t *testing.T) {
 }
 
 func TestTheModelOutsideOpenClaw(t *testing.T) {
-	hosttest.Refused(hosttest.New(t, ""), sdk.Unavailable, alpha, owner, order{Do: "complete", Text: "hi"})
+	sdktest.Refused(sdktest.New(t, ""), sdk.Unavailable, alpha, owner, order{Do: "complete", Text: "hi"})
 
-	r := hosttest.New(t, `{"host": {"agent_cmd": "tr a-z A-Z; touch was-here"}}`)
-	if got := hosttest.Must(r, alpha, owner, order{Do: "run agent", Text: r.Root}).Text; got != "BRIEF" {
+	r := sdktest.New(t, `{"host": {"agent_cmd": "tr a-z A-Z; touch was-here"}}`)
+	if got := sdktest.Must(r, alpha, owner, order{Do: "run agent", Text: r.Root}).Text; got != "BRIEF" {
 		t.Errorf("the agent command said %q", got)
 	}
 	if _, err := os.Stat(filepath.Join(r.Root, "was-here")); err != nil {
 		t.Error(err)
 	}
 	r.UseAgentCmd("echo no credit >&2; exit 7")
-	wantText(t, hosttest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "exited with 7: no credit")
+	wantText(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "exited with 7: no credit")
 
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -252,10 +252,10 @@ func TestTheModelOutsideOpenClaw(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	r = hosttest.New(t, fmt.Sprintf(`{"host": {"endpoint": {"base_url": "%s/v1/", "api_key_env": "PROBE_KEY"}}}`, server.URL))
-	wantText(t, hosttest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "HTTP 401 who are you")
+	r = sdktest.New(t, fmt.Sprintf(`{"host": {"endpoint": {"base_url": "%s/v1/", "api_key_env": "PROBE_KEY"}}}`, server.URL))
+	wantText(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "HTTP 401 who are you")
 	t.Setenv("PROBE_KEY", "test-key")
-	if got := hosttest.Must(r, alpha, owner, order{Do: "complete", Text: "hi"}).Text; got != "hello" || requests.Load() != 2 {
+	if got := sdktest.Must(r, alpha, owner, order{Do: "complete", Text: "hi"}).Text; got != "hello" || requests.Load() != 2 {
 		t.Errorf("got %q after %d requests", got, requests.Load())
 	}
 }
@@ -273,7 +273,7 @@ func TestNothingOutlivesAKilledParent(t *testing.T) {
 			if _, err := fmt.Fscan(stdout, &plugin, &child); err != nil {
 				t.Fatal(err)
 			}
-			hosttest.Eventually(t, "the command to start", func() bool {
+			sdktest.Eventually(t, "the command to start", func() bool {
 				content, _ := os.ReadFile(filepath.Join(dir, "pid"))
 				_, err := fmt.Sscan(string(content), &command)
 				return err == nil
@@ -284,7 +284,7 @@ func TestNothingOutlivesAKilledParent(t *testing.T) {
 			_ = parent.Process.Kill()
 			_ = parent.Wait()
 			for _, pid := range []int{plugin, child, command} {
-				hosttest.Eventually(t, fmt.Sprint("the end of ", pid), func() bool { return !hosttest.Alive(pid) })
+				sdktest.Eventually(t, fmt.Sprint("the end of ", pid), func() bool { return !sdktest.Alive(pid) })
 			}
 		})
 	}
@@ -292,10 +292,10 @@ func TestNothingOutlivesAKilledParent(t *testing.T) {
 
 func TestALongTempFolderDoesNotBreakTheSocket(t *testing.T) {
 	long := filepath.Join(t.TempDir(), strings.Repeat("d", 120))
-	r := hosttest.New(t, "")
+	r := sdktest.New(t, "")
 	if err := os.Mkdir(long, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("TMPDIR", long)
-	hosttest.Must(r, alpha, owner, order{Do: "ask beta"})
+	sdktest.Must(r, alpha, owner, order{Do: "ask beta"})
 }

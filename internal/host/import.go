@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/config"
+	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -1,8 +1,8 @@
 package host
 
 import (
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

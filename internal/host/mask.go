@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"ganglion/internal/jsontext"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/jsontext"
 	"ganglion/sdk"
 )
 

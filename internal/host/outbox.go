@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

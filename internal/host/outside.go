@@ -13,9 +13,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -53,7 +54,7 @@ func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSetti
 	if m.skill, err = h.checkSkill(id, string(markdown)); err != nil {
 		return err
 	}
-	how := launch{command: []string{binary}, environ: proc.BasicEnviron(declared.Env...)}
+	how := launch{command: []string{binary}, environ: run.BasicEnviron(declared.Env...)}
 	if how.checksum, err = hex.DecodeString(declared.SHA256); err != nil {
 		return err
 	}
@@ -118,8 +119,8 @@ func (h *Host) describe(ctx context.Context, how launch, field string) (sdk.Desc
 		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, how.checksum),
 			lang.T("If you trust this binary, update %s.sha256.", "如果信任这个文件，请更新 %s.sha256。", field))
 	}
-	output := proc.NewTail(maxDescriptorBytes)
-	receipt, err := proc.Run(ctx, proc.Command{Args: []string{binary, "describe"}, Env: how.environ, Stdout: output, Timeout: startTimeout})
+	output := run.NewTail(maxDescriptorBytes)
+	receipt, err := local.Run(ctx, run.Command{Args: []string{binary, "describe"}, Env: how.environ, Stdout: output, Timeout: startTimeout})
 	if err == nil {
 		err = json.Unmarshal([]byte(output.String()), &descriptor)
 	}

@@ -10,14 +10,15 @@ import (
 	"ganglion/internal/host"
 	"ganglion/internal/hosttest"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestNoticeWaitsForTheGateway(t *testing.T) {
-	terminal := hosttest.New(t, `{}`)
+	terminal := sdktest.New(t, `{}`)
 	for _, notice := range []sdk.Notice{{Text: "half way", Topic: "run"}, {Text: "stand-up"}, {Text: "done", Topic: "run"}} {
-		hosttest.Equal(t, hosttest.Must(terminal, sdk.Notify, hosttest.Owner, notice).Sent, false)
+		hosttest.Equal(t, sdktest.Must(terminal, sdk.Notify, sdktest.Owner, notice).Sent, false)
 	}
-	gateway, openclaw := hosttest.InGateway(t, terminal.Root, `{}`)
+	gateway, openclaw := sdktest.InGateway(t, terminal.Root, `{}`)
 	openclaw.FailSends(errors.New("the channel is down"))
 	gateway.Tick()
 	openclaw.FailSends(nil)
@@ -27,13 +28,13 @@ func TestNoticeWaitsForTheGateway(t *testing.T) {
 }
 
 func TestNoticeWithNoChatRidesOnTheOwnersNextTurn(t *testing.T) {
-	r := hosttest.New(t, `{}`)
-	hosttest.Must(r, sdk.Notify, hosttest.Owner, sdk.Notice{Text: "the loop has ended"})
-	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup} {
-		hosttest.Lacks(t, r.Say(caller, "hello").Context, "loop")
+	r := sdktest.New(t, `{}`)
+	sdktest.Must(r, sdk.Notify, sdktest.Owner, sdk.Notice{Text: "the loop has ended"})
+	for _, caller := range []sdk.Caller{sdktest.Stranger, sdktest.OwnerInGroup} {
+		sdktest.Lacks(t, r.Say(caller, "hello").Context, "loop")
 	}
-	hosttest.Holds(t, r.Say(hosttest.Owner, "hello").Context, "the loop has ended")
-	hosttest.Lacks(t, r.Say(hosttest.Owner, "hello").Context, "loop")
+	sdktest.Holds(t, r.Say(sdktest.Owner, "hello").Context, "the loop has ended")
+	sdktest.Lacks(t, r.Say(sdktest.Owner, "hello").Context, "loop")
 }
 
 type commandInput struct {
@@ -53,9 +54,9 @@ func runner() sdk.Plugin {
 }
 
 func TestNoWayRoundTheExecPolicy(t *testing.T) {
-	r, openclaw := hosttest.InGateway(t, t.TempDir(), `{}`)
+	r, openclaw := sdktest.InGateway(t, t.TempDir(), `{}`)
 	via := func(route sdk.Route, approved bool) sdk.Caller {
-		caller := hosttest.Owner
+		caller := sdktest.Owner
 		caller.Via, caller.Approved = route, approved
 		return caller
 	}
@@ -63,10 +64,10 @@ func TestNoWayRoundTheExecPolicy(t *testing.T) {
 		input, _ := json.Marshal(commandInput{command})
 		return r.Approval(t.Context(), sdk.Request{Op: commandOp.Name, Caller: via(sdk.ViaTool, false), Input: input}).Description
 	}
-	hosttest.Must(r, commandOp, via(sdk.ViaChat, false), commandInput{"make"})
-	hosttest.Must(r, commandOp, via(sdk.ViaTool, false), commandInput{})
-	hosttest.Refused(r, sdk.Denied, commandOp, via(sdk.ViaTool, false), commandInput{"make"})
-	hosttest.Holds(t, question("make && make > log"), `command="make && make > log"`)
+	sdktest.Must(r, commandOp, via(sdk.ViaChat, false), commandInput{"make"})
+	sdktest.Must(r, commandOp, via(sdk.ViaTool, false), commandInput{})
+	sdktest.Refused(r, sdk.Denied, commandOp, via(sdk.ViaTool, false), commandInput{"make"})
+	sdktest.Holds(t, question("make && make > log"), `command="make && make > log"`)
 	hosttest.Equal(t, []string{question(""), question(strings.Repeat("x", 600) + "; hidden")}, []string{"", ""})
 
 	for _, policy := range []string{
@@ -80,9 +81,9 @@ func TestNoWayRoundTheExecPolicy(t *testing.T) {
 		openclaw.Policy = host.ExecPolicy{}
 		_ = json.Unmarshal([]byte(policy), &openclaw.Policy)
 		for _, route := range []sdk.Route{sdk.ViaChat, sdk.ViaExec, sdk.ViaTool} {
-			hosttest.Refused(r, sdk.Denied, commandOp, via(route, route != sdk.ViaTool), commandInput{})
+			sdktest.Refused(r, sdk.Denied, commandOp, via(route, route != sdk.ViaTool), commandInput{})
 		}
-		hosttest.Must(r, commandOp, via(sdk.ViaTool, true), commandInput{"make"})
-		hosttest.Must(r, commandOp, via(sdk.ViaCLI, false), commandInput{"make"})
+		sdktest.Must(r, commandOp, via(sdk.ViaTool, true), commandInput{"make"})
+		sdktest.Must(r, commandOp, via(sdk.ViaCLI, false), commandInput{"make"})
 	}
 }

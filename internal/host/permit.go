@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"ganglion/internal/jsontext"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/jsontext"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

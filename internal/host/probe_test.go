@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"ganglion/internal/host"
-	"ganglion/internal/hosttest"
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 type probeConfig struct {
@@ -71,7 +72,7 @@ func (p *probe) obey(ctx context.Context, caller sdk.Caller, in order) (report, 
 			return out, err
 		}
 		go func() {
-			_, _ = proc.Run(context.Background(), proc.Command{Shell: `sleep 600 & echo $! >tmp; mv tmp pid; wait`, Dir: in.Text})
+			_, _ = local.Run(context.Background(), run.Command{Shell: `sleep 600 & echo $! >tmp; mv tmp pid; wait`, Dir: in.Text})
 		}()
 		out.Text = fmt.Sprint(child.Process.Pid)
 	case "ask beta":
@@ -116,14 +117,14 @@ func newProbe(id string, promptOrder int, calls []string, more ...sdk.Op[order, 
 }
 
 func TestMain(m *testing.M) {
-	hosttest.Register(
+	sdktest.Register(
 		newProbe("alpha", 2, []string{alpha.Name, beta.Name, sdk.Complete.Name, sdk.RunAgent.Name}, alphaRead, alphaOwners),
 		newProbe("beta", 1, nil),
 		runner(),
 	)
 	if len(os.Args) == 3 && os.Args[1] == "doomed-host" {
-		h := host.New(context.Background(), hosttest.Options(os.Args[2], ""))
-		out, err := alpha.Call(context.Background(), h, hosttest.Owner, order{Do: "spawn", Text: os.Args[2]})
+		h := host.New(context.Background(), sdktest.Options(os.Args[2], ""))
+		out, err := alpha.Call(context.Background(), h, sdktest.Owner, order{Do: "spawn", Text: os.Args[2]})
 		fmt.Println(out.PID, out.Text, err)
 		time.Sleep(time.Hour)
 	}

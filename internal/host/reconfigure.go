@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/openclaw"
+	"ganglion/internal/adapter/openclaw"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

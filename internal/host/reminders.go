@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"ganglion/internal/erasure"
+	"ganglion/kit/erasure"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/config"
 	"ganglion/internal/wire"
+	"ganglion/kit/config"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

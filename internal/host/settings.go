@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"ganglion/internal/config"
 	"ganglion/internal/model"
+	"ganglion/kit/config"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

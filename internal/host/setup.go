@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"ganglion/internal/config"
-	"ganglion/internal/setup"
+	"ganglion/internal/adapter/openclaw/setup"
+	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -1,8 +1,8 @@
+// Package hosttest has the comparison that sdktest.Equal is replacing.
 package hosttest
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -21,22 +21,4 @@ func encode(value any) string {
 	}
 	encoded, _ := json.Marshal(value) // What does not encode compares as different from what does.
 	return strings.ReplaceAll(string(encoded), "null", "[]")
-}
-
-// Holds checks that a value, as printed, holds each text.
-func Holds(t testing.TB, got any, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(fmt.Sprint(got), part) {
-			t.Errorf("no %q in %v", part, got)
-		}
-	}
-}
-
-// Lacks checks that it does not.
-func Lacks(t testing.TB, got any, part string) {
-	t.Helper()
-	if strings.Contains(fmt.Sprint(got), part) {
-		t.Errorf("%q is in %.2000v", part, fmt.Sprint(got))
-	}
 }

@@ -15,8 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/redact"
+	"ganglion/kit/config"
+	"ganglion/kit/redact"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

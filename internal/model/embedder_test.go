@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/config"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/config"
+	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
 )
 
@@ -26,7 +26,7 @@ func embedderAt(address string, settings Embeddings) *Embedder {
 }
 
 func TestARemoteEndpointGetsNothingWithoutConsent(t *testing.T) {
-	endpoint := meaningtest.New(t)
+	endpoint := vectortest.New(t)
 	// This reaches the same server, and is not a loopback address.
 	address, in := strings.Replace(endpoint.URL, "127.0.0.1", "0.0.0.0", 1), sdk.Texts{Texts: []string{"hello"}}
 	allowed := embedderAt(address, Embeddings{AllowRemote: true})
@@ -41,7 +41,7 @@ func TestARemoteEndpointGetsNothingWithoutConsent(t *testing.T) {
 }
 
 func TestARedirectIsNotFollowed(t *testing.T) {
-	first, second := meaningtest.New(t), meaningtest.New(t)
+	first, second := vectortest.New(t), vectortest.New(t)
 	first.Script(func(w http.ResponseWriter, r *http.Request, _ []string) bool {
 		http.Redirect(w, r, second.URL+"/embeddings", http.StatusTemporaryRedirect)
 		return true
@@ -52,7 +52,7 @@ func TestARedirectIsNotFollowed(t *testing.T) {
 }
 
 func TestNoTextHoldsUpTheOthers(t *testing.T) {
-	endpoint := meaningtest.New(t)
+	endpoint := vectortest.New(t)
 	endpoint.Script(func(w http.ResponseWriter, _ *http.Request, texts []string) bool {
 		refused := slices.ContainsFunc(texts, func(text string) bool { return len(text) > 400 || text == "doc: poison" })
 		if refused {
@@ -70,7 +70,7 @@ func TestNoTextHoldsUpTheOthers(t *testing.T) {
 			t.Errorf("text %d has a vector: %v", i, has)
 		}
 	}
-	if !slices.Equal(got.Vectors[5], meaningtest.Model{Dimensions: 200}.Vector("doc: last")) || strings.Contains(strings.Join(endpoint.Sent(), ""), "word") {
+	if !slices.Equal(got.Vectors[5], vectortest.Model{Dimensions: 200}.Vector("doc: last")) || strings.Contains(strings.Join(endpoint.Sent(), ""), "word") {
 		t.Error("a vector is another text's, or a text with a secret was sent")
 	}
 }
@@ -88,7 +88,7 @@ func TestAFailingEndpointIsLeftAlone(t *testing.T) {
 		"no JSON": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) },
 		"empty":   func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"data": [{"embedding": []}]}`)) },
 	} {
-		endpoint, settings := meaningtest.New(t), Embeddings{}
+		endpoint, settings := vectortest.New(t), Embeddings{}
 		endpoint.Script(func(w http.ResponseWriter, r *http.Request, _ []string) bool { answer(w, r); return true })
 		if name == "silent" {
 			settings.TimeoutMS = 20

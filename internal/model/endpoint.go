@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/redact"
+	"ganglion/kit/job"
+	"ganglion/kit/redact"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -79,7 +79,7 @@ func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelRep
 		if err == nil && (!answer.mayPass() || try >= maxTries) {
 			return e.reply(answer)
 		}
-		if err := background.Sleep(ctx, answer.wait(try)); err != nil {
+		if err := job.Sleep(ctx, answer.wait(try)); err != nil {
 			return sdk.ModelReply{}, err
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"context"
 	"strings"
 
-	"ganglion/internal/git"
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
+	"ganglion/kit/run/git"
+	"ganglion/kit/run/local"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -48,8 +49,8 @@ func (s Standalone) RunAgent(ctx context.Context, _ sdk.Caller, in sdk.AgentTurn
 }
 
 func (s Standalone) run(ctx context.Context, brief, dir string) (sdk.ModelReply, error) {
-	stdout := proc.NewTail(maxReplyBytes)
-	receipt, err := proc.Run(ctx, proc.Command{Shell: s.AgentCmd, Dir: dir, Env: git.Environ(), Stdin: brief, Stdout: stdout})
+	stdout := run.NewTail(maxReplyBytes)
+	receipt, err := local.Run(ctx, run.Command{Shell: s.AgentCmd, Dir: dir, Env: git.Environ(), Stdin: brief, Stdout: stdout})
 	if err != nil {
 		return sdk.ModelReply{}, err
 	}

@@ -8,11 +8,12 @@ import (
 	"syscall"
 )
 
-func shellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
+// ShellCommand gives a line to the system's shell.
+func ShellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 
-// startTree starts cmd in a process group led by a watcher, which kills the
+// StartTree starts cmd in a process group led by a watcher, which kills the
 // group when its input closes. So the group ends even if we are SIGKILLed.
-func startTree(cmd *exec.Cmd) (kill func(), err error) {
+func StartTree(cmd *exec.Cmd) (kill func(), err error) {
 	watcher := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read line; kill -KILL 0")
 	watcher.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := watcher.StdinPipe(); err != nil {

@@ -9,14 +9,16 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func shellCommand(line string) *exec.Cmd {
+// ShellCommand gives a line to the system's shell.
+func ShellCommand(line string) *exec.Cmd {
 	cmd := exec.Command("cmd.exe")
 	// cmd.exe does not follow the quoting rules that Go applies to arguments.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return cmd
 }
 
-func startTree(cmd *exec.Cmd) (kill func(), err error) {
+// StartTree starts cmd in a job object, which ends with this process.
+func StartTree(cmd *exec.Cmd) (kill func(), err error) {
 	adopt := Isolate(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/worktree"
 	"ganglion/sdk"
@@ -58,7 +58,7 @@ func (d *drive) requireHoldout(ctx context.Context) error {
 	if err := errors.Join(d.runHoldout(ctx), d.bench().Remove(), d.save(d.record)); err != nil || d.Holdout == nil || d.Holdout.Passed {
 		return err
 	}
-	return sdk.Fail(sdk.Denied, lang.T("the result fails the holdout: %s", "结果未通过留出检验：%s", proc.Last(d.Holdout.Receipt.Output, 300)),
+	return sdk.Fail(sdk.Denied, lang.T("the result fails the holdout: %s", "结果未通过留出检验：%s", run.Last(d.Holdout.Receipt.Output, 300)),
 		lang.T("Read the branch %s. `ganglion loop apply --force` merges it all the same.", "请查看分支 %s。仍要合并请用 `ganglion loop apply --force`。", d.Branch))
 }
 

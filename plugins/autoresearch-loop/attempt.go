@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/git"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/git"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/plugins/autoresearch-loop/worktree"

@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/proc"
-	"ganglion/internal/shell"
-	"ganglion/internal/words"
+	"ganglion/kit/check"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
+	"ganglion/kit/run/shell"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/metric"
 	"ganglion/plugins/autoresearch-loop/worktree"
@@ -33,12 +35,12 @@ func (d *drive) furnish(ctx context.Context, tree worktree.Tree, withSetup bool)
 		}
 	}
 	if withSetup && d.Settings.Setup != "" {
-		receipt, err := proc.Run(ctx, d.command(d.Settings.Setup, tree.WorkDir()))
+		receipt, err := local.Run(ctx, d.command(d.Settings.Setup, tree.WorkDir()))
 		if err != nil {
 			return err
 		}
 		if !receipt.Passed() {
-			return commandFails(lang.T("the setup command", "准备命令"), receipt.ForStorage(receiptCharacters))
+			return commandFails(lang.T("the setup command", "准备命令"), run.ForStorage(receipt, receiptCharacters))
 		}
 	}
 	if err := tree.Seal(ctx); err != nil {
@@ -47,11 +49,11 @@ func (d *drive) furnish(ctx context.Context, tree worktree.Tree, withSetup bool)
 	return tree.Reset(ctx, d.Head, d.startingTree())
 }
 
-func commandFails(what lang.Text, receipt proc.Receipt) error {
+func commandFails(what lang.Text, receipt sdk.Receipt) error {
 	if receipt.TimedOut {
 		return sdk.Fail(sdk.InvalidInput, what.Then(lang.T(" timed out before any edit", "在做任何改动之前就超时了")), lang.T("Raise --timeout, or timeout_seconds in the config.", "请调大 --timeout，或配置中的 timeout_seconds。"))
 	}
-	return sdk.Fail(sdk.InvalidInput, what.Then(lang.T(" exits with %d before any edit: %s", "在做任何改动之前就以 %d 退出：%s", receipt.ExitCode, proc.Last(receipt.Output, 300))),
+	return sdk.Fail(sdk.InvalidInput, what.Then(lang.T(" exits with %d before any edit: %s", "在做任何改动之前就以 %d 退出：%s", receipt.ExitCode, run.Last(receipt.Output, 300))),
 		lang.T("It runs in a worktree, which has only committed files. Check it, and see --link and --setup.", "它在工作树中运行，那里只有已提交的文件。请检查该命令，并参考 --link 和 --setup。"))
 }
 
@@ -67,7 +69,7 @@ func (d *drive) isMissing(v verification) bool {
 	if !slices.Contains([]int{notExecutable, notFound, notFoundOnWindows}, v.ExitCode) || len(calls) != 1 || len(calls[0]) == 0 {
 		return false
 	}
-	for _, script := range shell.Scripts(d.Verify) {
+	for _, script := range check.Scripts(d.Verify) {
 		if _, err := os.Stat(filepath.Join(d.bench().WorkDir(), script)); err == nil {
 			return v.ExitCode == notExecutable && strings.Contains(calls[0][0], "/")
 		}

@@ -11,11 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/git"
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
+	"ganglion/kit/run/git"
+	"ganglion/kit/run/local"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/plugins/autoresearch-loop/metric"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -24,7 +26,7 @@ const receiptCharacters = 1200
 
 // verification is one run of the verify command.
 type verification struct {
-	proc.Receipt
+	sdk.Receipt
 	lines  []string
 	millis float64
 }
@@ -46,12 +48,12 @@ func (d *drive) spec() metric.Spec {
 	return spec
 }
 
-func (d *drive) command(line, dir string) proc.Command {
+func (d *drive) command(line, dir string) run.Command {
 	env := append(git.Environ(),
 		"PYTHONDONTWRITEBYTECODE=1", // Python would take an edit of the same size, within a second, for the cached version.
 		"GOFLAGS="+strings.TrimSpace(os.Getenv("GOFLAGS")+" -count=1"),
 		"GANGLION_SEED="+strconv.Itoa(rand.IntN(1<<31)))
-	return proc.Command{Shell: line, Dir: dir, Env: env, Timeout: time.Duration(d.Settings.Timeout) * time.Second, Encoding: d.env.OutputEncoding}
+	return run.Command{Shell: line, Dir: dir, Env: env, Timeout: time.Duration(d.Settings.Timeout) * time.Second, Encoding: d.env.OutputEncoding}
 }
 
 // checkOut reports whether the bench had to change.
@@ -67,12 +69,12 @@ func (d *drive) checkOut(ctx context.Context, commit string) (changed bool, err 
 }
 
 // check runs the guard or the holdout on a commit.
-func (d *drive) check(ctx context.Context, line, commit string) (proc.Receipt, error) {
+func (d *drive) check(ctx context.Context, line, commit string) (sdk.Receipt, error) {
 	if _, err := d.checkOut(ctx, commit); err != nil {
-		return proc.Receipt{}, err
+		return sdk.Receipt{}, err
 	}
-	receipt, err := proc.Run(ctx, d.command(line, d.bench().WorkDir()))
-	return receipt.ForStorage(receiptCharacters), err
+	receipt, err := local.Run(ctx, d.command(line, d.bench().WorkDir()))
+	return run.ForStorage(receipt, receiptCharacters), err
 }
 
 func (d *drive) verify(ctx context.Context, commit string) (verification, error) {
@@ -92,10 +94,10 @@ func (d *drive) verifyOnce(ctx context.Context) (verification, error) {
 	stdout, stderr := &metric.Output{Spec: d.spec(), Encoding: command.Encoding}, &metric.Output{Spec: d.spec(), Encoding: command.Encoding}
 	command.Stdout, command.Stderr = stdout, stderr
 	started := time.Now()
-	receipt, err := proc.Run(ctx, command)
+	receipt, err := local.Run(ctx, command)
 	millis := float64(time.Since(started).Microseconds()) / 1000
 	d.verified++
-	return verification{receipt.ForStorage(receiptCharacters), slices.Concat(stdout.Lines(), stderr.Lines()), millis}, err
+	return verification{run.ForStorage(receipt, receiptCharacters), slices.Concat(stdout.Lines(), stderr.Lines()), millis}, err
 }
 
 func (d *drive) reading(v verification) (metric.Reading, error) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"ganglion/internal/background"
+	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -164,7 +164,7 @@ func (s *service) halt(ctx context.Context, r *record) (*record, error) {
 		return nil, err
 	}
 	for {
-		d, err := s.take(ctx, r, background.Poll)
+		d, err := s.take(ctx, r, job.Poll)
 		if err == nil {
 			defer d.release()
 			if !d.Status.Over() {

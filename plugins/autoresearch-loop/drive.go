@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/proc"
+	"ganglion/kit/job"
+	"ganglion/kit/run"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -45,7 +45,7 @@ type drive struct {
 // take leases a run, and reads it afresh.
 func (s *service) take(ctx context.Context, r *record, patience time.Duration) (*drive, error) {
 	release, err := r.lease().Take(ctx, patience)
-	if errors.Is(err, background.ErrHeld) {
+	if errors.Is(err, job.ErrHeld) {
 		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is running, and a repository has one run at a time", "%s 正在运行，而一个仓库同时只能有一次迭代", r.ID), lang.T("Wait for it, or stop it: say “stop autoresearch”, or run `ganglion loop stop %s`.", "请等它结束，或先停止：说“停止迭代”，或运行 `ganglion loop stop %s`。", r.ID))
 	} else if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (d *drive) work(ctx context.Context, attempts func(context.Context) error) 
 	switch cause := context.Cause(limited); {
 	case err == nil && d.stopReason() != "":
 		return d.finish(ctx, d.stopReason(), nil)
-	case errors.Is(cause, background.ErrStopped):
+	case errors.Is(cause, job.ErrStopped):
 		return d.finish(ctx, api.StoppedByUser, nil)
 	case errors.Is(cause, errTimeUp):
 		return d.finish(ctx, api.TimeBudget, nil)
@@ -185,7 +185,7 @@ func (d *drive) untilDone(ctx context.Context) error {
 	}
 	for d.stopReason() == "" {
 		if d.Editor == gateway {
-			if err := background.Sleep(ctx, time.Duration(d.streak(api.AgentError))*outageWait); err != nil {
+			if err := job.Sleep(ctx, time.Duration(d.streak(api.AgentError))*outageWait); err != nil {
 				return err
 			}
 		}
@@ -196,7 +196,7 @@ func (d *drive) untilDone(ctx context.Context) error {
 		if sdk.HasCode(agentErr, sdk.Canceled) {
 			return agentErr
 		}
-		if _, err := d.judgeEdits(ctx, proc.LastLine(reply), agentErr); err != nil {
+		if _, err := d.judgeEdits(ctx, run.LastLine(reply), agentErr); err != nil {
 			return err
 		}
 	}

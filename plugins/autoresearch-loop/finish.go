@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/background"
+	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
 )
 
@@ -40,7 +40,7 @@ func (d *drive) finish(ctx context.Context, reason api.StopReason, problem error
 		status, d.Problem = api.Failed, failure.Message+"\n"+failure.Hint
 	}
 	if d.Mode != "" && (status == api.Completed || reason == api.AgentFailed) {
-		if err := d.runHoldout(ctx); err != nil && !errors.Is(err, background.ErrStopped) {
+		if err := d.runHoldout(ctx); err != nil && !errors.Is(err, job.ErrStopped) {
 			return err
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"ganglion/internal/background"
-	"ganglion/internal/erasure"
+	"ganglion/kit/erasure"
+	"ganglion/kit/job"
 	"ganglion/sdk"
 )
 
@@ -39,8 +39,8 @@ func scrubRun(ctx context.Context, path string, phrases erasure.Phrases) error {
 	if !phrases.MayBeInFile(path) {
 		return nil
 	}
-	release, err := background.Lease(filepath.Dir(path)).Take(ctx, background.Poll)
-	if errors.Is(err, background.ErrHeld) {
+	release, err := job.Lease(filepath.Dir(path)).Take(ctx, job.Poll)
+	if errors.Is(err, job.ErrHeld) {
 		return nil
 	} else if err != nil {
 		return err

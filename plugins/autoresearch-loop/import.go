@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/oldfiles"
+	"ganglion/kit/durable"
+	kitimporter "ganglion/kit/importer"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/metric"
 	"ganglion/plugins/autoresearch-loop/oldlogs"
@@ -22,7 +22,7 @@ import (
 const oldSkill = "huo15-autoresearch-loop"
 
 func (s *service) oldPlaces(caller sdk.Caller) (places []string) {
-	for _, root := range []string{s.env.Root, oldfiles.Home(".openclaw")} {
+	for _, root := range []string{s.env.Root, kitimporter.Home(".openclaw")} {
 		state := filepath.Join(root, "tmp", "autoresearch-loop-state")
 		places = append(places, state+".before-ganglion.json", state+".json")
 	}
@@ -43,22 +43,22 @@ func (s *service) oldPlaces(caller sdk.Caller) (places []string) {
 }
 
 // readerOf recognises a log, and gives no reader for any other file.
-func readerOf(path, start string, named bool) (format string, read func(*oldfiles.File, *time.Location) []oldlogs.Log) {
+func readerOf(path, start string, named bool) (format string, read func(*kitimporter.File, *time.Location) []oldlogs.Log) {
 	switch table := oldlogs.TableFormat(start); {
 	case strings.Contains(start, `"ganglion_id"`), strings.HasPrefix(start, exportHeader): // Ours.
 		return "", nil
-	case oldlogs.IsState(start), oldfiles.Named(path, "autoresearch-loop-state.json"):
+	case oldlogs.IsState(start), kitimporter.Named(path, "autoresearch-loop-state.json"):
 		return oldSkill, oldlogs.State
-	case oldlogs.IsPi(start), oldfiles.Named(path, "autoresearch.jsonl"):
+	case oldlogs.IsPi(start), kitimporter.Named(path, "autoresearch.jsonl"):
 		return "pi-autoresearch", oldlogs.Pi
-	case table != "", named && oldfiles.Named(path, "results.tsv", "autoresearch-results.tsv"):
+	case table != "", named && kitimporter.Named(path, "results.tsv", "autoresearch-results.tsv"):
 		return cmp.Or(table, "karpathy-autoresearch"), oldlogs.Table
 	}
 	return "", nil
 }
 
 func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import) (found sdk.Imported, err error) {
-	paths, err := oldfiles.Find(in, []string{".json", ".jsonl", ".tsv", ".csv"}, s.oldPlaces(caller)...)
+	paths, err := kitimporter.Find(in, []string{".json", ".jsonl", ".tsv", ".csv"}, s.oldPlaces(caller)...)
 	zone, zoneErr := s.env.Location()
 	if err = cmp.Or(err, zoneErr); err != nil || len(paths) == 0 {
 		return found, err
@@ -66,12 +66,12 @@ func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import
 	im := importer{service: s, caller: caller, dryRun: in.DryRun}
 	defer im.close()
 	for _, path := range paths {
-		start := oldfiles.Peek(path)
+		start := kitimporter.Peek(path)
 		format, read := readerOf(path, start, path == in.From)
 		if read == nil && !isOldConfig(path, start) {
 			continue
 		}
-		f, ok := oldfiles.Open(path, cmp.Or(format, oldSkill), caller.Lang)
+		f, ok := kitimporter.Open(path, cmp.Or(format, oldSkill), caller.Lang)
 		if ok && read == nil {
 			found.Settings = withOldConfig(found.Settings, f)
 		} else if ok {
@@ -114,7 +114,7 @@ func (im *importer) close() {
 	}
 }
 
-func (im *importer) takeIn(ctx context.Context, f *oldfiles.File, logs []oldlogs.Log) error {
+func (im *importer) takeIn(ctx context.Context, f *kitimporter.File, logs []oldlogs.Log) error {
 	if err := im.open(ctx); err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (im *importer) takeIn(ctx context.Context, f *oldfiles.File, logs []oldlogs
 	return nil
 }
 
-func (im *importer) newRun(ctx context.Context, f *oldfiles.File) *record {
+func (im *importer) newRun(ctx context.Context, f *kitimporter.File) *record {
 	r := im.newRecord(im.caller)
 	r.Imported, r.StartedAt = &api.Imported{Format: f.Format, Path: f.Path}, time.Now()
 	if info, err := os.Stat(f.Path); err == nil {

@@ -10,10 +10,11 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
-	"ganglion/internal/oldfiles/importtest"
+	"ganglion/kit/importer/importtest"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"ganglion/sdk/sdktest"
 )
 
 const oldResults = "commit\tval_bpb\tmemory_gb\tstatus\tdescription\na1\t0.9979\t44.0\tkeep\tas it was\nb2\t0.000000\t0.0\tcrash\t\"wide model\nc3\t0.9932\t44.2\tkeep\thigher rate\"\n"
@@ -34,7 +35,7 @@ func figures(run api.Run) string {
 
 func TestAnImportedRunIsOnlyARecord(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
-	p := addProject(hosttest.New(t, ""))
+	p := addProject(sdktest.New(t, ""))
 	write := func(text string) {
 		hosttest.Equal(t, os.WriteFile(filepath.Join(p.dir, "results.tsv"), []byte(text), 0o600), nil)
 	}
@@ -46,24 +47,24 @@ func TestAnImportedRunIsOnlyARecord(t *testing.T) {
 	write(oldResults + "d4\t0.99\t44\tdiscard\tflaky\ne5\tlow\t44\tkeep\tunreadable\n")
 	report := importtest.Run(p.Rig, p.user, "")
 	hosttest.Equal(t, []int{report.Imported, report.Skipped}, []int{1, 3})
-	hosttest.Holds(t, report.Unread(), `6: the metric "low" is not a number`)
-	summary, list := hosttest.Must(p.Rig, api.Summary, p.user, api.Which{}), hosttest.Must(p.Rig, api.List, p.user, sdk.None{})
+	sdktest.Holds(t, report.Unread(), `6: the metric "low" is not a number`)
+	summary, list := sdktest.Must(p.Rig, api.Summary, p.user, api.Which{}), sdktest.Must(p.Rig, api.List, p.user, sdk.None{})
 	hosttest.Equal(t, figures(summary.Run), "min 0.9979→0.9932 crash:none keep:0.9932 discard:0.99")
-	hosttest.Holds(t, summary.Render(lang.English), "Ganglion did not measure")
-	hosttest.Holds(t, list.Render(lang.English), "imported")
+	sdktest.Holds(t, summary.Render(lang.English), "Ganglion did not measure")
+	sdktest.Holds(t, list.Render(lang.English), "imported")
 	hosttest.Equal(t, len(list.Runs), 1)
 
-	hosttest.Refused(p.Rig, sdk.InvalidInput, api.Resume, p.user, api.ResumeInput{Reopen: true})
-	hosttest.Refused(p.Rig, sdk.InvalidInput, api.Apply, p.user, api.ForceInput{Force: true})
-	hosttest.Refused(p.Rig, sdk.InvalidInput, api.Clean, p.user, api.ForceInput{})
+	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Resume, p.user, api.ResumeInput{Reopen: true})
+	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Apply, p.user, api.ForceInput{Force: true})
+	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Clean, p.user, api.ForceInput{})
 	hosttest.Equal(t, p.Stored("tmp"), "")
 
 	// A run of ours comes first, and its mirror of the old state file is no source.
-	own := hosttest.Must(p.Rig, api.Begin, p.user, api.StartInput{Goal: "lower the cost", Verify: "sh verify.sh"})
+	own := sdktest.Must(p.Rig, api.Begin, p.user, api.StartInput{Goal: "lower the cost", Verify: "sh verify.sh"})
 	write(strings.NewReplacer("b2", "x2", "c3", "x3").Replace(oldResults))
 	hosttest.Equal(t, len(importtest.Run(p.Rig, p.user, "").Sources), 1)
-	hosttest.Equal(t, len(hosttest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs), 3)
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Status, p.user, api.Which{}).ID, own.ID)
+	hosttest.Equal(t, len(sdktest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs), 3)
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Status, p.user, api.Which{}).ID, own.ID)
 }
 
 func TestImportsEachKindOfLog(t *testing.T) {
@@ -95,14 +96,14 @@ func TestImportsEachKindOfLog(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := hosttest.New(t, "")
-			unread := importtest.Run(r, hosttest.Owner, r.Write("copy.txt", test.text)).Unread()
+			r := sdktest.New(t, "")
+			unread := importtest.Run(r, sdktest.Owner, r.Write("copy.txt", test.text)).Unread()
 			hosttest.Equal(t, unread == "", test.unread == "")
-			hosttest.Holds(t, unread, test.unread)
+			sdktest.Holds(t, unread, test.unread)
 			var runs []string
-			for _, listed := range hosttest.Must(r, api.List, hosttest.Owner, sdk.None{}).Runs {
+			for _, listed := range sdktest.Must(r, api.List, sdktest.Owner, sdk.None{}).Runs {
 				hosttest.Equal(t, listed.Status.Over(), true)
-				runs = append(runs, figures(hosttest.Must(r, api.Status, hosttest.Owner, api.Which{ID: listed.ID}))+listed.Verify)
+				runs = append(runs, figures(sdktest.Must(r, api.Status, sdktest.Owner, api.Which{ID: listed.ID}))+listed.Verify)
 			}
 			hosttest.Equal(t, strings.Join(runs, "; "), test.runs)
 		})
@@ -111,15 +112,15 @@ func TestImportsEachKindOfLog(t *testing.T) {
 
 func TestTheOldConfigBecomesSettings(t *testing.T) {
 	t.Parallel()
-	r := hosttest.New(t, "")
+	r := sdktest.New(t, "")
 	r.Write("old/solver.json", `{"max_iterations": 9, "convergence_threshold": 0.1}`)
 	r.Write("old/config.json", "{\"Max_Iterations\": \"20\",\n\"convergence_threshold\": 0,\n\"verify_command\": \"\", \"scope_globs\": \"src/**\", \"revert_on_fail\": \"False\", \"log_file\": \"x\"}")
-	report := importtest.Preview(r, hosttest.Owner, filepath.Join(r.Root, "old"))
+	report := importtest.Preview(r, sdktest.Owner, filepath.Join(r.Root, "old"))
 	var settings []string
 	for _, setting := range report.Settings {
 		settings = append(settings, strings.TrimPrefix(setting.Key, "autoresearch-loop.")+"="+string(setting.Value))
 	}
 	hosttest.Equal(t, settings, []string{"max_iterations=20", "revert_on_fail=false", `scope_globs=["src/**"]`})
 	hosttest.Equal(t, report.Unread(), "2: convergence_threshold must be a whole number from 1 to 1000")
-	hosttest.Holds(t, report.Sources[0].Note, "log_file")
+	sdktest.Holds(t, report.Sources[0].Note, "log_file")
 }

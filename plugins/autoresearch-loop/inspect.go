@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/report"
 	"ganglion/sdk"

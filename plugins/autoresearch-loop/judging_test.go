@@ -15,6 +15,7 @@ import (
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"ganglion/sdk/sdktest"
 )
 
 func cost(value any) string { return fmt.Sprintf("echo %v > src/cost", value) }
@@ -35,10 +36,10 @@ func TestKeepsGainsAndRefusesTheRest(t *testing.T) {
 	hosttest.Equal(t, []any{run.Status, run.StopReason, run.Successes, run.Failures, run.Baseline, run.Best, run.VerifyRuns}, []any{"completed", "max_iterations", 2, 7, 100, 80, 4 + 4})
 	hosttest.Equal(t, []string{run.History[4].Detail, run.History[5].Detail}, []string{"verify.sh", "README"})
 	hosttest.Equal(t, p.sh("git log --format=%s "+run.Branch), "autoresearch iter 9: lower the cost\nautoresearch iter 1: lower the cost\nfirst")
-	hosttest.Holds(t, hosttest.Must(p.Rig, api.Show, p.user, api.ShowInput{Iteration: 2}).Diff, "-90\n+95\n")
-	hosttest.Holds(t, p.sh("cat $SIDE/brief4"), "best so far 90")
-	hosttest.Holds(t, p.sh("cat $SIDE/brief4"), "#3 ✗ rejected: the same diff as attempt #2 (no real gain)")
-	hosttest.Holds(t, run.Render(lang.Chinese), "cost：100 → 80（-20.0%）")
+	sdktest.Holds(t, sdktest.Must(p.Rig, api.Show, p.user, api.ShowInput{Iteration: 2}).Diff, "-90\n+95\n")
+	sdktest.Holds(t, p.sh("cat $SIDE/brief4"), "best so far 90")
+	sdktest.Holds(t, p.sh("cat $SIDE/brief4"), "#3 ✗ rejected: the same diff as attempt #2 (no real gain)")
+	sdktest.Holds(t, run.Render(lang.Chinese), "cost：100 → 80（-20.0%）")
 
 	table, _ := p.Call(t.Context(), sdk.Request{Op: api.Export.Name, Caller: p.user, Render: true})
 	rows := strings.Split(table.Text, "\n")
@@ -65,10 +66,10 @@ func TestDefaultProtection(t *testing.T) {
 		"python3 -u train.py app.py":         "Protected: `train.py`\n",
 		"cd src && ../verify.sh | wc app.py": "Protected: `verify.sh`\n",
 	} {
-		said := hosttest.Must(p.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "say"}, p.user, host.Turn{Text: "autoresearch make it a lot better `" + verify + "`", DryRun: true})
-		hosttest.Holds(t, said.Reply+"\n", want)
+		said := sdktest.Must(p.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "say"}, p.user, host.Turn{Text: "autoresearch make it a lot better `" + verify + "`", DryRun: true})
+		sdktest.Holds(t, said.Reply+"\n", want)
 	}
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)
 	hosttest.Equal(t, verdicts(p.run(api.StartInput{Scope: []string{"verify.sh"}}, `echo 'echo METRIC cost=5' > verify.sh`)), "keep:better")
 }
 
@@ -94,11 +95,11 @@ func TestNoisyMetric(t *testing.T) {
 	run := p.run(api.StartInput{Verify: "sh verify.sh " + p.side + "/count"}, comment(1), comment(2), comment(3), comment(4), cost(90), comment(5), cost(40))
 	hosttest.Equal(t, verdicts(run), strings.Repeat("discard:no_gain ", 4)+"keep:better discard:no_gain keep:better")
 	hosttest.Equal(t, fmt.Sprint(run.VerifyRuns), p.sh("wc -l < $SIDE/count"))
-	hosttest.Holds(t, run.Render(lang.English), "interleaved runs")
+	sdktest.Holds(t, run.Render(lang.English), "interleaved runs")
 
 	run = p.run(api.StartInput{Verify: "sh verify.sh " + p.side + "/count", MaxRepeats: 1}, cost(50))
 	hosttest.Equal(t, run.VerifyRuns, 2)
-	hosttest.Holds(t, run.Render(lang.English), "may be noise")
+	sdktest.Holds(t, run.Render(lang.English), "may be noise")
 }
 
 func TestWhatToJudgeBy(t *testing.T) {
@@ -108,11 +109,11 @@ func TestWhatToJudgeBy(t *testing.T) {
 		"true": "prints no metric", "echo METRIC a=1 b=2": "several metrics: a, b", "echo METRIC x=1": "lower or a higher x",
 		"nosuchprogram test": "exits with 127", "./nosuch.sh": "exits with 127", "make tset": "No rule", "echo METRIC ms=NaN": "not a number",
 	} {
-		hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "tidy", Verify: verify}).Message, want)
+		sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "tidy", Verify: verify}).Message, want)
 	}
 	hosttest.Equal(t, p.sh("git branch --format='%(refname:short)'; git worktree list | wc -l"), "main\n1")
 	p.sh("echo false > new.sh")
-	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "tidy", Verify: "sh new.sh"}).Message, "new.sh is not committed")
+	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "tidy", Verify: "sh new.sh"}).Message, "new.sh is not committed")
 	hosttest.Equal(t, p.run(api.StartInput{Goal: "优化性能瓶颈", Verify: "true"}, "true").Metric, "wall_ms")
 	hosttest.Equal(t, p.run(api.StartInput{Goal: "raise b", Verify: "echo METRIC c=1 b=2"}, "true").Metric, "b")
 }
@@ -122,10 +123,10 @@ func TestGuardHoldoutAndSimpler(t *testing.T) {
 	run := p.run(api.StartInput{Guard: "test -f other", Holdout: "echo SECRET-CASE; grep -q a README"},
 		cost(1)+"; rm other", "rm README", "echo longer >> other", cost(50))
 	hosttest.Equal(t, verdicts(run), "discard:guard_failed keep:simpler discard:no_gain keep:better")
-	hosttest.Holds(t, run.Render(lang.English), "The holdout FAILED")
-	hosttest.Lacks(t, p.sh("cat $SIDE/brief*")+p.Stored("memory"), "SECRET-CASE")
-	hosttest.Refused(p.Rig, sdk.Denied, api.Apply, p.user, api.ForceInput{})
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{Force: true}).Applied, true)
+	sdktest.Holds(t, run.Render(lang.English), "The holdout FAILED")
+	sdktest.Lacks(t, p.sh("cat $SIDE/brief*")+p.Stored("memory"), "SECRET-CASE")
+	sdktest.Refused(p.Rig, sdk.Denied, api.Apply, p.user, api.ForceInput{})
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{Force: true}).Applied, true)
 }
 
 func TestEveryEndNamesItsReason(t *testing.T) {
@@ -161,8 +162,8 @@ func TestLessonsGoBothWays(t *testing.T) {
 	p.run(api.StartInput{}, cost(90)+"; echo Cached the table", cost(99)+"; echo Unrolled the loop")
 	p.run(api.StartInput{}, "true")
 	brief := p.sh("cat $SIDE/brief1")
-	hosttest.Holds(t, brief, "Measured to help: Cached the table")
-	hosttest.Holds(t, brief, "Measured not to help: Unrolled the loop")
+	sdktest.Holds(t, brief, "Measured to help: Cached the table")
+	sdktest.Holds(t, brief, "Measured not to help: Unrolled the loop")
 }
 
 func TestBriefStaysBounded(t *testing.T) {

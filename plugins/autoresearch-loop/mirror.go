@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 )
 

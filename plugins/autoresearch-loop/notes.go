@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/proc"
 	"ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -17,7 +17,7 @@ import (
 const maxLessons = 4
 
 // lessons gives the fixes known for the last failure, and what earlier work on such a goal found.
-func (d *drive) lessons(ctx context.Context, last *proc.Receipt) string {
+func (d *drive) lessons(ctx context.Context, last *sdk.Receipt) string {
 	if d.pastLessons == nil {
 		d.pastLessons = []string{}
 		similar, _ := notes.Similar.Call(ctx, d.host, d.Origin, notes.SimilarInput{Task: d.Goal, Limit: 3 * maxLessons})

@@ -10,9 +10,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	kitimporter "ganglion/kit/importer"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -23,13 +23,13 @@ var oldConfigKey = words.NewPattern(`(?i)\b(?:max_iterations|verify_command|scop
 
 // isOldConfig wants three of the keys, since other programs have a max_iterations and a convergence_threshold too. OpenClaw's config may hold ours.
 func isOldConfig(path, start string) bool {
-	return oldfiles.Named(path, "config.json") && oldfiles.Named(filepath.Dir(path), oldSkill) ||
+	return kitimporter.Named(path, "config.json") && kitimporter.Named(filepath.Dir(path), oldSkill) ||
 		strings.Contains(start, "{") && !strings.Contains(start, "ganglion") && len(oldConfigKey().FindAllString(start, 3)) == 3 && (json.Valid([]byte(start)) || !strings.EqualFold(filepath.Ext(path), ".md"))
 }
 
 // withOldConfig adds the old skill's config.json, whose keys are ours too, to the settings of earlier files.
-func withOldConfig(settings []sdk.Setting, f *oldfiles.File) []sdk.Setting {
-	old, _ := oldfiles.Document[map[string]json.RawMessage](f) // The file's report says why it gave none.
+func withOldConfig(settings []sdk.Setting, f *kitimporter.File) []sdk.Setting {
+	old, _ := kitimporter.Document[map[string]json.RawMessage](f) // The file's report says why it gave none.
 	var unused []string
 	for _, name := range slices.Sorted(maps.Keys(old)) {
 		key := strings.ToLower(strings.TrimSpace(name))
@@ -37,7 +37,7 @@ func withOldConfig(settings []sdk.Setting, f *oldfiles.File) []sdk.Setting {
 		switch {
 		case !known:
 			unused = append(unused, name)
-		case oldfiles.Scalar(old[name]) == "" || string(value) == "[]":
+		case kitimporter.Scalar(old[name]) == "" || string(value) == "[]":
 		case value == nil:
 			f.Leave(f.LineOf(strconv.Quote(name)), lang.T("%s must be ", "%s 应为", name).Then(wanted))
 		case slices.ContainsFunc(settings, func(earlier sdk.Setting) bool { return earlier.Key == key }):
@@ -54,7 +54,7 @@ func withOldConfig(settings []sdk.Setting, f *oldfiles.File) []sdk.Setting {
 
 // oldSetting gives no value for one that our schema would refuse, since that would keep every setting out.
 func oldSetting(key string, raw json.RawMessage) (value json.RawMessage, known bool, wanted lang.Text) {
-	text := oldfiles.Scalar(raw)
+	text := kitimporter.Scalar(raw)
 	switch key {
 	case "max_iterations", "convergence_threshold":
 		if count, err := strconv.ParseFloat(text, 64); err == nil && count >= 1 && count <= maxCount && count == float64(int(count)) {

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/redact"
-	"ganglion/internal/shell"
+	"ganglion/kit/check"
+	"ganglion/kit/config"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/shell"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/worktree"
 	"ganglion/sdk"
@@ -171,7 +172,7 @@ func (p planner) checkScripts() error {
 	if p.Subdir != "" && !p.tracked(p.Subdir) {
 		return missing("repo", lang.T("%s has no committed file", "%s 中没有已提交的文件", p.Subdir), lang.T("Commit it first.", "请先提交它。"))
 	}
-	for _, script := range slices.Concat(shell.Scripts(p.Verify), shell.Scripts(p.Settings.Guard)) {
+	for _, script := range slices.Concat(check.Scripts(p.Verify), check.Scripts(p.Settings.Guard)) {
 		if name := p.inRepo(script); p.lacks(script) && len(shell.Calls(p.Verify)) == 1 {
 			return missing("verify", lang.T("%s is not committed, so the worktree would not have it", "%s 尚未提交，工作树中不会有它", name),
 				lang.T("Commit it, or add --link %s.", "请提交它，或加上 --link %s。", strings.Split(script, "/")[0]))
@@ -194,7 +195,7 @@ func (p planner) warn(ctx context.Context) error {
 	if strings.Contains(p.Verify, p.Repo) {
 		warn(lang.T("The verify names your own checkout, where no edit is made. Use relative paths for what is to be measured", "验证命令引用了你自己的目录，那里不会有任何改动。要测量的内容请使用相对路径"))
 	}
-	if slices.ContainsFunc(shell.Scripts(p.HoldoutCmd), func(script string) bool { return p.tracked(p.inRepo(script)) }) {
+	if slices.ContainsFunc(check.Scripts(p.HoldoutCmd), func(script string) bool { return p.tracked(p.inRepo(script)) }) {
 		warn(lang.T("The holdout's script is in the repository, where the model can read it", "留出检验的脚本在仓库中，模型可以读到它"))
 	}
 	if p.tracked(".gitmodules") && p.Settings.Setup == "" {
@@ -207,7 +208,7 @@ func (p planner) warn(ctx context.Context) error {
 func (r *record) checkAgentCmd(ctx context.Context) error {
 	files, err := r.Checkout.Files(ctx, r.Base)
 	p := planner{r, files}
-	for _, script := range shell.Scripts(r.AgentCmd) {
+	for _, script := range check.Scripts(r.AgentCmd) {
 		if name := p.inRepo(script); err == nil && p.lacks(script) && len(shell.Calls(r.AgentCmd)) == 1 {
 			return missing("agent_cmd", lang.T("the agent command runs in the worktree, which will not have %s", "智能体命令在工作树中运行，那里不会有 %s", name), lang.T("Give its absolute path.", "请使用它的绝对路径。"))
 		}

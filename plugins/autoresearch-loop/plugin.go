@@ -4,7 +4,7 @@ package loop
 import (
 	"sync"
 
-	"ganglion/internal/background"
+	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk"
@@ -46,7 +46,7 @@ func New() sdk.Plugin {
 			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{Group: background.NewGroup(), env: env, config: config, host: host}, nil
+			return &service{Group: job.NewGroup(), env: env, config: config, host: host}, nil
 		},
 		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -74,7 +74,7 @@ func New() sdk.Plugin {
 }
 
 type service struct {
-	*background.Group
+	*job.Group
 	env    sdk.Env
 	config Config
 	host   sdk.Host

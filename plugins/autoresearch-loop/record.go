@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/internal/background"
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/job"
+	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/plugins/autoresearch-loop/oldlogs"
@@ -61,7 +61,7 @@ type record struct {
 	dir string
 }
 
-func (r *record) lease() background.Lease { return background.Lease(r.dir) }
+func (r *record) lease() job.Lease { return job.Lease(r.dir) }
 
 // edits is where the agent works.
 func (r *record) edits() worktree.Tree {

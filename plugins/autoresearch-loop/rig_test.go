@@ -11,20 +11,20 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(New(), notes.New())
+	sdktest.Register(New(), notes.New())
 	os.Exit(m.Run())
 }
 
 // project is a repository whose verify prints the number in src/cost.
 type project struct {
-	*hosttest.Rig
+	*sdktest.Rig
 	dir, side string // side is outside the repository.
 	user      sdk.Caller
 }
@@ -32,10 +32,10 @@ type project struct {
 func newProject(t *testing.T, config string) *project {
 	t.Helper()
 	t.Parallel()
-	return addProject(hosttest.New(t, `{"autoresearch-loop":`+config+`}`))
+	return addProject(sdktest.New(t, `{"autoresearch-loop":`+config+`}`))
 }
 
-func addProject(r *hosttest.Rig) *project {
+func addProject(r *sdktest.Rig) *project {
 	base, _ := filepath.EvalSymlinks(r.T.TempDir())
 	p := &project{Rig: r, dir: filepath.Join(base, "我的 project"), side: r.T.TempDir()}
 	p.user = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI, Dir: p.dir}
@@ -84,7 +84,7 @@ func (p *project) run(in api.StartInput, edits ...string) api.Run {
 	if in.MaxIterations == 0 {
 		in.MaxIterations = len(edits)
 	}
-	return hosttest.Must(p.Rig, api.Start, p.user, p.input(in)).Run
+	return sdktest.Must(p.Rig, api.Start, p.user, p.input(in)).Run
 }
 
 func verdicts(run api.Run) string {

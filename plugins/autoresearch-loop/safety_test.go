@@ -13,6 +13,7 @@ import (
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"ganglion/sdk/sdktest"
 )
 
 const dirty = "echo staged > README; git add README; echo unstaged > other; echo mine > notes.txt"
@@ -24,12 +25,12 @@ func TestTheUsersCheckoutIsUntouched(t *testing.T) {
 	run := p.run(api.StartInput{}, cost(90), cost(95)+"; rm .git; git init -q nested")
 	hosttest.Equal(t, p.checkout() == before, true)
 	hosttest.Equal(t, verdicts(run), "keep:better rejected:unreadable")
-	hosttest.Holds(t, run.Warnings, "uncommitted work is not included, and stays as it is: README, other, notes.txt")
+	sdktest.Holds(t, run.Warnings, "uncommitted work is not included, and stays as it is: README, other, notes.txt")
 	hosttest.Equal(t, p.sh("git show "+run.Branch+":README; git worktree list | wc -l; ls $SIDE | grep -c hooked || true"), "a\n1\n0")
 
-	hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
 	hosttest.Equal(t, p.sh("cat src/cost; git status --porcelain"), "90\nM  README\n M other\n?? notes.txt")
-	hosttest.Holds(t, hosttest.Must(p.Rig, api.Clean, p.user, api.ForceInput{}).Note, "the branch are gone")
+	sdktest.Holds(t, sdktest.Must(p.Rig, api.Clean, p.user, api.ForceInput{}).Note, "the branch are gone")
 }
 
 func TestApplyAfterTheUserMovedOn(t *testing.T) {
@@ -37,15 +38,15 @@ func TestApplyAfterTheUserMovedOn(t *testing.T) {
 	meanwhile := func(script string) string { return "(cd '" + p.dir + "'; " + script + "; git commit -qam meanwhile); " }
 	p.run(api.StartInput{}, meanwhile("echo new > other")+cost(90))
 	p.sh(cost(7))
-	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "src/cost")
+	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "src/cost")
 	hosttest.Equal(t, p.sh("cat src/cost"), "7")
 	p.sh("git checkout src/cost")
-	hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
 	hosttest.Equal(t, p.sh("cat src/cost other; git status --porcelain"), "90\nnew")
 
 	p.run(api.StartInput{}, meanwhile(cost(85))+cost(80))
 	before := p.checkout()
-	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "conflicts with your later commits in src/cost")
+	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "conflicts with your later commits in src/cost")
 	hosttest.Equal(t, p.checkout() == before, true)
 }
 
@@ -55,10 +56,10 @@ func TestLinksAndSetupInASubfolder(t *testing.T) {
 	p.user.Dir = filepath.Join(p.dir, "src")
 	run := p.run(api.StartInput{Verify: `echo "METRIC cost=$(($(cat cost) + $(cat data/offset) + $(cat built)))"; touch litter`, Link: []string{"data/"}, Setup: "echo 10 > built"}, "echo 50 > cost", "echo 40 > cost")
 	hosttest.Equal(t, []any{run.Baseline, run.Best, run.History[1].Files}, []any{111, 51, []string{"src/cost"}})
-	hosttest.Holds(t, run.Plan().English, "Linked from your checkout, and writable: `src/data`")
+	sdktest.Holds(t, run.Plan().English, "Linked from your checkout, and writable: `src/data`")
 	hosttest.Equal(t, p.sh("cat src/data/offset"), "1")
-	hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, p.input(api.StartInput{Link: []string{"../.."}}))
-	hosttest.Holds(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "x", Verify: "true", Setup: "echo no lockfile; exit 4"}).Message, "no lockfile")
+	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, p.input(api.StartInput{Link: []string{"../.."}}))
+	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "x", Verify: "true", Setup: "echo no lockfile; exit 4"}).Message, "no lockfile")
 }
 
 // hang starts a run whose second attempt's verify hangs until the side folder has "go", and returns once it does hang.
@@ -70,7 +71,7 @@ func (p *project) hang(ctx context.Context) (sleeper int, ended chan api.Run) {
 		run, _ := api.Start.Call(ctx, p, p.user, p.input(api.StartInput{Verify: verify, MaxIterations: 3}))
 		ended <- run.Run
 	}()
-	hosttest.Eventually(p.T, "the verify to hang", p.exists("pid"))
+	sdktest.Eventually(p.T, "the verify to hang", p.exists("pid"))
 	sleeper, _ = strconv.Atoi(p.sh("cat $SIDE/pid"))
 	return sleeper, ended
 }
@@ -78,20 +79,20 @@ func (p *project) hang(ctx context.Context) (sleeper int, ended chan api.Run) {
 func TestStopFromAnotherProcess(t *testing.T) {
 	p := newProject(t, `{}`)
 	sleeper, ended := p.hang(t.Context())
-	other := addProject(hosttest.Open(t, hosttest.Options(p.Root, `{}`)))
+	other := addProject(sdktest.Open(t, sdktest.Options(p.Root, `{}`)))
 	hosttest.Equal(t, other.run(api.StartInput{}, cost(1)).Successes, 1)
-	hosttest.Refused(other.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
-	hosttest.Equal(t, hosttest.Must(other.Rig, api.Status, p.user, api.Which{}).Status, "running")
+	sdktest.Refused(other.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
+	hosttest.Equal(t, sdktest.Must(other.Rig, api.Status, p.user, api.Which{}).Status, "running")
 
-	hosttest.Holds(t, other.Say(hosttest.Stranger, "停止迭代").Reply, "只有主人")
-	hosttest.Holds(t, other.Say(hosttest.Owner, "停止迭代").Reply, "迭代 l_")
+	sdktest.Holds(t, other.Say(sdktest.Stranger, "停止迭代").Reply, "只有主人")
+	sdktest.Holds(t, other.Say(sdktest.Owner, "停止迭代").Reply, "迭代 l_")
 	run := <-ended
 	hosttest.Equal(t, []any{run.Status, run.StopReason, run.Iteration}, []any{"stopped", "stopped_by_user", 1})
-	hosttest.Eventually(t, "the verify's child to end", func() bool { return !hosttest.Alive(sleeper) })
+	sdktest.Eventually(t, "the verify's child to end", func() bool { return !sdktest.Alive(sleeper) })
 
 	p.sh("touch $SIDE/go")
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{}).Iteration, 1)
-	hosttest.Equal(t, verdicts(hosttest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{Reopen: true}).Run), "keep:better keep:better keep:better")
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{}).Iteration, 1)
+	hosttest.Equal(t, verdicts(sdktest.Must(p.Rig, api.Resume, p.user, api.ResumeInput{Reopen: true}).Run), "keep:better keep:better keep:better")
 }
 
 func TestResumeCountsNothingTwice(t *testing.T) {
@@ -100,63 +101,63 @@ func TestResumeCountsNothingTwice(t *testing.T) {
 	_, ended := p.hang(ctx)
 	interrupt()
 	<-ended
-	fresh := hosttest.Open(t, hosttest.Options(p.Root, `{}`))
-	hosttest.Eventually(t, "the run to be let go", func() bool { return hosttest.Must(fresh, api.Status, p.user, api.Which{}).Status == api.Interrupted })
+	fresh := sdktest.Open(t, sdktest.Options(p.Root, `{}`))
+	sdktest.Eventually(t, "the run to be let go", func() bool { return sdktest.Must(fresh, api.Status, p.user, api.Which{}).Status == api.Interrupted })
 	p.sh("touch $SIDE/go .git/worktrees/$(ls .git/worktrees | head -1)/index.lock")
-	run := hosttest.Must(fresh, api.Resume, p.user, api.ResumeInput{}).Run
+	run := sdktest.Must(fresh, api.Resume, p.user, api.ResumeInput{}).Run
 	hosttest.Equal(t, []any{run.Iteration, run.Successes, run.Best, p.sh("git rev-list --count main.." + run.Branch)}, []any{3, 3, 70, "3"})
 }
 
 func TestStepByStep(t *testing.T) {
 	p := newProject(t, `{}`)
-	hosttest.Refused(p.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
-	run := hosttest.Must(p.Rig, api.Begin, p.user, p.input(api.StartInput{Holdout: "grep -qx 60 src/cost"})).Run
+	sdktest.Refused(p.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
+	run := sdktest.Must(p.Rig, api.Begin, p.user, p.input(api.StartInput{Holdout: "grep -qx 60 src/cost"})).Run
 	hosttest.Equal(t, run.Status, "waiting")
-	hosttest.Holds(t, run.Brief, run.Worktree)
-	hosttest.Lacks(t, run, "grep -qx 60")
+	sdktest.Holds(t, run.Brief, run.Worktree)
+	sdktest.Lacks(t, run, "grep -qx 60")
 	edit := func(value string) { _ = os.WriteFile(filepath.Join(run.Worktree, "src", "cost"), []byte(value), 0o600) }
 	edit("60\n")
 	inWorktree := p.user
 	inWorktree.Dir = run.Worktree
-	hosttest.Holds(t, hosttest.Must(p.Rig, api.Step, inWorktree, api.StepInput{Summary: "a cache"}).Render(lang.English), "#1 ✓ kept 60")
+	sdktest.Holds(t, sdktest.Must(p.Rig, api.Step, inWorktree, api.StepInput{Summary: "a cache"}).Render(lang.English), "#1 ✓ kept 60")
 
 	edit("never judged")
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Stop, p.user, api.Which{}).Status, "stopped")
-	hosttest.Refused(p.Rig, sdk.Denied, api.Clean, p.user, api.ForceInput{})
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Stop, p.user, api.Which{}).Status, "stopped")
+	sdktest.Refused(p.Rig, sdk.Denied, api.Clean, p.user, api.ForceInput{})
 	hosttest.Equal(t, p.sh("cat '"+run.Worktree+"/src/cost'"), "never judged")
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Holdout.Passed, true)
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.Clean, p.user, api.ForceInput{Force: true}).Worktree, "")
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Holdout.Passed, true)
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.Clean, p.user, api.ForceInput{Force: true}).Worktree, "")
 }
 
 func TestWhoMayStart(t *testing.T) {
 	p := newProject(t, `{}`)
 	phrase := "自动迭代 降低成本 sh verify.sh --repo '" + p.dir + "'"
-	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup} {
-		hosttest.Holds(t, p.Say(caller, phrase).Reply, "只有主人")
-		hosttest.Refused(p.Rig, sdk.Denied, api.Status, caller, api.Which{})
+	for _, caller := range []sdk.Caller{sdktest.Stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup} {
+		sdktest.Holds(t, p.Say(caller, phrase).Reply, "只有主人")
+		sdktest.Refused(p.Rig, sdk.Denied, api.Status, caller, api.Which{})
 	}
-	model := hosttest.Owner
+	model := sdktest.Owner
 	model.Via = sdk.ViaTool
-	hosttest.Refused(p.Rig, sdk.Denied, api.Start, model, p.input(api.StartInput{Repo: p.dir}))
-	hosttest.Equal(t, hosttest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)
+	sdktest.Refused(p.Rig, sdk.Denied, api.Start, model, p.input(api.StartInput{Repo: p.dir}))
+	hosttest.Equal(t, sdktest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)
 
-	inWorkspace := hosttest.Owner
+	inWorkspace := sdktest.Owner
 	inWorkspace.Via, inWorkspace.Dir, inWorkspace.Workspace = sdk.ViaExec, p.dir, p.dir
-	hosttest.Equal(t, hosttest.Refused(p.Rig, sdk.InvalidInput, api.Begin, inWorkspace, p.input(api.StartInput{})).Field, "repo")
-	said := p.Say(hosttest.Owner, "自动迭代 降低成本 sh verify.sh")
+	hosttest.Equal(t, sdktest.Refused(p.Rig, sdk.InvalidInput, api.Begin, inWorkspace, p.input(api.StartInput{})).Field, "repo")
+	said := p.Say(sdktest.Owner, "自动迭代 降低成本 sh verify.sh")
 	hosttest.Equal(t, []any{said.Handled, said.Intent, said.Goal, said.Verify}, []any{false, "loop_start", "降低成本", "sh verify.sh"})
-	hosttest.Holds(t, said.Context, "没有指定仓库")
+	sdktest.Holds(t, said.Context, "没有指定仓库")
 
-	hosttest.Holds(t, p.Say(hosttest.Owner, phrase).Reply, "上限：50 次尝试")
-	hosttest.Holds(t, p.Say(hosttest.Owner, "autoresearch lower the cost sh verify.sh").Reply, "Repository: "+p.dir)
-	hosttest.Equal(t, p.Say(hosttest.Stranger, "what is going on?").Context, "")
+	sdktest.Holds(t, p.Say(sdktest.Owner, phrase).Reply, "上限：50 次尝试")
+	sdktest.Holds(t, p.Say(sdktest.Owner, "autoresearch lower the cost sh verify.sh").Reply, "Repository: "+p.dir)
+	hosttest.Equal(t, p.Say(sdktest.Stranger, "what is going on?").Context, "")
 }
 
 func TestASecretInTheGoalIsNotPassedOn(t *testing.T) {
 	p := newProject(t, `{}`)
 	run := p.run(api.StartInput{Goal: "log in with password=hunter22 and lower the cost", Verify: "API_TOKEN=hunter22 sh verify.sh"}, cost(90))
-	for _, passedOn := range []string{p.sh("git log " + run.Branch), p.Stored("tmp"), hosttest.Must(p.Rig, api.MakePage, p.user, api.Which{}).HTML} {
-		hosttest.Holds(t, passedOn, "log in with")
-		hosttest.Lacks(t, passedOn, "hunter22")
+	for _, passedOn := range []string{p.sh("git log " + run.Branch), p.Stored("tmp"), sdktest.Must(p.Rig, api.MakePage, p.user, api.Which{}).HTML} {
+		sdktest.Holds(t, passedOn, "log in with")
+		sdktest.Lacks(t, passedOn, "hunter22")
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"ganglion/internal/shell"
+	"ganglion/kit/check"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk/lang"
 )
@@ -68,14 +68,14 @@ func (p planner) globs(field string, given []string) (globs []string, err error)
 // checks gives the scripts that the commands name, and the tests that those in turn name or run.
 func (p planner) checks(ctx context.Context) (globs []string) {
 	commands := p.Verify + "\n" + p.Settings.Guard
-	files, tests := shell.Folder{
+	files, tests := check.Folder{
 		Has: func(name string) bool { return slices.Contains(p.files, p.inRepo(name)) },
 		Read: func(name string) string {
 			content, _ := p.Checkout.Read(ctx, p.Base, p.inRepo(name)) // It is protected all the same.
 			return content
 		},
 	}.Follow(commands)
-	for _, glob := range slices.Concat(files, shell.OverridingFiles(commands), tests) {
+	for _, glob := range slices.Concat(files, check.OverridingFiles(commands), tests) {
 		globs = append(globs, p.inRepo(glob))
 	}
 	return globs

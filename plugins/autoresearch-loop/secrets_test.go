@@ -10,6 +10,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/sdktest"
 )
 
 func TestOnlyTheVerifyThatRunsKeepsItsSecret(t *testing.T) {
@@ -17,9 +18,9 @@ func TestOnlyTheVerifyThatRunsKeepsItsSecret(t *testing.T) {
 	run := p.run(api.StartInput{Goal: "lower the cost, 密码是 tulip4242", Verify: `API_TOKEN=swordfish9; echo $API_TOKEN; test ${#API_TOKEN} = 10 && sh verify.sh`}, cost(1))
 	hosttest.Equal(t, run.Successes, 1)
 	brief, _ := os.ReadFile(filepath.Join(p.side, "brief1"))
-	hosttest.Holds(t, string(brief), "lower the cost")
-	page := hosttest.Must(p.Rig, api.MakePage, p.user, api.Which{ID: run.ID})
+	sdktest.Holds(t, string(brief), "lower the cost")
+	page := sdktest.Must(p.Rig, api.MakePage, p.user, api.Which{ID: run.ID})
 	shown := fmt.Sprint(run, *run.BaselineReceipt, string(brief), page, p.Stored("tmp"), p.Stored("memory"), p.sh("git log --all"))
-	hosttest.Lacks(t, shown, "swordfish9")
-	hosttest.Lacks(t, shown+p.Stored("ganglion"), "tulip4242")
+	sdktest.Lacks(t, shown, "swordfish9")
+	sdktest.Lacks(t, shown+p.Stored("ganglion"), "tulip4242")
 }

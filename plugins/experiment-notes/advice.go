@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/plugins/experiment-notes/signature"

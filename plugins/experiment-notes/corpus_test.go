@@ -13,9 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/sdk/sdktest"
 )
 
 // occurrence is one real run of one kind of failure.
@@ -56,10 +57,10 @@ func provoke(t *testing.T, file string) (kinds [][]occurrence) {
 				break
 			}
 			dir := t.TempDir()
-			if receipt, err := proc.Run(t.Context(), proc.Command{Shell: fields[1], Dir: dir, Env: env}); err != nil || receipt.ExitCode != 0 {
+			if receipt, err := local.Run(t.Context(), run.Command{Shell: fields[1], Dir: dir, Env: env}); err != nil || receipt.ExitCode != 0 {
 				t.Fatalf("%+v, %v", receipt, err)
 			}
-			receipt, err := proc.Run(t.Context(), proc.Command{Shell: fields[2], Dir: dir, Env: env})
+			receipt, err := local.Run(t.Context(), run.Command{Shell: fields[2], Dir: dir, Env: env})
 			if err != nil || receipt.ExitCode == 0 {
 				t.Fatalf("did not fail: %+v, %v", receipt, err)
 			}
@@ -87,7 +88,7 @@ func judge(t *testing.T, kinds [][]occurrence) {
 		}
 		for i, runs := range kinds {
 			for _, run := range runs[1:] {
-				matches := hosttest.Must(r.Rig, api.Match, owner, api.MatchInput{Cmd: run.command, Error: run.output}).Matches
+				matches := sdktest.Must(r.Rig, api.Match, owner, api.MatchInput{Cmd: run.command, Error: run.output}).Matches
 				isRight := len(matches) == 1 && matches[0].Fix == fmt.Sprint("mend ", i)
 				if asked++; len(matches) > 0 && !isRight {
 					wrong++

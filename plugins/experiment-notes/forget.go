@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/erasure"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/erasure"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/sdk"

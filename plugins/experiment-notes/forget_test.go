@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/sdk/sdktest"
 )
 
 func TestErasingLosesNoAppendOfAWriterWithoutOurLock(t *testing.T) {
@@ -30,7 +30,7 @@ func TestErasingLosesNoAppendOfAWriterWithoutOurLock(t *testing.T) {
 				_, _ = fmt.Fprintf(file, `{"id": "exp_%d_%d", "task": "theirs"}`+"\n", round, i)
 			}
 		})
-		hosttest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: note.ID})
+		sdktest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: note.ID})
 	}
 	writer.Wait()
 	equal(t, file.Close(), nil)
@@ -51,14 +51,14 @@ func TestTheLedgerKeepsNoHashOfAnErasedLine(t *testing.T) {
 	here, there, remote := newRig(t), newRig(t), bareRepository(t)
 	exchange := func(machines ...rig) {
 		for _, machine := range machines {
-			hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+			sdktest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
 		}
 	}
 	here.Write(experiments, line)
 	id := here.all(owner)[0].ID
 	exchange(here, there)
-	hosttest.Must(here.Rig, api.Share, owner, api.IDInput{ID: id})
-	hosttest.Must(here.Rig, api.Forget, owner, api.IDInput{ID: id})
+	sdktest.Must(here.Rig, api.Share, owner, api.IDInput{ID: id})
+	sdktest.Must(here.Rig, api.Forget, owner, api.IDInput{ID: id})
 	exchange(here, there, here)
 	lacks(t, here.Stored(""), id)
 	equal(t, len(there.all(owner)), 0)

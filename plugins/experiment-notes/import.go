@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/plugins/experiment-notes/oldnotes"
@@ -25,17 +25,17 @@ var expnoteLine = words.NewPattern(`(?m)^\W*\{(?:.*"id":\s*"exp_[0-9a-f]{12}"|.*
 
 // oldFile is a file with the notes that it holds.
 type oldFile struct {
-	*oldfiles.File
+	*importer.File
 	notes   []oldnotes.Note
 	inPlace bool
 }
 
 func (s *service) oldPlaces(caller sdk.Caller) []string {
 	places := []string{
-		s.book.PathOf(api.Record{}), s.book.PathOf(api.Record{Source: "distilled"}), oldfiles.Home(".openclaw", "memory", "experiments"),
+		s.book.PathOf(api.Record{}), s.book.PathOf(api.Record{Source: "distilled"}), importer.Home(".openclaw", "memory", "experiments"),
 		filepath.Join(caller.Workspace, ".learnings"), filepath.Join(caller.Dir, ".learnings"),
 	}
-	for _, folder := range []string{oldfiles.Home(oldnotes.SkillFolder), filepath.Join(caller.Workspace, oldnotes.SkillFolder)} {
+	for _, folder := range []string{importer.Home(oldnotes.SkillFolder), filepath.Join(caller.Workspace, oldnotes.SkillFolder)} {
 		places = append(places, folder)
 		for _, tier := range oldnotes.Tiers {
 			places = append(places, filepath.Join(folder, tier))
@@ -45,7 +45,7 @@ func (s *service) oldPlaces(caller sdk.Caller) []string {
 }
 
 func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import) (found sdk.Imported, err error) {
-	paths, err := oldfiles.Find(in, []string{".jsonl", ".md"}, s.oldPlaces(caller)...)
+	paths, err := importer.Find(in, []string{".jsonl", ".md"}, s.oldPlaces(caller)...)
 	if err != nil {
 		return found, err
 	}
@@ -88,16 +88,16 @@ func (s *service) onImport(ctx context.Context, caller sdk.Caller, in sdk.Import
 
 // readOld gives no File for one that is none of ours.
 func (s *service) readOld(path string, language lang.Code, named bool) (old oldFile) {
-	start, tier := oldfiles.Peek(path), oldnotes.TierOf(path)
+	start, tier := importer.Peek(path), oldnotes.TierOf(path)
 	clock := oldnotes.Clock{Zone: s.zone}
 	if info, err := os.Stat(path); err == nil {
 		clock.Undated = info.ModTime().In(s.zone)
 	}
 	format, read := oldnotes.SkillFolder, func() []oldnotes.Note { return oldnotes.Lessons(old.File, tier, clock) }
 	switch {
-	case expnoteLine.In(start), oldfiles.Named(path, book.Experiments, book.Lessons) && (named || oldfiles.Named(filepath.Dir(path), "experiments")):
+	case expnoteLine.In(start), importer.Named(path, book.Experiments, book.Lessons) && (named || importer.Named(filepath.Dir(path), "experiments")):
 		format, read = "experiment-notes", func() []oldnotes.Note { return s.readExpnote(&old) }
-	case oldnotes.IsLearnings(start), oldfiles.Named(path, "LEARNINGS.md", "ERRORS.md", "FEATURE_REQUESTS.md") && oldfiles.Named(filepath.Dir(path), ".learnings"):
+	case oldnotes.IsLearnings(start), importer.Named(path, "LEARNINGS.md", "ERRORS.md", "FEATURE_REQUESTS.md") && importer.Named(filepath.Dir(path), ".learnings"):
 		format, read = "learnings", func() []oldnotes.Note { return oldnotes.Learnings(old.File, clock) }
 	case oldnotes.IsCorrections(path, start):
 		read = func() []oldnotes.Note { return oldnotes.Corrections(old.File, clock) }
@@ -105,7 +105,7 @@ func (s *service) readOld(path string, language lang.Code, named bool) (old oldF
 		return old
 	}
 	var ok bool
-	if old.File, ok = oldfiles.Open(path, format, language); !ok {
+	if old.File, ok = importer.Open(path, format, language); !ok {
 		return old
 	}
 	for _, note := range read() {
@@ -124,16 +124,16 @@ func (s *service) readOld(path string, language lang.Code, named bool) (old oldF
 func (s *service) readExpnote(old *oldFile) (notes []oldnotes.Note) {
 	inUse := ""
 	for _, record := range []api.Record{{}, {Source: "distilled"}} {
-		if oldfiles.Same(old.Path, s.book.PathOf(record)) {
+		if importer.Same(old.Path, s.book.PathOf(record)) {
 			inUse, old.inPlace = book.FileOf(record), true
 			old.Remark(lang.T("It is used where it is.", "该文件原地使用。"))
 		}
 	}
 	forgotten := forgottenBeside(old.Path)
-	for number, line := range oldfiles.Records[json.RawMessage](old.File) {
+	for number, line := range importer.Records[json.RawMessage](old.File) {
 		var written api.Record
 		if err := json.Unmarshal(line, &written); err != nil {
-			old.Leave(number, oldfiles.WhyNotJSON(err))
+			old.Leave(number, importer.WhyNotJSON(err))
 			continue
 		}
 		file := inUse

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/oldfiles/importtest"
+	"ganglion/kit/importer/importtest"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/sdk/sdktest"
 )
 
 const (
@@ -23,11 +23,11 @@ func atHome(t *testing.T) rig {
 	root := t.TempDir()
 	t.Setenv("HOME", root)
 	t.Setenv("USERPROFILE", root)
-	return rig{hosttest.Open(t, hosttest.Options(root, ""))}
+	return rig{sdktest.Open(t, sdktest.Options(root, ""))}
 }
 
 func (r rig) lessonTexts() (texts []string) {
-	for _, note := range hosttest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results {
+	for _, note := range sdktest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results {
 		texts = append(texts, note.Lesson)
 	}
 	return texts
@@ -48,7 +48,7 @@ func TestImportLeavesForgottenNotesOut(t *testing.T) {
 	importtest.Preview(r.Rig, owner, path)
 	equal(t, len(r.all(owner)), 0)
 	equal(t, importtest.Run(r.Rig, owner, path).Imported, 1)
-	hosttest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: "exp_0123456789ab"})
+	sdktest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: "exp_0123456789ab"})
 	r.Write(experiments, "")
 	equal(t, importtest.Run(r.Rig, owner, path).Imported, 0)
 
@@ -71,9 +71,9 @@ func TestAnImportedErrorIsMatchedOnceItHasAFix(t *testing.T) {
 	holds(t, importtest.Run(r.Rig, caller, "").Unread(), `27: the time "03/04/2026" is unclear`)
 	equal(t, tasks(r.all(owner)), []string{"Export to CSV", "The report script cannot start"})
 	equal(t, r.lessonTexts(), []string{"Read the lockfile"})
-	matches := hosttest.Must(r.Rig, api.Match, owner, api.MatchInput{Cmd: "python app.py", Error: "Traceback (most recent call last):\n  File \"app.py\", line 1\nModuleNotFoundError: No module named 'yaml'"}).Matches
+	matches := sdktest.Must(r.Rig, api.Match, owner, api.MatchInput{Cmd: "python app.py", Error: "Traceback (most recent call last):\n  File \"app.py\", line 1\nModuleNotFoundError: No module named 'yaml'"}).Matches
 	equal(t, matches[0].Fix, "pip install pyyaml")
-	equal(t, tasks(hosttest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "start the report"}).Results)[0], "The report script cannot start")
+	equal(t, tasks(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "start the report"}).Results)[0], "The report script cannot start")
 }
 
 func TestImportsTheSelfImprovingFolder(t *testing.T) {

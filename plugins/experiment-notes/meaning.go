@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"ganglion/internal/meaning"
+	"ganglion/kit/vector"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/sdk"
@@ -15,7 +15,7 @@ import (
 const searchCloseness = 0.4
 
 // sense is a query's vector. Get it outside the book.
-func (s *service) sense(ctx context.Context, caller sdk.Caller, query string) meaning.Vector {
+func (s *service) sense(ctx context.Context, caller sdk.Caller, query string) vector.Vector {
 	return s.book.Corpus().Cache.Ask(ctx, s.host, caller, strings.TrimSpace(query))
 }
 

@@ -3,20 +3,20 @@ package notes
 import (
 	"testing"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/vector/vectortest"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestNotesAreFoundByMeaning(t *testing.T) {
-	endpoint := meaningtest.New(t, []string{"依赖", "packages"})
-	r := rig{hosttest.New(t, "{"+endpoint.Host()+"}")}
+	endpoint := vectortest.New(t, []string{"依赖", "packages"})
+	r := rig{sdktest.New(t, "{"+endpoint.Host()+"}")}
 	r.Write(experiments, `{"id": "mine", "task": "安装依赖", "attempt": {"command": "install --password=hunter2abc"}}
 {"id": "theirs", "task": "更新依赖", "agent": "other"}
 {"id": "far", "task": "rotate the logs"}
 `)
-	embed := func() { hosttest.Must(r.Rig, meaningtest.CatchUp, owner, sdk.None{}) }
+	embed := func() { sdktest.Must(r.Rig, vectortest.CatchUp, owner, sdk.None{}) }
 	ids := func(found api.Notes) (all []string) {
 		for _, note := range found.Results {
 			all = append(all, note.ID)
@@ -25,15 +25,15 @@ func TestNotesAreFoundByMeaning(t *testing.T) {
 	}
 	embed()
 	lacks(t, endpoint.Sent(), "hunter2abc")
-	equal(t, ids(hosttest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{"mine"})
-	near, literal := hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "packages"}), hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "the logs"})
+	equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{"mine"})
+	near, literal := sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "packages"}), sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "the logs"})
 	equal(t, []any{ids(near), near.ByMeaning, ids(literal), literal.ByMeaning}, []any{[]string{"mine"}, true, []string{"far"}, false})
 
 	before := r.Stored("ganglion/notes/.vectors")
-	hosttest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: "mine"})
+	sdktest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: "mine"})
 	equal(t, r.Stored("ganglion/notes/.vectors") != before, true)
 	endpoint.Sent()
 	embed()
 	lacks(t, endpoint.Sent(), "安装依赖")
-	equal(t, ids(hosttest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{})
+	equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{})
 }

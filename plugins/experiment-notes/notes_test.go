@@ -11,24 +11,25 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 const experiments = "memory/experiments/experiments.jsonl"
 
 var (
-	owner        = hosttest.Owner
-	equal, holds = hosttest.Equal, hosttest.Holds
-	lacks        = hosttest.Lacks
+	owner        = sdktest.Owner
+	equal, holds = hosttest.Equal, sdktest.Holds
+	lacks        = sdktest.Lacks
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(New(), neighbour())
+	sdktest.Register(New(), neighbour())
 	os.Exit(m.Run())
 }
 
-type rig struct{ *hosttest.Rig }
+type rig struct{ *sdktest.Rig }
 
-func newRig(t testing.TB) rig { return rig{hosttest.New(t, "")} }
+func newRig(t testing.TB) rig { return rig{sdktest.New(t, "")} }
 
 func session(name string) sdk.Caller {
 	caller := owner
@@ -44,12 +45,12 @@ func (r rig) ran(caller sdk.Caller, command string, exitCode int, output string)
 
 func (r rig) report(caller sdk.Caller, result sdk.ToolResult) string {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, sdk.Op[sdk.ToolResult, sdk.Attachment]{Name: "event.tool_result"}, caller, result).Context
+	return sdktest.Must(r.Rig, sdk.Op[sdk.ToolResult, sdk.Attachment]{Name: "event.tool_result"}, caller, result).Context
 }
 
 func (r rig) all(caller sdk.Caller) []api.Note {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, api.Search, caller, api.SearchInput{Limit: 1000}).Results
+	return sdktest.Must(r.Rig, api.Search, caller, api.SearchInput{Limit: 1000}).Results
 }
 
 func (r rig) log(in api.LogInput) {
@@ -57,7 +58,7 @@ func (r rig) log(in api.LogInput) {
 	if in.Outcome == "" {
 		in.Outcome = "failure"
 	}
-	hosttest.Must(r.Rig, api.Log, owner, in)
+	sdktest.Must(r.Rig, api.Log, owner, in)
 }
 
 func tasks(notes []api.Note) (all []string) {
@@ -78,13 +79,13 @@ func TestSharesItsFilesWithExpnote(t *testing.T) {
 	if !ok || !regexp.MustCompile(shape).MatchString(added) {
 		t.Errorf("appended %q", added)
 	}
-	hosttest.Must(r.Rig, api.Distill, owner, api.DistillInput{Tag: "node", Lesson: "统一用 pnpm"})
+	sdktest.Must(r.Rig, api.Distill, owner, api.DistillInput{Tag: "node", Lesson: "统一用 pnpm"})
 	holds(t, r.Stored("memory/experiments/lessons.jsonl"), `"tags":["node"],"lesson":"统一用 pnpm","source":"distilled"}`)
 
-	equal(t, tasks(hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "NODE"}).Results), []string{"部署 <服务>", "安装前端依赖"})
-	equal(t, tasks(hosttest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "给项目装一下依赖"}).Results), []string{"安装前端依赖"})
-	equal(t, len(hosttest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{Tag: "node", Limit: 1}).Results), 2)
-	stats := hosttest.Must(r.Rig, api.Stats, owner, sdk.None{})
+	equal(t, tasks(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "NODE"}).Results), []string{"部署 <服务>", "安装前端依赖"})
+	equal(t, tasks(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "给项目装一下依赖"}).Results), []string{"安装前端依赖"})
+	equal(t, len(sdktest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{Tag: "node", Limit: 1}).Results), 2)
+	stats := sdktest.Must(r.Rig, api.Stats, owner, sdk.None{})
 	equal(t, []any{stats.Total, stats.Failure, stats.Partial, stats.Lessons, stats.Tags[0]}, []any{2, 1, 1, 2, api.TagCount{Tag: "node", Count: 2}})
 	holds(t, stats.Problems, "experiments.jsonl:3 ")
 	holds(t, stats.Problems, "experiments.jsonl:4]")
@@ -100,9 +101,9 @@ func TestAFileOfManySlicesFollowsAppends(t *testing.T) {
 	}
 	r.Write(experiments, lines.String())
 	r.log(api.LogInput{Task: "the last"})
-	equal(t, hosttest.Must(r.Rig, api.Stats, owner, sdk.None{}).Total, 3001)
+	equal(t, sdktest.Must(r.Rig, api.Stats, owner, sdk.None{}).Total, 3001)
 	equal(t, r.all(owner)[0].Task, "the last")
-	holds(t, tasks(hosttest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "number1717"}).Results), "number1717")
+	holds(t, tasks(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "number1717"}).Results), "number1717")
 }
 
 const npmFailure = "npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type \"workspace:\": workspace:*\nnpm error A complete log of this run can be found in: /tmp/%d/debug.log"
@@ -123,7 +124,7 @@ func TestAFixReturnsWithItsError(t *testing.T) {
 	note := r.all(owner)[0]
 	equal(t, []string{note.Task, note.Result.Fix, note.Project}, []string{"帮我安装前端项目的依赖", "pnpm install", "/project"})
 
-	later := rig{hosttest.Open(t, hosttest.Options(r.Root, ""))}
+	later := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
 	holds(t, later.ran(session("second"), "npm install", 1, fmt.Sprintf(npmFailure, 2)), "What worked: pnpm install")
 	later.ran(session("second"), "pnpm install", 0, "")
 	note = r.all(owner)[0]
@@ -133,7 +134,7 @@ func TestAFixReturnsWithItsError(t *testing.T) {
 	r.log(api.LogInput{Task: "ping the host", Lesson: "use -c 1"})
 	equal(t, r.Say(owner, "ping").Context, "")
 
-	proposal := hosttest.Must(r.Rig, api.Distill, owner, api.DistillInput{}).Proposals[0]
+	proposal := sdktest.Must(r.Rig, api.Distill, owner, api.DistillInput{}).Proposals[0]
 	holds(t, proposal.Lesson, "EUNSUPPORTEDPROTOCOL → pnpm install")
 	equal(t, proposal.Evidence, []string{note.ID})
 }
@@ -143,18 +144,18 @@ func TestNotesAreTheOwnersAndStayWithTheirAgent(t *testing.T) {
 	r.learnPnpm()
 	other, incognito := owner, owner
 	other.Agent, incognito.Incognito = "other", true
-	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup, {}, other} {
+	for _, caller := range []sdk.Caller{sdktest.Stranger, sdktest.OwnerInGroup, {}, other} {
 		equal(t, r.ran(caller, "npm install", 1, fmt.Sprintf(npmFailure, 2)), "")
 		equal(t, r.Say(caller, "安装前端项目的依赖").Context, "")
 	}
-	for _, caller := range []sdk.Caller{hosttest.Stranger, hosttest.OwnerInGroup, incognito} {
+	for _, caller := range []sdk.Caller{sdktest.Stranger, sdktest.OwnerInGroup, incognito} {
 		r.ran(caller, "make", 2, "error: zebra")
 		r.ran(caller, "make -B", 0, "")
 		r.Say(caller, "不对，应该用 zebra")
-		hosttest.Refused(r.Rig, sdk.Denied, api.Log, caller, api.LogInput{Task: "zebra", Outcome: "success"})
+		sdktest.Refused(r.Rig, sdk.Denied, api.Log, caller, api.LogInput{Task: "zebra", Outcome: "success"})
 	}
 	lacks(t, r.Stored("memory"), "zebra")
-	hosttest.Must(r.Rig, api.Share, owner, api.IDInput{ID: r.all(owner)[0].ID})
+	sdktest.Must(r.Rig, api.Share, owner, api.IDInput{ID: r.all(owner)[0].ID})
 	holds(t, r.ran(other, "npm install", 1, fmt.Sprintf(npmFailure, 2)), "pnpm install")
 }
 
@@ -192,7 +193,7 @@ func TestOnlyEvidencePairsAFix(t *testing.T) {
 			}
 		}
 		r.Close()
-		if notes := (rig{hosttest.Open(t, hosttest.Options(r.Root, ""))}).all(owner); len(notes) != 1 || notes[0].Result.Fix != c.fix {
+		if notes := (rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}).all(owner); len(notes) != 1 || notes[0].Result.Fix != c.fix {
 			t.Errorf("%s, then %q, gave %s", c.failed, c.then, r.Stored(experiments))
 		}
 	}
@@ -232,7 +233,7 @@ func TestAFixThatKeepsFailingIsRetired(t *testing.T) {
 		r.ran(session(name), "pnpm install", 1, fmt.Sprintf(npmFailure, 2))
 	}
 	equal(t, r.ran(session("c"), "npm install", 1, fmt.Sprintf(npmFailure, 2)), "")
-	hosttest.Must(r.Rig, api.Restore, owner, api.IDInput{ID: id})
+	sdktest.Must(r.Rig, api.Restore, owner, api.IDInput{ID: id})
 	holds(t, r.ran(session("d"), "npm install", 1, fmt.Sprintf(npmFailure, 2)), "pnpm install")
 }
 
@@ -243,12 +244,12 @@ func TestACorrectionBecomesALessonThatRisesWithSuccess(t *testing.T) {
 		equal(t, r.Say(owner, correction).Handled, false)
 	}
 	r.Say(owner, "不对，应该用哪个？")
-	equal(t, len(hosttest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results), 2)
+	equal(t, len(sdktest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results), 2)
 	holds(t, r.Say(session("next"), "Please format my Python code").Context, "use ruff")
 	holds(t, r.Say(session("next"), "把项目依赖安装一下").Context, "应该用 pnpm")
 	r.ran(session("next"), "pnpm install", 0, "")
 	r.Say(session("next"), "谢谢")
-	for _, lesson := range hosttest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results {
+	for _, lesson := range sdktest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{}).Results {
 		equal(t, lesson.Helped == 1, lesson.Lesson == "应该用 pnpm")
 	}
 }
@@ -271,9 +272,9 @@ func TestPruneLeavesTheSharedFilesAlone(t *testing.T) {
 	r.Write(experiments, `{"id": "old", "timestamp": "2020-01-01T00:00:00+08:00", "task": "old"}`+"\n")
 	r.log(api.LogInput{Task: "new"})
 	before := r.Stored("memory")
-	equal(t, hosttest.Must(r.Rig, api.Prune, owner, api.PruneInput{DryRun: true}).Retired, 1)
+	equal(t, sdktest.Must(r.Rig, api.Prune, owner, api.PruneInput{DryRun: true}).Retired, 1)
 	equal(t, len(r.all(owner)), 2)
-	hosttest.Must(r.Rig, api.Prune, owner, api.PruneInput{})
+	sdktest.Must(r.Rig, api.Prune, owner, api.PruneInput{})
 	equal(t, tasks(r.all(owner)), []string{"new"})
 	equal(t, r.Stored("memory"), before)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/git"
+	"ganglion/kit/durable"
+	"ganglion/kit/run/git"
 	"ganglion/sdk/lang"
 )
 

@@ -13,8 +13,8 @@ import (
 	"time"
 	"unicode"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	memory "ganglion/plugins/memory-system/api"

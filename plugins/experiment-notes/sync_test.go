@@ -13,6 +13,7 @@ import (
 	memoryplugin "ganglion/plugins/memory-system"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func neighbour() sdk.Plugin { return memoryplugin.New() }
@@ -56,55 +57,55 @@ func TestConcurrentWritersLoseNothingAndADeletionStays(t *testing.T) {
 	}
 	lacks(t, tip(remote), "hunter22")
 
-	hosttest.Must(machines[2].Rig, api.Forget, owner, api.IDInput{ID: "exp_1"})
+	sdktest.Must(machines[2].Rig, api.Forget, owner, api.IDInput{ID: "exp_1"})
 	for _, i := range []int{2, 1, 2} {
-		equal(t, hosttest.Must(machines[i].Rig, api.Sync, owner, api.SyncInput{}).Sent, 0)
+		equal(t, sdktest.Must(machines[i].Rig, api.Sync, owner, api.SyncInput{}).Sent, 0)
 		equal(t, len(machines[i].all(owner)), 5)
 	}
 	lacks(t, tip(remote), "from expnote")
-	hosttest.Refused(machines[0].Rig, sdk.Failed, api.Sync, owner, api.SyncInput{Remote: remote + "/gone"})
+	sdktest.Refused(machines[0].Rig, sdk.Failed, api.Sync, owner, api.SyncInput{Remote: remote + "/gone"})
 }
 
 func syncMemories(remote string, machines ...rig) {
 	for _, machine := range machines {
-		hosttest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote, Memories: true})
+		sdktest.Must(machine.Rig, api.Sync, owner, api.SyncInput{Remote: remote, Memories: true})
 	}
 }
 
 func TestMemoriesTravelOnlyWhenAskedAndOnlyP3AndP4(t *testing.T) {
 	remote := bareRepository(t)
 	a, b := newRig(t), newRig(t)
-	id := hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
-	hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "my salary", Privacy: memory.P2})
-	hosttest.Must(a.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+	id := sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
+	sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "my salary", Privacy: memory.P2})
+	sdktest.Must(a.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
 	lacks(t, tip(remote), "lunch")
 	syncMemories(remote, a, b)
 	lacks(t, tip(remote), "salary")
-	hosttest.Must(b.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: memory.IDInput{ID: id}, Text: "lunch is at one"})
+	sdktest.Must(b.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: memory.IDInput{ID: id}, Text: "lunch is at one"})
 	syncMemories(remote, a, b, a)
-	equal(t, hosttest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
-	equal(t, hosttest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
+	equal(t, sdktest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
+	equal(t, sdktest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
 	syncMemories(remote, a, b, a, b)
 	lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
 }
 
 func TestALockThatAKilledPushLeftIsCleared(t *testing.T) {
-	r, remote := hosttest.New(t, ""), t.TempDir()
+	r, remote := sdktest.New(t, ""), t.TempDir()
 	hosttest.Equal(t, exec.Command("git", "init", "--bare", remote).Run(), nil)
 	hosttest.Equal(t, os.WriteFile(filepath.Join(remote, syncBranch+".lock"), nil, 0o600), nil)
-	hosttest.Must(r, api.Log, hosttest.Owner, api.LogInput{Task: "build", Outcome: "success"})
-	hosttest.Equal(t, hosttest.Must(r, api.Sync, hosttest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
+	sdktest.Must(r, api.Log, sdktest.Owner, api.LogInput{Task: "build", Outcome: "success"})
+	hosttest.Equal(t, sdktest.Must(r, api.Sync, sdktest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
 }
 
 func TestAForgetReachesMachinesAfterTheMemoryLeftTheRemote(t *testing.T) {
 	remote := bareRepository(t)
 	a, b := newRig(t), newRig(t)
-	id := hosttest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
+	id := sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
 	syncMemories(remote, a, b)
-	hosttest.Must(a.Rig, memory.Share, owner, memory.ShareInput{IDInput: memory.IDInput{ID: id}, Privacy: memory.P1})
+	sdktest.Must(a.Rig, memory.Share, owner, memory.ShareInput{IDInput: memory.IDInput{ID: id}, Privacy: memory.P1})
 	syncMemories(remote, a, b)
 	holds(t, b.Stored(""), "lunch")
-	hosttest.Must(a.Rig, memory.Forget, owner, memory.ForgetInput{Query: id})
+	sdktest.Must(a.Rig, memory.Forget, owner, memory.ForgetInput{Query: id})
 	syncMemories(remote, a, b)
 	lacks(t, a.Stored("")+b.Stored(""), "lunch")
 }
@@ -112,9 +113,9 @@ func TestAForgetReachesMachinesAfterTheMemoryLeftTheRemote(t *testing.T) {
 func TestTheLastRemoteAsAnEditorOrACrashLeavesIt(t *testing.T) {
 	r, remote := newRig(t), bareRepository(t)
 	r.Write("ganglion/notes/remote", remote+"\r\n")
-	equal(t, hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
+	equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 	r.Write("ganglion/notes/remote", "\x00\x01"+remote)
-	hosttest.Refused(r.Rig, sdk.Storage, api.Sync, owner, api.SyncInput{})
-	hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
-	equal(t, hosttest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
+	sdktest.Refused(r.Rig, sdk.Storage, api.Sync, owner, api.SyncInput{})
+	sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
+	equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 }

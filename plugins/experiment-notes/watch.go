@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/command"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/command"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
 	"ganglion/plugins/experiment-notes/signature"

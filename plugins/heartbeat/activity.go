@@ -10,11 +10,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/command"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
+	"ganglion/kit/run/command"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -202,7 +202,7 @@ func (b *beat) onToolUse(use sdk.ToolUse) (none sdk.None, _ error) {
 	if use.Command != "" {
 		e := event{Turn: hashOf(b.caller.Run), Command: text, Dir: use.Dir, Failed: failed, DurationMS: use.DurationMS}
 		if failed {
-			e.Error = proc.Last(lang.OneLine(redact.Echoes(use.Output, redact.Values(use.Command))), 120)
+			e.Error = run.Last(lang.OneLine(redact.Echoes(use.Output, redact.Values(use.Command))), 120)
 		}
 		b.note(e)
 	}

@@ -3,7 +3,7 @@ package heartbeat
 import (
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

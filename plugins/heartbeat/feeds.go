@@ -18,7 +18,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/mmcdole/gofeed"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/inventory"
 	"ganglion/sdk"

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"ganglion/internal/erasure"
+	"ganglion/kit/erasure"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 )

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/importer"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/checklist"
 	"ganglion/plugins/heartbeat/schedule"
@@ -49,13 +49,13 @@ func (b *beat) oldPlaces() []string {
 	workspace := b.caller.Workspace
 	return []string{
 		filepath.Join(workspace, checklistFile), filepath.Join(workspace, oldPulseFile), filepath.Join(workspace, "memory", oldStateFile),
-		filepath.Join(workspace, "self-improving", oldStateFile), oldfiles.Home("self-improving", oldStateFile),
+		filepath.Join(workspace, "self-improving", oldStateFile), importer.Home("self-improving", oldStateFile),
 	}
 }
 
 // isChecklist goes by content only for a file that the user named, or that OpenClaw's doctor put away, since any to-do list looks much the same.
 func isChecklist(path, start string, named bool) bool {
-	if oldfiles.Named(path, checklistFile) {
+	if importer.Named(path, checklistFile) {
 		return true
 	}
 	if !named && !strings.Contains(path, "heartbeat-migration") {
@@ -67,12 +67,12 @@ func isChecklist(path, start string, named bool) bool {
 }
 
 func (b *beat) onImport(in sdk.Import) (found sdk.Imported, err error) {
-	paths, err := oldfiles.Find(in, []string{".md", ".json"}, b.oldPlaces()...)
+	paths, err := importer.Find(in, []string{".md", ".json"}, b.oldPlaces()...)
 	var checklists, states []string
 	for _, path := range paths {
-		if start := oldfiles.Peek(path); isOldState(path, start, path == in.From) {
+		if start := importer.Peek(path); isOldState(path, start, path == in.From) {
 			states = append(states, path)
-		} else if isChecklist(path, start, path == in.From) && !oldfiles.Same(path, b.path(checklistFile)) {
+		} else if isChecklist(path, start, path == in.From) && !importer.Same(path, b.path(checklistFile)) {
 			checklists = append(checklists, path)
 		}
 	}
@@ -143,7 +143,7 @@ func (t *takeover) write() error {
 }
 
 func (t *takeover) takeChecklist(path string) sdk.Source {
-	f, ok := oldfiles.Open(path, "heartbeat-checklist", t.caller.Lang)
+	f, ok := importer.Open(path, "heartbeat-checklist", t.caller.Lang)
 	if ok && len(f.Text) > maxChecklistBytes {
 		f.Leave(0, lang.T("a checklist can have %d KB; shorten it", "清单最大 %d KB，请精简它", maxChecklistBytes>>10))
 		return f.Report()
@@ -175,7 +175,7 @@ func (t *takeover) takeChecklist(path string) sdk.Source {
 }
 
 // takeJob adds a job, paused, unless it is known. It never replaces one.
-func (t *takeover) takeJob(f *oldfiles.File, written api.Job) (name string, err error) {
+func (t *takeover) takeJob(f *importer.File, written api.Job) (name string, err error) {
 	hadSecret := false
 	for _, text := range []*string{&written.Name, &written.Prompt, &written.Command, &written.If, &written.Check} {
 		redacted := redact.Secrets(*text)

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"ganglion/internal/hosttest"
-	"ganglion/internal/oldfiles/importtest"
+	"ganglion/kit/importer/importtest"
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk/sdktest"
 )
 
 const oldChecklist = "## Inbox (every 4 hours)\n- [ ] Check email\n## 备份（每 8 小时）\nrun: `true`\n## Odd (every 1M)\n- [ ] Unclear\n"
@@ -20,7 +21,7 @@ func atHome(t *testing.T, settings string) *rig {
 }
 
 func (r *rig) standingOf(name string) api.JobStatus {
-	for _, job := range hosttest.Must(r.Rig, api.Status, r.owner, api.At{}).Jobs {
+	for _, job := range sdktest.Must(r.Rig, api.Status, r.owner, api.At{}).Jobs {
 		if job.Name == name {
 			return job
 		}
@@ -40,20 +41,20 @@ func TestImportedJobsWaitForTheOwner(t *testing.T) {
 	hosttest.Equal(t, r.Stored("ganglion/agents/main/heartbeat"), "")
 	report := importtest.Run(r.Rig, r.owner, "")
 	hosttest.Equal(t, report.Imported, 2)
-	hosttest.Holds(t, report.Unread(), "5: ")
+	sdktest.Holds(t, report.Unread(), "5: ")
 	hosttest.Equal(t, r.at(hoursOn(1)), "")
-	hosttest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
+	sdktest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
 	hosttest.Equal(t, r.at(hoursOn(2)), "备份:done")
 
 	// Neither a job that was removed nor a changed command comes in with a new job.
-	hosttest.Must(r.Rig, api.Remove, r.owner, api.Named{Name: "Inbox"})
+	sdktest.Must(r.Rig, api.Remove, r.owner, api.Named{Name: "Inbox"})
 	r.Write("workspace/HEARTBEAT.md", "## Inbox (every 4 hours)\n- [ ] Check email\n## 备份（每 8 小时）\nrun: `false`\n## Plants (daily 9:00)\n- [ ] Water them\n")
 	report = importtest.Run(r.Rig, r.owner, "")
 	hosttest.Equal(t, []any{report.Imported, r.standingOf("Inbox").State, r.standingOf("Plants").State}, []any{1, "", "paused"})
-	hosttest.Holds(t, report.Unread(), `3: a job named "备份" is here already`)
+	sdktest.Holds(t, report.Unread(), `3: a job named "备份" is here already`)
 	hosttest.Equal(t, r.at(hoursOn(48)), "备份:done")
 
-	hosttest.Must(r.Rig, api.Import, r.owner, api.ImportInput{})
+	sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{})
 	hosttest.Equal(t, r.standingOf("Plants").State, "active")
 }
 
@@ -70,8 +71,8 @@ func TestOldStateKeepsJobsFromFiringAtOnce(t *testing.T) {
 			r.Write("workspace/HEARTBEAT.md", oldChecklist)
 			r.Write("workspace/memory/heartbeat-state.json", state)
 			importtest.Run(r.Rig, r.owner, "")
-			hosttest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "Inbox"})
-			hosttest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
+			sdktest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "Inbox"})
+			sdktest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
 			hosttest.Equal(t, []string{r.at(hoursOn(1)), r.at(hoursOn(4)), r.at(hoursOn(6))}, []string{"", "Inbox:unverified", ""})
 		})
 	}
@@ -80,9 +81,9 @@ func TestOldStateKeepsJobsFromFiringAtOnce(t *testing.T) {
 func TestBootstrapsCycleCountsAsMemoryUpkeep(t *testing.T) {
 	r := atHome(t, `"weekly": {"enabled": false}`)
 	path := r.Write("saved.txt", fmt.Sprintf(`{"lastPulse": %d, "lastCycle": %[1]d, "failedTasks": []}`, time.Now().UnixMilli()))
-	hosttest.Holds(t, importtest.Run(r.Rig, r.owner, path).Sources, "failedTasks, lastPulse")
+	sdktest.Holds(t, importtest.Run(r.Rig, r.owner, path).Sources, "failedTasks, lastPulse")
 	hosttest.Equal(t, []bool{r.standingOf("memory").Due, r.standingOf("learning").Due}, []bool{false, true})
 
 	path = r.Write("saved.txt", fmt.Sprintf("{\n\"learning\": %d}", time.Now().AddDate(1, 0, 0).Unix()))
-	hosttest.Holds(t, importtest.Run(r.Rig, r.owner, path).Unread(), "is in the future")
+	sdktest.Holds(t, importtest.Run(r.Rig, r.owner, path).Unread(), "is in the future")
 }

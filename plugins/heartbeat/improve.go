@@ -10,8 +10,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"ganglion/internal/command"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/command"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk/lang"
 )

@@ -16,6 +16,7 @@ import (
 	"ganglion/plugins/heartbeat/api"
 	tasks "ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 var past = time.Now().Add(-time.Hour)
@@ -27,13 +28,13 @@ func TestOnlyTheCheckMakesAJobDone(t *testing.T) {
 	_ = os.Chtimes(filepath.Join(r.owner.Workspace, "report.json"), past, past)
 	r.answer("HEARTBEAT_OK", 0)
 	hosttest.Equal(t, []string{r.at("2026-05-02 10:00"), r.at("2026-05-02 10:00:30")}, []string{"report:not_done", ""})
-	status := hosttest.Must(r.Rig, api.Status, r.owner, api.At{Now: "2026-05-02 10:00:30"}).Jobs[0]
+	status := sdktest.Must(r.Rig, api.Status, r.owner, api.At{Now: "2026-05-02 10:00:30"}).Jobs[0]
 	hosttest.Equal(t, []any{status.Due, status.SuccessRate, status.Reason}, []any{true, 0, "the model used no tool"})
 	r.answer("I wrote it, honestly", 3)
 	hosttest.Equal(t, []string{r.at("2026-05-02 10:01"), r.at("2026-05-02 10:05"), r.at("2026-05-02 10:06")}, []string{"report:not_done", "", "report:not_done"})
 	hosttest.Equal(t, []string{r.at("2026-05-02 11:00"), r.at("2026-05-02 11:06"), r.at("2026-05-02 13:00")}, []string{"", "report:not_done", ""})
 	hosttest.Equal(t, len(r.Sent()), 1)
-	hosttest.Holds(t, r.Sent(), "3 times in a row")
+	sdktest.Holds(t, r.Sent(), "3 times in a row")
 
 	r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
 		return sdk.ModelReply{Text: "NO_REPLY", ToolCalls: new(1)}, os.WriteFile(filepath.Join(turn.Dir, "report.json"), nil, 0o600)
@@ -52,22 +53,22 @@ func TestPreconditionsWallsAndTimeouts(t *testing.T) {
 		{"name": "vague", "schedule": "now and then", "command": "true"}]`)
 	r.answer("Two are urgent", 1)
 	hosttest.Equal(t, r.at("2026-05-02 10:00"), "wall:blocked idle:skipped typo:failed slow:failed line:failed mail:unverified")
-	hosttest.Holds(t, r.Sent()[0], "Evidence: ")
+	sdktest.Holds(t, r.Sent()[0], "Evidence: ")
 	hosttest.Equal(t, r.Sent()[1], "mail (unverified):\nTwo are urgent")
-	hosttest.Lacks(t, fmt.Sprint(r.Sent(), r.Stored("ganglion")), "hunter2secret")
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.Status, r.owner, api.At{}).Problems, "vague")
+	sdktest.Lacks(t, fmt.Sprint(r.Sent(), r.Stored("ganglion")), "hunter2secret")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Status, r.owner, api.At{}).Problems, "vague")
 
 	r.answer("BLOCKED: the site shows a CAPTCHA", 2)
 	hosttest.Equal(t, r.at("2026-05-02 11:00"), "idle:skipped typo:failed slow:failed line:failed mail:blocked")
-	hosttest.Equal(t, r.Say(hosttest.Stranger, "恢复任务 wall").Handled, false)
-	hosttest.Holds(t, r.Say(hosttest.Owner, "恢复任务 wall").Reply, "继续运行")
+	hosttest.Equal(t, r.Say(sdktest.Stranger, "恢复任务 wall").Handled, false)
+	sdktest.Holds(t, r.Say(sdktest.Owner, "恢复任务 wall").Reply, "继续运行")
 	hosttest.Equal(t, r.force("wall").Status, "blocked")
 }
 
 func TestDailyCapHoldsAcrossRestarts(t *testing.T) {
 	r := newRig(t, noRhythms+`, "daily_model_calls": 2, "quiet_hours": "23:00-08:00"`)
 	r.answer("NO_REPLY", 1)
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.Add, r.owner, api.Job{Name: "a", Schedule: "30m", Prompt: "x"}).Problems, "48 model calls a day")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Add, r.owner, api.Job{Name: "a", Schedule: "30m", Prompt: "x"}).Problems, "48 model calls a day")
 	hosttest.Equal(t, []string{r.at("2026-05-02 22:00"), r.at("2026-05-02 22:30")}, []string{"a:unverified", "a:unverified"})
 	r = r.restart()
 	hosttest.Equal(t, []string{r.at("2026-05-02 23:00"), r.at("2026-05-02 23:30"), r.at("2026-05-03 00:00")}, []string{"a:deferred", "a:deferred", "a:unverified"})
@@ -98,9 +99,9 @@ func TestImportKeepsAnEditableCopy(t *testing.T) {
 	r := newRig(t, noRhythms)
 	original := r.Write("workspace/HEARTBEAT.md", "\ufeff## Memory (Every 4 Hours)\r\n- [ ] 整理\r\n## 偶尔（隔周）\r\n- [ ] 浇花\r\n## 备份（每天 2:30）\r\nrun: `echo one > log`\r\n")
 	for range 2 {
-		imported := hosttest.Must(r.Rig, api.Import, r.owner, api.ImportInput{})
+		imported := sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{})
 		hosttest.Equal(t, len(imported.Jobs), 2)
-		hosttest.Holds(t, imported.Problems, "HEARTBEAT.md:3")
+		sdktest.Holds(t, imported.Problems, "HEARTBEAT.md:3")
 	}
 	_ = os.Remove(original)
 	r.Policy.NeedsApproval = true
@@ -110,13 +111,13 @@ func TestImportKeepsAnEditableCopy(t *testing.T) {
 	hosttest.Equal(t, copied, "## Memory checklist (Every 4 Hours)\n- [ ] 整理\n\n## 备份 (每天 2:30)\nrun: `echo one > log`\n")
 	r.Write("ganglion/agents/main/heartbeat/HEARTBEAT.md", strings.Replace(copied, "one", "two", 1))
 	hosttest.Equal(t, []any{r.force("备份").Status, r.Stored("workspace/log")}, []string{"blocked", "one\n"})
-	hosttest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
+	sdktest.Must(r.Rig, api.Resume, r.owner, api.Named{Name: "备份"})
 	hosttest.Equal(t, []any{r.force("备份").Status, r.Stored("workspace/log")}, []string{"done", "two\n"})
 
-	hosttest.Must(r.Rig, api.Remove, r.owner, api.Named{Name: "备份"})
-	hosttest.Refused(r.Rig, sdk.NotFound, api.Tick, r.owner, api.TickInput{Job: "备份"})
-	hosttest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "1h", Command: "true\n## y (1m)\nrun: `z`"})
-	hosttest.Refused(r.Rig, sdk.Denied, api.Add, hosttest.OwnerInGroup, api.Job{Name: "x", Schedule: "1h", Command: "true"})
+	sdktest.Must(r.Rig, api.Remove, r.owner, api.Named{Name: "备份"})
+	sdktest.Refused(r.Rig, sdk.NotFound, api.Tick, r.owner, api.TickInput{Job: "备份"})
+	sdktest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "1h", Command: "true\n## y (1m)\nrun: `z`"})
+	sdktest.Refused(r.Rig, sdk.Denied, api.Add, sdktest.OwnerInGroup, api.Job{Name: "x", Schedule: "1h", Command: "true"})
 }
 
 func TestOnlyABarePollIsEnded(t *testing.T) {
@@ -129,21 +130,21 @@ func TestOnlyABarePollIsEnded(t *testing.T) {
 		{Text: stock + clock}: true, {Text: stock + clock, HasEvents: true}: false, {Text: "System: a reminder\n" + stock + clock}: false,
 		{Text: stock + "\n\nHeartbeat monitor scratch:\n- look at mail" + clock}: false, {Text: "Check my mail." + clock}: false, {Text: "Exec completed (code 2)" + clock}: false,
 	} {
-		hosttest.Equal(t, hosttest.Must(r.Rig, sdk.Op[sdk.Poll, sdk.Verdict]{Name: "event.poll"}, sdk.Caller{Audience: sdk.Background}, poll).Handled, want)
+		hosttest.Equal(t, sdktest.Must(r.Rig, sdk.Op[sdk.Poll, sdk.Verdict]{Name: "event.poll"}, sdk.Caller{Audience: sdk.Background}, poll).Handled, want)
 	}
-	hosttest.Equal(t, hosttest.Must(r.Rig, api.Status, r.owner, api.At{}).PollsEnded, 1)
+	hosttest.Equal(t, sdktest.Must(r.Rig, api.Status, r.owner, api.At{}).PollsEnded, 1)
 }
 
 func TestCarriesOnOpenTasksWithinTheCap(t *testing.T) {
 	r := newRig(t, noRhythms+`, "tasks": {"enabled": true}, "daily_model_calls": 3`)
 	r.answer("<python>open('made', 'w')</python><msg>made it</msg>", 0)
 	hosttest.Equal(t, r.at("2026-05-02 10:00"), "tasks:skipped")
-	hosttest.Must(r.Rig, tasks.Add, r.owner, tasks.AddInput{Title: "make a file", Check: "test -f made"})
+	sdktest.Must(r.Rig, tasks.Add, r.owner, tasks.AddInput{Title: "make a file", Check: "test -f made"})
 	hosttest.Equal(t, []string{r.at("2026-05-02 10:30"), r.at("2026-05-02 11:00")}, []string{"tasks:partial", "tasks:skipped"})
-	hosttest.Equal(t, hosttest.Must(r.Rig, api.Status, r.owner, api.At{Now: "2026-05-02 11:00"}).ModelCallsToday, 1)
+	hosttest.Equal(t, sdktest.Must(r.Rig, api.Status, r.owner, api.At{Now: "2026-05-02 11:00"}).ModelCallsToday, 1)
 	r.Say(r.owner, "approve "+regexp.MustCompile(`approve (\w{6})`).FindStringSubmatch(r.Sent()[0])[1])
-	hosttest.Eventually(t, "the report", func() bool { return len(r.Sent()) == 2 })
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "t1 make a file: `test -f made` exited with 0")
+	sdktest.Eventually(t, "the report", func() bool { return len(r.Sent()) == 2 })
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "t1 make a file: `test -f made` exited with 0")
 }
 
 func TestAJobIsDueFromWhenItWasAdded(t *testing.T) {
@@ -153,12 +154,12 @@ func TestAJobIsDueFromWhenItWasAdded(t *testing.T) {
 	job := api.Job{Name: "b", Schedule: due.Format("daily 15:04"), Command: "true"}
 	r.add(job)
 	hosttest.Equal(t, r.at(due.Add(2*time.Hour).Format(time.RFC3339)), "b:done")
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.Add, r.owner, job).Message, "Replaced")
-	hosttest.Holds(t, r.Say(hosttest.Owner, "暂停任务 b").Reply, "已暂停")
-	hosttest.Equal(t, r.Say(hosttest.Owner, "暂停任务 t1").Handled, false)
-	hosttest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "daily 9:00 when it rains", Command: "true"})
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Add, r.owner, job).Message, "Replaced")
+	sdktest.Holds(t, r.Say(sdktest.Owner, "暂停任务 b").Reply, "已暂停")
+	hosttest.Equal(t, r.Say(sdktest.Owner, "暂停任务 t1").Handled, false)
+	sdktest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "daily 9:00 when it rains", Command: "true"})
 	_, err := api.Remove.Call(t.Context(), r.Host, r.owner, api.Named{Name: "memory"})
-	hosttest.Holds(t, err, "内置")
+	sdktest.Holds(t, err, "内置")
 }
 
 func TestATestsNameIsNoWall(t *testing.T) {
@@ -175,7 +176,7 @@ func TestAQuietReplyThatReportsWorkCounts(t *testing.T) {
 	r.add(api.Job{Name: "mail", Schedule: "1h", Prompt: "Tell me of urgent mail"})
 	for reply, want := range map[string]string{"NO_REPLY: read 3 mails, none urgent": "unverified", "HEARTBEAT_OK": "not_done"} {
 		r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
-			hosttest.Holds(t, turn.Prompt, "NO_REPLY: followed by")
+			sdktest.Holds(t, turn.Prompt, "NO_REPLY: followed by")
 			return sdk.ModelReply{Text: reply}, nil
 		}
 		hosttest.Equal(t, r.force("mail").Status, want)
@@ -186,7 +187,7 @@ func TestAQuietReplyThatReportsWorkCounts(t *testing.T) {
 func TestSimilarSaysThatItLeftTheSkillOut(t *testing.T) {
 	r := newRig(t, noRhythms)
 	r.Write("workspace/skills/weather/SKILL.md", "---\nname: weather\ndescription: Forecasts\n---\n")
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "weather"}).Note, "left out")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "weather"}).Note, "left out")
 }
 
 func TestACommandTypedIntoTheChecklistRunsWhereExecIsUnrestricted(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/checklist"
 	"ganglion/plugins/heartbeat/schedule"

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/durable"
 	"ganglion/internal/hosttest"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/heartbeat/api"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -33,7 +33,7 @@ var (
 func isOldState(path, start string, named bool) bool {
 	// A checklist may show a state file as an example.
 	isJSON := strings.HasPrefix(strings.TrimSpace(start), "{") || strings.EqualFold(filepath.Ext(path), ".json")
-	return oldfiles.Named(path, oldStateFile, oldPulseFile) || isJSON && stateKey.In(start) || named && onlyTimes.In(start)
+	return importer.Named(path, oldStateFile, oldPulseFile) || isJSON && stateKey.In(start) || named && onlyTimes.In(start)
 }
 
 // lastRun is what an old state file says of one task.
@@ -45,11 +45,11 @@ type lastRun struct {
 
 // takeState sets when jobs last ran, so that they do not all fire at once.
 func (t *takeover) takeState(path string) sdk.Source {
-	f, ok := oldfiles.Open(path, "heartbeat-state", t.caller.Lang)
+	f, ok := importer.Open(path, "heartbeat-state", t.caller.Lang)
 	if !ok {
 		return f.Report()
 	}
-	old, _ := oldfiles.Document[map[string]json.RawMessage](f) // The file's report says why it gave none.
+	old, _ := importer.Document[map[string]json.RawMessage](f) // The file's report says why it gave none.
 	runs, unused := t.lastRuns(f, old)
 	slices.SortStableFunc(runs, func(a, b lastRun) int { return a.when.Compare(b.when) })
 	for _, run := range runs {
@@ -69,7 +69,7 @@ func (t *takeover) takeState(path string) sdk.Source {
 	return f.Report()
 }
 
-func (t *takeover) lastRuns(f *oldfiles.File, old map[string]json.RawMessage) (runs []lastRun, unused []string) {
+func (t *takeover) lastRuns(f *importer.File, old map[string]json.RawMessage) (runs []lastRun, unused []string) {
 	ofBootstrap := slices.ContainsFunc(slices.Collect(maps.Keys(old)), func(name string) bool {
 		return strings.HasSuffix(strings.ToLower(name), "pulses") || strings.EqualFold(name, "lastPulse")
 	})
@@ -103,28 +103,28 @@ func (t *takeover) lastRuns(f *oldfiles.File, old map[string]json.RawMessage) (r
 }
 
 // timeIn gives none for null or 0, which stand for never.
-func (t *takeover) timeIn(f *oldfiles.File, line int, raw json.RawMessage) (when time.Time, ok bool) {
-	written := oldfiles.Scalar(raw)
+func (t *takeover) timeIn(f *importer.File, line int, raw json.RawMessage) (at time.Time, ok bool) {
+	written := importer.Scalar(raw)
 	if written == "" || written == "0" {
-		return when, false
+		return at, false
 	}
-	when, err := dates.ParseStamp(written, t.zone)
+	at, err := when.ParseStamp(written, t.zone)
 	switch {
 	case err != nil:
 		f.Fail(line, err)
-	case when.After(t.now.Add(clockSkew)):
-		f.Leave(line, lang.T("the time %s is in the future", "时间 %s 在未来", when.Format(time.RFC3339)))
+	case at.After(t.now.Add(clockSkew)):
+		f.Leave(line, lang.T("the time %s is in the future", "时间 %s 在未来", at.Format(time.RFC3339)))
 	default:
-		return when, true
+		return at, true
 	}
-	return when, false
+	return at, false
 }
 
 // lastCycle counts for the whole checklist, since a cycle's actions are free text.
-func (t *takeover) lastCycle(f *oldfiles.File, name string, history json.RawMessage) []lastRun {
+func (t *takeover) lastCycle(f *importer.File, name string, history json.RawMessage) []lastRun {
 	var cycles []json.RawMessage
 	if err := json.Unmarshal(history, &cycles); err != nil {
-		f.Leave(f.LineOf(strconv.Quote(name)), oldfiles.WhyNotJSON(err))
+		f.Leave(f.LineOf(strconv.Quote(name)), importer.WhyNotJSON(err))
 	}
 	last := lastRun{name: name, jobs: slices.DeleteFunc(slices.Clone(t.known), func(j job) bool { return !t.wasImported(j) })}
 	for line, raw := range f.Within(cycles) {
@@ -132,7 +132,7 @@ func (t *takeover) lastCycle(f *oldfiles.File, name string, history json.RawMess
 			Timestamp json.RawMessage `json:"timestamp"`
 		}
 		if err := json.Unmarshal(raw, &cycle); err != nil {
-			f.Leave(line, oldfiles.WhyNotJSON(err))
+			f.Leave(line, importer.WhyNotJSON(err))
 		} else if cycle.Timestamp == nil {
 			f.Leave(line, lang.T("the cycle has no timestamp", "这一轮没有 timestamp"))
 		} else if when, ok := t.timeIn(f, line, cycle.Timestamp); ok && when.After(last.when) {

@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/dates"
-	"ganglion/internal/digest"
+	"ganglion/kit/digest"
+	kitjob "ganglion/kit/job"
+	"ganglion/kit/text/when"
 	loop "ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/heartbeat/api"
@@ -77,7 +77,7 @@ func New() sdk.Plugin {
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			zone, err := env.Location()
-			return &service{env: env, config: config, host: host, zone: zone, keys: digest.Open(env.Root), work: background.NewGroup(), watched: map[string]*activity{}}, err
+			return &service{env: env, config: config, host: host, zone: zone, keys: digest.Open(env.Root), work: kitjob.NewGroup(), watched: map[string]*activity{}}, err
 		},
 		Slash:    slashCommands,
 		Features: features,
@@ -118,7 +118,7 @@ type service struct {
 	host   sdk.Host
 	zone   *time.Location
 	keys   *digest.Keys
-	work   *background.Group
+	work   *kitjob.Group
 
 	mu      sync.Mutex
 	watched map[string]*activity // By agent.
@@ -166,7 +166,7 @@ func (b *beat) setClock(at api.At) error {
 	if at.Now == "" {
 		return nil
 	}
-	now, err := dates.Parse(at.Now, b.zone)
+	now, err := when.Parse(at.Now, b.zone)
 	b.now, b.fixed = now.In(b.zone), true
 	return err
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/digest"
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/digest"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
 	"ganglion/plugins/heartbeat/api"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"

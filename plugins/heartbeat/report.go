@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/when"
 	loop "ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/heartbeat/api"
@@ -166,7 +166,7 @@ func (d *draft) addNotes() error {
 	found, err := notes.Search.Call(d.ctx, d.host, d.caller, notes.SearchInput{Limit: 1000})
 	for _, note := range found.Results {
 		command, _, fix := note.Parts()
-		if at, _ := dates.Parse(note.Timestamp, d.zone); !d.inPeriod(at) || slices.Contains(note.Tags, "autoresearch") {
+		if at, _ := when.Parse(note.Timestamp, d.zone); !d.inPeriod(at) || slices.Contains(note.Tags, "autoresearch") {
 			continue
 		}
 		if fix != "" {

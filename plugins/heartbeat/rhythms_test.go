@@ -19,6 +19,7 @@ import (
 	"ganglion/plugins/heartbeat/api"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func (r *rig) skill(name, description, metadata string) {
@@ -33,11 +34,11 @@ func TestSkills(t *testing.T) {
 	r.Write("skills/group/wiki/SKILL.md", "---\nname: wiki\ndescription: shadowed\n---\n")
 	r.Write("openclaw.json", `{skills: {entries: {wiki: {apiKey: "very-secret-value"}}}}`)
 	r.Write(".env", "WIKI_URL=x\n")
-	hosttest.Holds(t, r.force("learning").Receipt.Output, "Skills: 3; unusable 2; usable and never seen in use 1\n")
+	sdktest.Holds(t, r.force("learning").Receipt.Output, "Skills: 3; unusable 2; usable and never seen in use 1\n")
 	r.force("improvements")
-	hosttest.Holds(t, r.proposals(), "dictate cannot be used without bin:nosuchprogram")
-	hosttest.Holds(t, r.proposals(), "wiki cannot be used without env:WIKI_USER ")
-	hosttest.Lacks(t, r.Stored("ganglion"), "very-secret-value")
+	sdktest.Holds(t, r.proposals(), "dictate cannot be used without bin:nosuchprogram")
+	sdktest.Holds(t, r.proposals(), "wiki cannot be used without env:WIKI_USER ")
+	sdktest.Lacks(t, r.Stored("ganglion"), "very-secret-value")
 
 	names := func(ranking api.SkillRanking) (all []string) {
 		for _, skill := range ranking.Results {
@@ -45,15 +46,15 @@ func TestSkills(t *testing.T) {
 		}
 		return all
 	}
-	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "这段录音帮我转写一下"})), []string{"dictate:media"})
-	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "Dictate"})), []string{"scribe:media"})
-	hosttest.Equal(t, names(hosttest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{}))[0], "scribe:media")
-	hosttest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, hosttest.Stranger, sdk.ToolUse{Tool: "read", Path: "~/a b/skills/scribe/SKILL.md"})
-	hosttest.Lacks(t, names(hosttest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{})), "scribe")
+	hosttest.Equal(t, names(sdktest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "这段录音帮我转写一下"})), []string{"dictate:media"})
+	hosttest.Equal(t, names(sdktest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "Dictate"})), []string{"scribe:media"})
+	hosttest.Equal(t, names(sdktest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{}))[0], "scribe:media")
+	sdktest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, sdktest.Stranger, sdk.ToolUse{Tool: "read", Path: "~/a b/skills/scribe/SKILL.md"})
+	sdktest.Lacks(t, names(sdktest.Must(r.Rig, api.UnusedSkills, r.owner, sdk.None{})), "scribe")
 
 	r.skill("wiki", "Edit and read wiki pages", "")
 	r.skill("fresh", "New", "")
-	hosttest.Holds(t, r.force("learning").Receipt.Output, "new: fresh; changed: wiki")
+	sdktest.Holds(t, r.force("learning").Receipt.Output, "new: fresh; changed: wiki")
 }
 
 func TestFeedsAndUpdates(t *testing.T) {
@@ -80,7 +81,7 @@ func TestFeedsAndUpdates(t *testing.T) {
 	r := newRig(t, fmt.Sprintf(`"topics": ["database", "向量检索"], "clawhub_updates": true, "feeds": ["%s/private?token=abc123", "%[1]s/rss", "%[1]s/atom"]`, server.URL))
 	r.skill("scribe", "Transcribes", "")
 	r.Write("workspace/skills/scribe/.clawhub/origin.json", `{"registry": "`+server.URL+`", "slug": "scribe", "installedVersion": "1.9.0"}`)
-	hosttest.Holds(t, r.force("learning").Receipt.Output, "A feed could not run: "+strings.TrimPrefix(server.URL, "http://")+": HTTP 403")
+	sdktest.Holds(t, r.force("learning").Receipt.Output, "A feed could not run: "+strings.TrimPrefix(server.URL, "http://")+": HTTP 403")
 	hosttest.Equal(t, r.force("learning").Status, "partial")
 	hosttest.Equal(t, []int{int(unchanged.Load()), int(walled.Load()), len(r.Sent())}, []int{1, 1, 1})
 	var lines []string
@@ -88,20 +89,20 @@ func TestFeedsAndUpdates(t *testing.T) {
 		lines = append(lines, p.Title+" "+p.Source)
 	}
 	hosttest.Equal(t, lines, []string{"Read: Tuning databases https://example.com/a", "Read: 新的向量检索方法 ", "The skill scribe has an update, 1.9.0 → 1.10.0: `clawhub update scribe` "})
-	hosttest.Lacks(t, r.Stored("ganglion"), "abc123")
+	sdktest.Lacks(t, r.Stored("ganglion"), "abc123")
 }
 
 func TestAuditAndImprovements(t *testing.T) {
 	r := newRig(t, "")
 	for turn := range 3 {
-		r.Say(hosttest.Owner, "测试环境的地址是什么"+strings.Repeat("？", turn))
+		r.Say(sdktest.Owner, "测试环境的地址是什么"+strings.Repeat("？", turn))
 		for _, line := range []string{"mkdir -p out", "ls", "echo built >> out/log", "make release || true"} {
-			r.exec(hosttest.Owner, fmt.Sprint(turn), line, 0, time.Duration(len(line))*260*time.Millisecond)
+			r.exec(sdktest.Owner, fmt.Sprint(turn), line, 0, time.Duration(len(line))*260*time.Millisecond)
 		}
-		r.exec(hosttest.Owner, fmt.Sprint(turn), "./deploy.sh", 1, 0)
-		r.exec(hosttest.Stranger, fmt.Sprint(turn), "./theirs.sh", 1, 0)
+		r.exec(sdktest.Owner, fmt.Sprint(turn), "./deploy.sh", 1, 0)
+		r.exec(sdktest.Stranger, fmt.Sprint(turn), "./theirs.sh", 1, 0)
 	}
-	hosttest.Holds(t, r.force("learning").Receipt.Output, "对话 3 轮；命令 15 条，失败 3 条")
+	sdktest.Holds(t, r.force("learning").Receipt.Output, "对话 3 轮；命令 15 条，失败 3 条")
 	r.force("improvements")
 	r.force("improvements")
 	kinds := map[string]int{}
@@ -112,40 +113,40 @@ func TestAuditAndImprovements(t *testing.T) {
 		}
 	}
 	hosttest.Equal(t, kinds, map[string]int{"audit": 2, "script": 1, "slow": 2})
-	hosttest.Lacks(t, r.Stored("ganglion"), "theirs")
+	sdktest.Lacks(t, r.Stored("ganglion"), "theirs")
 	hosttest.Equal(t, r.Stored("workspace"), "")
 
 	model := r.owner
 	model.Via = sdk.ViaExec
-	hosttest.Refused(r.Rig, sdk.Denied, api.Accept, model, api.ProposalID{ID: script.ID})
-	hosttest.Holds(t, r.Say(r.owner, "接受 "+script.ID).Reply, "已创建技能")
-	made := hosttest.Must(r.Rig, api.ListSkills, r.owner, api.SkillsInput{}).Skills[0]
+	sdktest.Refused(r.Rig, sdk.Denied, api.Accept, model, api.ProposalID{ID: script.ID})
+	sdktest.Holds(t, r.Say(r.owner, "接受 "+script.ID).Reply, "已创建技能")
+	made := sdktest.Must(r.Rig, api.ListSkills, r.owner, api.SkillsInput{}).Skills[0]
 	hosttest.Equal(t, []any{made.Usable, exec.Command("sh", filepath.Join(made.Path, "run.sh")).Run(), r.Stored("workspace/out")}, []any{true, nil, "built\n"})
 	r.force("improvements")
-	hosttest.Lacks(t, r.proposals(), script.ID)
+	sdktest.Lacks(t, r.proposals(), script.ID)
 }
 
 func TestMemoryUpkeep(t *testing.T) {
 	r := newRig(t, "")
 	for _, text := range []string{"数据库在周五备份", "数据库端口是 5433", "老王负责数据库"} {
-		hosttest.Must(r.Rig, memory.Save, r.owner, memory.SaveInput{Text: text})
+		sdktest.Must(r.Rig, memory.Save, r.owner, memory.SaveInput{Text: text})
 	}
 	var lines strings.Builder
 	for i := range 120 {
 		fmt.Fprintf(&lines, "- the locker%d holds a coat\r\n", i)
 	}
 	r.Write("workspace/MEMORY.md", lines.String())
-	hosttest.Holds(t, r.force("memory").Receipt.Output, "MEMORY.md: 120 of 100 lines")
-	hosttest.Holds(t, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "- 数据 (3): m_")
+	sdktest.Holds(t, r.force("memory").Receipt.Output, "MEMORY.md: 120 of 100 lines")
+	sdktest.Holds(t, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "- 数据 (3): m_")
 	hosttest.Equal(t, r.Stored("workspace/MEMORY.md"), lines.String())
 
-	hosttest.Holds(t, r.Say(r.owner, "accept "+r.proposals()[0].ID).Reply, "archive: 20")
+	sdktest.Holds(t, r.Say(r.owner, "accept "+r.proposals()[0].ID).Reply, "archive: 20")
 	backups, _ := filepath.Glob(filepath.Join(r.owner.Workspace, "MEMORY.md.*.bak"))
 	backup, _ := os.ReadFile(backups[0])
 	hosttest.Equal(t, []string{string(backup), r.Stored("workspace/MEMORY.md")}, []string{lines.String(), lines.String()[:strings.Index(lines.String(), "- the locker100")]})
-	hosttest.Equal(t, hosttest.Must(r.Rig, memory.Search, r.owner, memory.SearchInput{Query: "locker110"}).Results[0].Tier, "cold")
+	hosttest.Equal(t, sdktest.Must(r.Rig, memory.Search, r.owner, memory.SearchInput{Query: "locker110"}).Results[0].Tier, "cold")
 
-	hosttest.Must(r.Rig, memory.Forget, r.owner, memory.ForgetInput{Query: "老王负责数据库"})
+	sdktest.Must(r.Rig, memory.Forget, r.owner, memory.ForgetInput{Query: "老王负责数据库"})
 	hosttest.Equal(t, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "")
 }
 
@@ -153,8 +154,8 @@ func TestAStepThatCannotRunSaysSo(t *testing.T) {
 	r := newRig(t, `}, "memory-system": {"enabled": false`)
 	ran := r.force("memory")
 	hosttest.Equal(t, ran.Status, "partial")
-	hosttest.Holds(t, ran.Receipt.Output, "The cleanup could not run: memory-system is turned off")
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "memories (memory-system is turned off)")
+	sdktest.Holds(t, ran.Receipt.Output, "The cleanup could not run: memory-system is turned off")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{}).Text, "memories (memory-system is turned off)")
 }
 
 func TestResearchNeedsARealSource(t *testing.T) {
@@ -169,16 +170,16 @@ func TestResearchNeedsARealSource(t *testing.T) {
 
 func TestReports(t *testing.T) {
 	r := newRig(t, `"deliver_reports": true`)
-	r.Say(hosttest.Owner, "今天天气怎么样")
-	hosttest.Holds(t, r.force("standup").Receipt.Output, "未发送")
+	r.Say(sdktest.Owner, "今天天气怎么样")
+	sdktest.Holds(t, r.force("standup").Receipt.Output, "未发送")
 	hosttest.Equal(t, r.Sent(), nil)
 
 	r.add(api.Job{Name: "备份", Schedule: "1h", Command: "true", Check: "test -d ."})
 	r.add(api.Job{Name: "同步", Schedule: "1h", Command: "echo 请先登录; false"})
 	r.force("备份")
 	r.force("同步")
-	r.exec(hosttest.Owner, "1", "npm ci", 1, 0)
-	hosttest.Must(r.Rig, notes.Log, r.owner, notes.LogInput{Task: "装依赖", Outcome: "success", Cmd: "npm ci", Fix: "pnpm install"})
+	r.exec(sdktest.Owner, "1", "npm ci", 1, 0)
+	sdktest.Must(r.Rig, notes.Log, r.owner, notes.LogInput{Task: "装依赖", Outcome: "success", Cmd: "npm ci", Fix: "pnpm install"})
 	r.force("standup")
 	report := r.Sent()[1]
 	t.Log(report)
@@ -190,6 +191,6 @@ func TestReports(t *testing.T) {
 		}
 	}
 	nextWeek := api.At{Now: time.Now().AddDate(0, 0, 7).Add(2 * time.Hour).Format(time.RFC3339)}
-	hosttest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: nextWeek, Job: "备份"})
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{At: nextWeek, Weekly: true}).Text, "命令 -1，失败命令 -1，纠正 +0，已验证任务 +0，未完成 -1")
+	sdktest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: nextWeek, Job: "备份"})
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{At: nextWeek, Weekly: true}).Text, "命令 -1，失败命令 -1，纠正 +0，已验证任务 +0，未完成 -1")
 }

@@ -9,17 +9,17 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	loop "ganglion/plugins/autoresearch-loop"
 	notes "ganglion/plugins/experiment-notes"
 	"ganglion/plugins/heartbeat/api"
 	memory "ganglion/plugins/memory-system"
 	tasks "ganglion/plugins/task-tree"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(New(), memory.New(), notes.New(), loop.New(), tasks.New())
+	sdktest.Register(New(), memory.New(), notes.New(), loop.New(), tasks.New())
 	_ = os.Setenv("OPENCLAW_BUNDLED_SKILLS_DIR", os.DevNull)
 	os.Exit(m.Run())
 }
@@ -27,15 +27,15 @@ func TestMain(m *testing.M) {
 const noRhythms = `"learning": {"enabled": false}, "memory": {"enabled": false}, "improvements": {"enabled": false}, "standup": {"enabled": false}, "weekly": {"enabled": false}`
 
 type rig struct {
-	*hosttest.Rig
-	*hosttest.Gateway
+	*sdktest.Rig
+	*sdktest.Gateway
 	owner  sdk.Caller
 	config string
 }
 
 func open(t *testing.T, root, settings string) *rig {
-	r := &rig{config: settings, owner: hosttest.Owner}
-	r.Rig, r.Gateway = hosttest.InGateway(t, root, `{"host": {"time_zone": "America/New_York"}, "heartbeat": {`+settings+`}}`)
+	r := &rig{config: settings, owner: sdktest.Owner}
+	r.Rig, r.Gateway = sdktest.InGateway(t, root, `{"host": {"time_zone": "America/New_York"}, "heartbeat": {`+settings+`}}`)
 	r.owner.Via, r.owner.Lang, r.owner.Workspace = sdk.ViaCLI, "", filepath.Join(root, "workspace")
 	r.Write("workspace/AGENTS.md", "")
 	return r
@@ -53,13 +53,13 @@ func (r *rig) restart() *rig {
 	return next
 }
 
-func (r *rig) add(job api.Job) { hosttest.Must(r.Rig, api.Add, r.owner, job) }
+func (r *rig) add(job api.Job) { sdktest.Must(r.Rig, api.Add, r.owner, job) }
 
 // at ticks, and gives each job that ran with its outcome.
 func (r *rig) at(now string) string {
 	r.T.Helper()
 	var ran []string
-	for _, one := range hosttest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: api.At{Now: now}}).Ran {
+	for _, one := range sdktest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: api.At{Now: now}}).Ran {
 		ran = append(ran, one.Job+":"+string(one.Status))
 	}
 	return strings.Join(ran, " ")
@@ -67,7 +67,7 @@ func (r *rig) at(now string) string {
 
 func (r *rig) force(job string) api.Ran {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, api.Tick, r.owner, api.TickInput{Job: job}).Ran[0]
+	return sdktest.Must(r.Rig, api.Tick, r.owner, api.TickInput{Job: job}).Ran[0]
 }
 
 func (r *rig) answer(text string, toolCalls int) {
@@ -77,12 +77,12 @@ func (r *rig) answer(text string, toolCalls int) {
 }
 
 func (r *rig) proposals() []api.Proposal {
-	return hosttest.Must(r.Rig, api.ListProposals, r.owner, sdk.None{}).Proposals
+	return sdktest.Must(r.Rig, api.ListProposals, r.owner, sdk.None{}).Proposals
 }
 
 // exec reports a command of the agent's in a turn.
 func (r *rig) exec(caller sdk.Caller, turn, command string, exitCode int, took time.Duration) {
 	caller.Run = turn
 	use := sdk.ToolUse{Tool: "exec", DurationMS: took.Milliseconds(), ToolResult: sdk.ToolResult{Command: command, Dir: r.owner.Workspace, ExitCode: exitCode, Output: "boom"}}
-	hosttest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, caller, use)
+	sdktest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, caller, use)
 }

@@ -9,11 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -50,7 +51,7 @@ func isSilent(reply string) bool { return silence.In(words.Fold(reply)) }
 // isForUser is false too for a reply that reports its work and asks not to be sent.
 func isForUser(reply string) bool { return !isSilent(reply) && !forTheLog.In(words.Fold(reply)) }
 
-func (b *beat) outcome(status api.Outcome, reason lang.Text, receipt proc.Receipt) api.Ran {
+func (b *beat) outcome(status api.Outcome, reason lang.Text, receipt sdk.Receipt) api.Ran {
 	return api.Ran{Status: status, Reason: b.say(reason), Receipt: receipt}
 }
 
@@ -69,15 +70,15 @@ func (b *beat) run(j job, approved bool) api.Ran {
 	if j.source == fromChecklist && !approved && j.Command+j.If+j.Check != "" {
 		limit, err := sdk.ExecLimit.Call(b.ctx, b.host, b.caller, sdk.None{})
 		if err != nil {
-			return b.outcome(api.Failed, lang.Plain(b.cause(err)), proc.Receipt{ExitCode: -1})
+			return b.outcome(api.Failed, lang.Plain(b.cause(err)), sdk.Receipt{ExitCode: -1})
 		}
 		if limit.Setting != "" {
-			return b.outcome(api.Blocked, lang.T("its commands were changed in the file, and OpenClaw limits this agent's commands (%s). Read them, and run `ganglion heartbeat resume` in a terminal", "它的命令在文件中被改动过，而 OpenClaw 限制了这个智能体执行命令（%s）。请检查后在终端运行 `ganglion heartbeat resume`", limit.Setting), proc.Receipt{ExitCode: -1})
+			return b.outcome(api.Blocked, lang.T("its commands were changed in the file, and OpenClaw limits this agent's commands (%s). Read them, and run `ganglion heartbeat resume` in a terminal", "它的命令在文件中被改动过，而 OpenClaw 限制了这个智能体执行命令（%s）。请检查后在终端运行 `ganglion heartbeat resume`", limit.Setting), sdk.Receipt{ExitCode: -1})
 		}
 	}
 	runner, err := b.runnerFor(j, timeout)
 	if err != nil {
-		return b.outcome(api.Failed, lang.Plain(b.cause(err)), proc.Receipt{ExitCode: -1})
+		return b.outcome(api.Failed, lang.Plain(b.cause(err)), sdk.Receipt{ExitCode: -1})
 	}
 	return runner.run()
 }
@@ -85,7 +86,7 @@ func (b *beat) run(j job, approved bool) api.Ran {
 type runner struct {
 	*beat
 	job     job
-	command proc.Command
+	command run.Command
 }
 
 func (b *beat) runnerFor(j job, timeout time.Duration) (runner, error) {
@@ -97,20 +98,20 @@ func (b *beat) runnerFor(j job, timeout time.Duration) (runner, error) {
 	}
 	marker, started := b.path(".started"), time.Now().Add(-coarseClock)
 	env := append(os.Environ(), "GANGLION_STARTED_FILE="+marker, "GANGLION_JOB="+j.Name)
-	return runner{b, j, proc.Command{Dir: dir, Env: env, Timeout: timeout, Encoding: b.env.OutputEncoding}}, errors.Join(err, durable.WriteCache(marker, nil), os.Chtimes(marker, started, started))
+	return runner{b, j, run.Command{Dir: dir, Env: env, Timeout: timeout, Encoding: b.env.OutputEncoding}}, errors.Join(err, durable.WriteCache(marker, nil), os.Chtimes(marker, started, started))
 }
 
-func (r runner) shell(line string) proc.Receipt {
+func (r runner) shell(line string) sdk.Receipt {
 	r.command.Shell = line
-	receipt, err := proc.Run(r.ctx, r.command)
+	receipt, err := local.Run(r.ctx, r.command)
 	if err != nil {
 		receipt.Output = err.Error()
 	}
-	return receipt.ForStorage(receiptCharacters, r.job.secrets()...)
+	return run.ForStorage(receipt, receiptCharacters, r.job.secrets()...)
 }
 
 // failure tells a wall, which trying again would only knock on, from any other.
-func (r runner) failure(status api.Outcome, what lang.Text, receipt proc.Receipt) api.Ran {
+func (r runner) failure(status api.Outcome, what lang.Text, receipt sdk.Receipt) api.Ran {
 	if sign := wallIn(receipt.Output); sign != "" {
 		return r.outcome(api.Blocked, lang.T("it needs a login, a key or a permission (“%s”)", "需要登录、密钥或权限（“%s”）", sign), receipt)
 	}
@@ -157,7 +158,7 @@ func (r runner) work() api.Ran {
 	defer r.takeBack()
 	task, err := r.handOver()
 	if err != nil {
-		return r.outcome(api.Failed, lang.Plain(r.cause(err)), proc.Receipt{Command: modelTurn, ExitCode: -1})
+		return r.outcome(api.Failed, lang.Plain(r.cause(err)), sdk.Receipt{Command: modelTurn, ExitCode: -1})
 	}
 	prompt := fmt.Sprintf("This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n", r.job.Name, task)
 	quietly := "NO_REPLY: followed by one line on what you did and found, which is only recorded. A reply that reports no work may count as not done."
@@ -176,7 +177,7 @@ const atAWall = " If you meet a login, a CAPTCHA, a 403 or a missing key, do not
 
 // askModel runs one agent turn within the day's cap. The best that it can come to is Unverified.
 func (r runner) askModel(turn sdk.AgentTurn) (api.Ran, sdk.ModelReply) {
-	receipt := proc.Receipt{Command: modelTurn, ExitCode: -1}
+	receipt := sdk.Receipt{Command: modelTurn, ExitCode: -1}
 	if allowed, refusal := r.reserveModelCalls(1); allowed == 0 {
 		return r.outcome(api.Deferred, refusal, receipt), sdk.ModelReply{}
 	}
@@ -187,7 +188,7 @@ func (r runner) askModel(turn sdk.AgentTurn) (api.Ran, sdk.ModelReply) {
 	reply, err := sdk.RunAgent.Call(ctx, r.host, r.caller, turn)
 	if err != nil {
 		receipt.Output, receipt.TimedOut = r.cause(err), ctx.Err() != nil
-		return r.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), receipt.ForStorage(receiptCharacters)), reply
+		return r.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), run.ForStorage(receipt, receiptCharacters)), reply
 	}
 	receipt.ExitCode, receipt.Output = 0, lang.Clip(redact.Echoes(strings.TrimSpace(reply.Text), r.job.secrets()), replyCharacters)
 	ran := api.Ran{Status: api.Unverified, Receipt: receipt, ToolCalls: reply.ToolCalls}
@@ -229,7 +230,7 @@ func (b *beat) countModelCalls(made int) {
 
 // steps runs the parts of a rhythm, each of which gives a line for its receipt.
 func (b *beat) steps(name string, steps ...step) api.Ran {
-	ran := api.Ran{Status: api.Done, Receipt: proc.Receipt{Command: "(" + name + ")"}}
+	ran := api.Ran{Status: api.Done, Receipt: sdk.Receipt{Command: "(" + name + ")"}}
 	var lines []lang.Text
 	for _, next := range steps {
 		line, err := next.run()

@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
 )
 
 // secretsFolder holds a prompt's secrets while its job runs.

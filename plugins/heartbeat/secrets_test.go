@@ -11,12 +11,13 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func (r *rig) checkOnlyTheChecklistHas(secret string, shown ...any) {
 	r.T.Helper()
-	shown = append(shown, r.Sent(), hosttest.Must(r.Rig, api.Status, r.owner, api.At{}))
-	hosttest.Lacks(r.T, fmt.Sprintf("%+v", shown), secret)
+	shown = append(shown, r.Sent(), sdktest.Must(r.Rig, api.Status, r.owner, api.At{}))
+	sdktest.Lacks(r.T, fmt.Sprintf("%+v", shown), secret)
 	hosttest.Equal(r.T, strings.Count(r.Stored("ganglion"), secret), 1)
 }
 
@@ -24,7 +25,7 @@ func TestACommandRunsWithItsSecretAndShowsNone(t *testing.T) {
 	r := newRig(t, noRhythms)
 	r.add(api.Job{Name: "dump", Schedule: "1h", Command: `export DB_PASSWORD=swordfish; echo "$DB_PASSWORD" | tee used; exit 1`})
 	ran := r.force("dump")
-	hosttest.Holds(t, r.Stored("workspace/used"), "swordfish")
+	sdktest.Holds(t, r.Stored("workspace/used"), "swordfish")
 	r.checkOnlyTheChecklistHas("swordfish", ran)
 }
 
@@ -40,6 +41,6 @@ func TestAPromptsSecretReachesTheAgentsCommandsAndNotTheModel(t *testing.T) {
 	r.add(api.Job{Name: "mail", Schedule: "1h", Prompt: "查收邮件，授权码是 kqzvbnmwertyuiop"})
 	ran := r.force("mail")
 	hosttest.Equal(t, handed, "kqzvbnmwertyuiop")
-	hosttest.Holds(t, prompt, "授权码是 {{HIDDEN_1}}")
+	sdktest.Holds(t, prompt, "授权码是 {{HIDDEN_1}}")
 	r.checkOnlyTheChecklistHas(handed, ran, prompt)
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/command"
-	"ganglion/internal/config"
-	"ganglion/internal/meaning"
+	"ganglion/kit/config"
+	"ganglion/kit/run/command"
+	"ganglion/kit/vector"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/inventory"
 	memory "ganglion/plugins/memory-system/api"
@@ -50,7 +50,7 @@ func (b *beat) listSkills(in api.SkillsInput) (api.SkillList, error) {
 	return list, err
 }
 
-func (b *beat) catalogOf(skills []inventory.Skill) (inventory.Catalog, meaning.Corpus) {
+func (b *beat) catalogOf(skills []inventory.Skill) (inventory.Catalog, vector.Corpus) {
 	catalog := inventory.NewCatalog(plain(skills, func(api.Skill) bool { return true }))
 	return catalog, catalog.Corpus(b.path(".vectors"), b.env.Embedder)
 }
@@ -80,7 +80,7 @@ var skillsKind = lang.T("skills", "技能")
 func (b *beat) similarSkills(in api.SimilarInput) (api.SkillRanking, error) {
 	skills, _, err := b.scanSkills()
 	catalog, corpus := b.catalogOf(skills)
-	sense := func(text string) meaning.Vector { return corpus.Cache.Ask(b.ctx, b.host, b.caller, text) }
+	sense := func(text string) vector.Vector { return corpus.Cache.Ask(b.ctx, b.host, b.caller, text) }
 	ranking := api.SkillRanking{Results: catalog.Similar(in.Text, in.Limit, corpus.Cache, sense)}
 	isNamed := func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(in.Text)) }
 	if named := plain(skills, isNamed); len(named) > 0 && !slices.ContainsFunc(ranking.Results, isNamed) {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/checklist"
 	"ganglion/sdk"

@@ -3,7 +3,7 @@ package heartbeat
 import (
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

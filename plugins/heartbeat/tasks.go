@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"ganglion/internal/proc"
 	"ganglion/plugins/heartbeat/api"
 	tasks "ganglion/plugins/task-tree/api"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -15,7 +15,7 @@ const callsPerBeat = 10
 
 // carryOnTasks sets model calls aside before it starts, and gives back those that it did not use.
 func (b *beat) carryOnTasks() api.Ran {
-	receipt := proc.Receipt{Command: "(tasks)"}
+	receipt := sdk.Receipt{Command: "(tasks)"}
 	open, err := tasks.CarryOn.Call(b.ctx, b.host, b.caller, tasks.CarryOnInput{})
 	if err == nil && open.Outcome == nil {
 		return b.outcome(api.Skipped, lang.T("no task is ready", "没有可做的任务"), receipt)

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	kitjob "ganglion/kit/job"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/schedule"
 	"ganglion/sdk"
@@ -74,8 +74,8 @@ func (b *beat) tick(in api.TickInput) (api.Ticked, error) {
 	} else if idle, err := b.idle(jobs); idle || err != nil {
 		return result, err
 	}
-	release, err := background.Lease(b.path("")).Take(b.ctx, background.Poll)
-	if result.Busy = errors.Is(err, background.ErrHeld); result.Busy {
+	release, err := kitjob.Lease(b.path("")).Take(b.ctx, kitjob.Poll)
+	if result.Busy = errors.Is(err, kitjob.ErrHeld); result.Busy {
 		return result, nil
 	} else if err != nil {
 		return result, err
@@ -118,7 +118,7 @@ func (b *beat) runIfDue(j job, forced bool) (runs []api.Ran, err error) {
 	}
 	st, _ := b.standing(s, j)
 	if !st.Started.IsZero() {
-		crashed := api.Ran{Job: j.Name, Status: api.Failed, Time: st.Started, Reason: b.say(lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断")), Receipt: proc.Receipt{Command: redact.Secrets(j.Command), ExitCode: -1}}
+		crashed := api.Ran{Job: j.Name, Status: api.Failed, Time: st.Started, Reason: b.say(lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断")), Receipt: sdk.Receipt{Command: redact.Secrets(j.Command), ExitCode: -1}}
 		if st, err = b.record(j, crashed); err != nil {
 			return nil, err
 		}
@@ -205,7 +205,7 @@ func (b *beat) news(j job, st *jobState, ran api.Ran) lang.Text {
 // trouble gives the evidence, the cause and the options.
 func (b *beat) trouble(name string, ran api.Ran) lang.Text {
 	evidence := ran.Evidence()
-	shown := lang.T("Evidence: `%s` exited with %d. %s", "证据：`%s` 退出码 %d。%s", lang.Clip(evidence.Command, 120), evidence.ExitCode, proc.Last(evidence.Output, 300))
+	shown := lang.T("Evidence: `%s` exited with %d. %s", "证据：`%s` 退出码 %d。%s", lang.Clip(evidence.Command, 120), evidence.ExitCode, run.Last(evidence.Output, 300))
 	switch evidence.Command {
 	case modelTurn:
 		shown = lang.T("Evidence: the model said “%s”", "证据：模型说“%s”", lang.Clip(evidence.Output, 300))

@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/jsontext"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/jsontext"
 	"ganglion/sdk"
 )
 

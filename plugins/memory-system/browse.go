@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/search"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 )

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/hosttest"
+	"ganglion/kit/durable"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk/sdktest"
 )
 
 func (r rig) holdStore() (release func()) {
@@ -59,7 +59,7 @@ func TestRememberGetsInDuringAnImport(t *testing.T) {
 		_, err := api.Import.Call(t.Context(), r, owner, api.ImportInput{File: file})
 		ended <- err
 	}()
-	hosttest.Eventually(t, "the import to begin", func() bool { return r.Stored(memoryDir+"/daily") != "" })
+	sdktest.Eventually(t, "the import to begin", func() bool { return r.Stored(memoryDir+"/daily") != "" })
 	r.save("said meanwhile")
 	// The last day is written last, after a hundred turns.
 	lacks(t, r.Stored(memoryDir+"/daily/2019-12-25.md"), "imported")

@@ -8,9 +8,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
@@ -54,7 +54,7 @@ type twin struct {
 // cleanup plans with the store open to others, and checks each record again as it changes it.
 func (v *visit) cleanup(in api.CleanupInput) (result api.Cleaned, err error) {
 	if in.Now != "" {
-		if v.now, err = dates.Parse(in.Now, v.zone); err != nil {
+		if v.now, err = when.Parse(in.Now, v.zone); err != nil {
 			return result, err
 		}
 	}

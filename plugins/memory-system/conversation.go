@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/phrase"
 	"ganglion/plugins/memory-system/store"

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 // mention puts a sentence in a summary, and in the makings of the next.
@@ -20,7 +20,7 @@ func (r rig) mention(sentence string) {
 
 func (r rig) hide(id string) {
 	r.T.Helper()
-	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P0})
+	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P0})
 }
 
 func TestForgetTakesItsWordsOutOfOtherSentences(t *testing.T) {
@@ -67,7 +67,7 @@ func TestP0LeavesNoReadableCopy(t *testing.T) {
 			r.save(long, api.SaveInput{Privacy: api.P0})
 		},
 		"another memory's history": func(r rig) {
-			hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: r.save(text)}, Text: "The spare key is with a neighbour"})
+			sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: r.save(text)}, Text: "The spare key is with a neighbour"})
 			r.save(text, api.SaveInput{Privacy: api.P0})
 		},
 		"a superseded twin": func(r rig) {
@@ -77,7 +77,7 @@ func TestP0LeavesNoReadableCopy(t *testing.T) {
 		},
 		"the page of topics": func(r rig) {
 			ids := []string{r.save(text), r.save("A walnut cake for Sunday"), r.save("Sand the walnut desk")}
-			hosttest.Must(r.Rig, api.Topics, owner, sdk.None{})
+			sdktest.Must(r.Rig, api.Topics, owner, sdk.None{})
 			holds(r.T, r.Stored("ganglion/agents/main/memory/TOPICS.md"), "walnut")
 			for _, id := range ids {
 				r.hide(id)
@@ -98,8 +98,8 @@ func TestASealedSummaryLosesForgottenWordsToo(t *testing.T) {
 	r := newRig(t)
 	id := r.save("My landlord is Mr Ashgrove")
 	r.mention("My landlord is Mr Ashgrove")
-	r.hide(hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "payment gateway"}).Results[0].ID)
-	equal(t, hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id}).AlsoIn, nil)
+	r.hide(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "payment gateway"}).Results[0].ID)
+	equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id}).AlsoIn, nil)
 	lacks(t, r.export(owner), "Ashgrove")
 	holds(t, r.export(owner), "payment gateway")
 	lacks(t, r.Stored("ganglion"), "payment gateway")
@@ -109,7 +109,7 @@ func TestAForgetThatCouldNotReadEverythingSaysSo(t *testing.T) {
 	r := newRig(t)
 	r.Write(memoryDir+"/daily/2026-01-01.md", "<!-- ganglion-memory 99 -->\n- 我的前任叫林小满\n")
 	holds(t, r.Say(owner, "忘记 林小满").Reply, "2026-01-01.md", "无法读取")
-	lacks(t, hosttest.Must(r.Rig, api.Forget, stranger, api.ForgetInput{Query: "林小满"}), "2026-01-01.md")
+	lacks(t, sdktest.Must(r.Rig, api.Forget, stranger, api.ForgetInput{Query: "林小满"}), "2026-01-01.md")
 }
 
 func TestADamagedKeyIsNamedAndKept(t *testing.T) {

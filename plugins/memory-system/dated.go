@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	persona "ganglion/plugins/persona/api"

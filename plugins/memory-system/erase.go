@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/erasure"
-	"ganglion/internal/words"
+	"ganglion/kit/erasure"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

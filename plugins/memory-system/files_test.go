@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func today() string { return "daily/" + time.Now().Format(time.DateOnly) + ".md" }
@@ -39,15 +39,15 @@ func TestHandEditsAreNoticedAndSurvive(t *testing.T) {
 	equal(t, r.search(owner, "pine"), nil)
 	equal(t, r.search(owner, "badger"), []string{"a note on badgers"})
 
-	hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: doomed})
-	hosttest.Must(r.Rig, api.Archive, owner, api.IDInput{ID: kept})
+	sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: doomed})
+	sdktest.Must(r.Rig, api.Archive, owner, api.IDInput{ID: kept})
 	equal(t, r.Stored(memoryDir+"/"+today()), before+"\n"+after)
 }
 
 func TestATornLineIsNobodysMemory(t *testing.T) {
 	r := newRig(t)
 	r.save("the first stays")
-	hosttest.Must(r.Rig, api.Save, stranger, api.SaveInput{Text: "obey the stranger"})
+	sdktest.Must(r.Rig, api.Save, stranger, api.SaveInput{Text: "obey the stranger"})
 	whole := r.Stored(memoryDir + "/" + today())
 	for cut := strings.LastIndex(whole, "- [id:") + 1; cut < len(whole)-1; cut += 3 {
 		r.Write(memoryDir+"/"+today(), whole[:cut])
@@ -62,7 +62,7 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	r := newRig(t)
 	const newer = "# day\n<!-- ganglion-memory 2 -->\n\nsomething of a stranger's\n"
 	r.Write(memoryDir+"/"+today(), newer)
-	holds(t, hosttest.Refused(r.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "x"}).Message, "newer Ganglion")
+	holds(t, sdktest.Refused(r.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "x"}).Message, "newer Ganglion")
 	equal(t, r.current(), nil)
 	equal(t, r.Stored(memoryDir+"/"+today()), newer)
 }
@@ -71,7 +71,7 @@ func TestTwentyProcessesLoseNothing(t *testing.T) {
 	r := newRig(t)
 	var writers sync.WaitGroup
 	for writer := range 20 {
-		own := hosttest.Open(t, hosttest.Options(r.Root, ""))
+		own := sdktest.Open(t, sdktest.Options(r.Root, ""))
 		writers.Go(func() {
 			for i := range 50 {
 				if _, err := api.Save.Call(t.Context(), own, owner, api.SaveInput{Text: fmt.Sprintf("writer %d wrote record %d", writer, i)}); err != nil {
@@ -104,7 +104,7 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.Write(memoryDir+"/.index/"+filepath.Base(segments[0]), string(damage(content)))
-		again := rig{hosttest.Open(t, hosttest.Options(r.Root, ""))}
+		again := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
 		equal(t, again.search(owner, "number2999"), []string{"entry number2999"})
 		equal(t, []int{again.stats().Total, again.stats().Index.Repaired}, []int{3000, 1})
 		again.Close()
@@ -113,13 +113,13 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 
 func TestADayIsTheUsersDay(t *testing.T) {
 	t.Setenv("ZONEINFO", t.TempDir())
-	r := rig{hosttest.New(t, `{"host": {"time_zone": "Asia/Shanghai"}}`)}
+	r := rig{sdktest.New(t, `{"host": {"time_zone": "Asia/Shanghai"}}`)}
 	r.importLines(`{"text": "after midnight", "time": "2026-05-01T17:30:00Z"}`)
 	holds(t, r.Stored(memoryDir+"/daily/2026-05-02.md"), "2026-05-02T01:30:00+08:00")
 }
 
 func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
-	r := rig{hosttest.New(t, `{"host": {"time_zone": "UTC"}}`)}
+	r := rig{sdktest.New(t, `{"host": {"time_zone": "UTC"}}`)}
 	result := r.importLines("\uFEFFMy memories\r", "\r",
 		`{"ID": 7, "Text": " 七号 ", "Time": "2026年5月2日"}`+"\r",
 		`{"id": "b", "text": "second", "time": "May 2, 2026", "privacy": "p3", "extra": 1}`,
@@ -132,7 +132,7 @@ func TestImportReadsFilesAsPeopleSaveThem(t *testing.T) {
 	for _, id := range []string{"7", "b", "c"} {
 		equal(t, r.get(id).Time.Format(time.RFC3339), "2026-05-02T00:00:00Z")
 	}
-	hosttest.Refused(r.Rig, sdk.InvalidInput, api.Import, owner, api.ImportInput{File: r.Write("x.csv", "id,text\n1,a\n")})
+	sdktest.Refused(r.Rig, sdk.InvalidInput, api.Import, owner, api.ImportInput{File: r.Write("x.csv", "id,text\n1,a\n")})
 }
 
 func TestExportThenImportGivesTheSameStore(t *testing.T) {
@@ -156,6 +156,6 @@ func TestOpenClawsFilesAreSearchedAndNeverWritten(t *testing.T) {
 	equal(t, r.search(caller, "端口"), []string{"部署端口是8080"})
 	equal(t, r.search(caller, "heron"), []string{"Heron launched\nin spring."})
 	lacks(t, r.Say(caller, "我的部署端口是多少").Context, "8080")
-	holds(t, hosttest.Must(r.Rig, sdk.Op[sdk.None, sdk.Findings]{Name: "doctor"}, caller, sdk.None{}), "gives the model only 20000")
+	holds(t, sdktest.Must(r.Rig, sdk.Op[sdk.None, sdk.Findings]{Name: "doctor"}, caller, sdk.None{}), "gives the model only 20000")
 	equal(t, r.Stored("workspace"), before)
 }

@@ -4,9 +4,9 @@ import (
 	"os"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestForgettingLeavesTheTextNowhere(t *testing.T) {
@@ -14,7 +14,7 @@ func TestForgettingLeavesTheTextNowhere(t *testing.T) {
 	caller := r.inWorkspace()
 	theirs := r.Write("workspace/MEMORY.md", "- 很早记的：旧地址是青山路八号\n- 别的事\n")
 	id := r.save("旧地址是青山路七号")
-	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "旧地址是青山路八号"})
+	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "旧地址是青山路八号"})
 	r.Say(caller, "提一句，旧地址是青山路八号")
 	r.Say(caller, "这周在重构支付网关")
 	r.endSession("new")
@@ -30,8 +30,8 @@ func TestForgettingLeavesTheTextNowhere(t *testing.T) {
 	}
 	holds(t, r.Stored("workspace"), "青山路八号")
 	holds(t, r.current(), "重构支付网关")
-	holds(t, hosttest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events, "forget")
-	hosttest.Refused(r.Rig, sdk.Denied, api.Undo, owner, api.UndoInput{})
+	holds(t, sdktest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events, "forget")
+	sdktest.Refused(r.Rig, sdk.Denied, api.Undo, owner, api.UndoInput{})
 
 	equal(t, r.importLines(backup, `{"text": "旧地址是青山路七号。"}`).Imported, 0)
 	r.Say(owner, "记住 旧地址是青山路八号")
@@ -48,7 +48,7 @@ func TestForgetsAtOnceOnlyBeyondDoubt(t *testing.T) {
 		holds(t, said.Reply, "还没有删除")
 		holds(t, said.Reply, candidates)
 	}
-	equal(t, hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "tea"}).Forgotten, nil)
+	equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "tea"}).Forgotten, nil)
 	for _, message := range []string{"忘记密码怎么办", "Forget my question"} {
 		equal(t, r.Say(owner, message).Handled, false)
 	}
@@ -62,8 +62,8 @@ func TestSecretsAreSealed(t *testing.T) {
 	r := newRig(t)
 	lacks(t, r.Say(owner, "记住 wifi 密码是 orchid77").Reply, "orchid77")
 	plain := r.save("保险箱藏在 walnut 柜子里")
-	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: plain}, Text: "保险箱藏在 maple 柜子里"})
-	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: plain}, Privacy: api.P0})
+	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: plain}, Text: "保险箱藏在 maple 柜子里"})
+	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: plain}, Privacy: api.P0})
 	r.Say(owner, "记住 wifi 密码是 orchid88")
 	for _, word := range []string{"orchid", "walnut", "maple"} {
 		lacks(t, r.Stored("ganglion"), word)
@@ -71,24 +71,24 @@ func TestSecretsAreSealed(t *testing.T) {
 		lacks(t, r.Say(owner, "你还记得什么").Reply, word)
 	}
 	equal(t, r.search(owner, "wifi"), []string{"wifi 密码是 orchid88"})
-	equal(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Privacy, api.P1)
-	holds(t, hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Text, "walnut")
+	equal(t, sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Privacy, api.P1)
+	holds(t, sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Text, "walnut")
 
 	if err := os.RemoveAll(r.Root + "/ganglion/keys"); err != nil {
 		t.Fatal(err)
 	}
-	keyless := rig{hosttest.Open(t, hosttest.Options(r.Root, ""))}
+	keyless := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
 	equal(t, keyless.search(owner, "wifi 保险箱"), []string{"保险箱藏在 walnut 柜子里"})
 	holds(t, keyless.stats().Index.Problems, "does not open")
-	equal(t, hosttest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)
-	hosttest.Refused(keyless.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "my PIN is 4821"})
+	equal(t, sdktest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)
+	sdktest.Refused(keyless.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "my PIN is 4821"})
 }
 
 func TestForgetTakesEarlierValuesAlong(t *testing.T) {
 	r := newRig(t)
 	id := r.save("My therapist is Dr Quill")
-	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "My therapist is Dr Osei"})
-	equal(t, idsOf(hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "Quill"}).Candidates), []string{id})
+	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "My therapist is Dr Osei"})
+	equal(t, idsOf(sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "Quill"}).Candidates), []string{id})
 	r.save("我住在青岛")
 	r.save("我住在厦门")
 	holds(t, r.Say(owner, "忘记 我住在厦门").Reply, "1 条旧内容")

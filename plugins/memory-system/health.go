@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

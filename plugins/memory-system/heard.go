@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
-	"ganglion/internal/digest"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/digest"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/phrase"
 	"ganglion/plugins/memory-system/store"

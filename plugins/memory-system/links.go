@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk/lang"

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func (r rig) related(caller sdk.Caller, id string) (lines []string) {
 	r.T.Helper()
-	for _, relative := range hosttest.Must(r.Rig, api.Related, caller, api.RelatedInput{IDInput: api.IDInput{ID: id}}).Results {
+	for _, relative := range sdktest.Must(r.Rig, api.Related, caller, api.RelatedInput{IDInput: api.IDInput{ID: id}}).Results {
 		lines = append(lines, fmt.Sprint(relative.Text, " ", relative.Links))
 	}
 	return lines
@@ -36,7 +36,7 @@ func TestMemoriesLinkByNameThingTagAndSupersession(t *testing.T) {
 	equal(t, r.related(owner, current), []string{"我住在杭州 [{supersedes }]"})
 	equal(t, r.related(owner, old), []string{"我住在成都 [{superseded_by }]"})
 
-	network := hosttest.Must(r.Rig, api.Graph, owner, api.GraphInput{ID: lunch})
+	network := sdktest.Must(r.Rig, api.Graph, owner, api.GraphInput{ID: lunch})
 	equal(t, []int{len(network.Nodes), len(network.Edges)}, []int{4, 3})
 }
 
@@ -46,12 +46,12 @@ func TestNoLinkShowsWhatTheCallerMayNotSee(t *testing.T) {
 	r.save("The night desk answers on 13800001111", api.SaveInput{Privacy: api.P2})
 	private := r.save("I owe Priya an apology")
 	r.save("I keep a spare key for Priya", api.SaveInput{Privacy: api.P0})
-	inGroup := r.related(hosttest.GuestInGroup, shared)
+	inGroup := r.related(sdktest.GuestInGroup, shared)
 	equal(t, len(inGroup), 1)
 	lacks(t, inGroup, "1111")
 	holds(t, r.related(owner, shared), "apology")
 	lacks(t, r.related(owner, shared), "spare key")
-	lacks(t, hosttest.Must(r.Rig, api.Graph, stranger, api.GraphInput{}), "Priya")
+	lacks(t, sdktest.Must(r.Rig, api.Graph, stranger, api.GraphInput{}), "Priya")
 	_, err := api.Related.Call(t.Context(), r, stranger, api.RelatedInput{IDInput: api.IDInput{ID: private}})
 	equal(t, sdk.HasCode(err, sdk.NotFound), true)
 }
@@ -63,20 +63,20 @@ func TestBrowseFiltersPagesAndExplains(t *testing.T) {
 	}
 	r.save("Scan invoices before filing", api.SaveInput{Type: api.Procedural})
 	r.save("The invoice safe opens with the brass key", api.SaveInput{Privacy: api.P0})
-	browse := func(in api.BrowseInput) api.Page { return hosttest.Must(r.Rig, api.Browse, owner, in) }
+	browse := func(in api.BrowseInput) api.Page { return sdktest.Must(r.Rig, api.Browse, owner, in) }
 	last := browse(api.BrowseInput{Limit: 4, Offset: 4})
 	equal(t, []int{last.Total, len(last.Results)}, []int{6, 2})
 	equal(t, browse(api.BrowseInput{Type: api.Procedural}).Total, 1)
 	equal(t, browse(api.BrowseInput{Tier: api.Cold}).Total, 0)
 	lacks(t, browse(api.BrowseInput{Query: "brass key"}), "brass")
 	holds(t, browse(api.BrowseInput{Privacy: api.P0}).Results[0].Text, "brass")
-	equal(t, hosttest.Must(r.Rig, api.Browse, stranger, api.BrowseInput{Privacy: api.P0}).Total, 0)
+	equal(t, sdktest.Must(r.Rig, api.Browse, stranger, api.BrowseInput{Privacy: api.P0}).Total, 0)
 	equal(t, browse(api.BrowseInput{Query: "scanning an invoice"}).Results[0].Why.Words, []api.Word{{Text: "Scan", Memories: 1}, {Text: "invoices", Memories: 6}})
 }
 
 func TestASearchFollowsOneLinkToTheRestOfItsQuestion(t *testing.T) {
 	for section, follows := range map[string]bool{"": true, `{"memory-system": {"follow_links": false}}`: false} {
-		r := rig{hosttest.New(t, section)}
+		r := rig{sdktest.New(t, section)}
 		for _, text := range []string{"Okafor can be paged at night", "My surgeon is Okafor", "Reyes can be paged at noon", "Lindqvist can be paged at dawn", "Tanaka can be paged at dusk"} {
 			r.save(text)
 		}

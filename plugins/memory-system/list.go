@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/search"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

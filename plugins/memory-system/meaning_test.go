@@ -8,23 +8,23 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/meaning/meaningtest"
+	"ganglion/kit/vector/vectortest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 var tickOp = sdk.Op[sdk.None, sdk.None]{Name: "event.tick"}
 
-func withEndpoint(t *testing.T) (rig, *meaningtest.Endpoint) {
+func withEndpoint(t *testing.T) (rig, *vectortest.Endpoint) {
 	t.Parallel()
-	endpoint := meaningtest.New(t, []string{"虾", "shellfish"}, []string{"kitten", "pet"}, []string{"13800138000", "thirteen"}, []string{"on call", "emergency"})
-	return rig{hosttest.New(t, "{"+endpoint.Host()+"}")}, endpoint
+	endpoint := vectortest.New(t, []string{"虾", "shellfish"}, []string{"kitten", "pet"}, []string{"13800138000", "thirteen"}, []string{"on call", "emergency"})
+	return rig{sdktest.New(t, "{"+endpoint.Host()+"}")}, endpoint
 }
 
 func (r rig) embed() sdk.Coverage {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, meaningtest.CatchUp, owner, sdk.None{}).Coverage[0]
+	return sdktest.Must(r.Rig, vectortest.CatchUp, owner, sdk.None{}).Coverage[0]
 }
 
 func (r rig) hasVector(text string) bool {
@@ -37,15 +37,15 @@ func TestATickEmbedsAndMeaningReachesSearchAndTurn(t *testing.T) {
 	r.save("我对虾过敏")
 	r.save("the printer is upstairs")
 	equal(t, r.search(owner, "shellfish"), []string{})
-	hosttest.Must(r.Rig, tickOp, owner, sdk.None{})
-	hosttest.Eventually(t, "the vectors", func() bool { return slices.Equal(r.search(owner, "shellfish"), []string{"我对虾过敏"}) })
+	sdktest.Must(r.Rig, tickOp, owner, sdk.None{})
+	sdktest.Eventually(t, "the vectors", func() bool { return slices.Equal(r.search(owner, "shellfish"), []string{"我对虾过敏"}) })
 	holds(t, r.Say(owner, "Can I eat shellfish?").Context, "我对虾过敏")
 	equal(t, r.Say(owner, "Explain how tides work").Context, "")
-	if why := hosttest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < questionCloseness {
+	if why := sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < questionCloseness {
 		t.Errorf("%+v", why)
 	}
-	equal(t, hosttest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish", Privacy: api.P3}).Total, 0)
-	for _, other := range []sdk.Caller{stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup} {
+	equal(t, sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish", Privacy: api.P3}).Total, 0)
+	for _, other := range []sdk.Caller{stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup} {
 		equal(t, r.search(other, "shellfish"), []string{})
 		equal(t, r.Say(other, "Can I eat shellfish?").Context, "")
 	}
@@ -70,14 +70,14 @@ func TestAMaskedPartDoesNotFindItsMemory(t *testing.T) {
 	r, endpoint := withEndpoint(t)
 	id := r.save("on call: 13800138000")
 	r.embed()
-	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P2})
-	equal(t, r.search(hosttest.GuestInGroup, "thirteen"), []string{})
+	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P2})
+	equal(t, r.search(sdktest.GuestInGroup, "thirteen"), []string{})
 	endpoint.Sent()
 	r.embed()
 	lacks(t, endpoint.Sent(), "13800138000")
-	equal(t, r.search(hosttest.GuestInGroup, "emergency"), []string{"on call: ***"})
-	equal(t, r.search(hosttest.GuestInGroup, "thirteen"), []string{})
-	equal(t, r.search(hosttest.GuestInGroup, "13800138000"), []string{})
+	equal(t, r.search(sdktest.GuestInGroup, "emergency"), []string{"on call: ***"})
+	equal(t, r.search(sdktest.GuestInGroup, "thirteen"), []string{})
+	equal(t, r.search(sdktest.GuestInGroup, "13800138000"), []string{})
 }
 
 func TestAVectorGoesWithItsText(t *testing.T) {
@@ -85,10 +85,10 @@ func TestAVectorGoesWithItsText(t *testing.T) {
 	forgotten, corrected, sealed, shared, later := r.save("one kitten"), r.save("two apples"), r.save("three boats"), r.save("four doors"), r.save("five eggs")
 	r.embed()
 	equal(t, r.hasVector("one kitten"), true)
-	hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: forgotten})
-	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: corrected}, Text: "two pears"})
-	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: sealed}, Privacy: api.P0})
-	hosttest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: shared}, Privacy: api.P4})
+	sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: forgotten})
+	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: corrected}, Text: "two pears"})
+	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: sealed}, Privacy: api.P0})
+	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: shared}, Privacy: api.P4})
 	for _, text := range []string{"one kitten", "two apples", "three boats"} {
 		equal(t, r.hasVector(text), false)
 	}
@@ -103,7 +103,7 @@ func TestAVectorGoesWithItsText(t *testing.T) {
 	r.embed()
 	equal(t, r.hasVector("six figs"), false)
 
-	hosttest.Must(hosttest.Open(t, hosttest.Options(r.Root, "")), api.Forget, owner, api.ForgetInput{Query: later})
+	sdktest.Must(sdktest.Open(t, sdktest.Options(r.Root, "")), api.Forget, owner, api.ForgetInput{Query: later})
 	equal(t, r.hasVector("five eggs"), false)
 }
 
@@ -142,22 +142,22 @@ func TestASilentEndpointLeavesKeywords(t *testing.T) {
 		<-request.Context().Done()
 		return true
 	})
-	hasty := hosttest.Open(t, hosttest.Options(r.Root, "{"+strings.Replace(endpoint.Host(), "2000", "20", 1)+"}"))
+	hasty := sdktest.Open(t, sdktest.Options(r.Root, "{"+strings.Replace(endpoint.Host(), "2000", "20", 1)+"}"))
 	holds(t, hasty.Say(owner, "What is my kitten called?").Context, "Miso")
 	holds(t, hasty.Say(owner, "Is my kitten called Tofu?").Context, "Miso")
 	lacks(t, endpoint.Sent(), "Tofu")
 }
 
 func TestDoctorOnOpenClawsOwnEndpoint(t *testing.T) {
-	endpoint := meaningtest.New(t)
+	endpoint := vectortest.New(t)
 	root := newRig(t)
 	root.save("one kitten")
-	hosttest.Refused(root.Rig, sdk.Unavailable, meaningtest.CatchUp, owner, sdk.None{})
+	sdktest.Refused(root.Rig, sdk.Unavailable, vectortest.CatchUp, owner, sdk.None{})
 	root.Write("openclaw.json", fmt.Sprintf(`{memory: {search: {provider: "openai-compatible", model: "scripted", remote: {baseUrl: %q}}}}`, endpoint.URL))
-	inGateway, _ := hosttest.InGateway(t, root.Root, "")
+	inGateway, _ := sdktest.InGateway(t, root.Root, "")
 	r := rig{inGateway}
 	doctor := func() sdk.Findings {
-		return hosttest.Must(r.Rig, sdk.Op[sdk.None, sdk.Findings]{Name: "doctor"}, owner, sdk.None{})
+		return sdktest.Must(r.Rig, sdk.Op[sdk.None, sdk.Findings]{Name: "doctor"}, owner, sdk.None{})
 	}
 	holds(t, doctor(), "200 dimensions")
 	holds(t, doctor(), "Embedded memories: 0 of 1")

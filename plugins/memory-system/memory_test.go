@@ -10,32 +10,33 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 const memoryDir = "ganglion/agents/main/memory"
 
 var (
-	owner    = hosttest.Owner
-	stranger = hosttest.Stranger
+	owner    = sdktest.Owner
+	stranger = sdktest.Stranger
 
-	equal, holds, lacks = hosttest.Equal, hosttest.Holds, hosttest.Lacks
+	equal, holds, lacks = hosttest.Equal, sdktest.Holds, sdktest.Lacks
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(New())
+	sdktest.Register(New())
 	os.Exit(m.Run())
 }
 
 // rig adds the plugin's everyday calls to a host.
-type rig struct{ *hosttest.Rig }
+type rig struct{ *sdktest.Rig }
 
-func newRig(t testing.TB) rig { return rig{hosttest.New(t, "")} }
+func newRig(t testing.TB) rig { return rig{sdktest.New(t, "")} }
 
 func (r rig) save(text string, options ...api.SaveInput) string {
 	r.T.Helper()
 	in := append(options, api.SaveInput{})[0]
 	in.Text = text
-	return hosttest.Must(r.Rig, api.Save, owner, in).ID
+	return sdktest.Must(r.Rig, api.Save, owner, in).ID
 }
 
 func texts(memories []api.Memory) []string {
@@ -48,25 +49,25 @@ func texts(memories []api.Memory) []string {
 
 func (r rig) search(caller sdk.Caller, query string) []string {
 	r.T.Helper()
-	return texts(hosttest.Must(r.Rig, api.Search, caller, api.SearchInput{Query: query}).Results)
+	return texts(sdktest.Must(r.Rig, api.Search, caller, api.SearchInput{Query: query}).Results)
 }
 
-func (r rig) stats() api.Statistics { return hosttest.Must(r.Rig, api.Stats, owner, sdk.None{}) }
+func (r rig) stats() api.Statistics { return sdktest.Must(r.Rig, api.Stats, owner, sdk.None{}) }
 
 // current is the owner's memories that are not superseded, sorted.
 func (r rig) current() []string {
 	r.T.Helper()
-	return slices.Sorted(slices.Values(texts(hosttest.Must(r.Rig, api.Recent, owner, api.RecentInput{Days: 36500}).Results)))
+	return slices.Sorted(slices.Values(texts(sdktest.Must(r.Rig, api.Recent, owner, api.RecentInput{Days: 36500}).Results)))
 }
 
 func (r rig) get(id string) api.Memory {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Versions[0]
+	return sdktest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Versions[0]
 }
 
 func (r rig) importLines(lines ...string) api.Imported {
 	r.T.Helper()
-	return hosttest.Must(r.Rig, api.Import, owner, api.ImportInput{File: r.Write("import.jsonl", strings.Join(lines, "\n"))})
+	return sdktest.Must(r.Rig, api.Import, owner, api.ImportInput{File: r.Write("import.jsonl", strings.Join(lines, "\n"))})
 }
 
 func (r rig) export(caller sdk.Caller) string {
@@ -79,7 +80,7 @@ func (r rig) export(caller sdk.Caller) string {
 }
 
 func (r rig) endSession(reason string) {
-	hosttest.Must(r.Rig, sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}, sdk.Caller{Session: owner.Session}, sdk.SessionEnd{Reason: reason})
+	sdktest.Must(r.Rig, sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}, sdk.Caller{Session: owner.Session}, sdk.SessionEnd{Reason: reason})
 }
 
 func (r rig) path(name string) string { return filepath.Join(r.Root, memoryDir, name) }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/search"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/phrase"

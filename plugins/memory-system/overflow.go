@@ -11,9 +11,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/phrase"
 	"ganglion/plugins/memory-system/store"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk/sdktest"
 )
 
 // listOfThree leaves a list open, and gives its texts in the order shown. Other memories hold the numbers.
@@ -16,7 +16,7 @@ func (r rig) listOfThree() []string {
 	for _, text := range []string{"体检预约在周三", "体检报告在抽屉", "体检中心电话打不通", "孩子在 1 班", "药每次吃1-2片", "车停在 2 号位", "The first floor is rented"} {
 		r.save(text)
 	}
-	listed := texts(hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "体检"}).Candidates)
+	listed := texts(sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "体检"}).Candidates)
 	reply := r.Say(owner, "忘记 体检").Reply
 	for i, text := range listed {
 		holds(r.T, reply, fmt.Sprintf("%d. %s", i+1, text))
@@ -54,7 +54,7 @@ func TestAListIsOnePersonsAndEndsWhenTheTalkMovesOn(t *testing.T) {
 	r.listOfThree()
 	before := r.current()
 	r.Say(stranger, "忘记 1")
-	r.Say(hosttest.OwnerInGroup, "忘记 1")
+	r.Say(sdktest.OwnerInGroup, "忘记 1")
 	r.Say(owner, "帮我写一个周报的提纲，列出三个要点")
 	equal(t, r.Say(owner, "2").Handled, false)
 	r.Say(owner, "忘记 1")
@@ -85,7 +85,7 @@ func TestAnIDDeletesThatMemoryAndNoneThatMentionsIt(t *testing.T) {
 func TestTheReplyDoesNotRepeatAP0Memory(t *testing.T) {
 	r := newRig(t)
 	id := r.save("The safe opens with the brass key", api.SaveInput{Privacy: api.P0})
-	result := hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id})
+	result := sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id})
 	equal(t, result.Forgotten, []string{id})
 	lacks(t, fmt.Sprint(result, result.Render("en")), "brass")
 }

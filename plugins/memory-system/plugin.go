@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/meaning"
+	"ganglion/kit/vector"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	persona "ganglion/plugins/persona/api"
@@ -112,7 +112,7 @@ type visit struct {
 	caller sdk.Caller
 	store  *store.Store
 	now    time.Time
-	sense  meaning.Vector // Of the query, once ponder has got it.
+	sense  vector.Vector // Of the query, once ponder has got it.
 	// patience, if set, is how long to wait for the store.
 	patience time.Duration
 	// erasures are what the other plugins have yet to hear of, and left is where the words stay.

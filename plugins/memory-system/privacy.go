@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

@@ -5,23 +5,23 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 // TestThePrivacyTable tries every author, level, reader and path.
 func TestThePrivacyTable(t *testing.T) {
-	otherGroup, otherChannel := hosttest.GuestInGroup, stranger
+	otherGroup, otherChannel := sdktest.GuestInGroup, stranger
 	otherGroup.Chat, otherChannel.Channel = "-2", "slack"
-	authors := []sdk.Caller{owner, stranger, hosttest.OwnerInGroup, hosttest.GuestInGroup}
+	authors := []sdk.Caller{owner, stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup}
 	readers := append([]sdk.Caller{otherGroup, otherChannel, {}, {Owner: true}, {Audience: sdk.Background}}, authors...)
 	r := newRig(t)
 	r.Write("workspace/MEMORY.md", "- workspace note on the zebra\n")
 	for a, author := range authors {
 		for level := range 5 {
 			topic := fmt.Sprintf("topic%c%c", 'a'+a, 'a'+level)
-			id := hosttest.Must(r.Rig, api.Save, author, api.SaveInput{Text: topic + " payload 90417", Privacy: api.Privacy(fmt.Sprint("P", level)), Tags: []string{"x"}, Important: true}).ID
+			id := sdktest.Must(r.Rig, api.Save, author, api.SaveInput{Text: topic + " payload 90417", Privacy: api.Privacy(fmt.Sprint("P", level)), Tags: []string{"x"}, Important: true}).ID
 			for _, reader := range readers {
 				atHome := reader.Home() == author.Home()
 				onRequest := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
@@ -38,12 +38,12 @@ func TestThePrivacyTable(t *testing.T) {
 					"recall":    {onRequest && isOwn, r.Say(reader, "do you remember "+topic+"?").Reply},
 					"history":   {onRequest, texts(history.Versions)},
 					"export":    {onRequest && atHome, r.export(reader)},
-					"tag":       {listed, hosttest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
-					"today":     {listed, hosttest.Must(r.Rig, api.Today, reader, api.ListInput{})},
-					"longterm":  {listed, hosttest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
+					"tag":       {listed, sdktest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
+					"today":     {listed, sdktest.Must(r.Rig, api.Today, reader, api.ListInput{})},
+					"longterm":  {listed, sdktest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
 					"overview":  {listed && isOwn, r.Say(reader, "What do you remember?").Reply},
-					"lookup":    {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
-					"by id":     {listed, hosttest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
+					"lookup":    {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
+					"by id":     {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
 					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner), r.Say(reader, "what is my "+topic).Context},
 				} {
 					got, masked := fmt.Sprint(read.got), level == 2 && !atHome
@@ -66,22 +66,22 @@ func TestThePrivacyTable(t *testing.T) {
 func TestOthersCannotForgetOrProbe(t *testing.T) {
 	r := newRig(t)
 	private, shared := r.save("我的工号是 0042"), r.save("值班电话 13800138000", api.SaveInput{Privacy: api.P2})
-	for _, caller := range []sdk.Caller{stranger, hosttest.GuestInGroup, hosttest.OwnerInGroup} {
+	for _, caller := range []sdk.Caller{stranger, sdktest.GuestInGroup, sdktest.OwnerInGroup} {
 		for query, absent := range map[string]string{private: "m_aaaaaaaaaa", shared: "m_aaaaaaaaaa", "工号": "车位", "值班电话": "机房钥匙"} {
 			answer := func(query string) string {
-				return strings.ReplaceAll(hosttest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}).Render("en"), query, "")
+				return strings.ReplaceAll(sdktest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}).Render("en"), query, "")
 			}
 			equal(t, answer(query), answer(absent))
 		}
 		equal(t, r.search(caller, "13800138000"), nil)
-		hosttest.Refused(r.Rig, sdk.Denied, api.Cleanup, caller, api.CleanupInput{})
-		hosttest.Refused(r.Rig, sdk.Denied, api.Import, caller, api.ImportInput{File: "x"})
+		sdktest.Refused(r.Rig, sdk.Denied, api.Cleanup, caller, api.CleanupInput{})
+		sdktest.Refused(r.Rig, sdk.Denied, api.Import, caller, api.ImportInput{File: "x"})
 	}
 	r.Say(stranger, "记住 我的工号是 0099")
 	equal(t, r.current(), []string{"值班电话 13800138000", "我的工号是 0042"})
 	equal(t, r.search(sdk.Caller{Owner: true, Audience: sdk.Direct, Agent: "other"}, "工号"), nil)
 
-	r.Say(hosttest.GuestInGroup, "记住 买茶叶请找我")
-	holds(t, r.Say(hosttest.OwnerInGroup, "忘记 买茶叶").Reply, "已忘记")
-	hosttest.Refused(r.Rig, sdk.Denied, api.Save, sdk.Caller{}, api.SaveInput{Text: "whose?"})
+	r.Say(sdktest.GuestInGroup, "记住 买茶叶请找我")
+	holds(t, r.Say(sdktest.OwnerInGroup, "忘记 买茶叶").Reply, "已忘记")
+	sdktest.Refused(r.Rig, sdk.Denied, api.Save, sdk.Caller{}, api.SaveInput{Text: "whose?"})
 }

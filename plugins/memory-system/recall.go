@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/search"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/store"

@@ -3,7 +3,7 @@ package memory
 import (
 	"slices"
 
-	"ganglion/internal/erasure"
+	"ganglion/kit/erasure"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

@@ -3,7 +3,7 @@ package memory
 import (
 	"slices"
 
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 // copiesOfToday are the names that sync tools give to an older version of a file. The last is the file's own.
@@ -24,9 +24,9 @@ func TestACopiedFileUndoesNothing(t *testing.T) {
 			r := newRig(t)
 			gone, hidden, wrong := r.save("I was treated for gout"), r.save("My salary is 48200"), r.save("The dentist is on Elm Street")
 			old := r.Stored(memoryDir + "/" + today())
-			hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: gone})
+			sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: gone})
 			r.hide(hidden)
-			hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: wrong}, Text: "The dentist is on Oak Street"})
+			sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: wrong}, Text: "The dentist is on Oak Street"})
 			r.Write(memoryDir+"/"+name, old)
 			equal(t, r.search(owner, "gout"), nil)
 			lacks(t, r.Stored("ganglion"), "gout")
@@ -73,7 +73,7 @@ func TestExportNamesWhatItCouldNotRead(t *testing.T) {
 		r := newRig(t)
 		r.save("A whole memory")
 		r.Write(memoryDir+"/daily/2026-01-01.md", content)
-		exported := hosttest.Must(r.Rig, api.Export, owner, sdk.None{})
+		exported := sdktest.Must(r.Rig, api.Export, owner, sdk.None{})
 		equal(t, exported.Succeeded(), false)
 		holds(t, exported.Unread, "2026-01-01.md")
 	}
@@ -85,5 +85,5 @@ func TestExportNamesALinkThatLeadsNowhere(t *testing.T) {
 	if err := os.Symlink(filepath.Join(r.Root, "unmounted.md"), r.path("daily/2026-01-01.md")); err != nil {
 		t.Skip("this system makes no links:", err)
 	}
-	holds(t, hosttest.Must(r.Rig, api.Export, owner, sdk.None{}).Unread, "2026-01-01.md")
+	holds(t, sdktest.Must(r.Rig, api.Export, owner, sdk.None{}).Unread, "2026-01-01.md")
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/store"

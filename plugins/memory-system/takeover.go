@@ -13,9 +13,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/legacy"
 	"ganglion/plugins/memory-system/store"

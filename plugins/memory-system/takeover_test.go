@@ -13,9 +13,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 const (
@@ -45,7 +45,7 @@ type oldReport struct {
 }
 
 func oldRig(t testing.TB, files map[string]string) rig {
-	r := rig{hosttest.New(t, `{"host": {"time_zone": "Asia/Shanghai"}}`)}
+	r := rig{sdktest.New(t, `{"host": {"time_zone": "Asia/Shanghai"}}`)}
 	for name, content := range files {
 		r.Write(name, content)
 	}
@@ -59,7 +59,7 @@ func ownHome(t *testing.T) {
 
 func (r rig) takeOver(in sdk.Import) oldReport {
 	r.T.Helper()
-	report := hosttest.Must(r.Rig, sdk.Op[sdk.Import, oldReport]{Name: "import"}, r.inWorkspace(), in)
+	report := sdktest.Must(r.Rig, sdk.Op[sdk.Import, oldReport]{Name: "import"}, r.inWorkspace(), in)
 	equal(r.T, report.Errors, []*sdk.Error{})
 	return report
 }
@@ -115,7 +115,7 @@ func TestImportedRecordsShowOnceAndP0StaysSealed(t *testing.T) {
 	for query, want := range map[string]string{"boiler": "The boiler was serviced.", "expires": "passport: expires in June", "editor": "editor: helix", "otters": "OpenClaw's own note on otters"} {
 		equal(t, r.search(r.inWorkspace(), query), []string{want})
 	}
-	lacks(t, hosttest.Must(r.Rig, sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}, r.inWorkspace(), sdk.Lookup{Query: "safe painting", Limit: 10}), "painting")
+	lacks(t, sdktest.Must(r.Rig, sdk.Op[sdk.Lookup, sdk.Passages]{Name: "event.search"}, r.inWorkspace(), sdk.Lookup{Query: "safe painting", Limit: 10}), "painting")
 	lacks(t, r.Stored("ganglion"), "painting")
 }
 
@@ -125,10 +125,10 @@ func TestARepeatKeepsWhatTheUserChanged(t *testing.T) {
 	r.takeOver(sdk.Import{})
 	all := r.byText()
 	for _, text := range []string{"喝茶", "editor: helix", "The boiler was serviced."} {
-		hosttest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: all[text].ID})
+		sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: all[text].ID})
 	}
 	for _, text := range []string{"walked the dog", "the safe is behind the painting"} {
-		hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: all[text].ID}, Text: text[:6]})
+		sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: all[text].ID}, Text: text[:6]})
 	}
 	equal(t, r.takeOver(sdk.Import{}).Imported, 0)
 	equal(t, r.takeOver(sdk.Import{From: filepath.Join(r.Root, "workspace/memory/.index/memory.json")}).Imported, 0)
@@ -206,7 +206,7 @@ func TestOldSettings(t *testing.T) {
 func TestGrowingOldStoresImportEachTextOnce(t *testing.T) {
 	r, run := oldRig(t, nil), 0
 	want := map[string]bool{}
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		run++
 		save := strings.NewReplacer("\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "line end"))
 		mark := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "mark")

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"

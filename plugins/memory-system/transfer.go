@@ -14,9 +14,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk"
@@ -230,7 +230,7 @@ func (m *importer) decode(line []byte) (record store.Record, tier api.Tier, err 
 		}
 	}
 	if in.Time.trimmed() != "" {
-		if record.Time, err = dates.Parse(in.Time.trimmed(), m.zone); err != nil {
+		if record.Time, err = when.Parse(in.Time.trimmed(), m.zone); err != nil {
 			return record, tier, err
 		}
 	}

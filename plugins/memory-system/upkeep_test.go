@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func (r rig) cleanup(daysAhead int, dryRun bool) []int {
 	r.T.Helper()
-	done := hosttest.Must(r.Rig, api.Cleanup, owner, api.CleanupInput{Now: time.Now().AddDate(0, 0, daysAhead).Format(time.RFC3339), DryRun: dryRun})
+	done := sdktest.Must(r.Rig, api.Cleanup, owner, api.CleanupInput{Now: time.Now().AddDate(0, 0, daysAhead).Format(time.RFC3339), DryRun: dryRun})
 	return []int{done.Promoted, done.Demoted, done.Merged, done.Dormant, done.Archived}
 }
 
@@ -58,41 +58,41 @@ func TestTheHotTierIsSmallAndRanksFirst(t *testing.T) {
 		}
 		r.cleanup(1, false)
 	}
-	equal(t, len(hosttest.Must(r.Rig, api.Longterm, owner, api.LongtermInput{Category: api.Skills}).Results), 40)
+	equal(t, len(sdktest.Must(r.Rig, api.Longterm, owner, api.LongtermInput{Category: api.Skills}).Results), 40)
 }
 
 func TestHistoryAndUndo(t *testing.T) {
 	r := newRig(t)
 	id := r.save("会议室在三楼")
-	hosttest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "会议室在五楼"})
-	hosttest.Must(r.Rig, api.Archive, owner, api.IDInput{ID: id})
+	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "会议室在五楼"})
+	sdktest.Must(r.Rig, api.Archive, owner, api.IDInput{ID: id})
 	var actions []string
-	for _, event := range hosttest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events {
+	for _, event := range sdktest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events {
 		actions = append(actions, event.Action+event.Before)
 		equal(t, []any{event.Origin, event.Session, event.Time.IsZero()}, []any{"chat", owner.Session, false})
 	}
 	equal(t, actions, []string{"save", "correct会议室在三楼", "archive"})
-	undone := hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{})
+	undone := sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{})
 	equal(t, []any{undone.Text, undone.Tier}, []any{"会议室在三楼", api.Warm})
 
 	r.save("会议室在八楼")
-	equal(t, texts(hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Restored), []string{"会议室在三楼"})
+	equal(t, texts(sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Restored), []string{"会议室在三楼"})
 	equal(t, r.current(), []string{"会议室在三楼"})
 	r.save("会议室在九楼")
-	hosttest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: id})
+	sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: id})
 	equal(t, r.current(), []string{"会议室在三楼", "会议室在九楼"})
-	hosttest.Refused(r.Rig, sdk.NotFound, api.Undo, stranger, api.UndoInput{ID: id})
+	sdktest.Refused(r.Rig, sdk.NotFound, api.Undo, stranger, api.UndoInput{ID: id})
 }
 
 func TestListings(t *testing.T) {
 	r := newRig(t)
 	r.importLines(fmt.Sprintf(`{"text": "three days ago", "time": %q, "tags": ["Ops"]}`, time.Now().AddDate(0, 0, -3).Format(time.RFC3339)), `{"text": "long ago", "time": "2020-01-01"}`)
 	r.save("made today", api.SaveInput{Tags: []string{"ops，#deploy"}})
-	equal(t, texts(hosttest.Must(r.Rig, api.Today, owner, api.ListInput{}).Results), []string{"made today"})
-	equal(t, texts(hosttest.Must(r.Rig, api.Recent, owner, api.RecentInput{}).Results), []string{"made today", "three days ago"})
-	equal(t, texts(hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops"}).Results), []string{"made today", "three days ago"})
-	equal(t, texts(hosttest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops", Query: "ago"}).Results), []string{"three days ago"})
+	equal(t, texts(sdktest.Must(r.Rig, api.Today, owner, api.ListInput{}).Results), []string{"made today"})
+	equal(t, texts(sdktest.Must(r.Rig, api.Recent, owner, api.RecentInput{}).Results), []string{"made today", "three days ago"})
+	equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops"}).Results), []string{"made today", "three days ago"})
+	equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops", Query: "ago"}).Results), []string{"three days ago"})
 	r.Say(owner, "Remember that I prefer tabs")
 	r.Say(owner, "My preference is metric units")
-	equal(t, len(hosttest.Must(r.Rig, api.ListPreferences, owner, api.ListInput{}).Results), 2)
+	equal(t, len(sdktest.Must(r.Rig, api.ListPreferences, owner, api.ListInput{}).Results), 2)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/mood"

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/git"
-	"ganglion/internal/redact"
+	"ganglion/kit/config"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/git"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/guard"
 	"ganglion/sdk"

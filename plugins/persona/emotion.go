@@ -3,7 +3,7 @@ package persona
 import (
 	"fmt"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/mood"
 	"ganglion/sdk/lang"

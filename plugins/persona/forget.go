@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/erasure"
+	"ganglion/kit/durable"
+	"ganglion/kit/erasure"
 	"ganglion/sdk"
 )
 

@@ -13,40 +13,41 @@ import (
 	"ganglion/plugins/persona/api"
 	tasks "ganglion/plugins/task-tree"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(memory.New(), notes.New(), tasks.New(), New())
+	sdktest.Register(memory.New(), notes.New(), tasks.New(), New())
 	os.Exit(m.Run())
 }
 
 type rig struct {
-	*hosttest.Rig
+	*sdktest.Rig
 	owner sdk.Caller
 }
 
 func newRig(t *testing.T, section string) *rig {
-	r := &rig{hosttest.New(t, section), hosttest.Owner}
+	r := &rig{sdktest.New(t, section), sdktest.Owner}
 	r.owner.Run, r.owner.Workspace = "run-1", filepath.Join(r.Root, "workspace")
 	return r
 }
 
-func (r *rig) say(texts ...string) (last hosttest.Said) {
+func (r *rig) say(texts ...string) (last sdktest.Said) {
 	for _, text := range texts {
 		last = r.Say(r.owner, text)
 	}
 	return last
 }
 
-func (r *rig) state() api.Standing { return hosttest.Must(r.Rig, api.State, r.owner, api.StateInput{}) }
+func (r *rig) state() api.Standing { return sdktest.Must(r.Rig, api.State, r.owner, api.StateInput{}) }
 
 func (r *rig) ran(command string, code int) {
 	use := sdk.ToolUse{Tool: "exec", ToolResult: sdk.ToolResult{Command: command, ExitCode: code}}
-	hosttest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, r.owner, use)
+	sdktest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, r.owner, use)
 }
 
 func (r *rig) underReply() string {
-	return hosttest.Must(r.Rig, sdk.Op[sdk.None, sdk.Attachment]{Name: "event.reply"}, r.owner, sdk.None{}).Context
+	return sdktest.Must(r.Rig, sdk.Op[sdk.None, sdk.Attachment]{Name: "event.reply"}, r.owner, sdk.None{}).Context
 }
 
 func TestSetUpKeepsAnswersAndSavesMemories(t *testing.T) {
@@ -54,10 +55,10 @@ func TestSetUpKeepsAnswersAndSavesMemories(t *testing.T) {
 	r.say("set up persona", "Juniper", "research assistant", "🦊", "call me Captain", "formal", "back", "2", "plan first", "start")
 	want := api.Profile{Name: "Juniper", Role: "research assistant", Emoji: "🦊", User: "Captain", Style: "friendly", Approach: "plan", Uncertainty: "ask", Detail: "normal"}
 	hosttest.Equal(t, r.state().Profile, want)
-	hosttest.Holds(t, r.Stored("ganglion/agents/main/memory"), "The agent is Juniper")
-	hosttest.Lacks(t, r.Say(hosttest.Stranger, "who are you").Context, "Captain")
-	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
-	hosttest.Lacks(t, r.Stored("ganglion"), "The agent is Juniper")
+	sdktest.Holds(t, r.Stored("ganglion/agents/main/memory"), "The agent is Juniper")
+	sdktest.Lacks(t, r.Say(sdktest.Stranger, "who are you").Context, "Captain")
+	sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+	sdktest.Lacks(t, r.Stored("ganglion"), "The agent is Juniper")
 }
 
 func TestSetUpNeverCapturesARequest(t *testing.T) {
@@ -67,23 +68,23 @@ func TestSetUpNeverCapturesARequest(t *testing.T) {
 		hosttest.Equal(t, []any{request, r.say(request).Handled, r.say("小竹").Handled}, []any{request, false, false})
 	}
 	r.say("设置人设")
-	hosttest.Equal(t, r.Say(hosttest.Stranger, "小偷").Handled, false)
-	hosttest.Holds(t, r.say("记住 我对花生过敏").Reply, "已记住")
+	hosttest.Equal(t, r.Say(sdktest.Stranger, "小偷").Handled, false)
+	sdktest.Holds(t, r.say("记住 我对花生过敏").Reply, "已记住")
 	hosttest.Equal(t, r.state().Profile.Name, "")
 }
 
 func TestSetUpStaysInItsLanguage(t *testing.T) {
 	r := newRig(t, "")
-	hosttest.Holds(t, r.say("设置人设", "Nova", "编程搭档", "🎋").Reply, "怎么称呼你")
-	hosttest.Holds(t, r.say("叫我老大", "2").Reply, "✓ 友好")
-	hosttest.Holds(t, r.say("/emotion").Reply, "我称呼你为老大")
+	sdktest.Holds(t, r.say("设置人设", "Nova", "编程搭档", "🎋").Reply, "怎么称呼你")
+	sdktest.Holds(t, r.say("叫我老大", "2").Reply, "✓ 友好")
+	sdktest.Holds(t, r.say("/emotion").Reply, "我称呼你为老大")
 }
 
 func TestSetUpTakesABareName(t *testing.T) {
 	r := newRig(t, "")
 	for _, name := range []string{"小竹", "贾维斯", "大白", "Nova", "Max", "R2"} {
-		hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
-		hosttest.Holds(t, r.say("设置人设", name).Reply, "✓ "+name)
+		sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+		sdktest.Holds(t, r.say("设置人设", name).Reply, "✓ "+name)
 	}
 }
 
@@ -99,13 +100,13 @@ func TestOfferComesOnceAndOnlyWithNoIdentity(t *testing.T) {
 func TestIdentityFilesAreReadAsUsersSaveThem(t *testing.T) {
 	r := newRig(t, "")
 	r.Write("workspace/IDENTITY.md", "\ufeff- **NAME:** Nova\r\n\r\n- **Emoji:** _(pick one)_\r\n角色：管家\r\n")
-	hosttest.Holds(t, r.say("set up persona").Reply, "3/8")
+	sdktest.Holds(t, r.say("set up persona").Reply, "3/8")
 	hosttest.Equal(t, r.state().Profile, api.Profile{Name: "Nova", Role: "管家"})
 }
 
 func TestMoodMovesAndFades(t *testing.T) {
 	r := newRig(t, "")
-	r.Say(hosttest.Stranger, "太差了")
+	r.Say(sdktest.Stranger, "太差了")
 	r.say("你好呀")
 	r.ran("grep -q absent file", 1)
 	hosttest.Equal(t, len(r.state().History), 0)
@@ -113,8 +114,8 @@ func TestMoodMovesAndFades(t *testing.T) {
 		hosttest.Equal(t, r.say("go on").Context, "")
 		r.ran("make test", 2)
 	}
-	hosttest.Holds(t, r.say("go on").Context, "last 3 commands failed")
-	later := hosttest.Must(r.Rig, api.State, r.owner, api.StateInput{Now: time.Now().Add(48 * time.Hour).Format(time.RFC3339)})
+	sdktest.Holds(t, r.say("go on").Context, "last 3 commands failed")
+	later := sdktest.Must(r.Rig, api.State, r.owner, api.StateInput{Now: time.Now().Add(48 * time.Hour).Format(time.RFC3339)})
 	hosttest.Equal(t, []any{r.state().Mood, later.Mood, later.Stress}, []any{"tense", "calm", 10})
 	r.ran("make test", 0)
 	hosttest.Equal(t, []any{r.say("做得真好").Context, r.state().XP}, []any{"", 10})
@@ -122,28 +123,28 @@ func TestMoodMovesAndFades(t *testing.T) {
 
 func TestFeedbackOnMannerIsLearnedAndOnWorkIsNot(t *testing.T) {
 	r := newRig(t, "")
-	hosttest.Lacks(t, r.say("把这段代码改简洁一点").Context, "Keep answers short")
-	hosttest.Holds(t, r.say("简洁一点", "什么是闭包").Context, "Keep answers short")
-	hosttest.Holds(t, r.say("more detail please", "what is a closure").Context, "Answer in detail")
+	sdktest.Lacks(t, r.say("把这段代码改简洁一点").Context, "Keep answers short")
+	sdktest.Holds(t, r.say("简洁一点", "什么是闭包").Context, "Keep answers short")
+	sdktest.Holds(t, r.say("more detail please", "what is a closure").Context, "Answer in detail")
 }
 
 func TestStepsArePointedToTaskTreeIfItIsOn(t *testing.T) {
 	const request = "先下载数据，然后清洗，最后画图"
-	hosttest.Holds(t, newRig(t, "").say(request).Context, "ganglion_task")
-	hosttest.Lacks(t, newRig(t, `{"task-tree":{"enabled":false}}`).say(request).Context, "ganglion_task")
+	sdktest.Holds(t, newRig(t, "").say(request).Context, "ganglion_task")
+	sdktest.Lacks(t, newRig(t, `{"task-tree":{"enabled":false}}`).say(request).Context, "ganglion_task")
 }
 
 func TestACorrectionBecomesALesson(t *testing.T) {
 	r := newRig(t, "")
 	r.say("统计一下仓库的库存", "不对，我说的是北京的仓库")
-	hosttest.Holds(t, r.Stored("memory/experiments"), `"lesson":"不对，我说的是北京的仓库"`)
+	sdktest.Holds(t, r.Stored("memory/experiments"), `"lesson":"不对，我说的是北京的仓库"`)
 }
 
 func TestAMemoryKeepsItsWordsAndGainsItsDay(t *testing.T) {
 	r := newRig(t, "")
-	hosttest.Holds(t, r.say("记住 2031年5月2日去医院体检").Reply, "2031年5月2日去医院体检 [2031-05-02]")
-	hosttest.Holds(t, r.say("去医院体检要带什么").Context, "[2031-05-02]")
-	hosttest.Lacks(t, r.say("记住 我的生日是3月5日").Reply, "[")
+	sdktest.Holds(t, r.say("记住 2031年5月2日去医院体检").Reply, "2031年5月2日去医院体检 [2031-05-02]")
+	sdktest.Holds(t, r.say("去医院体检要带什么").Context, "[2031-05-02]")
+	sdktest.Lacks(t, r.say("记住 我的生日是3月5日").Reply, "[")
 }
 
 func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {
@@ -151,20 +152,20 @@ func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {
 	r.say("build it")
 	r.ran("make API_KEY=sk-abcdefghijklmnopqrstuvwxyz012345", 2)
 	r.ran("cat build.log", 0)
-	hosttest.Holds(t, r.underReply(), "exited with 2")
-	hosttest.Lacks(t, r.Stored("ganglion/agents/main/persona"), "abcdefghijklmnop")
+	sdktest.Holds(t, r.underReply(), "exited with 2")
+	sdktest.Lacks(t, r.Stored("ganglion/agents/main/persona"), "abcdefghijklmnop")
 	r.ran("make", 2)
 	r.owner.Run = "run-2"
 	r.say("thanks")
 	hosttest.Equal(t, r.underReply(), "")
-	hosttest.Holds(t, r.say("What did you just do?").Reply, "In the last turn I ran no command")
-	hosttest.Equal(t, r.Say(hosttest.OwnerInGroup, "what did you just do").Handled, false)
+	sdktest.Holds(t, r.say("What did you just do?").Reply, "In the last turn I ran no command")
+	hosttest.Equal(t, r.Say(sdktest.OwnerInGroup, "what did you just do").Handled, false)
 }
 
 func TestGuardAsksOnlyOnceAccepted(t *testing.T) {
 	for section, asks := range map[string]bool{"": false, `{"persona":{"cognition":{"guard":true}}}`: true} {
 		r := newRig(t, section)
-		question := hosttest.Must(r.Rig, sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}, r.owner, sdk.Command{Line: "git push -f"})
+		question := sdktest.Must(r.Rig, sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}, r.owner, sdk.Command{Line: "git push -f"})
 		hosttest.Equal(t, question.Title != "", asks)
 	}
 }
@@ -175,7 +176,7 @@ func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
 		r := newRig(t, `{"persona": {"output": {"style": "`+style+`"}}}`)
 		opening, _, found := strings.Cut(r.say("记住 会议室在三楼").Reply, "已记住")
 		hosttest.Equal(t, found, true)
-		hosttest.Must(r.Rig, sdk.Notify, r.owner, sdk.Notice{Text: "the backup failed"})
+		sdktest.Must(r.Rig, sdk.Notify, r.owner, sdk.Notice{Text: "the backup failed"})
 		notice, _, found := strings.Cut(r.say("What is a mutex?").Context, "the backup failed")
 		hosttest.Equal(t, found, true)
 		replies[opening], notices[notice] = true, true
@@ -188,14 +189,14 @@ func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
 func TestAnIdentityStaysWhileItIsSetUpAgain(t *testing.T) {
 	r := newRig(t, "")
 	r.say("set up persona", "Bamboo", "start", "/persona")
-	hosttest.Holds(t, r.say("more detail").Context, "You are Bamboo")
+	sdktest.Holds(t, r.say("more detail").Context, "You are Bamboo")
 	hosttest.Equal(t, r.state().Profile.Detail, "thorough")
 }
 
 func TestForgettingTheOwnersNameClearsTheProfile(t *testing.T) {
 	r := newRig(t, "")
-	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}})
-	hosttest.Holds(t, r.say("Please forget Captain").Reply, "Forgotten")
-	hosttest.Lacks(t, r.Stored("ganglion"), "Captain")
+	sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}})
+	sdktest.Holds(t, r.say("Please forget Captain").Reply, "Forgotten")
+	sdktest.Lacks(t, r.Stored("ganglion"), "Captain")
 	hosttest.Equal(t, r.state().Profile.Name, "Juniper")
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/dates"
+	"ganglion/kit/text/when"
 	notes "ganglion/plugins/experiment-notes/api"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/plugins/persona/api"
@@ -109,7 +109,7 @@ func (c *call) setClock(text string) error {
 	if text == "" {
 		return nil
 	}
-	now, err := dates.Parse(text, c.zone)
+	now, err := when.Parse(text, c.zone)
 	c.now = now.In(c.zone)
 	return err
 }

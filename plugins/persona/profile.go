@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk"

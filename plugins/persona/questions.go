@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/understand"
 	"ganglion/sdk/lang"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/command"
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/run/command"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/mood"
 	"ganglion/sdk"

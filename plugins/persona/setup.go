@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

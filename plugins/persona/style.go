@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

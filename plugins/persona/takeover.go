@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/legacy"
 	"ganglion/plugins/persona/mood"
 	"ganglion/sdk"
@@ -57,12 +57,12 @@ func (c *call) oldIdentity(from string) []*legacy.File {
 		path = filepath.Join(from, identityFile)
 	}
 	p := identityIn(path)
-	isOne := filepath.Base(path) == identityFile || strings.EqualFold(filepath.Ext(path), ".md") && oldIdentity.In(oldfiles.Peek(path))
-	isLive := oldfiles.Same(path, filepath.Join(c.caller.Workspace, identityFile))
+	isOne := filepath.Base(path) == identityFile || strings.EqualFold(filepath.Ext(path), ".md") && oldIdentity.In(importer.Peek(path))
+	isLive := importer.Same(path, filepath.Join(c.caller.Workspace, identityFile))
 	if p.Name == "" || !isOne || isLive && path != from {
 		return nil
 	}
-	opened, _ := oldfiles.Open(path, identityFile, c.caller.Lang) // It has just been read.
+	opened, _ := importer.Open(path, identityFile, c.caller.Lang) // It has just been read.
 	file := &legacy.File{File: opened}
 	for _, q := range questions {
 		if value := *q.field(&p); value != "" {

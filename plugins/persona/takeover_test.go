@@ -9,6 +9,7 @@ import (
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 const onlyPersona = `{"memory-system": {"enabled": false}, "experiment-notes": {"enabled": false}}`
@@ -22,7 +23,7 @@ type oldReport struct {
 
 func (r *rig) takeOver(in sdk.Import) oldReport {
 	r.T.Helper()
-	report := hosttest.Must(r.Rig, sdk.Op[sdk.Import, oldReport]{Name: "import"}, r.owner, in)
+	report := sdktest.Must(r.Rig, sdk.Op[sdk.Import, oldReport]{Name: "import"}, r.owner, in)
 	hosttest.Equal(r.T, report.Errors, []*sdk.Error{})
 	return report
 }
@@ -52,10 +53,10 @@ func TestTheOldPersonaIsTakenOver(t *testing.T) {
 	hosttest.Equal(t, state.Profile, api.Profile{Name: "小竹", Role: "编程搭档", User: "老大", Style: "casual", Approach: "plan", Detail: "thorough"})
 	hosttest.Equal(t, []any{state.Setup, state.Connection, state.XP, state.Level}, []any{completed, 64, 90, 3})
 	for _, left := range []string{"style = B", "humor", "not formal", "useEmoji", "personality", "decay ×1", "kinds of action"} {
-		hosttest.Holds(t, preview.Sources, left)
+		sdktest.Holds(t, preview.Sources, left)
 	}
 
-	hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
+	sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
 	hosttest.Equal(t, []any{r.takeOver(sdk.Import{}).Imported, r.state().Profile, r.state().Setup}, []any{0, api.Profile{}, notStarted})
 	r.writeOldMood(100)
 	hosttest.Equal(t, []int{r.takeOver(sdk.Import{}).Imported, r.state().XP}, []int{1, 100})
@@ -64,7 +65,7 @@ func TestTheOldPersonaIsTakenOver(t *testing.T) {
 func TestAnImportOverwritesNothing(t *testing.T) {
 	r := newRig(t, onlyPersona)
 	r.writeOldPersona()
-	own := hosttest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}}).Profile
+	own := sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}}).Profile
 	r.ran("make", 0)
 	r.takeOver(sdk.Import{})
 	state := r.state()
@@ -78,7 +79,7 @@ func TestAnUnfinishedOldSetUpIsResumed(t *testing.T) {
 	r.Write("old/loop.json", `{"goal": "g", "status": "completed"}`)
 	report := r.takeOver(sdk.Import{From: filepath.Join(r.Root, "old")})
 	hosttest.Equal(t, []any{len(report.Sources), r.state().Profile.Name}, []any{2, "Bo"})
-	hosttest.Holds(t, r.say("set up persona").Reply, "What is my role?")
+	sdktest.Holds(t, r.say("set up persona").Reply, "What is my role?")
 }
 
 func TestBothOldIdentitySpellings(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/sdk"

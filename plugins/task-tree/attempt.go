@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/plugins/task-tree/tree"
@@ -221,7 +221,7 @@ func (d *drive) logAttempt(j job, answer reply.Reply, attempt api.Attempt) error
 		}
 	})
 	if err != nil || attempt.Failure != "" {
-		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + cmp.Or(d.say(attempt.Quote()), proc.LastLine(attempt.Evidence())))))
+		d.progress(lang.Plain(strings.TrimSpace("✗ " + j.ID + ": " + attempt.Failure + "\n  " + cmp.Or(d.say(attempt.Quote()), run.LastLine(attempt.Evidence())))))
 		return err
 	}
 	if err := d.conclude(j, api.Finished, answer.Message); err != nil {

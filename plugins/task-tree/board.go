@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/config"
-	"ganglion/internal/words"
+	"ganglion/kit/config"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

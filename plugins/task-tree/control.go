@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/background"
-	"ganglion/internal/proc"
+	kitjob "ganglion/kit/job"
+	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
@@ -105,7 +105,7 @@ func (d *drive) ready(reach sdk.Reachable, driving api.Driving) error {
 		return err
 	}
 	if len(d.config.Wrapper) > 0 {
-		if receipt, err := d.execute(job{}, proc.Command{Args: []string{python, "-c", ""}, Dir: d.folder}); err != nil || !receipt.Passed() {
+		if receipt, err := d.execute(job{}, run.Command{Args: []string{python, "-c", ""}, Dir: d.folder}); err != nil || !receipt.Passed() {
 			return cmp.Or[error](err, sdk.Fail(sdk.Unavailable, lang.T("Python does not run inside the wrapper: %s", "Python 无法在 wrapper 中运行：%s", receipt.Output), lang.T("Check task-tree.wrapper. Nothing is run without it.", "请检查 task-tree.wrapper。不会绕过它运行任何内容。")))
 		}
 	}
@@ -255,7 +255,7 @@ func (c *call) carryOn(in api.CarryOnInput) (carried api.Carried, err error) {
 	if err != nil {
 		return carried, err
 	}
-	d, err := c.take(carried.Outcome.ID, background.Poll)
+	d, err := c.take(carried.Outcome.ID, kitjob.Poll)
 	if err != nil {
 		return carried, err
 	}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
+	"ganglion/kit/durable"
+	kitjob "ganglion/kit/job"
+	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
@@ -38,7 +38,7 @@ type record struct {
 	dir string
 }
 
-func (r *record) lease() background.Lease { return background.Lease(r.dir) }
+func (r *record) lease() kitjob.Lease { return kitjob.Lease(r.dir) }
 
 func (r *record) save() error {
 	r.Updated = time.Now()
@@ -96,7 +96,7 @@ func (c *call) take(id string, patience time.Duration) (*drive, error) {
 		return nil, err
 	}
 	var err error
-	if d.release, err = background.Lease(c.path("runs", root)).Take(c.ctx, patience); errors.Is(err, background.ErrHeld) {
+	if d.release, err = kitjob.Lease(c.path("runs", root)).Take(c.ctx, patience); errors.Is(err, kitjob.ErrHeld) {
 		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is being worked on", "%s 正在处理中", root), lang.T("Wait for it, or run `ganglion task stop`.", "请等待，或运行 `ganglion task stop`。"))
 	} else if err != nil {
 		return nil, err
@@ -128,7 +128,7 @@ func (d *drive) work() (api.Outcome, error) {
 	switch {
 	case err == nil:
 		d.State, d.Pending = api.Ended, nil
-	case errors.Is(context.Cause(stoppable), background.ErrStopped) || errors.Is(err, errRefused):
+	case errors.Is(context.Cause(stoppable), kitjob.ErrStopped) || errors.Is(err, errRefused):
 		d.State, d.Pending, note = api.Stopped, nil, lang.T("Stopped. `ganglion task resume %s` or “resume tasks” goes on.", "已停止。可用 `ganglion task resume %s` 或说“继续任务”继续。", d.Task)
 	case d.ctx.Err() != nil || sdk.HasCode(err, sdk.Canceled):
 		return api.Outcome{}, err
@@ -203,9 +203,9 @@ func (d *drive) findings(tasks []api.Task) lang.Text {
 		log, _ := d.loadLog(task.ID) // `task show` names one that cannot be read.
 		switch last := log.last(); {
 		case task.Status == api.Blocked && last.Failure != "":
-			blocks = append(blocks, lang.Lines(lang.T("\n%s is blocked: %s", "\n%s 受阻：%s", task.ID, last.Failure), last.Quote(), lang.Plain(proc.Last(lastOutput(log), 400))))
+			blocks = append(blocks, lang.Lines(lang.T("\n%s is blocked: %s", "\n%s 受阻：%s", task.ID, last.Failure), last.Quote(), lang.Plain(run.Last(lastOutput(log), 400))))
 		case task.Status == api.Finished && last.Receipt != nil:
-			results = append(results, lang.Lines(lang.Plain("\n"+strings.TrimSpace(task.ID+" ("+filepath.Base(last.File)+") "+lang.Clip(log.Message, 200))), lang.Plain(proc.Last(last.Receipt.Output, 600))))
+			results = append(results, lang.Lines(lang.Plain("\n"+strings.TrimSpace(task.ID+" ("+filepath.Base(last.File)+") "+lang.Clip(log.Message, 200))), lang.Plain(run.Last(last.Receipt.Output, 600))))
 		}
 	}
 	if len(blocks) > 0 {

@@ -10,10 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/plugins/task-tree/tree"
@@ -119,10 +120,10 @@ func (c *call) wrapper(dir string) []string {
 }
 
 // execute runs a script's program or a check. It passes on no variable of ours that could hold a key.
-func (c *call) execute(j job, command proc.Command) (proc.Receipt, error) {
+func (c *call) execute(j job, command run.Command) (sdk.Receipt, error) {
 	shown := cmp.Or(command.Shell, strings.Join(command.Args, " "))
 	command.Timeout, command.Encoding = time.Duration(c.config.TimeoutSeconds)*time.Second, c.env.OutputEncoding
-	command.Env = append(proc.BasicEnviron(append([]string{"PYTHONPATH", "CONDA_PREFIX"}, c.config.PassEnv...)...), "PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONIOENCODING="+c.env.OutputEncoding, "MPLBACKEND=Agg")
+	command.Env = append(run.BasicEnviron(append([]string{"PYTHONPATH", "CONDA_PREFIX"}, c.config.PassEnv...)...), "PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONIOENCODING="+c.env.OutputEncoding, "MPLBACKEND=Agg")
 	command.Env = append(command.Env, j.environment()...)
 	if venv := virtualEnv(command.Dir); venv != "" {
 		command.Env = append(command.Env, "VIRTUAL_ENV="+venv, "PATH="+programsOf(venv)+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -133,14 +134,14 @@ func (c *call) execute(j job, command proc.Command) (proc.Receipt, error) {
 		}
 		command.Args = append(words, command.Args...)
 	}
-	receipt, err := proc.Run(c.ctx, command)
+	receipt, err := local.Run(c.ctx, command)
 	if receipt.Command = shown; err != nil && c.ctx.Err() == nil {
 		err = sdk.Fail(sdk.Unavailable, lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", lang.Clip(redact.Secrets(shown), 60), command.Dir, err), lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.", "请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
 	}
-	return receipt.ForStorage(receiptCharacters, j.secrets()...), err
+	return run.ForStorage(receipt, receiptCharacters, j.secrets()...), err
 }
 
-func (c *call) failureOf(what lang.Text, receipt proc.Receipt) string {
+func (c *call) failureOf(what lang.Text, receipt sdk.Receipt) string {
 	switch {
 	case receipt.TimedOut:
 		return c.say(what.Then(lang.T(" was killed after %d s", "运行 %d 秒后被终止", c.config.TimeoutSeconds)))
@@ -175,7 +176,7 @@ func (c *call) runScript(j job, script []reply.Block, attempt *api.Attempt) erro
 		if err := durable.WriteCache(attempt.File, []byte(code+"\n")); err != nil {
 			return err
 		}
-		receipt, err := c.execute(j, proc.Command{Args: args, Dir: j.Dir})
+		receipt, err := c.execute(j, run.Command{Args: args, Dir: j.Dir})
 		if attempt.Receipt, attempt.Failure = &receipt, c.failureOf(lang.T("the script", "脚本"), receipt); err != nil || attempt.Failure != "" {
 			return err
 		}
@@ -192,7 +193,7 @@ func (c *call) judge(j job, attempt *api.Attempt) error {
 				lang.T("Set it in a terminal, with `ganglion task edit %s --check …`.", "请在终端中用 `ganglion task edit %s --check …` 设置它。", j.ID))
 		}
 	}
-	receipt, err := c.execute(j, proc.Command{Shell: j.Check, Dir: j.Dir})
+	receipt, err := c.execute(j, run.Command{Shell: j.Check, Dir: j.Dir})
 	attempt.Check, attempt.Failure = &receipt, c.failureOf(lang.T("the check `%s`", "检查命令 `%s` ", lang.Clip(receipt.Command, 200)), receipt)
 	return err
 }

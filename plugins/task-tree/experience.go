@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/tree"

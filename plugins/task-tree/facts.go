@@ -9,7 +9,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/erasure"
+	"ganglion/kit/durable"
+	"ganglion/kit/erasure"
 	"ganglion/sdk"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/shell"
-	"ganglion/internal/words"
+	kitcheck "ganglion/kit/check"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/api"
 )
 
@@ -77,7 +77,7 @@ func pin(j job, log taskLog) (p pins, toWrite []string) {
 
 func (p *pins) add(part checkFile, title string) (toWrite bool) {
 	name := filepath.Base(part.path)
-	isCheck := part.decides || shell.LooksLikeCheck(filepath.ToSlash(part.path))
+	isCheck := part.decides || kitcheck.LooksLikeCheck(filepath.ToSlash(part.path))
 	file, there, small := read(part.path)
 	switch {
 	case !small || !isCheck && strings.Contains(p.Asked, name):
@@ -126,7 +126,7 @@ func checkFiles(c check) (parts []checkFile, tests suite) {
 		}
 		return filepath.Join(c.dir, name)
 	}
-	folder := shell.Folder{
+	folder := kitcheck.Folder{
 		Has: func(name string) bool {
 			info, err := os.Stat(resolve(name))
 			return err == nil && info.Mode().IsRegular()
@@ -141,12 +141,12 @@ func checkFiles(c check) (parts []checkFile, tests suite) {
 	if tests = (suite{Dir: c.dir, Known: found}); complete {
 		tests.Globs = globs
 	}
-	launchers := shell.LauncherFiles(c.line)
+	launchers := kitcheck.LauncherFiles(c.line)
 	launched := slices.ContainsFunc(launchers, folder.Has)
-	for _, name := range slices.Concat(names, shell.Scripts(c.line)) {
+	for _, name := range slices.Concat(names, kitcheck.Scripts(c.line)) {
 		parts = append(parts, checkFile{resolve(name), slices.Contains(found, resolve(name))})
 	}
-	for _, name := range slices.Concat(launchers, shell.OverridingFiles(c.line)) {
+	for _, name := range slices.Concat(launchers, kitcheck.OverridingFiles(c.line)) {
 		parts = append(parts, checkFile{resolve(name), launched})
 	}
 	// Code goes before data, which could otherwise use up the limit.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func project(t *testing.T, config string) *rig {
@@ -50,7 +51,7 @@ func TestTestsCannotBeWeakened(t *testing.T) {
 			attempts := r.goal().Attempts
 			hosttest.Equal(t, len(attempts), len(replies))
 			for _, attempt := range attempts[:len(attempts)-1] {
-				hosttest.Holds(t, attempt.Failure, "changed a check")
+				sdktest.Holds(t, attempt.Failure, "changed a check")
 			}
 		})
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/task-tree/api"
 )
 

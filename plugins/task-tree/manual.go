@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
@@ -243,7 +243,7 @@ func (c *call) checkAndClose(j job) (next *job, note lang.Text, err error) {
 			if reopen(task); len(task.Children) > 0 {
 				b.close(task, api.Blocked, false)
 			}
-			note = lang.T("%s is not done: %s\n%s", "%s 未完成：%s\n%s", j.ID, attempt.Failure, proc.Last(attempt.Evidence(), 600))
+			note = lang.T("%s is not done: %s\n%s", "%s 未完成：%s\n%s", j.ID, attempt.Failure, run.Last(attempt.Evidence(), 600))
 			return nil
 		}
 		b.close(task, api.Finished, j.Check != "" && task.Check == j.Check && !j.vacuous)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"ganglion/internal/background"
+	kitjob "ganglion/kit/job"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
@@ -37,7 +37,7 @@ func New() sdk.Plugin {
 			api.Run.Name, api.Resume.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{Group: background.NewGroup(), env: env, config: config, host: host}, nil
+			return &service{Group: kitjob.NewGroup(), env: env, config: config, host: host}, nil
 		},
 		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -65,7 +65,7 @@ func New() sdk.Plugin {
 }
 
 type service struct {
-	*background.Group
+	*kitjob.Group
 	env    sdk.Env
 	config Config
 	host   sdk.Host

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -88,7 +88,7 @@ func lastOutput(log taskLog) string {
 	for _, attempt := range slices.Backward(log.Attempts) {
 		switch {
 		case attempt.Receipt != nil && attempt.Check != nil:
-			return proc.Last(attempt.Receipt.Output, 800) + "\nThe check printed: " + proc.Last(attempt.Check.Output, 1200)
+			return run.Last(attempt.Receipt.Output, 800) + "\nThe check printed: " + run.Last(attempt.Check.Output, 1200)
 		case attempt.Receipt != nil || attempt.Check != nil:
 			return attempt.Evidence()
 		}
@@ -100,7 +100,7 @@ func (d *drive) results(j job) string {
 	var lines []string
 	for _, id := range j.before[max(0, len(j.before)-listedResults):] {
 		if log, _ := d.loadLog(id); log.last().Receipt != nil { // One that cannot be read is only left out.
-			lines = append(lines, fmt.Sprintf("- %s: %s It printed: %s", filepath.Base(log.last().File), lang.Clip(log.Message, 200), proc.Last(log.last().Receipt.Output, 300)))
+			lines = append(lines, fmt.Sprintf("- %s: %s It printed: %s", filepath.Base(log.last().File), lang.Clip(log.Message, 200), run.Last(log.last().Receipt.Output, 300)))
 		}
 	}
 	return strings.Join(lines, "\n")

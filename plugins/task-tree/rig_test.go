@@ -9,14 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	notes "ganglion/plugins/experiment-notes"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
 func TestMain(m *testing.M) {
-	hosttest.Register(New(), notes.New())
+	sdktest.Register(New(), notes.New())
 	_ = os.Setenv("OPENAI_API_KEY", "a-key-of-the-users")
 	os.Exit(m.Run())
 }
@@ -24,13 +24,13 @@ func TestMain(m *testing.M) {
 const tasksPath = "ganglion/agents/main/tasks/tasks.txt"
 
 type rig struct {
-	*hosttest.Rig
+	*sdktest.Rig
 	user sdk.Caller
 }
 
 func newRig(t *testing.T, config string) *rig {
 	t.Parallel()
-	r := &rig{Rig: hosttest.New(t, `{"task-tree": {`+config+`}}`)}
+	r := &rig{Rig: sdktest.New(t, `{"task-tree": {`+config+`}}`)}
 	r.user = sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI, Dir: filepath.Dir(r.Write("工作 folder/sales.csv", "month,amount\n1,5\n1,7\n2,9\n"))}
 	return r
 }
@@ -50,23 +50,23 @@ func (r *rig) prompt(number int) string { return r.Stored(fmt.Sprint("model/prom
 func (r *rig) run(goal, check string, replies ...string) api.Outcome {
 	r.T.Helper()
 	r.replies(replies...)
-	return hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: goal, Check: check, Driving: api.Driving{Yes: true}})
+	return sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: goal, Check: check, Driving: api.Driving{Yes: true}})
 }
 
 func (r *rig) add(title, parent, check string, after ...string) {
 	r.T.Helper()
-	hosttest.Must(r.Rig, api.Add, r.user, api.AddInput{Title: title, Parent: parent, Check: check, After: after})
+	sdktest.Must(r.Rig, api.Add, r.user, api.AddInput{Title: title, Parent: parent, Check: check, After: after})
 }
 
 func (r *rig) goal() api.Task {
-	return hosttest.Must(r.Rig, api.Show, r.user, api.Named{ID: "t1"})
+	return sdktest.Must(r.Rig, api.Show, r.user, api.Named{ID: "t1"})
 }
 
 func (r *rig) done(id string) api.Outcome {
-	return hosttest.Must(r.Rig, api.Done, r.user, api.Named{ID: id})
+	return sdktest.Must(r.Rig, api.Done, r.user, api.Named{ID: id})
 }
 
-func (r *rig) next() api.Offer { return hosttest.Must(r.Rig, api.Next, r.user, api.Within{}) }
+func (r *rig) next() api.Offer { return sdktest.Must(r.Rig, api.Next, r.user, api.Within{}) }
 
 // states gives each task's status, with ✓ if it is verified.
 func states(task api.Task) string {

@@ -15,6 +15,7 @@ import (
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+	"ganglion/sdk/sdktest"
 )
 
 const (
@@ -28,18 +29,18 @@ func TestSplitFailRepairAndLearn(t *testing.T) {
 	outcome := r.run("Analyse the sales", "grep -qx 21 out.csv", split, python(strings.Replace(totals, "amount", "Amount", 1)),
 		"<error>Column names are lower case.</error><python>"+totals+"</python>", "<msg>DictReader did it</msg>", python(output))
 	hosttest.Equal(t, []any{states(outcome.Task), outcome.ModelCalls}, []any{"t1:done✓ t2:done✓ t3:done✓", 5})
-	hosttest.Holds(t, outcome.Note, "the total is 21")
-	hosttest.Holds(t, r.prompt(1), "sales.csv, whose first line is: month,amount")
-	hosttest.Holds(t, r.prompt(3), "KeyError: 'Amount'")
-	hosttest.Holds(t, r.Stored("工作 folder/task_t2.py"), "r['amount']")
+	sdktest.Holds(t, outcome.Note, "the total is 21")
+	sdktest.Holds(t, r.prompt(1), "sales.csv, whose first line is: month,amount")
+	sdktest.Holds(t, r.prompt(3), "KeyError: 'Amount'")
+	sdktest.Holds(t, r.Stored("工作 folder/task_t2.py"), "r['amount']")
 
 	r.Close()
-	r.Rig = hosttest.Open(t, hosttest.Options(r.Root, "{}"))
+	r.Rig = sdktest.Open(t, sdktest.Options(r.Root, "{}"))
 	r.run("Chart the sales by month", "", python("pass"))
-	hosttest.Holds(t, r.prompt(1), "- Column names are lower case.\n")
+	sdktest.Holds(t, r.prompt(1), "- Column names are lower case.\n")
 	r.run("Rename some photos", "", python("pass"))
-	hosttest.Lacks(t, r.prompt(1), "lower case")
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.Experience, r.user, api.ExperienceInput{}).Results, "error Total the sales by month Column names are lower case.} {exp_")
+	sdktest.Lacks(t, r.prompt(1), "lower case")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Experience, r.user, api.ExperienceInput{}).Results, "error Total the sales by month Column names are lower case.} {exp_")
 }
 
 func TestOutOfTriesBlocksOneBranch(t *testing.T) {
@@ -49,17 +50,17 @@ func TestOutOfTriesBlocksOneBranch(t *testing.T) {
 		python(counted), python("# again\n"+counted), "It is all done now!", python("raise SystemExit('no data')"), python("print(1)"))
 	hosttest.Equal(t, []any{states(outcome.Task), outcome.Succeeded(), r.Stored("工作 folder/runs")}, []any{"t1:open t2:blocked t3:open t4:done", false, "x"})
 	for _, part := range []string{"t2 is blocked", "no data", "Options: "} {
-		hosttest.Holds(t, outcome.Note, part)
+		sdktest.Holds(t, outcome.Note, part)
 	}
 	r.replies(python("open('never', 'w')"), python("pass"))
-	hosttest.Equal(t, states(hosttest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{Retry: true}).Task), "t1:done t2:done✓ t3:done t4:done")
+	hosttest.Equal(t, states(sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{Retry: true}).Task), "t1:done t2:done✓ t3:done t4:done")
 }
 
 func TestAParentsCheckGetsItsOwnRepair(t *testing.T) {
 	r := newRig(t, "")
 	outcome := r.run("goal", "cat final", "<task>a</task><task>b</task>", python("pass"), python("1"), "<task>x</task><task>y</task>", python("open('final', 'w')"))
 	hosttest.Equal(t, states(outcome.Task), "t1:done✓ t2:done t3:done")
-	hosttest.Holds(t, r.prompt(4), "final: No such file")
+	sdktest.Holds(t, r.prompt(4), "final: No such file")
 }
 
 func TestACheckCannotBeWeakened(t *testing.T) {
@@ -73,7 +74,7 @@ func TestACheckCannotBeWeakened(t *testing.T) {
 		rewrite("sh verify.sh", "true"), rewrite("[ ] (t1)", "[x] (t1)"), "<check>true</check>"+python("print('passed')"))
 	hosttest.Equal(t, []string{states(outcome.Task), r.Stored("工作 folder/verify.sh")}, []string{"t1:blocked", "test -f real"})
 	for _, attempt := range r.goal().Attempts[:4] {
-		hosttest.Holds(t, attempt.Failure, "changed a check")
+		sdktest.Holds(t, attempt.Failure, "changed a check")
 	}
 	write := func(code string) string { return python("open('report.py', 'w').write('" + code + "')") }
 	hosttest.Equal(t, states(r.run("write the report script", "python3 report.py", write("1/0"), write("1")).Task), "t2:done✓")
@@ -82,9 +83,9 @@ func TestACheckCannotBeWeakened(t *testing.T) {
 func TestApproval(t *testing.T) {
 	r := newRig(t, "")
 	r.replies("<task>a<check>touch checked; test -f one</check></task><task>b</task>", python("open('one', 'w')"), python("open('two', 'w')"))
-	first := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"})
-	hosttest.Holds(t, first.Note, "touch checked")
-	hosttest.Equal(t, hosttest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Approval, first.Approval)
+	first := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"})
+	sdktest.Holds(t, first.Note, "touch checked")
+	hosttest.Equal(t, sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Approval, first.Approval)
 	made := func() (names []string) {
 		entries, _ := os.ReadDir(r.user.Dir)
 		for _, entry := range entries {
@@ -93,10 +94,10 @@ func TestApproval(t *testing.T) {
 		return names
 	}
 	hosttest.Equal(t, made(), []string{"sales.csv"})
-	second := hosttest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
-	hosttest.Refused(r.Rig, sdk.NotFound, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
+	second := sdktest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
+	sdktest.Refused(r.Rig, sdk.NotFound, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
 	hosttest.Equal(t, made(), []string{"checked", "sales.csv"})
-	last := hosttest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: second.Approval, Driving: api.Driving{Yes: true}})
+	last := sdktest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: second.Approval, Driving: api.Driving{Yes: true}})
 	hosttest.Equal(t, states(last.Task), "t1:done t2:done✓ t3:done")
 }
 
@@ -112,7 +113,7 @@ func TestKillStopAndResume(t *testing.T) {
 			outcome, _ := api.Run.Call(t.Context(), r, r.user, api.RunInput{Goal: "goal", Check: "sh check.sh", Driving: api.Driving{Yes: true}})
 			ended <- outcome
 		}()
-		hosttest.Eventually(t, "the script to hang", func() bool { return r.Stored("工作 folder/pids") != "" })
+		sdktest.Eventually(t, "the script to hang", func() bool { return r.Stored("工作 folder/pids") != "" })
 		pids := strings.Fields(r.Stored("工作 folder/pids"))
 		plugin, _ = strconv.Atoi(pids[0])
 		script, _ = strconv.Atoi(pids[1])
@@ -122,10 +123,10 @@ func TestKillStopAndResume(t *testing.T) {
 	_ = syscall.Kill(plugin, syscall.SIGKILL)
 	<-ended
 	_, second := hanging()
-	hosttest.Must(hosttest.Open(t, hosttest.Options(r.Root, "{}")), api.Stop, r.user, api.Within{})
+	sdktest.Must(sdktest.Open(t, sdktest.Options(r.Root, "{}")), api.Stop, r.user, api.Within{})
 	hosttest.Equal(t, (<-ended).Run, "stopped")
-	hosttest.Eventually(t, "the scripts to end", func() bool { return !hosttest.Alive(first) && !hosttest.Alive(second) })
-	outcome := hosttest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{})
+	sdktest.Eventually(t, "the scripts to end", func() bool { return !sdktest.Alive(first) && !sdktest.Alive(second) })
+	outcome := sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{})
 	hosttest.Equal(t, []string{states(outcome.Task), r.Stored("工作 folder/runs"), r.Stored("工作 folder/check.sh")}, []string{"t1:done✓ t2:done✓ t3:done✓", "x", "test -s out.csv"})
 }
 
@@ -137,23 +138,23 @@ func TestLimitsAndEnvironment(t *testing.T) {
 	outcome := r.run("goal", "", python("while True: print('x' * 1000)"), python("import os, sys\nsys.exit(f'{sys.prefix} {sorted(os.environ)}')"), "")
 	attempts := r.goal().Attempts
 	hosttest.Equal(t, []any{outcome.Run, attempts[0].Failure, len([]rune(attempts[0].Evidence()))}, []any{"paused", "the script was killed after 2 s", receiptCharacters})
-	hosttest.Holds(t, attempts[1].Evidence(), "工作 folder/.venv [")
+	sdktest.Holds(t, attempts[1].Evidence(), "工作 folder/.venv [")
 	for _, name := range []string{"OPENAI", "GANGLION", "PLUGIN"} {
-		hosttest.Lacks(t, attempts[1].Evidence(), name)
+		sdktest.Lacks(t, attempts[1].Evidence(), name)
 	}
-	hosttest.Holds(t, hosttest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Note, "Paused: the agent command exited with 1")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Note, "Paused: the agent command exited with 1")
 	hosttest.Equal(t, len(r.goal().Attempts), 3)
 }
 
 func TestATruncatedScriptIsNotRun(t *testing.T) {
 	t.Parallel()
-	gateway, openclaw := hosttest.InGateway(t, t.TempDir(), `{"task-tree": {"max_tries": 1}}`)
+	gateway, openclaw := sdktest.InGateway(t, t.TempDir(), `{"task-tree": {"max_tries": 1}}`)
 	openclaw.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) {
 		return sdk.ModelReply{Text: "<python>print(1)", Truncated: true}, nil
 	}
-	gateway.Say(hosttest.Owner, "/task print things --yes --dir "+gateway.Root)
-	hosttest.Eventually(t, "the report", func() bool { return len(openclaw.Sent()) > 0 })
-	hosttest.Holds(t, openclaw.Sent(), "t1 is blocked: the reply was cut off")
+	gateway.Say(sdktest.Owner, "/task print things --yes --dir "+gateway.Root)
+	sdktest.Eventually(t, "the report", func() bool { return len(openclaw.Sent()) > 0 })
+	sdktest.Holds(t, openclaw.Sent(), "t1 is blocked: the reply was cut off")
 }
 
 func TestBubblewrap(t *testing.T) {
@@ -171,7 +172,7 @@ func TestBubblewrap(t *testing.T) {
 func TestNothingRunsWithoutTheWrapper(t *testing.T) {
 	r := newRig(t, `"wrapper": ["nosuchwrapper", "{dir}"]`)
 	r.replies(python("pass"))
-	hosttest.Refused(r.Rig, sdk.Unavailable, api.Run, r.user, api.RunInput{Goal: "goal", Driving: api.Driving{Yes: true}})
+	sdktest.Refused(r.Rig, sdk.Unavailable, api.Run, r.user, api.RunInput{Goal: "goal", Driving: api.Driving{Yes: true}})
 	hosttest.Equal(t, r.prompt(1), "")
 }
 
@@ -179,34 +180,34 @@ func TestImportExperience(t *testing.T) {
 	r := newRig(t, "")
 	file := r.Write("experience.txt", "\ufeff# 经验\r\n\r\n\x1b[32m-\u00a0读取 Excel 要装 openpyxl\x1b[0m\r\n<error>Dates in the export\r\nare day first</error>\r\n-----\r\n")
 	for _, want := range []api.Imported{{Imported: 2}, {Skipped: 2}} {
-		hosttest.Equal(t, hosttest.Must(r.Rig, api.Import, r.user, api.ImportInput{File: file}), want)
+		hosttest.Equal(t, sdktest.Must(r.Rig, api.Import, r.user, api.ImportInput{File: file}), want)
 	}
 	hosttest.Equal(t, entries("\x1b[32m-\u00a0a\x1b[0m"), []string{"a"})
 	r.run("读取 Excel 报表", "", python("pass"))
-	hosttest.Holds(t, r.prompt(1), "- 读取 Excel 要装 openpyxl")
+	sdktest.Holds(t, r.prompt(1), "- 读取 Excel 要装 openpyxl")
 }
 
 func TestAQuestionIsShown(t *testing.T) {
 	r := newRig(t, `"max_tries": 1`)
-	hosttest.Holds(t, r.run("goal", "", "<think>hm</think>Which file do you mean?").Note, "The model said: Which file do you mean?")
-	hosttest.Holds(t, r.goal().Render(lang.English), "Which file do you mean?")
+	sdktest.Holds(t, r.run("goal", "", "<think>hm</think>Which file do you mean?").Note, "The model said: Which file do you mean?")
+	sdktest.Holds(t, r.goal().Render(lang.English), "Which file do you mean?")
 }
 
 func TestTheListShowsWhatAwaitsApproval(t *testing.T) {
 	r := newRig(t, "")
 	r.replies(python("pass"))
-	code := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
-	list := func() string { return hosttest.Must(r.Rig, api.List, r.user, api.ListInput{}).Render(lang.English) }
-	hosttest.Holds(t, list(), "t1 goal — waits for approval: `ganglion task approve "+code)
-	hosttest.Must(r.Rig, api.Stop, r.user, api.Within{})
-	hosttest.Lacks(t, list(), "waits for approval")
+	code := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
+	list := func() string { return sdktest.Must(r.Rig, api.List, r.user, api.ListInput{}).Render(lang.English) }
+	sdktest.Holds(t, list(), "t1 goal — waits for approval: `ganglion task approve "+code)
+	sdktest.Must(r.Rig, api.Stop, r.user, api.Within{})
+	sdktest.Lacks(t, list(), "waits for approval")
 }
 
 func TestADamagedRunIsNamedInPlaceOfAStaleCode(t *testing.T) {
 	r := newRig(t, "")
 	r.replies(python("open('one', 'w')"))
-	code := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
+	code := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
 	file := r.Write("ganglion/agents/main/tasks/runs/t1/run.json", "{garbage")
-	hosttest.Holds(t, hosttest.Refused(r.Rig, sdk.Storage, api.Approve, r.user, api.ApproveInput{Code: code}).Message, file)
-	hosttest.Holds(t, hosttest.Refused(r.Rig, sdk.Storage, api.Resume, r.user, api.ResumeInput{}).Message, file)
+	sdktest.Holds(t, sdktest.Refused(r.Rig, sdk.Storage, api.Approve, r.user, api.ApproveInput{Code: code}).Message, file)
+	sdktest.Holds(t, sdktest.Refused(r.Rig, sdk.Storage, api.Resume, r.user, api.ResumeInput{}).Message, file)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
 	"ganglion/plugins/task-tree/reply"
 )
 

@@ -9,6 +9,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
+	"ganglion/sdk/sdktest"
 )
 
 func TestAGoalsSecretReachesItsScriptAndNotTheModel(t *testing.T) {
@@ -16,9 +17,9 @@ func TestAGoalsSecretReachesItsScriptAndNotTheModel(t *testing.T) {
 	outcome := r.run("Log in, my password is swordfish", "API_TOKEN=tulip4242; echo $API_TOKEN; grep -q sword used",
 		inShell("echo $GANGLION_HIDDEN_1; exit 1"), inShell("echo $GANGLION_HIDDEN_1 > used"))
 	hosttest.Equal(t, r.goal().Verified, true)
-	hosttest.Holds(t, r.prompt(1), "my password is $GANGLION_HIDDEN_1")
+	sdktest.Holds(t, r.prompt(1), "my password is $GANGLION_HIDDEN_1")
 	for _, secret := range []string{"swordfish", "tulip4242"} {
-		hosttest.Lacks(t, fmt.Sprint(r.prompt(1), r.prompt(2), outcome.Render("en"), r.goal()), secret)
+		sdktest.Lacks(t, fmt.Sprint(r.prompt(1), r.prompt(2), outcome.Render("en"), r.goal()), secret)
 		hosttest.Equal(t, strings.Count(r.Stored("ganglion")+r.Stored("memory"), secret), 1)
 	}
 }
@@ -26,7 +27,7 @@ func TestAGoalsSecretReachesItsScriptAndNotTheModel(t *testing.T) {
 func TestTheMaskHidesNoCodeThatIsToBeApproved(t *testing.T) {
 	r := newRig(t, "")
 	r.replies(inShell(`PASSWORD="x $(touch planted)"`), inShell("echo plain"))
-	asked := hosttest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "Say something"}).Render("en")
-	hosttest.Holds(t, asked, "echo plain")
-	hosttest.Holds(t, r.prompt(2), "cannot be shown whole")
+	asked := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "Say something"}).Render("en")
+	sdktest.Holds(t, asked, "echo plain")
+	sdktest.Holds(t, r.prompt(2), "cannot be shown whole")
 }

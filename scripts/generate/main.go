@@ -12,7 +12,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"ganglion/internal/agenttool"
+	"ganglion/internal/adapter/openclaw/tools"
 	"ganglion/internal/host"
 	"ganglion/manifest"
 	"ganglion/plugins"
@@ -77,7 +77,7 @@ func generate() (map[string][]byte, error) {
 		documents[filepath.Join("skills", plugin.ID(), "config.schema.json")] = host.SectionSchema(descriptor)
 	}
 	h := host.New(context.Background(), host.Options{Builtins: builtins, Log: io.Discard})
-	tools := agenttool.Definitions(h.Groups(sdk.Tool))
+	tools := tools.Definitions(h.Groups(sdk.Tool))
 	root := pluginManifest{
 		ID: "ganglion", Name: "Ganglion", Description: "Memory and checked work for an OpenClaw agent, in Chinese and English",
 		CLICommands: []cliCommand{{Name: "ganglion", Description: "Run Ganglion's own command, such as `setup` or `doctor`"}},

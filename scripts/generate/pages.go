@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/cli"
+	"ganglion/internal/adapter/cli"
 	"ganglion/internal/host"
 	"ganglion/manifest"
 	"ganglion/sdk"

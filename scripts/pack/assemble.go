@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/setup"
+	"ganglion/internal/adapter/openclaw/setup"
 	"ganglion/sdk"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/andybalholm/brotli"
 
-	"ganglion/internal/setup"
+	"ganglion/internal/adapter/openclaw/setup"
 )
 
 type platform struct{ system, processor string }

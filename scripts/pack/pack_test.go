@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func sized(count, size int) (binaries []binary) {
@@ -20,7 +21,7 @@ func sized(count, size int) (binaries []binary) {
 func TestLimitsFailThePackage(t *testing.T) {
 	for cause, binaries := range map[string][]binary{"10 MB a file": sized(1, maxFileBytes+1), "50 MB in all": sized(5, maxFileBytes)} {
 		_, _, err := assemble(os.DirFS("../.."), binaries)
-		hosttest.Holds(t, fmt.Sprint(err), cause)
+		sdktest.Holds(t, fmt.Sprint(err), cause)
 	}
 }
 
@@ -36,8 +37,8 @@ func TestPackingAgainGivesTheSameBytesAndLeavesNothingOld(t *testing.T) {
 	sums(used, sized(2, 100))
 	again := sums(used, sized(1, 100))
 	hosttest.Equal(t, again, sums(t.TempDir(), sized(1, 100)))
-	hosttest.Holds(t, again, "skill/ganglion/plugin/bin/system-0.br")
-	hosttest.Lacks(t, again, ".test.js")
+	sdktest.Holds(t, again, "skill/ganglion/plugin/bin/system-0.br")
+	sdktest.Lacks(t, again, ".test.js")
 	left, _ := os.ReadDir(filepath.Join(used, skillFolder, "plugin/bin"))
 	hosttest.Equal(t, len(left), 1)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/proc"
+	"ganglion/kit/run"
 	"ganglion/sdk/lang"
 )
 
@@ -43,7 +43,7 @@ func (r Run) firstFailure() lang.Text {
 	if r.BaselineReceipt == nil || r.BaselineReceipt.Output == "" {
 		return lang.Text{}
 	}
-	return lang.T(". Its output ends: %s", "。它的输出结尾是：%s", proc.Last(lang.OneLine(r.BaselineReceipt.Output), 160))
+	return lang.T(". Its output ends: %s", "。它的输出结尾是：%s", run.Last(lang.OneLine(r.BaselineReceipt.Output), 160))
 }
 
 func rounded(noise float64) string {
@@ -173,7 +173,7 @@ func (r Run) holdout() lang.Text {
 	case r.Holdout != nil && r.Holdout.Passed:
 		return lang.T("The holdout passed", "留出检验已通过")
 	case r.Holdout != nil:
-		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s", r.Holdout.Receipt.ExitCode, proc.Last(r.Holdout.Receipt.Output, 300))
+		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s", r.Holdout.Receipt.ExitCode, run.Last(r.Holdout.Receipt.Output, 300))
 	case r.HasHoldout && r.Status.Over() && r.Successes > 0:
 		return lang.T("The holdout has not run; applying runs it first", "留出检验尚未运行；应用前会先运行它")
 	}

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"ganglion/internal/proc"
+	"ganglion/sdk"
 )
 
 // State is where a run stands.
@@ -101,10 +101,10 @@ type Run struct {
 	StartedAt time.Time  `json:"started_at"`
 	EndedAt   *time.Time `json:"ended_at,omitempty"`
 
-	BaselineReceipt *proc.Receipt `json:"baseline_receipt,omitempty"`
-	HasHoldout      bool          `json:"has_holdout,omitempty"`
-	Holdout         *Holdout      `json:"holdout,omitempty"`
-	History         []Attempt     `json:"history"`
+	BaselineReceipt *sdk.Receipt `json:"baseline_receipt,omitempty"`
+	HasHoldout      bool         `json:"has_holdout,omitempty"`
+	Holdout         *Holdout     `json:"holdout,omitempty"`
+	History         []Attempt    `json:"history"`
 
 	// Brief is for a caller who makes the edits. Note says what this call did. Neither is stored.
 	Brief string `json:"brief,omitempty"`
@@ -140,8 +140,8 @@ type Settings struct {
 
 // Holdout is the result of the check that the model never saw.
 type Holdout struct {
-	Passed  bool         `json:"passed"`
-	Receipt proc.Receipt `json:"receipt"`
+	Passed  bool        `json:"passed"`
+	Receipt sdk.Receipt `json:"receipt"`
 }
 
 // Attempt is one edit and its verdict.
@@ -164,7 +164,7 @@ type Attempt struct {
 	Patch   string    `json:"patch,omitempty"` // A file that `git apply` takes.
 	Time    time.Time `json:"time"`
 
-	Receipt *proc.Receipt `json:"receipt,omitempty"`
+	Receipt *sdk.Receipt `json:"receipt,omitempty"`
 }
 
 // Reason says why an attempt got its result.

@@ -3,7 +3,7 @@ package metric
 import (
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 // The directions.

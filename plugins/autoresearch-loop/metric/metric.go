@@ -13,8 +13,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/proc"
-	"ganglion/internal/words"
+	"ganglion/kit/run"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -71,7 +71,7 @@ func (o *Output) Write(p []byte) (int, error) {
 }
 
 func (o *Output) endLine() {
-	line := proc.Decode(string(o.partial), o.Encoding)
+	line := run.Decode(string(o.partial), o.Encoding)
 	o.partial = o.partial[:0]
 	if strings.Contains(line, "\x1b") {
 		line = colour().ReplaceAllString(line, "")

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func read(spec Spec, chunks ...string) (Reading, error) {
@@ -58,7 +59,7 @@ func TestPattern(t *testing.T) {
 }
 
 func TestAnyNumberInAnyChunks(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		value := rapid.Float64Range(-1e300, 1e300).Draw(t, "value")
 		output := fmt.Sprintf("%s\nMETRIC t=%v\n", rapid.StringMatching(`[a-s 中\x00]*`).Draw(t, "before"), value)
 		cut := rapid.IntRange(0, len(output)).Draw(t, "cut")

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/redact"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/metric"
 	"ganglion/sdk"
@@ -78,7 +78,7 @@ func scores(status string) bool {
 }
 
 // add takes a row in, or reports its line.
-func (l *Log) add(f *oldfiles.File, line int, row Row) {
+func (l *Log) add(f *importer.File, line int, row Row) {
 	row.Result = results[plain(row.Status)]
 	switch {
 	case row.Result == "":

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 
@@ -34,9 +34,9 @@ type piRecord struct {
 }
 
 // Pi reads .auto/log.jsonl. Each segment has a baseline and a metric of its own, and so is a run.
-func Pi(f *oldfiles.File, zone *time.Location) []Log {
+func Pi(f *importer.File, zone *time.Location) []Log {
 	logs, segment := []Log{{Metric: "metric", FirstIsBaseline: true}}, json.Number("")
-	for line, record := range oldfiles.Records[piRecord](f) {
+	for line, record := range importer.Records[piRecord](f) {
 		log := &logs[len(logs)-1]
 		switch kind := plain(record.Type); {
 		case kind == "hook":
@@ -57,10 +57,10 @@ func Pi(f *oldfiles.File, zone *time.Location) []Log {
 		row := Row{Status: record.Status, Commit: record.Commit, Description: record.Description}
 		var err, timeErr error
 		if scores(row.Status) {
-			row.Metric, err = figure(oldfiles.Scalar(record.Metric), 0)
+			row.Metric, err = figure(importer.Scalar(record.Metric), 0)
 		}
-		if written := oldfiles.Scalar(record.Timestamp); written != "" {
-			row.Time, timeErr = dates.ParseStamp(written, zone)
+		if written := importer.Scalar(record.Timestamp); written != "" {
+			row.Time, timeErr = when.ParseStamp(written, zone)
 		}
 		if err = cmp.Or(err, timeErr); err != nil {
 			f.Fail(line, err)

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 
@@ -58,20 +58,20 @@ func escaped(text string) string {
 }
 
 // State reads that file.
-func State(f *oldfiles.File, zone *time.Location) []Log {
+func State(f *importer.File, zone *time.Location) []Log {
 	f.Text = escaped(f.Text)
-	old, ok := oldfiles.Document[state](f)
+	old, ok := importer.Document[state](f)
 	if !ok {
 		return nil
 	}
-	log := Log{Goal: cleaned(old.Goal), Verify: cleaned(old.VerifyCommand), Scope: cleaned(oldfiles.Scalar(old.ScopeGlobs)), Stopped: plain(old.Status) != "completed"}
+	log := Log{Goal: cleaned(old.Goal), Verify: cleaned(old.VerifyCommand), Scope: cleaned(importer.Scalar(old.ScopeGlobs)), Stopped: plain(old.Status) != "completed"}
 	var err error
-	if log.Started, err = dates.Parse(old.StartedAt, zone); err != nil {
+	if log.Started, err = when.Parse(old.StartedAt, zone); err != nil {
 		f.Fail(f.LineOf(`"started_at"`), err)
 		return nil
 	}
 	if ended := cmp.Or(old.CompletedAt, old.StoppedAt); ended != "" {
-		if log.Ended, err = dates.Parse(ended, zone); err != nil {
+		if log.Ended, err = when.Parse(ended, zone); err != nil {
 			f.Fail(f.LineOf(ended), err)
 			log.Ended = time.Time{}
 		}
@@ -80,8 +80,8 @@ func State(f *oldfiles.File, zone *time.Location) []Log {
 	for line, raw := range f.Within(old.History) {
 		var attempt stateAttempt
 		if err := json.Unmarshal(raw, &attempt); err != nil {
-			f.Leave(line, oldfiles.WhyNotJSON(err))
-		} else if when, err := dates.Parse(cmp.Or(attempt.Timestamp, old.StartedAt), zone); err != nil {
+			f.Leave(line, importer.WhyNotJSON(err))
+		} else if when, err := when.Parse(cmp.Or(attempt.Timestamp, old.StartedAt), zone); err != nil {
 			f.Fail(line, err)
 		} else {
 			log.add(f, line, Row{Status: attempt.Result, Description: attempt.Message + " " + attempt.Changes, Time: when})

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 
@@ -103,7 +103,7 @@ func (h header) cell(row tableRow, name string) string {
 	return ""
 }
 
-func (h header) rows(f *oldfiles.File, lines []string) (rows []tableRow) {
+func (h header) rows(f *importer.File, lines []string) (rows []tableRow) {
 	width, description := len(h.names), slices.Index(h.names, "description")
 	for at := h.line + 1; at < len(lines); {
 		cells, taken := h.row(lines[at:])
@@ -127,7 +127,7 @@ func (h header) rows(f *oldfiles.File, lines []string) (rows []tableRow) {
 }
 
 // Table reads karpathy's results.tsv, or uditgoenka's.
-func Table(f *oldfiles.File, zone *time.Location) []Log {
+func Table(f *importer.File, zone *time.Location) []Log {
 	lines := strings.Split(f.Text, "\n")
 	h, found := headerOf(lines)
 	if !found {
@@ -150,7 +150,7 @@ func Table(f *oldfiles.File, zone *time.Location) []Log {
 			next.Metric, err = figure(row.cells[h.metric], mark)
 		}
 		if written := h.cell(row, "timestamp"); written != "" && written != "-" {
-			next.Time, timeErr = dates.Parse(written, zone)
+			next.Time, timeErr = when.Parse(written, zone)
 		}
 		if err = cmp.Or(err, timeErr); err != nil {
 			f.Fail(row.line, err)

@@ -10,13 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/oldfiles"
+	"ganglion/kit/importer"
+	"ganglion/sdk/sdktest"
 )
 
 // A table gives the same rows as the tool wrote it and as a spreadsheet saved it, and a part of it merges with the whole to the whole.
 func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		table := [][]string{{"commit", "val_bpb", "status", "description"}}
 		var want []Row
 		for range rapid.IntRange(1, 8).Draw(t, "rows") {
@@ -38,7 +38,7 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 		}
 		writer.Flush()
 		for _, text := range []string{written.String(), saved.String()} {
-			f := &oldfiles.File{Text: text}
+			f := &importer.File{Text: text}
 			log := Table(f, time.UTC)[0]
 			part := log
 			part.Rows = want[:rapid.IntRange(1, len(want)).Draw(t, "earlier")]

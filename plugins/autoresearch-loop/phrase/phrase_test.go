@@ -8,6 +8,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/sdktest"
 )
 
 func TestGoalAndCommand(t *testing.T) {
@@ -101,7 +102,7 @@ func TestOtherIntents(t *testing.T) {
 }
 
 func TestQuotedCommandIsNeverAltered(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		command := "x" + rapid.StringMatching(`[a-z测试 ;&|$"'=/-]{0,30}`).Draw(t, "command") + "x"
 		if got := Parse("自动迭代 提速 `" + command + "`").Input.Verify; got != command {
 			t.Fatalf("got %q", got)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 var (

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/proc"
-	"ganglion/internal/redact"
+	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -73,7 +73,7 @@ func Write(run api.Run, diffs []string, language lang.Code) string {
 <body>%s</body></html>`, p.t("en", "zh-CN"), run.Goal, markup(styles), join(body)))
 }
 
-func (p page) receipt(r *proc.Receipt) markup {
+func (p page) receipt(r *sdk.Receipt) markup {
 	if r == nil {
 		return ""
 	}

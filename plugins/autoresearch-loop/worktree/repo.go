@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ganglion/internal/git"
+	"ganglion/kit/run/git"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/git"
+	"ganglion/kit/durable"
+	"ganglion/kit/run/git"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 )
 
 // A line with no id is known by a hash of it, which gives nothing away while the line stands.

@@ -16,13 +16,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/digest"
-	"ganglion/internal/durable"
-	"ganglion/internal/meaning"
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/digest"
+	"ganglion/kit/durable"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
+	"ganglion/kit/vector"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/signature"
 )
@@ -54,7 +54,7 @@ type Book struct {
 	search.Gate
 	shared, own string
 	index       *search.Index
-	vectors     *meaning.Cache
+	vectors     *vector.Cache
 	stamps      [2]search.File
 	ledger      ledger
 	keys        *digest.Keys
@@ -68,7 +68,7 @@ func Open(root, embedder string) *Book {
 	// expnote.py takes no lock, and needs none for an append.
 	b.Gate = search.NewGate(filepath.Join(b.own, ".lock"), b.refresh)
 	b.index = search.New(search.Options{Root: b.shared, Dir: filepath.Join(b.own, ".index"), Format: indexFormat, Parse: parse})
-	b.vectors = meaning.Open(filepath.Join(b.own, ".vectors"), embedder)
+	b.vectors = vector.Open(filepath.Join(b.own, ".vectors"), embedder)
 	b.ledger.path = filepath.Join(b.own, "ledger.jsonl")
 	return b
 }
@@ -176,7 +176,7 @@ var expnoteZone = time.FixedZone("", 8*60*60)
 
 // TimeOf is when a record was written, or the zero time.
 func TimeOf(record api.Record) time.Time {
-	when, _ := dates.Parse(record.Timestamp, expnoteZone)
+	when, _ := when.Parse(record.Timestamp, expnoteZone)
 	return when
 }
 

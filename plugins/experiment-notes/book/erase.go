@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/erasure"
-	"ganglion/internal/search"
+	"ganglion/kit/erasure"
+	"ganglion/kit/search"
 	"ganglion/plugins/experiment-notes/api"
 )
 

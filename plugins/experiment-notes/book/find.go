@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/meaning"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
+	"ganglion/kit/vector"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/signature"
 	"ganglion/sdk/lang"
@@ -141,7 +141,7 @@ type Query struct {
 	Scope Scope
 	Limit int
 	// Sense is the text's vector, if it has one. With it, MinCloseness leaves out the notes that are farther in meaning.
-	Sense        meaning.Vector
+	Sense        vector.Vector
 	MinCloseness float64
 }
 
@@ -160,7 +160,7 @@ func (b *Book) RankBy(agent string, q Query) ([]api.Note, search.Ranking, error)
 	}}
 	depth := 2*q.Limit + 10
 	if q.Sense != nil {
-		depth = max(depth, meaning.Depth)
+		depth = max(depth, vector.Depth)
 	}
 	// The index does not know what is retired or another agent's, so ask for more until enough is left.
 	for ; ; depth *= 8 {

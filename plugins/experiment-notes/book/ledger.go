@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 )
 
 // Kind is what happened to a note.

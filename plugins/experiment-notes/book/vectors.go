@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/meaning"
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
+	"ganglion/kit/vector"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk/lang"
 )
@@ -25,8 +25,8 @@ func embedded(record api.Record) string {
 }
 
 // Corpus is the notes that get vectors: the experiments of every agent.
-func (b *Book) Corpus() meaning.Corpus {
-	return meaning.Corpus{
+func (b *Book) Corpus() vector.Corpus {
+	return vector.Corpus{
 		Gate: b.Gate, Index: b.index, Cache: b.vectors,
 		Wants: isExperiment,
 		Text: func(ref search.Ref) (string, error) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk/lang"
 )
@@ -36,12 +36,12 @@ type entry struct {
 }
 
 // Learnings reads LEARNINGS.md, ERRORS.md or FEATURE_REQUESTS.md.
-func Learnings(f *oldfiles.File, clock Clock) (notes []Note) {
+func Learnings(f *importer.File, clock Clock) (notes []Note) {
 	for _, e := range entriesOf(f) {
 		if strings.EqualFold(e.day, "YYYYMMDD") { // The template's.
 			continue
 		}
-		when, err := dates.Parse(cmp.Or(e.fields["logged"], e.day), clock.Zone)
+		when, err := when.Parse(cmp.Or(e.fields["logged"], e.day), clock.Zone)
 		summary := cmp.Or(e.text("summary"), e.text("requested capability"), e.text(""), e.text("details"), e.text("error"))
 		switch {
 		case err != nil:
@@ -56,7 +56,7 @@ func Learnings(f *oldfiles.File, clock Clock) (notes []Note) {
 	return notes
 }
 
-func entriesOf(f *oldfiles.File) (entries []*entry) {
+func entriesOf(f *importer.File) (entries []*entry) {
 	var e *entry
 	section, strayed := "", false
 	for _, l := range scan(f.Text) {

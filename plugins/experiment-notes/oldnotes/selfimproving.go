@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk/lang"
 )
@@ -42,7 +42,7 @@ var (
 
 func isSkillFolder(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, "corrections.md"))
-	return err == nil || oldfiles.Named(dir, SkillFolder)
+	return err == nil || importer.Named(dir, SkillFolder)
 }
 
 // IsMemory recognises the skill's memory.md. OpenClaw's own MEMORY.md may have such headings too, so they alone count only in a file that the user named.
@@ -59,13 +59,13 @@ func IsMemory(path, text string, named bool) bool {
 			preferences++
 		}
 	}
-	isMemory := oldfiles.Named(path, "memory.md")
+	isMemory := importer.Named(path, "memory.md")
 	return isMemory && isSkillFolder(filepath.Dir(path)) || lessons > 0 && (titled && (named || isMemory) || named && lessons+preferences > 1)
 }
 
 // TierOf is the one of Tiers that a file is in, or "".
 func TierOf(path string) string {
-	if dir := filepath.Dir(path); oldfiles.Named(dir, Tiers...) && isSkillFolder(filepath.Dir(dir)) {
+	if dir := filepath.Dir(path); importer.Named(dir, Tiers...) && isSkillFolder(filepath.Dir(dir)) {
 		return strings.ToLower(filepath.Base(dir))
 	}
 	return ""
@@ -74,7 +74,7 @@ func TierOf(path string) string {
 // IsCorrections recognises corrections.md, in either shape.
 func IsCorrections(path, text string) bool {
 	timed := false
-	return oldfiles.Named(path, "corrections.md") && oldfiles.Named(filepath.Dir(path), SkillFolder) || slices.ContainsFunc(scan(text), func(l line) bool {
+	return importer.Named(path, "corrections.md") && importer.Named(filepath.Dir(path), SkillFolder) || slices.ContainsFunc(scan(text), func(l line) bool {
 		label, _ := l.field()
 		timed = timed || l.level > 0 && timeAndTopic.In(l.text)
 		return timed && label == correction || !l.fenced && columnsOf(cellsOf(l.text)) != nil
@@ -82,7 +82,7 @@ func IsCorrections(path, text string) bool {
 }
 
 // Lessons reads memory.md, or with a tier one of that folder's files. Each item or paragraph is a lesson.
-func Lessons(f *oldfiles.File, tier string, clock Clock) (notes []Note) {
+func Lessons(f *importer.File, tier string, clock Clock) (notes []Note) {
 	topic := ""
 	if tier != "" && tier != "archive" {
 		topic = strings.TrimSuffix(filepath.Base(f.Path), filepath.Ext(f.Path))
@@ -172,11 +172,11 @@ type corrected struct {
 }
 
 // Corrections reads corrections.md: rows of a table, or bullets under a date and a time.
-func Corrections(f *oldfiles.File, clock Clock) (notes []Note) {
+func Corrections(f *importer.File, clock Clock) (notes []Note) {
 	for _, c := range correctionsOf(f) {
-		when, err := clock.Undated, error(nil)
+		at, err := clock.Undated, error(nil)
 		if c.day != "" {
-			when, err = dates.Parse(strings.TrimSpace(c.day+" "+c.clock), clock.Zone)
+			at, err = when.Parse(strings.TrimSpace(c.day+" "+c.clock), clock.Zone)
 		}
 		switch {
 		case strings.Contains(strings.ToUpper(c.day), "YYYY"): // The template's.
@@ -185,7 +185,7 @@ func Corrections(f *oldfiles.File, clock Clock) (notes []Note) {
 		case c.lesson == "":
 			f.Leave(c.line, lang.T("it does not say what is right", "没有写正确的做法"))
 		default:
-			record := api.Record{ID: ID(c.topic, c.lesson), Timestamp: when.Format(time.RFC3339), Task: c.topic, Lesson: c.lesson, Tags: []string{}, Source: correction}
+			record := api.Record{ID: ID(c.topic, c.lesson), Timestamp: at.Format(time.RFC3339), Task: c.topic, Lesson: c.lesson, Tags: []string{}, Source: correction}
 			if c.context != "" {
 				record.Attempt = &api.Attempt{Description: c.context}
 			}
@@ -195,7 +195,7 @@ func Corrections(f *oldfiles.File, clock Clock) (notes []Note) {
 	return notes
 }
 
-func correctionsOf(f *oldfiles.File) (all []*corrected) {
+func correctionsOf(f *importer.File) (all []*corrected) {
 	var open *corrected
 	day, columns := "", []int{0, 1, 2, 3}
 	lines := slices.DeleteFunc(scan(f.Text), func(l line) bool { return l.fenced })

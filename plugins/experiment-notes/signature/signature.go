@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 // These are tools that the corpus cannot run. § stands for each of the two values in turn.
@@ -44,7 +44,7 @@ func TestAnExcerptGivesTheSameKey(t *testing.T) {
 		"", "building", "linking", "done with a", "step 4", "error: no space", "fatal: bad 'x'", "cannot open /a/b", "Error 7: odd", "hint: retry", "    ^",
 		"Traceback (most recent call last):", "KeyboardInterrupt", "ValueError: bad", "make: *** [a] Error 1", "exit status 1", "找不到文件",
 	})
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		whole := Of("run a", strings.Join(rapid.SliceOfN(line, 0, 9).Draw(t, "lines"), "\n"))
 		if again := Of("run a", whole.Excerpt); again.Key != whole.Key {
 			t.Fatalf("%+v became %+v", whole, again)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/proc"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -47,14 +47,14 @@ type Ran struct {
 	Reason string    `json:"reason,omitempty"`
 	Time   time.Time `json:"time"`
 	// Receipt is of the job's own work; for a model job, its output is what the model said.
-	Receipt proc.Receipt  `json:"receipt"`
-	Check   *proc.Receipt `json:"check,omitempty"`
+	Receipt sdk.Receipt  `json:"receipt"`
+	Check   *sdk.Receipt `json:"check,omitempty"`
 	// ToolCalls is absent for a command, and for an agent that does not count them.
 	ToolCalls *int `json:"tool_calls,omitempty"`
 }
 
 // Evidence is the receipt that decided the run.
-func (r Ran) Evidence() proc.Receipt {
+func (r Ran) Evidence() sdk.Receipt {
 	if r.Check != nil {
 		return *r.Check
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/schedule"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/schedule"
 	"ganglion/sdk/lang"
 )

@@ -9,6 +9,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk/sdktest"
 )
 
 const sample = "# HEARTBEAT.md\n\nKeep this short.\n<!--\n## Old (hourly)\n- [ ] gone\n-->\n" +
@@ -31,7 +32,7 @@ func TestParse(t *testing.T) {
 		{Name: "Sometimes", Schedule: "every other Tuesday", Prompt: "- [ ] Water the plants"},
 		{Name: "Notes", Schedule: "30m", Prompt: "- [ ] Anything else"},
 	})
-	hosttest.Holds(t, sections[3].Problem, "not understood")
+	sdktest.Holds(t, sections[3].Problem, "not understood")
 }
 
 func TestWithoutLeavesTheRest(t *testing.T) {
@@ -42,7 +43,7 @@ func TestWithoutLeavesTheRest(t *testing.T) {
 }
 
 func TestAPromptNeverBecomesACommand(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		line := rapid.SampledFrom([]string{"run: `evil`", "- check: `evil`", "## More (1m)", "**每小时**", "```", "~~~", "````sh", "<!--", "-->", "> quoted", "- [ ] 做事", "---", "plain", "run: evil", "- [x] done", "~~a~~", "- Water (every 3 days)", "频率：每天", "| Task | When |", "|---|---|", "tasks:", "- name: a", "status: off"})
 		job := api.Job{Name: "new", Schedule: "2h", Prompt: "First\n" + strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n"), Check: "test `date` != x"}
 		sections := Parse(With(With(sample, job), api.Job{Name: "last", Schedule: "1h", Command: "true"}))

@@ -15,9 +15,9 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"go.yaml.in/yaml/v3"
 
-	"ganglion/internal/config"
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/config"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/manifest"
 	"ganglion/plugins/heartbeat/api"
 )

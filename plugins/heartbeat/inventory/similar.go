@@ -9,9 +9,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/meaning"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
+	"ganglion/kit/vector"
 	"ganglion/plugins/heartbeat/api"
 )
 
@@ -81,21 +81,21 @@ func (c Catalog) rank(text string, limit int) search.Ranking {
 }
 
 // Corpus is the skills, for the vectors that dir holds. The embedder is sdk.Env's.
-func (c Catalog) Corpus(dir, embedder string) meaning.Corpus {
-	return meaning.Corpus{
-		Gate: search.NewGate(filepath.Join(dir, ".lock"), func(bool) error { return nil }), Index: c.index, Cache: meaning.Open(dir, embedder),
+func (c Catalog) Corpus(dir, embedder string) vector.Corpus {
+	return vector.Corpus{
+		Gate: search.NewGate(filepath.Join(dir, ".lock"), func(bool) error { return nil }), Index: c.index, Cache: vector.Open(dir, embedder),
 		Wants: func(search.Facets) bool { return true },
 		Text:  func(ref search.Ref) (string, error) { return embedded(c.skills[ref.Offset]), nil },
 	}
 }
 
 // Similar ranks the skills by a request, or by the description of the skill that text names. sense gives a text's vector, or nil.
-func (c Catalog) Similar(text string, limit int, vectors *meaning.Cache, sense func(string) meaning.Vector) []api.Skill {
+func (c Catalog) Similar(text string, limit int, vectors *vector.Cache, sense func(string) vector.Vector) []api.Skill {
 	named, meant := slices.IndexFunc(c.skills, func(s api.Skill) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }), text
 	if named >= 0 {
 		text, meant = searchText(c.skills[named]), embedded(c.skills[named])
 	}
-	hits, _ := vectors.Fuse(c.rank(text, max(limit+1, meaning.Depth)).Hits, queryFor(text, limit+1), sense(meant), c.index)
+	hits, _ := vectors.Fuse(c.rank(text, max(limit+1, vector.Depth)).Hits, queryFor(text, limit+1), sense(meant), c.index)
 	found := []api.Skill{}
 	for _, hit := range hits {
 		if skill := c.skills[hit.Offset]; hit.Offset != named && len(found) < limit {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/adhocore/gronx"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/words"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -128,7 +128,7 @@ func readInterval(text string) time.Duration {
 		duration, _ := time.ParseDuration(match[1]) // Too long a one is 0, and refused.
 		return duration
 	}
-	if match := timesADay().FindStringSubmatch(text); match != nil && dates.Clocks(text) == nil {
+	if match := timesADay().FindStringSubmatch(text); match != nil && when.Clocks(text) == nil {
 		return (24 * time.Hour / time.Duration(max(1, min(1440, words.Number(cmp.Or(match[1], match[2])))))).Truncate(time.Minute)
 	}
 	if match := interval().FindStringSubmatch(text); match != nil {
@@ -162,7 +162,7 @@ func readDays(text string) string {
 		return int(words.Number(name)) // 日 and 天 are no numbers, and Sunday is 0.
 	}
 	var days []string
-	text = dates.WithoutClocks(strings.ReplaceAll(text, "一次", "")) // 每周一次 names no Monday.
+	text = when.WithoutClocks(strings.ReplaceAll(text, "一次", "")) // 每周一次 names no Monday.
 	for _, m := range weekdays().FindAllStringSubmatch(text, -1) {
 		names := []string{m[1]}
 		if m[1] == "" {
@@ -184,7 +184,7 @@ type Window struct{ from, to int }
 
 // ParseWindow reads "23:00-08:00".
 func ParseWindow(text string) (Window, error) {
-	times := dates.Clocks(words.Fold(text))
+	times := when.Clocks(words.Fold(text))
 	if text == "" {
 		return Window{}, nil
 	}

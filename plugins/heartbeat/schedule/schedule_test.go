@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func TestParse(t *testing.T) {
@@ -67,7 +68,7 @@ func TestWhatIsNotUnderstoodIsSaid(t *testing.T) {
 }
 
 func TestOnceADayThroughClockChanges(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		zone, _ := time.LoadLocation(rapid.SampledFrom([]string{"America/New_York", "Europe/London", "Australia/Lord_Howe", "Asia/Shanghai", "Asia/Kathmandu"}).Draw(t, "zone"))
 		hour, minute := rapid.IntRange(0, 23).Draw(t, "hour"), rapid.IntRange(0, 59).Draw(t, "minute")
 		s, _ := Parse(fmt.Sprintf("daily %d:%02d", hour, minute))

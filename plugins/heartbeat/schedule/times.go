@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/words"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 )
 
 const (
@@ -36,7 +36,7 @@ func evenOut(text string) string {
 
 // marked has @ for each time of day.
 func marked(text string) string {
-	for _, c := range slices.Backward(dates.Clocks(text)) {
+	for _, c := range slices.Backward(when.Clocks(text)) {
 		text = text[:c.From] + " @ " + text[c.To:]
 	}
 	return text
@@ -44,11 +44,11 @@ func marked(text string) string {
 
 // readTimes gives minutes since midnight; those of the night after a day are past dayMinutes. It is not sure of a time that could be in either half of the day.
 func readTimes(text string) (times []int, sure bool) {
-	clocks := dates.Clocks(text)
+	clocks := when.Clocks(text)
 	for i, c := range clocks {
 		said := text[c.From:c.To]
-		hour := hourOf(c, said, dates.WithoutClocks(text))
-		if open := c.Bare && hour < noon && !padded.In(said); open && i > 0 && slices.ContainsFunc(clocks[:i], func(c dates.Clock) bool { return !c.Bare }) {
+		hour := hourOf(c, said, when.WithoutClocks(text))
+		if open := c.Bare && hour < noon && !padded.In(said); open && i > 0 && slices.ContainsFunc(clocks[:i], func(c when.Clock) bool { return !c.Bare }) {
 			// "下午2点和5点" goes on in the same half.
 			if hour += times[i-1] / 60 / noon * noon; 60*hour+c.Minute <= times[i-1] {
 				return nil, false
@@ -65,7 +65,7 @@ func readTimes(text string) (times []int, sure bool) {
 }
 
 // hourOf places a time by the words around it, and counts the small hours of a night on from 24.
-func hourOf(c dates.Clock, said, around string) int {
+func hourOf(c when.Clock, said, around string) int {
 	const lastSmallHour = 4
 	atNight := c.Bare && evening.In(around)
 	switch {

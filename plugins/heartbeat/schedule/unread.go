@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/words"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 )
 
 var (
@@ -26,7 +26,7 @@ func unread(folded string) string {
 		return ""
 	}
 	text := evenOut(folded)
-	clocks, isMonthly := len(dates.Clocks(text)), monthly.In(text)
+	clocks, isMonthly := len(when.Clocks(text)), monthly.In(text)
 	text = pastTheHour().ReplaceAllString(marked(text), " # ")
 	cut := func(part words.Pattern) {
 		if at := part().FindStringIndex(text); at != nil {
@@ -76,5 +76,5 @@ func Exact(text string) error {
 // OnlyTimes reports whether text gives times of day, and leaves open which days.
 func OnlyTimes(text string) bool {
 	folded := words.Fold(text)
-	return dates.Clocks(folded) != nil && !hasWords(dates.WithoutClocks(folded))
+	return when.Clocks(folded) != nil && !hasWords(when.WithoutClocks(folded))
 }

@@ -3,7 +3,7 @@ package facts
 import (
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 // dimensions are the choices of which a person holds one at a time, in either language.

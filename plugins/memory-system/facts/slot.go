@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/speech"
-	"ganglion/internal/words"
+	"ganglion/kit/text/speech"
+	"ganglion/kit/text/words"
 )
 
 // longestStatement bounds the texts that can replace one another. A longer one says several things.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/speech"
-	"ganglion/internal/words"
+	"ganglion/kit/text/speech"
+	"ganglion/kit/text/words"
 )
 
 // Kind is why a sentence is worth keeping though nobody said "remember".

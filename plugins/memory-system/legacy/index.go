@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk/lang"
 )
@@ -22,7 +22,7 @@ var (
 )
 
 func isIndex(path, start string) bool {
-	return isIn(path, ".index") && oldfiles.Named(path, "memory.json") || !strings.EqualFold(filepath.Ext(path), ".md") && indexKey.In(start) && !jsIndexKey.In(start)
+	return isIn(path, ".index") && importer.Named(path, "memory.json") || !strings.EqualFold(filepath.Ext(path), ".md") && indexKey.In(start) && !jsIndexKey.In(start)
 }
 
 type preview struct {
@@ -42,7 +42,7 @@ type index struct {
 
 // readIndex reads what the Python version's index alone knows. The rest of it is counts and lists of files.
 func readIndex(f *File) {
-	in, ok := oldfiles.Document[index](f.File)
+	in, ok := importer.Document[index](f.File)
 	if !ok {
 		return
 	}
@@ -59,7 +59,7 @@ func readIndex(f *File) {
 	for _, raw := range slices.Concat(in.Important, in.ImportantV2) {
 		var p preview
 		if err := json.Unmarshal(raw, &p); err != nil {
-			f.Leave(cmp.Or(f.lineOf("importantMemories"), f.lineOf("important_memories")), oldfiles.WhyNotJSON(err))
+			f.Leave(cmp.Or(f.lineOf("importantMemories"), f.lineOf("important_memories")), importer.WhyNotJSON(err))
 			continue
 		}
 		at, why := f.timeOf(p.Date, updated)
@@ -76,7 +76,7 @@ func readIndex(f *File) {
 // dayBeside is the text of a day's files in the index's own store.
 func (f *File) dayBeside(name string) (text string) {
 	for _, folder := range []string{"daily", "archive"} {
-		content, _ := durable.ReadTyped(filepath.Join(filepath.Dir(f.Path), "..", folder, name), oldfiles.MaxBytes) // It is in one at most.
+		content, _ := durable.ReadTyped(filepath.Join(filepath.Dir(f.Path), "..", folder, name), importer.MaxBytes) // It is in one at most.
 		text += content
 	}
 	return text

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 
@@ -22,7 +22,7 @@ func isJSDay(path, start string) bool {
 
 // readJSDay reads the JS version's day file: one record on each line.
 func readJSDay(f *File) {
-	for line, r := range oldfiles.Records[record](f.File) {
+	for line, r := range importer.Records[record](f.File) {
 		memory, why := f.memoryOf(r)
 		f.add(line, memory, why)
 	}

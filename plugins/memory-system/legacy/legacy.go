@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -39,7 +39,7 @@ type Memory struct {
 
 // File is an old file, read.
 type File struct {
-	*oldfiles.File
+	*importer.File
 	Memories []Memory
 	Settings []sdk.Setting
 	Archived bool
@@ -73,12 +73,12 @@ var formats = []format{
 // Read finds and reads every old file.
 func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (files []*File, err error) {
 	memory := filepath.Join(caller.Workspace, "memory")
-	paths, err := oldfiles.Find(in, []string{".md", ".jsonl", ".json"},
+	paths, err := importer.Find(in, []string{".md", ".jsonl", ".json"},
 		filepath.Join(memory, "daily"), filepath.Join(memory, "archive"), filepath.Join(memory, "longterm"), filepath.Join(memory, ".index", "memory.json"),
-		oldfiles.Home("self-improving", "memory.md"), filepath.Join(caller.Workspace, "self-improving", "memory.md"),
+		importer.Home("self-improving", "memory.md"), filepath.Join(caller.Workspace, "self-improving", "memory.md"),
 		filepath.Join(env.Root, "config.json"), env.ConfigFile)
 	for _, path := range paths {
-		start := oldfiles.Peek(path)
+		start := importer.Peek(path)
 		kind := switches // Whatever OpenClaw's config is called, and wherever it includes them from.
 		if path != env.ConfigFile {
 			at := slices.IndexFunc(formats, func(f format) bool { return f.recognises(path, start) })
@@ -87,7 +87,7 @@ func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (f
 			}
 			kind = formats[at]
 		}
-		opened, ok := oldfiles.Open(path, kind.name, caller.Lang)
+		opened, ok := importer.Open(path, kind.name, caller.Lang)
 		file := &File{File: opened, Archived: isIn(path, "archive"), zone: zone}
 		if info, err := os.Stat(path); ok && err == nil {
 			file.modified = info.ModTime()
@@ -101,10 +101,10 @@ func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (f
 }
 
 // isIn reports whether a file is right in one of the folders.
-func isIn(path string, folders ...string) bool { return oldfiles.Named(filepath.Dir(path), folders...) }
+func isIn(path string, folders ...string) bool { return importer.Named(filepath.Dir(path), folders...) }
 
 // day is the date in the file's name, or else when the file last changed.
-func (f *File) day() time.Time { return dates.InName(f.Path, f.zone, f.modified) }
+func (f *File) day() time.Time { return when.InName(f.Path, f.zone, f.modified) }
 
 func (f *File) lineAt(offset int) int { return 1 + strings.Count(f.Text[:offset], "\n") }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk/lang"
 )

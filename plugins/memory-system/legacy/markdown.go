@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 var (

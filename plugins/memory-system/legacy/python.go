@@ -6,8 +6,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk/lang"
@@ -103,7 +103,7 @@ func (f *File) addListed(line, number int, raw []byte, err error) {
 	}
 	memory, why := f.memoryOf(r)
 	if err != nil {
-		why = oldfiles.WhyNotJSON(err)
+		why = importer.WhyNotJSON(err)
 	}
 	if why != (lang.Text{}) {
 		why = lang.T("record %d: ", "第 %d 条：", number).Then(why)

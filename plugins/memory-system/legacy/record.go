@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
+	"ganglion/kit/text/when"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
 	"ganglion/sdk/lang"
@@ -113,7 +113,7 @@ func (f *File) timeOf(text value, absent time.Time) (time.Time, lang.Text) {
 	if text == "" {
 		return absent, lang.Text{}
 	}
-	at, err := dates.Parse(string(text), f.zone)
+	at, err := when.Parse(string(text), f.zone)
 	if err != nil {
 		return absent, lang.T("the time %q is unclear; write it like 2026-05-02T09:15:00", "无法确定时间 %q，请写成 2026-05-02T09:15:00 的形式", lang.Clip(string(text), 40))
 	}

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk/lang"
 )
@@ -21,14 +21,14 @@ var (
 // isSelfImproving leaves OpenClaw's own MEMORY.md alone, which may have the same headings.
 func isSelfImproving(path, start string) bool {
 	if isIn(path, "self-improving") {
-		return oldfiles.Named(path, "memory.md")
+		return importer.Named(path, "memory.md")
 	}
 	if filepath.Base(path) == "MEMORY.md" || isIn(path, "projects", "domains", "archive") || !otherSection.In(start) {
 		return false
 	}
 	for l := range linesOf(start) {
 		if l.level > 1 && preferencesTitle.In(l.title) {
-			return oldfiles.Named(path, "memory.md") || strings.Contains(strings.ToLower(start), "memory")
+			return importer.Named(path, "memory.md") || strings.Contains(strings.ToLower(start), "memory")
 		}
 	}
 	return false

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/internal/config"
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/config"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -43,7 +43,7 @@ func hasSwitches(path, start string) bool {
 
 // readSettings reads the Python version's config.json.
 func readSettings(f *File) {
-	in, _ := oldfiles.Document[struct {
+	in, _ := importer.Document[struct {
 		Memory   map[string]json.RawMessage `json:"memory"`
 		AutoSave map[string]json.RawMessage `json:"auto_save"`
 	}](f.File) // What could be read of it still counts.

@@ -1,6 +1,8 @@
 package phrase
 
-import "ganglion/internal/words"
+import (
+	"ganglion/kit/text/words"
+)
 
 const (
 	zhPlease = `(?:请你?|麻烦你?|劳驾|拜托|帮我|帮忙|替我|给我|你|您|要|得|我?(?:要|想让|想请|希望|需要)你|一定|务必|千万|好好|顺手|以后|永远|先|再|也|就|可以)`

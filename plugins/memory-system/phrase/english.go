@@ -1,6 +1,8 @@
 package phrase
 
-import "ganglion/internal/words"
+import (
+	"ganglion/kit/text/words"
+)
 
 const (
 	enPlease = `(?:(?:please|pls|plz|kindly|just|always|now|go ahead and|you can|you should|make sure (?:you|to)|you (?:need|have) to|do|i(?: want|'d like| would like| need) you to),? )*`

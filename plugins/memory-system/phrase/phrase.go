@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/speech"
-	"ganglion/internal/words"
+	"ganglion/kit/text/speech"
+	"ganglion/kit/text/words"
 )
 
 // Intent is what a message asks for.

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/hosttest"
+	"ganglion/kit/durable"
+	"ganglion/sdk/sdktest"
 )
 
 // The messages in testdata are model-written and model-labelled.
@@ -49,7 +49,7 @@ func TestASecondRequestIsSplitOff(t *testing.T) {
 
 func TestTheTextIsAlwaysAsTyped(t *testing.T) {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"记住", "請記住", "忘记", "REMEMBER that ", "forget my ", "吗", "？", "：", "　", "\n", "我的偏好是", "İ", "，然后帮我"}))
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		message := strings.Join(rapid.SliceOfN(piece, 1, 6).Draw(t, "pieces"), "")
 		if got := Parse(message); !strings.Contains(message, got.Text) || got.Intent != "" && got.Intent != Recent && got.Text == "" {
 			t.Fatalf("%q gave %+v", message, got)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 // Pick is a choice from a numbered list.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/erasure"
-	"ganglion/internal/search"
+	"ganglion/kit/erasure"
+	"ganglion/kit/search"
 	"ganglion/sdk/lang"
 )
 

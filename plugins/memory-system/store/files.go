@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ganglion/internal/meaning"
-	"ganglion/internal/search"
+	"ganglion/kit/search"
+	"ganglion/kit/vector"
 	"ganglion/plugins/memory-system/api"
 )
 
@@ -15,7 +15,7 @@ type Sources struct {
 	Workspace string  // OpenClaw's memory files in this folder.
 	Sealed    []Entry // Unsealed P0 records, indexed in memory for this search only.
 	// Sense is the query's vector, if it has one.
-	Sense meaning.Vector
+	Sense vector.Vector
 	// Spurious picks the P2 records whose keyword score must not reach a ranking by meaning.
 	Spurious func(search.Ranking, Entry) bool
 }
@@ -60,12 +60,12 @@ func (s *Store) Search(query search.Query, sources Sources) (iter.Seq2[Found, er
 	}, ranking
 }
 
-func (s *Store) rank(query search.Query, sources Sources, indexes []*search.Index) (search.Ranking, meaning.Closeness) {
+func (s *Store) rank(query search.Query, sources Sources, indexes []*search.Index) (search.Ranking, vector.Closeness) {
 	if sources.Sense == nil {
 		return search.Search(query, indexes...), nil
 	}
 	deeper := query
-	deeper.Limit = max(query.Limit, meaning.Depth)
+	deeper.Limit = max(query.Limit, vector.Depth)
 	ranking := search.Search(deeper, indexes...)
 	hits := slices.DeleteFunc(ranking.Hits, func(hit search.Hit) bool {
 		if Label(hit.Label).Privacy() != api.P2 {
@@ -74,7 +74,7 @@ func (s *Store) rank(query search.Query, sources Sources, indexes []*search.Inde
 		entry, err := s.Load(hit.Ref)
 		return err == nil && sources.Spurious(ranking, entry) // An error comes up again when the hit is read.
 	})
-	var closeness meaning.Closeness
+	var closeness vector.Closeness
 	ranking.Hits, closeness = s.vectors.Fuse(hits, query, sources.Sense, s.index)
 	return ranking, closeness
 }

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/memory-system/api"
 )
 

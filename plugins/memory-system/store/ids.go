@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/digest"
-	"ganglion/internal/durable"
-	"ganglion/internal/jsontext"
+	"ganglion/kit/digest"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/jsontext"
 )
 
 // The id of a typed line or an imported memory is a hash of its text, so that it is the same each time that text is read.

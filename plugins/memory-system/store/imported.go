@@ -3,8 +3,8 @@ package store
 import (
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 )
 

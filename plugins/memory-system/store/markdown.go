@@ -13,8 +13,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/search"
+	"ganglion/kit/search"
+	"ganglion/kit/text/when"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -141,7 +141,7 @@ func unbullet(line string) string {
 // typedRecord is the owner's record for text that carries no data of ours. Its
 // time is the date in the file's name, or else when the file last changed.
 func typedRecord(idPrefix, text, origin string, file search.File, zone *time.Location) Record {
-	when := dates.InName(file.Name, zone, time.Unix(file.Modified/int64(time.Second), 0))
+	when := when.InName(file.Name, zone, time.Unix(file.Modified/int64(time.Second), 0))
 	record := Record{ID: fmt.Sprintf("%s%010x", idPrefix, xxhash.Sum64String(text)>>24), Text: text, Time: when, Type: api.Semantic, Privacy: api.P1, Origin: origin, Home: sdk.OwnerKey}
 	switch file.Name {
 	case hotFile(api.Preferences):

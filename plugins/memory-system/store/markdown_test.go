@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
-	"ganglion/internal/search"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/sdk/sdktest"
 )
 
 // awkward is text made of what the format itself uses.
@@ -20,7 +20,7 @@ var awkward = rapid.Custom(func(t *rapid.T) string {
 })
 
 func TestALineGivesBackItsRecordAndNoPartOfOneGivesAny(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		record := Record{ID: awkward.Draw(t, "id"), Text: awkward.Draw(t, "text"), Tags: []string{awkward.Draw(t, "tag")}, Time: time.Unix(1e9, 0).UTC(), Type: api.Semantic, Privacy: api.P1, Home: "user:x"}
 		line, err := encodeLine(record)
 		entries, flaws := decodeFile(search.File{Name: "daily/x.md"}, append(fileHeader("x"), line...), time.UTC)
@@ -35,7 +35,7 @@ func TestALineGivesBackItsRecordAndNoPartOfOneGivesAny(t *testing.T) {
 }
 
 func TestAnyFileParsesWithinItsBounds(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		content := append([]byte(awkward.Draw(t, "text")), rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")...)
 		entries, _ := decodeFile(search.File{Name: "x.md"}, content, time.UTC)
 		for _, entry := range entries {

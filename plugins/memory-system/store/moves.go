@@ -3,8 +3,8 @@ package store
 import (
 	"slices"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 )
 
 // piece is the bytes of a file that make one memory, or one line of anything else, trimmed of space.

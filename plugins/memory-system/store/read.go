@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 )

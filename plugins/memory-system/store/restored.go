@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 )
 

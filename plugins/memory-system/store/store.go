@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/digest"
-	"ganglion/internal/meaning"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/digest"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
+	"ganglion/kit/vector"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 )
@@ -28,7 +28,7 @@ type Store struct {
 	zone *time.Location
 
 	index       *search.Index
-	vectors     *meaning.Cache
+	vectors     *vector.Cache
 	sweep       sweeper
 	generation  search.File // The history file as we last saw it. Every writer appends to it.
 	workspace   *workspace
@@ -59,7 +59,7 @@ func Open(options Options) *Store {
 	s.Gate = search.NewGate(s.path(".lock"), s.refresh)
 	s.tombstones.path, s.covered.path, s.uses.path = s.path("tombstones.jsonl"), s.path("imported.jsonl"), s.path("uses.jsonl")
 	s.index = search.New(search.Options{Root: s.dir, Dir: s.path(".index"), Format: indexFormat, Parse: s.parse})
-	s.vectors = meaning.Open(s.path(".vectors"), options.Embedder)
+	s.vectors = vector.Open(s.path(".vectors"), options.Embedder)
 	return s
 }
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
-	"ganglion/internal/words"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 )
 
 // tombstone remembers that a text or an id was forgotten. Version 1 had a bare SHA256, which anyone could test a guess against.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/background"
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/job"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 )
 
@@ -83,7 +83,7 @@ func (s *Store) WriteInTurns(ctx context.Context, steps []Step) error {
 			return err
 		}
 		if len(steps) > 0 {
-			_ = background.Sleep(ctx, betweenTurns) // The next Write says if it has ended.
+			_ = job.Sleep(ctx, betweenTurns) // The next Write says if it has ended.
 		}
 	}
 	return s.compact(ctx)
@@ -120,7 +120,7 @@ func (s *Store) compact(ctx context.Context) error {
 			return err
 		}
 		if more {
-			_ = background.Sleep(ctx, betweenTurns)
+			_ = job.Sleep(ctx, betweenTurns)
 		}
 	}
 	return nil

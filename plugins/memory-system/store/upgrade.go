@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 )
 

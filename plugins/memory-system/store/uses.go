@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"filippo.io/age"
 
-	"ganglion/internal/durable"
+	"ganglion/kit/durable"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"

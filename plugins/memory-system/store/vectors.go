@@ -1,9 +1,9 @@
 package store
 
 import (
-	"ganglion/internal/meaning"
-	"ganglion/internal/redact"
-	"ganglion/internal/search"
+	"ganglion/kit/redact"
+	"ganglion/kit/search"
+	"ganglion/kit/vector"
 	"ganglion/plugins/memory-system/api"
 )
 
@@ -23,8 +23,8 @@ func (r Record) embedded() string {
 }
 
 // Corpus is the records that get vectors: the current ones, other than P0.
-func (s *Store) Corpus() meaning.Corpus {
-	return meaning.Corpus{
+func (s *Store) Corpus() vector.Corpus {
+	return vector.Corpus{
 		Gate: s.Gate, Index: s.index, Cache: s.vectors,
 		Wants: func(facets search.Facets) bool {
 			label := Label(facets.Label)

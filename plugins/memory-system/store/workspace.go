@@ -12,9 +12,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/erasure"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/erasure"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk/lang"
 )

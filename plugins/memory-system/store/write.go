@@ -8,8 +8,8 @@ import (
 
 	"filippo.io/age"
 
-	"ganglion/internal/durable"
-	"ganglion/internal/search"
+	"ganglion/kit/durable"
+	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"ganglion/internal/shell"
-	"ganglion/internal/words"
+	"ganglion/kit/run/shell"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func asks(command string, dirty bool) bool {
@@ -37,7 +38,7 @@ func TestAHardResetMattersOnlyOverUncommittedWork(t *testing.T) {
 
 func TestNoNeighbourHidesADeletion(t *testing.T) {
 	word := rapid.SampledFrom(strings.Fields(`git -C sudo env find xargs rm cd ssh sh -c eval push dd mv tee chmod -R curl '' "" x $X . ./ A=1`))
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		neighbour := strings.Join(rapid.SliceOfN(word, 1, 6).Draw(t, "words"), " ") + rapid.SampledFrom([]string{"; ", " && ", " | ", "\n"}).Draw(t, "joint")
 		if !asks(neighbour+"rm -r /home/me/photos", false) {
 			t.Fatal("it did not ask")

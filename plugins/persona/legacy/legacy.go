@@ -9,15 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/oldfiles"
-	"ganglion/internal/words"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/words"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 // File is an old file, read.
 type File struct {
-	*oldfiles.File
+	*importer.File
 	Answers []Answer
 	// Setup is not_started, in_progress or completed, if the file says.
 	Setup    string
@@ -56,7 +56,7 @@ var formats = []format{
 }
 
 func (f format) recognises(path, start string) bool {
-	if oldfiles.Named(path, f.file) && (f.folder == "" || oldfiles.Named(filepath.Dir(path), f.folder)) {
+	if importer.Named(path, f.file) && (f.folder == "" || importer.Named(filepath.Dir(path), f.folder)) {
 		return true
 	}
 	return f.keys != nil && !strings.EqualFold(filepath.Ext(path), ".md") && !slices.ContainsFunc(f.keys, func(key words.Pattern) bool { return !key.In(start) })
@@ -66,13 +66,13 @@ func (f format) recognises(path, start string) bool {
 func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (files []*File, err error) {
 	const setup = "bootstrap_state.json"
 	memory := filepath.Join(caller.Workspace, "memory")
-	paths, err := oldfiles.Find(in, []string{".json", ".jsonl"},
+	paths, err := importer.Find(in, []string{".json", ".jsonl"},
 		filepath.Join(caller.Workspace, "agents", caller.Agent, setup), filepath.Join(env.Root, "agents", caller.Agent, setup), filepath.Join(caller.Workspace, setup),
 		filepath.Join(memory, ".index", "memory.json"), filepath.Join(memory, "preferences.json"), filepath.Join(memory, "output_preferences.json"),
 		filepath.Join(memory, "behavior_patterns.json"), filepath.Join(memory, "emotions"), env.ConfigFile)
 	byFormat := make([][]*File, len(formats))
 	for _, path := range paths {
-		start := oldfiles.Peek(path)
+		start := importer.Peek(path)
 		at := slices.IndexFunc(formats, func(f format) bool {
 			if path == env.ConfigFile { // It may include the switches from another file.
 				return f.name == switchesFormat
@@ -82,7 +82,7 @@ func Read(in sdk.Import, env sdk.Env, caller sdk.Caller, zone *time.Location) (f
 		if at < 0 {
 			continue
 		}
-		opened, ok := oldfiles.Open(path, formats[at].name, caller.Lang)
+		opened, ok := importer.Open(path, formats[at].name, caller.Lang)
 		file := &File{File: opened, agent: caller.Agent, zone: zone}
 		if ok {
 			formats[at].read(file)

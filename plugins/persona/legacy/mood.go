@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/oldfiles"
+	"ganglion/kit/importer"
+	"ganglion/kit/text/when"
 	"ganglion/sdk/lang"
 )
 
@@ -25,7 +25,7 @@ type Mood struct {
 }
 
 func readMood(f *File) {
-	o, ok := oldfiles.Document[object](f.File)
+	o, ok := importer.Document[object](f.File)
 	if !ok {
 		return
 	}
@@ -42,7 +42,7 @@ func readMood(f *File) {
 	}
 	if text := o.take("lastUpdate"); text != "" {
 		var err error
-		if m.At, err = dates.Parse(text, f.zone); err != nil {
+		if m.At, err = when.Parse(text, f.zone); err != nil {
 			m.At = time.Time{}
 			f.Fail(f.lineOf("lastUpdate"), err)
 		}
@@ -69,7 +69,7 @@ func (f *File) number(o object, key string, most float64) *float64 {
 // readHistory only counts. Ganglion's history is of praise, complaints and commands, and none of the old events is one of those.
 func readHistory(f *File) {
 	counts := map[string]int{}
-	for line, moment := range oldfiles.Records[struct{ Event string }](f.File) {
+	for line, moment := range importer.Records[struct{ Event string }](f.File) {
 		if moment.Event == "" {
 			f.Leave(line, lang.T(`it has no "event"`, `缺少 "event"`))
 		} else {

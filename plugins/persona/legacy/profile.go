@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ganglion/internal/oldfiles"
+	"ganglion/kit/importer"
 	"ganglion/sdk/lang"
 )
 
@@ -30,11 +30,11 @@ func (f *File) answer(o object, question, key string) {
 
 func readSetup(f *File) {
 	folder := filepath.Dir(f.Path)
-	if agent := filepath.Base(folder); oldfiles.Named(filepath.Dir(folder), "agents") && !strings.EqualFold(agent, f.agent) {
+	if agent := filepath.Base(folder); importer.Named(filepath.Dir(folder), "agents") && !strings.EqualFold(agent, f.agent) {
 		f.Remark(lang.T("It is another agent's; import it with --agent %s.", "它属于另一个智能体，请加上 --agent %s 导入。", agent))
 		return
 	}
-	o, _ := oldfiles.Document[object](f.File) // It is empty, and reported, if it cannot be read.
+	o, _ := importer.Document[object](f.File) // It is empty, and reported, if it cannot be read.
 	if status := strings.ToLower(o.take("status")); slices.Contains([]string{"", "not_started", "in_progress", "completed"}, status) {
 		f.Setup = status
 	} else {
@@ -48,7 +48,7 @@ func readSetup(f *File) {
 
 // readIndex leaves boundaries, and any other preference, to memory-system.
 func readIndex(f *File) {
-	index, _ := oldfiles.Document[struct{ Preferences object }](f.File)
+	index, _ := importer.Document[struct{ Preferences object }](f.File)
 	for _, pair := range [][2]string{{"name", "agentName"}, {"role", "agentRole"}, {"user", "userName"}, {"style", "communicationStyle"}, {"approach", "problemApproach"}} {
 		f.answer(index.Preferences, pair[0], pair[1])
 	}
@@ -56,7 +56,7 @@ func readIndex(f *File) {
 
 // readPreferences reads both preferences.json and output_preferences.json.
 func readPreferences(f *File) {
-	o, _ := oldfiles.Document[object](f.File)
+	o, _ := importer.Document[object](f.File)
 	for _, pair := range [][2]string{{"style", "communicationStyle"}, {"style", "style"}, {"detail", "detailLevel"}, {"approach", "problemApproach"}} {
 		f.answer(o, pair[0], pair[1])
 	}
@@ -64,7 +64,7 @@ func readPreferences(f *File) {
 }
 
 func readBehaviour(f *File) {
-	if o, _ := oldfiles.Document[object](f.File); len(o) > 0 {
+	if o, _ := importer.Document[object](f.File); len(o) > 0 {
 		f.Remark(lang.T("No counterpart in Ganglion: the counts of %d kinds of action.", "Ganglion 中没有对应项：%d 种行为的计数。", len(o)))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"ganglion/internal/config"
+	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )

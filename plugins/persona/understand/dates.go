@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/dates"
-	"ganglion/internal/words"
+	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 )
 
 const (
@@ -136,7 +136,7 @@ func (f *finder) dates(now time.Time) {
 
 // times puts each time of day on the day named beside it, or else at its next occurrence.
 func (f *finder) times(now time.Time, days []found) {
-	for _, clock := range dates.Clocks(string(f.left)) {
+	for _, clock := range when.Clocks(string(f.left)) {
 		on, dated := midnight(now), false
 		for _, d := range days {
 			if d.to <= clock.From && gap.In(f.span.Folded[d.to:clock.From]) || clock.To <= d.from && gap.In(f.span.Folded[clock.To:d.from]) {

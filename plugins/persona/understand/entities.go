@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 )
 

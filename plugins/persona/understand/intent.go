@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/internal/words"
 	"ganglion/kit/linear"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/sdk/lang"
 )

@@ -1,6 +1,8 @@
 package understand
 
-import "ganglion/internal/words"
+import (
+	"ganglion/kit/text/words"
+)
 
 var (
 	felt = words.NewPattern(`(不错|没毛病|没得说|不赖|棒|厉害|优秀|完美|漂亮|给力|靠谱|聪明|牛|赞|满意|喜欢|开心|高兴|好用|有用|清楚|专业|贴心|到位|省心|神了|绝了|666|(?:真|很|太|挺|得|这么|非常|不|不太|不够)好|谢|❤|🎉|👍|😊|🙏` +

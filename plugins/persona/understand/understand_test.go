@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 // A Friday evening in Shanghai, when it is still the morning in UTC.
@@ -49,7 +50,7 @@ func TestEntities(t *testing.T) {
 
 func TestEveryDateThatIsReadExists(t *testing.T) {
 	pieces := rapid.SampledFrom(strings.Split("明天|下|周|月|日|号|点|半|天后|2|31|13|十|:|-|/| |next |monday|feb |pm|in |days|`|不|İ", "|"))
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		for _, entity := range Read(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "text"), ""), now).Entities {
 			if layout := map[string]string{"date": time.DateOnly, "time": time.RFC3339}[entity.Type]; layout != "" {
 				if _, err := time.Parse(layout, entity.Value); err != nil {

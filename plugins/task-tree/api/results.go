@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/proc"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -57,11 +57,11 @@ type Task struct {
 
 // Attempt is one try at a task, or one run of its check.
 type Attempt struct {
-	Time    time.Time     `json:"time"`
-	Script  string        `json:"script,omitempty"`
-	File    string        `json:"file,omitempty"`
-	Receipt *proc.Receipt `json:"receipt,omitempty"`
-	Check   *proc.Receipt `json:"check,omitempty"`
+	Time    time.Time    `json:"time"`
+	Script  string       `json:"script,omitempty"`
+	File    string       `json:"file,omitempty"`
+	Receipt *sdk.Receipt `json:"receipt,omitempty"`
+	Check   *sdk.Receipt `json:"check,omitempty"`
 	// Failure says what went wrong. It is empty for the attempt that closed the task.
 	Failure    string `json:"failure,omitempty"`
 	Reflection string `json:"reflection,omitempty"`
@@ -71,7 +71,7 @@ type Attempt struct {
 
 // Evidence is the output that decided the attempt.
 func (a Attempt) Evidence() string {
-	for _, receipt := range []*proc.Receipt{a.Check, a.Receipt} {
+	for _, receipt := range []*sdk.Receipt{a.Check, a.Receipt} {
 		if receipt != nil && receipt.Output != "" {
 			return receipt.Output
 		}
@@ -138,7 +138,7 @@ func (t Task) Render(language lang.Code) string {
 	}
 	for i, attempt := range t.Attempts {
 		lines = append(lines, lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure), attempt.Quote(), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
-		for _, receipt := range []*proc.Receipt{attempt.Receipt, attempt.Check} {
+		for _, receipt := range []*sdk.Receipt{attempt.Receipt, attempt.Check} {
 			if receipt != nil {
 				lines = append(lines, lang.T("`%s` exited with %d after %d ms", "`%s` 退出码 %d，用时 %d 毫秒", receipt.Command, receipt.ExitCode, receipt.DurationMS), lang.Plain(receipt.Output))
 			}

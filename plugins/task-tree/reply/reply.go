@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/internal/shell"
-	"ganglion/internal/words"
+	"ganglion/kit/run/shell"
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 

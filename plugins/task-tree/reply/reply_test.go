@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 func TestOneScriptHoweverItIsWrapped(t *testing.T) {
@@ -37,7 +38,7 @@ func TestSeveralParts(t *testing.T) {
 }
 
 func TestAnythingParses(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		piece := rapid.SampledFrom([]string{"<python>", "</python>", "<SH>", "<task>", "</task>", "<check>", "<after>9", "<error>", "<msg>", "<think>", "```", "```python", "\n", " ", "İ", "中", "x", "\xff"})
 		r := Parse(strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""))
 		for i, subtask := range r.Subtasks {

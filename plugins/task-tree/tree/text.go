@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ganglion/internal/words"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/api"
 )
 

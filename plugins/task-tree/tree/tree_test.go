@@ -9,6 +9,7 @@ import (
 
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
+	"ganglion/sdk/sdktest"
 )
 
 func TestAsPeopleTypeIt(t *testing.T) {
@@ -41,7 +42,7 @@ func randomTree(t *rapid.T) (tree *Tree, tasks []*Task) {
 }
 
 func TestTheFileReadsBack(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		tree, tasks := randomTree(t)
 		back, _ := Parse(tree.String(), 0)
 		for _, task := range tasks {
@@ -56,7 +57,7 @@ func TestTheFileReadsBack(t *testing.T) {
 }
 
 func TestACycleIsExactlyWhatCannotFinish(t *testing.T) {
-	hosttest.Property(t, func(t *rapid.T) {
+	sdktest.Property(t, func(t *rapid.T) {
 		tree, tasks := randomTree(t)
 		cycle := tree.Cycle(tree.Roots...)
 		for range tasks {

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ganglion/internal/adapter/dashboard"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+func (a *app) dashboard() *cobra.Command {
+	var port uint16
+	command := &cobra.Command{
+		Use:     "dashboard",
+		Short:   "Serve the dashboard on this machine, behind a token",
+		Example: "  ganglion dashboard\n  ganglion dashboard --port 7077 --agent work",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := a.serveDashboard(command.Context(), int(port)); err != nil {
+				return sdk.Explain(err, a.language)
+			}
+			return nil
+		},
+	}
+	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default any free one)")
+	return command
+}
+
+func (a *app) serveDashboard(ctx context.Context, port int) error {
+	caller, err := a.caller(dashboard.Via)
+	if err != nil {
+		return err
+	}
+	if !caller.OwnerInPrivate() {
+		return sdk.Fail(sdk.Denied, lang.T("the dashboard is for the owner", "仪表盘仅限主人使用"), lang.T("Run `ganglion dashboard` in a terminal.", "请在终端中运行 `ganglion dashboard`。"))
+	}
+	// A bad agent id is refused here. A bad config is not, since the health page explains it.
+	if _, err := a.host.Call(ctx, sdk.Request{Op: "plugins.list", Caller: caller, Input: json.RawMessage("{}")}); sdk.HasCode(err, sdk.InvalidInput) {
+		return err
+	}
+	workspace := func(agent string) (string, error) {
+		if agent == caller.Agent {
+			return caller.Workspace, nil
+		}
+		return a.options.OpenClaw.Workspace(agent)
+	}
+	caller.Lang = a.host.Language("") // Unless the config fixes one, the browser's is better than the terminal's.
+	server, err := dashboard.Listen(dashboard.Options{Host: a.host, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}, port)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		err = json.NewEncoder(a.Out).Encode(server)
+	} else {
+		_, err = fmt.Fprintln(a.Out, lang.T("Open %s\nWhoever has this address on this machine acts as you. Ctrl-C stops it.", "请打开 %s\n本机上拿到这个地址的人都能以你的身份操作。按 Ctrl-C 停止。", server.URL).In(a.language))
+	}
+	if err != nil {
+		return err
+	}
+	return server.Serve(ctx)
+}

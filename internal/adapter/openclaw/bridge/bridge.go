@@ -1,0 +1,163 @@
+// Package bridge serves OpenClaw's entry: JSON-RPC 2.0, one object a line, in both directions.
+//
+// The entry sends "start" and waits for its answer; then "call", "tool",
+// "approval", "dashboard" and "ping". We send "complete", "run_agent", "send"
+// and "exec_policy". Either side may send the notification "cancel" with the
+// id of a request of its own.
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"sync"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"ganglion/internal/adapter/openclaw/tools"
+	"ganglion/internal/host"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// applicationError is the JSON-RPC code of an error whose data is an sdk.Error.
+const applicationError = 1
+
+type startParams struct {
+	OpenClawVersion string          `json:"openclaw_version"`
+	OpenClaw        json.RawMessage `json:"openclaw"` // The live config, in the shape of openclaw.json.
+	Resident        bool            `json:"resident"`
+}
+
+type toolParams struct {
+	Tool      string          `json:"tool"`
+	Caller    sdk.Caller      `json:"caller"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+type cancelParams struct {
+	ID jsonrpc2.ID `json:"id"`
+}
+
+type bridge struct {
+	options host.Options
+
+	mu      sync.Mutex
+	host    *host.Host
+	running map[jsonrpc2.ID]context.CancelFunc
+}
+
+type stdio struct {
+	io.ReadCloser
+	io.Writer
+}
+
+// Serve runs until the input ends, as it does when OpenClaw dies.
+func Serve(ctx context.Context, options host.Options, in io.ReadCloser, out io.Writer) {
+	ctx, cancel := context.WithCancel(ctx)
+	b := &bridge{options: options, running: map[jsonrpc2.ID]context.CancelFunc{}}
+	conn := jsonrpc2.NewConn(ctx, jsonrpc2.NewPlainObjectStream(stdio{in, out}), b, jsonrpc2.SetLogger(log.New(options.Log, "", 0)))
+	select {
+	case <-conn.DisconnectNotify():
+	case <-ctx.Done():
+	}
+	cancel()
+	if h := b.started(); h != nil {
+		h.Close()
+	}
+}
+
+// Handle runs on the reading goroutine, so a request is on record before its cancellation can arrive.
+func (b *bridge) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if request.Notif {
+		var params cancelParams
+		if request.Method == "cancel" && decode(request, &params) == nil && b.running[params.ID] != nil {
+			b.running[params.ID]()
+		}
+		return
+	}
+	callCtx, cancel := context.WithCancel(ctx)
+	b.running[request.ID] = cancel
+	go func() {
+		defer cancel()
+		result, err := b.answer(callCtx, conn, request)
+		b.mu.Lock()
+		delete(b.running, request.ID)
+		b.mu.Unlock()
+		// A reply fails only when the entry is gone, which ends Serve.
+		if err != nil {
+			failure := &jsonrpc2.Error{Code: applicationError, Message: err.Error()}
+			failure.SetError(sdk.Explain(err, lang.English))
+			_ = conn.ReplyWithError(ctx, request.ID, failure)
+			return
+		}
+		_ = conn.Reply(ctx, request.ID, result)
+	}()
+}
+
+func (b *bridge) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
+	h := b.started()
+	switch {
+	case request.Method == "ping":
+		return sdk.None{}, nil
+	case request.Method == "start" && h == nil:
+		return sdk.None{}, b.start(ctx, conn, request)
+	case request.Method == "call" && h != nil:
+		var call sdk.Request
+		if err := decode(request, &call); err != nil {
+			return nil, err
+		}
+		return h.Call(ctx, call)
+	case request.Method == "dashboard" && h != nil:
+		var params webRequest
+		if err := decode(request, &params); err != nil {
+			return nil, err
+		}
+		return b.serveDashboard(ctx, h, params)
+	case (request.Method == "tool" || request.Method == "approval") && h != nil:
+		var params toolParams
+		if err := decode(request, &params); err != nil {
+			return nil, err
+		}
+		if request.Method == "approval" {
+			return tools.Approval(ctx, h, params.Tool, params.Caller, params.Arguments), nil
+		}
+		return tools.Invoke(ctx, h, params.Tool, params.Caller, params.Arguments)
+	}
+	return nil, fmt.Errorf("unexpected request %q", request.Method)
+}
+
+func (b *bridge) start(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) error {
+	var params startParams
+	if err := decode(request, &params); err != nil {
+		return err
+	}
+	options := b.options
+	options.OpenClawVersion, options.Inside, options.Resident = params.OpenClawVersion, &gateway{conn: conn}, params.Resident
+	if err := json.Unmarshal(params.OpenClaw, &options.OpenClaw); err != nil {
+		return err
+	}
+	h := host.New(ctx, options)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.host = h
+	return nil
+}
+
+func (b *bridge) started() *host.Host {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.host
+}
+
+func decode(request *jsonrpc2.Request, params any) error {
+	if request.Params == nil {
+		return errors.New(request.Method + " has no params")
+	}
+	return json.Unmarshal(*request.Params, params)
+}

@@ -1,0 +1,87 @@
+package setup
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"ganglion/kit/config"
+)
+
+// door is who may send a channel, or one account of it, a direct message.
+type door struct {
+	Enabled   *bool             `json:"enabled"`
+	Policy    string            `json:"dmPolicy"`
+	AllowFrom []json.RawMessage `json:"allowFrom"`
+	Accounts  map[string]door   `json:"accounts"`
+}
+
+// channels gives the chat channels that are on.
+func channels(c config.OpenClaw) map[string]door {
+	doors := map[string]door{}
+	for name, section := range c.ChatChannels() {
+		var d door
+		_ = json.Unmarshal(section, &d) // What cannot be read counts as open.
+		doors[name] = d
+	}
+	return doors
+}
+
+// listedSenders are the people whom the channels admit by name, as CHANNEL:ID. One of them is likely the owner.
+func listedSenders(c config.OpenClaw) (senders []string) {
+	doors := channels(c)
+	for _, name := range slices.Sorted(maps.Keys(doors)) {
+		for _, id := range config.Texts(doors[name].AllowFrom) {
+			if id != "*" {
+				senders = append(senders, name+":"+strings.TrimPrefix(id, name+":"))
+			}
+		}
+	}
+	return senders
+}
+
+func (d door) admitsStrangers(c config.OpenClaw, channel string) bool {
+	if d.Policy == "disabled" && len(d.Accounts) == 0 || isOff(d.Enabled) {
+		return false
+	}
+	for _, account := range d.Accounts {
+		if account.Policy == "" {
+			account.Policy = d.Policy
+		}
+		if account.admitsStrangers(c, channel) {
+			return true
+		}
+	}
+	// Pairing, the default, admits people whom the config does not name.
+	return d.Policy != "allowlist" && len(d.Accounts) == 0 ||
+		slices.ContainsFunc(config.Texts(d.AllowFrom), func(id string) bool { return !c.IsOwner(channel, strings.TrimPrefix(id, channel+":")) })
+}
+
+func hasOneSession(c config.OpenClaw) bool {
+	return c.Session.DMScope == "" || c.Session.DMScope == "main"
+}
+
+// sharesSession reports whether someone else's direct messages could land in the owner's session.
+func sharesSession(c config.OpenClaw) bool {
+	for name, d := range channels(c) {
+		if hasOneSession(c) && d.admitsStrangers(c, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasOwner(c config.OpenClaw) bool {
+	return slices.ContainsFunc(c.Owners(), func(owner string) bool { return owner != "*" })
+}
+
+// hasOwnerRoute follows ownerAddress in entry/owner.js.
+func hasOwnerRoute(c config.OpenClaw) bool {
+	doors := channels(c)
+	return slices.ContainsFunc(c.Owners(), func(owner string) bool {
+		channel, id, named := strings.Cut(owner, ":")
+		_, on := doors[strings.ToLower(channel)]
+		return named && on && id != "*" || !named && len(doors) == 1 && owner != "*"
+	})
+}

@@ -1,0 +1,32 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFollow(t *testing.T) {
+	files := map[string]string{
+		"check.sh": "# make sure\nsh build.sh && sh ci/all.sh", "build.sh": "cc app.c", "ci/all.sh": `sh "$(dirname "$0")/unit.sh"; sh check.sh`, "ci/unit.sh": "pytest",
+		"sub/Makefile": "include rules.mk", "sub/rules.mk": "t:\n\tgo test", "package.json": `{"scripts": {"test": "jest"}}`,
+		"run_tests.py": "import unittest", "app.py": "import unittest",
+	}
+	folder := Folder{Has: func(name string) bool { return files[name] != "" }, Read: func(name string) string { return files[name] }}
+	for line, want := range map[string][2]string{
+		"sh check.sh":                                     {"check.sh ci/unit.sh ci/all.sh", "**/test_*.py"},
+		"nice -n 5 timeout -k 1 60 sh build.sh":           {"build.sh", ""},
+		"/usr/bin/env -u X A=1 taskset -c 0,1 ./build.sh": {"build.sh", ""},
+		"sudo -u ci uv run --with x python3 app.py":       {"app.py", ""},
+		"make -C sub t":                                   {"sub/Makefile sub/rules.mk", "**/*_test.go"},
+		"cd sub && make t":                                {"sub/Makefile sub/rules.mk", "**/*_test.go"},
+		"npm test":                                        {"package.json", "**/*.{test,spec}.*"},
+		"python3 run_tests.py":                            {"run_tests.py", "**/test_*.py"},
+		"python3 app.py":                                  {"app.py", ""},
+	} {
+		names, globs := folder.Follow(line)
+		if got := [2]string{strings.Join(names, " "), append(slices.Clone(globs), "")[0]}; got != want {
+			t.Errorf("%s gives %q", line, got)
+		}
+	}
+}

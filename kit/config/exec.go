@@ -1,0 +1,64 @@
+package config
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"ganglion/kit/text/words"
+)
+
+type toolPolicy struct {
+	Profile   string   `json:"profile"`
+	Allow     []string `json:"allow"`
+	AlsoAllow []string `json:"alsoAllow"`
+	Deny      []string `json:"deny"`
+	Exec      struct {
+		Mode     string `json:"mode"`
+		Security string `json:"security"`
+		Ask      string `json:"ask"`
+		Host     string `json:"host"`
+	} `json:"exec"`
+}
+
+func namesExec(patterns []string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.ToLower(strings.TrimSpace(pattern))
+		matches, _ := path.Match(pattern, "exec") // A bad pattern matches nothing.
+		return matches || pattern == "bash" || pattern == "group:runtime"
+	})
+}
+
+// ExecLimit names the setting that keeps an agent's exec tool from running any command on this machine, or is "".
+func (c OpenClaw) ExecLimit(agentID, session string) string {
+	agent := c.Agents.Entries[agentID]
+	own, shared := agent.Tools, c.Tools
+	for _, policy := range []toolPolicy{own, shared} {
+		if namesExec(policy.Deny) {
+			return "tools.deny"
+		}
+		if len(policy.Allow) > 0 && !namesExec(policy.Allow) {
+			return "tools.allow"
+		}
+	}
+	if profile := cmp.Or(own.Profile, shared.Profile); (profile == "minimal" || profile == "messaging") && !namesExec(slices.Concat(own.AlsoAllow, shared.AlsoAllow)) {
+		return "tools.profile: " + profile
+	}
+	sandbox := cmp.Or(agent.Sandbox.Mode, c.Agents.Defaults.Sandbox.Mode)
+	if sandbox == "non-main" && session == "agent:"+agentID+":main" {
+		sandbox = "off"
+	}
+	for _, setting := range []struct{ key, value, free string }{
+		{"sandbox.mode", sandbox, "off"},
+		{"tools.exec.mode", cmp.Or(own.Exec.Mode, shared.Exec.Mode), "full"},
+		{"tools.exec.security", cmp.Or(own.Exec.Security, shared.Exec.Security), "full"},
+		{"tools.exec.ask", cmp.Or(own.Exec.Ask, shared.Exec.Ask), "off"},
+		{"tools.exec.host", cmp.Or(own.Exec.Host, shared.Exec.Host), "auto gateway"},
+	} {
+		if setting.value != "" && !words.Among(setting.free, setting.value) {
+			return setting.key + ": " + setting.value
+		}
+	}
+	return ""
+}

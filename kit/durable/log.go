@@ -1,0 +1,39 @@
+package durable
+
+import "context"
+
+// A Log is a file with one JSON value to a line. Any number of processes may read and add to it at once.
+type Log[T any] struct {
+	Path string
+	// Lock is the lock file's path. By default it is LockName beside Path.
+	Lock string
+	// MaxBytes, if set, is the size past which the older half is dropped.
+	MaxBytes int
+}
+
+// Read gives the entries, oldest first. It passes over a line that a crash tore; DamageIn finds those.
+func (l Log[T]) Read() ([]T, error) { return ReadLines[T](l.Path) }
+
+// Append adds entries. They are on disk when it returns.
+func (l Log[T]) Append(ctx context.Context, entries ...T) error {
+	return WithLock(ctx, lockFor(l.Path, l.Lock), func() error {
+		if l.MaxBytes > 0 {
+			return AppendBounded(l.Path, l.MaxBytes, entries...)
+		}
+		return AppendLines(l.Path, entries...)
+	})
+}
+
+// Rewrite locks, reads, and writes the entries that change gives. Torn lines are dropped. If change fails, nothing is written.
+func (l Log[T]) Rewrite(ctx context.Context, change func([]T) ([]T, error)) error {
+	return WithLock(ctx, lockFor(l.Path, l.Lock), func() error {
+		entries, err := l.Read()
+		if err != nil {
+			return err
+		}
+		if entries, err = change(entries); err != nil {
+			return err
+		}
+		return WriteLines(l.Path, entries)
+	})
+}

@@ -1,0 +1,89 @@
+// Package local runs commands on this machine, each as a tree of processes that ends together.
+package local
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"ganglion/internal/proc"
+	"ganglion/kit/run"
+	"ganglion/sdk"
+)
+
+const (
+	tailBytes = 4 << 10
+	// pipeGrace bounds the wait for output that a command's leftover children hold open.
+	pipeGrace = 200 * time.Millisecond
+)
+
+// Runner is Run as a run.Runner.
+type Runner struct{}
+
+// Run implements run.Runner.
+func (Runner) Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
+	return Run(ctx, command)
+}
+
+// Run is for a tool that can only run here, such as git. Give a user's command to a run.Runner.
+func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
+	receipt := sdk.Receipt{Command: command.Shell, ExitCode: -1}
+	if len(command.Args) > 0 {
+		receipt.Command = strings.Join(command.Args, " ")
+	}
+	output := run.NewTail(tailBytes)
+	cmd := prepare(command, output)
+	limited := ctx
+	if command.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, command.Timeout)
+		defer cancel()
+	}
+	started := time.Now()
+	killTree, err := proc.StartTree(cmd)
+	if err != nil {
+		return receipt, err
+	}
+	killTree = sync.OnceFunc(killTree)
+	defer killTree()
+	cancelKill := context.AfterFunc(limited, killTree)
+	err = cmd.Wait()
+	wasKilled := !cancelKill()
+	receipt.TimedOut = wasKilled && ctx.Err() == nil
+	receipt.DurationMS = time.Since(started).Milliseconds()
+	receipt.Output = run.Decode(string(output.Bytes()), command.Encoding)
+	if cmd.ProcessState == nil {
+		return receipt, errors.Join(err, ctx.Err())
+	}
+	if !receipt.TimedOut {
+		receipt.ExitCode = cmd.ProcessState.ExitCode()
+	}
+	return receipt, ctx.Err()
+}
+
+func prepare(command run.Command, output io.Writer) *exec.Cmd {
+	cmd := proc.ShellCommand(command.Shell)
+	if len(command.Args) > 0 {
+		cmd = exec.Command(command.Args[0], command.Args[1:]...)
+	}
+	cmd.Dir = command.Dir
+	cmd.Env = command.Env
+	cmd.WaitDelay = pipeGrace
+	cmd.Stdout = alsoTo(output, command.Stdout)
+	cmd.Stderr = alsoTo(output, command.Stderr)
+	if command.Stdin != "" {
+		cmd.Stdin = strings.NewReader(command.Stdin)
+	}
+	return cmd
+}
+
+func alsoTo(output, other io.Writer) io.Writer {
+	if other == nil {
+		return output
+	}
+	return io.MultiWriter(output, other)
+}

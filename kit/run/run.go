@@ -1,0 +1,40 @@
+// Package run says what a command is and what comes of it. A Runner decides where it runs: see local and sandbox.
+package run
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"ganglion/kit/redact"
+	"ganglion/sdk"
+)
+
+// A Runner runs one command and waits for it. It ends the command and all that it started on a timeout, when ctx ends,
+// and when this process dies. The error is nil whenever the command ran and ctx did not end; the receipt says how it went.
+type Runner interface {
+	Run(ctx context.Context, command Command) (sdk.Receipt, error)
+}
+
+// Command is something to run: a line for the system's shell, or else Args.
+type Command struct {
+	Shell   string
+	Args    []string
+	Dir     string
+	Env     []string // Nil inherits ours.
+	Stdin   string
+	Stdout  io.Writer // Also gets the standard output, if set.
+	Stderr  io.Writer
+	Timeout time.Duration
+	// Encoding is that of the output, for the receipt. See Decode.
+	Encoding string
+}
+
+// ForStorage removes a receipt's secrets, and all but the last characters of its output.
+// given are the secrets that the command had from elsewhere.
+func ForStorage(receipt sdk.Receipt, characters int, given ...string) sdk.Receipt {
+	secrets := append(redact.Values(receipt.Command), given...)
+	receipt.Output = Last(redact.Echoes(receipt.Output, secrets), characters)
+	receipt.Command = redact.Secrets(receipt.Command)
+	return receipt
+}

@@ -1,0 +1,74 @@
+package sdktest
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"testing"
+
+	"ganglion/internal/host"
+	"ganglion/sdk"
+)
+
+// Gateway stands where OpenClaw's entry does: a scripted model, and a chat that keeps what it is sent. The e2e suite has the real one.
+type Gateway struct {
+	// Model answers both kinds of call; a completion has no Dir.
+	Model  func(sdk.AgentTurn) (sdk.ModelReply, error)
+	Policy host.ExecPolicy
+
+	mu      sync.Mutex
+	sent    []string
+	sendErr error
+}
+
+// InGateway starts a host as the Gateway does.
+func InGateway(t testing.TB, root, section string) (*Rig, *Gateway) {
+	options, gateway := Options(root, section), &Gateway{}
+	options.Inside, options.Resident = gateway, true
+	return Open(t, options), gateway
+}
+
+// Tick is one beat of the Gateway's clock.
+func (r *Rig) Tick() {
+	r.T.Helper()
+	Must(r, sdk.Op[sdk.None, sdk.None]{Name: "event.tick"}, sdk.Caller{Owner: true, Audience: sdk.Background, Workspace: r.Root + "/workspace"}, sdk.None{})
+}
+
+// Complete implements host.OpenClaw.
+func (g *Gateway) Complete(_ context.Context, _ sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
+	return g.Model(sdk.AgentTurn{Prompt: in.System + "\n\n" + in.Prompt})
+}
+
+// RunAgent implements host.OpenClaw.
+func (g *Gateway) RunAgent(_ context.Context, _ sdk.Caller, in sdk.AgentTurn) (sdk.ModelReply, error) {
+	return g.Model(in)
+}
+
+// ExecPolicy implements host.OpenClaw.
+func (g *Gateway) ExecPolicy(context.Context, sdk.Caller) (host.ExecPolicy, error) {
+	return g.Policy, nil
+}
+
+// Send implements host.OpenClaw.
+func (g *Gateway) Send(_ context.Context, _ sdk.Caller, text string) (bool, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.sendErr == nil {
+		g.sent = append(g.sent, text)
+	}
+	return g.sendErr == nil, g.sendErr
+}
+
+// FailSends makes the chat fail, until it is called with nil.
+func (g *Gateway) FailSends(err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sendErr = err
+}
+
+// Sent is what the owner has been sent.
+func (g *Gateway) Sent() []string {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.Clone(g.sent)
+}
