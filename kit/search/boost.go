@@ -36,8 +36,11 @@ func (r *ranker) boost(row row, slot slot, doc int) float32 {
 }
 
 // nearness is 1 within a period that the query names, and less in the days after.
-func (r *ranker) nearness(minute uint32) (near float32) {
+func (r *ranker) nearness(minute uint32, hasWords bool) (near float32) {
 	for _, p := range r.periods {
+		if p.needsWords && !hasWords {
+			continue
+		}
 		if minute >= p.from && minute < p.to {
 			return 1
 		}

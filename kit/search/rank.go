@@ -227,7 +227,7 @@ func (r *ranker) collect(x *Index, s *segment) {
 			continue
 		}
 		row := s.row(doc)
-		if near := r.nearness(row.uint32(rowMinute)); near > 0 {
+		if near := r.nearness(row.uint32(rowMinute), score > 0); near > 0 {
 			score = (score + near) * (1 + (periodBoost-1)*near)
 		}
 		if score*slot.weight*mostBoost <= r.floor {

@@ -81,5 +81,5 @@ type Reasons struct {
 // ReasonsFor says which of the ranker's boosts a document with this speaker and place got.
 func (r Ranking) ReasonsFor(speaker string, ref Ref) Reasons {
 	_, named := r.spread[nameTerm(r.cutter.Cut(nil, speaker))]
-	return Reasons{Speaker: named, Period: (&ranker{periods: r.periods}).nearness(minuteOf(ref.Time)) > 0}
+	return Reasons{Speaker: named, Period: (&ranker{periods: r.periods}).nearness(minuteOf(ref.Time), true) > 0}
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"ganglion/kit/redact"
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/book"
@@ -131,11 +132,6 @@ func describeLesson(note api.Note) string {
 	return strings.TrimSpace(strings.Join(append(parts, oneLine(note.Lesson, 200)), " "))
 }
 
-var correction = words.NewPattern(`^(?:(?:不对|错了|不是这样的?|不是的?|你?搞错了|你?弄错了|不行)[,。!\s]+(?:你|这里|这个项目|我们)?((?:应该|应当|要|得|必须|请|改)(?:使?用|先|改|是|在|加).+|(?:不要|别|不能)用.+)` +
-	`|((?:不要|别)再?用[^,]+,\s*(?:要|改|请|应该)?用.+)` +
-	`|(?:no|nope|wrong|that's wrong|that's not right|not like that)[,.!:]+\s*((?:(?:you|we) (?:should|must|need to|have to)|(?:please |always |never |don't |we )?use) .+)` +
-	`|((?:don't|do not|never) use .+[,;] *use .+|use \S+ instead of \S+))$`)
-
 // onMessage starts a turn, and keeps a correction as a lesson on the task before it.
 func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
 	if message.DryRun || caller.FromModel() {
@@ -145,12 +141,8 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 		if err := w.endTurn(ctx); err != nil {
 			return err
 		}
-		said, ok := words.Span{}, false
-		if len(message.Text) <= 600 && !strings.ContainsAny(message.Text, "?？") {
-			said, ok = correction.Group(words.NewSpan(message.Text))
-		}
-		if ok {
-			return s.learn(ctx, w, strings.TrimRight(said.Typed, "。.!！"))
+		if lesson, ok := speech.Instruction(message.Text); ok {
+			return s.learn(ctx, w, lesson)
 		}
 		// After "go on", the task is still the one before.
 		if first, _, _ := strings.Cut(message.Text, "\n"); words.HasSubstance(first) {
@@ -162,7 +154,7 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 
 // correct takes a correction that another plugin heard, unless onMessage will keep a tidier one.
 func (s *service) correct(ctx context.Context, caller sdk.Caller, in api.CorrectionInput) (none sdk.None, _ error) {
-	if _, known := correction.Group(words.NewSpan(in.Text)); known || !words.HasSubstance(in.Text) {
+	if _, known := speech.Instruction(in.Text); known || !words.HasSubstance(in.Text) {
 		return none, nil
 	}
 	return none, s.watching(caller, func(w *watch) error {

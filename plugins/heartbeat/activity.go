@@ -14,6 +14,7 @@ import (
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
 	"ganglion/kit/run/command"
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
@@ -143,10 +144,8 @@ func (b *beat) watchable() bool {
 func hashOf(text string) string { return fmt.Sprintf("%012x", xxhash.Sum64String(text)>>16) }
 
 var (
-	correction = words.NewPattern(`^(?:不对|错了|不是这样|不是这个|你?[搞弄理解]+错了|我说的是|我不是说|(?:no|nope)[,.!] |wrong\b|that'?s (?:wrong|not (?:right|what))|that is (?:wrong|not)|i (?:said|meant|told you)\b)`)
-	question   = words.NewPattern(`\?$|[吗呢][\s。!]*$|怎么|如何|为什么|是什么|多少|哪[里个些儿]|^(?:how|what|why|where|when|which|who)\b`)
-	skillFile  = words.NewPattern(`[^\s"']*[/\\]SKILL\.md\b`)
-	wordsOnly  = words.NewPattern(`[\s\pP]+`)
+	skillFile = words.NewPattern(`[^\s"']*[/\\]SKILL\.md\b`)
+	wordsOnly = words.NewPattern(`[\s\pP]+`)
 )
 
 func (b *beat) onHeard(message sdk.Message) (none sdk.None, err error) {
@@ -158,20 +157,20 @@ func (b *beat) onHeard(message sdk.Message) (none sdk.None, err error) {
 
 func (b *beat) noteMessage(text string) error {
 	const longestQuestion = 600
-	folded := words.Fold(lang.Clip(text, longestQuestion))
 	b.count(func(t *tally) {
-		if t.Turns++; correction.In(folded) {
+		t.Turns++
+		if speech.IsCorrection(text) {
 			t.Corrections++
 		}
 	})
-	if len(text) > longestQuestion || !question.In(folded) || !words.HasSubstance(text) {
+	if len(text) > longestQuestion || !speech.IsQuestion(text) || !words.HasSubstance(text) {
 		return nil
 	}
 	ring, err := b.keys.Ensure(b.ctx)
 	if err != nil {
 		return err
 	}
-	hash := ring.Sum(hashOf(wordsOnly().ReplaceAllString(folded, "")))
+	hash := ring.Sum(hashOf(wordsOnly().ReplaceAllString(words.Fold(text), "")))
 	b.note(event{Question: hash})
 	b.watch(func(a *activity) {
 		if len(a.questions) >= maxQuestions {

@@ -82,17 +82,11 @@ func isPreference(kind facts.Kind) bool { return kind == facts.Standing || kind 
 
 // keepDue stores the caller's points that are due, and only then lets them go. If the store is busy they wait for the next turn.
 func (v *visit) keepDue(also ...store.Record) error {
-	days := map[string][]string{}
-	for _, p := range v.conversation().Points {
-		if p.Due && p.Kind != 0 && !isPreference(p.Kind) {
-			days[p.Text] = v.datesIn(p.Text)
-		}
-	}
 	v.patience = unaskedPatience
 	_, err := within(v, (*store.Store).Write, func(v *visit, none sdk.None) (sdk.None, error) {
-		// They are read again inside, where a forget cannot come between.
+		// They are read inside, where a forget cannot come between.
 		due := slices.DeleteFunc(v.conversation().Points, func(p point) bool { return !p.Due })
-		if err := v.keepUnasked(append(v.recordsOf(due, days), also...)); err != nil {
+		if err := v.keepUnasked(append(v.recordsOf(due), also...)); err != nil {
 			return none, err
 		}
 		return none, v.updateConversation(func(state *conversation) {
@@ -105,7 +99,7 @@ func (v *visit) keepDue(also ...store.Record) error {
 	return err
 }
 
-func (v *visit) recordsOf(due []point, days map[string][]string) (records []store.Record) {
+func (v *visit) recordsOf(due []point) (records []store.Record) {
 	sessions := map[string][]point{}
 	for _, p := range due {
 		if p.Kind == 0 {
@@ -113,7 +107,9 @@ func (v *visit) recordsOf(due []point, days map[string][]string) (records []stor
 			continue
 		}
 		record := v.recordOf(p.Kind, p.Text, store.OriginAuto)
-		record.Tags = append(record.Tags, days[p.Text]...)
+		if !isPreference(p.Kind) {
+			record.Tags = append(record.Tags, v.datesIn(p.Text)...)
+		}
 		records = append(records, record)
 	}
 	for _, points := range sessions {
@@ -202,7 +198,7 @@ func (c *conversation) end(session string) {
 
 // worth ranks statements above questions, and the longer of each first.
 func (p point) worth() int {
-	if facts.Asks(p.Text) {
+	if speech.IsQuestion(p.Text) {
 		return utf8.RuneCountInString(p.Text)
 	}
 	return pointLength + utf8.RuneCountInString(p.Text)
@@ -231,7 +227,7 @@ func (s *service) onSessionEnd(ctx context.Context, caller sdk.Caller, end sdk.S
 
 // summarize quotes the fullest statements, and then questions, in their order. A lone question makes no summary.
 func summarize(points []point, language lang.Code) string {
-	if len(points) == 0 || len(points) == 1 && facts.Asks(points[0].Text) {
+	if len(points) == 0 || len(points) == 1 && speech.IsQuestion(points[0].Text) {
 		return ""
 	}
 	best := slices.SortedStableFunc(slices.Values(points), func(a, b point) int { return b.worth() - a.worth() })

@@ -10,7 +10,6 @@ import (
 	"ganglion/kit/vector"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/store"
-	persona "ganglion/plugins/persona/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -39,7 +38,7 @@ func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:     "memory-system",
 		Groups: map[string]string{"memory": "The user's lasting memory"},
-		Calls:  []string{sdk.Progress.Name, sdk.Embed.Name, persona.Entities.Name, sdk.Erase.Name},
+		Calls:  []string{sdk.Progress.Name, sdk.Embed.Name, sdk.Erase.Name},
 		Start:  start,
 		Slash:  slashCommands,
 		Data:   []string{"ganglion/agents/{agent}/memory"},
@@ -54,7 +53,7 @@ func New() sdk.Plugin {
 			reads(api.ListPreferences, (*visit).preferences),
 			reads(api.Longterm, (*visit).longterm),
 			reads(api.Overview, (*visit).overview),
-			visits(api.Correct, (*visit).correctDated),
+			writes(api.Correct, (*visit).correct),
 			writes(api.Share, (*visit).share),
 			writes(api.Forget, (*visit).forget),
 			writes(api.Topics, (*visit).topics),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ganglion/kit/search"
+	"ganglion/kit/text/speech"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/facts"
 	"ganglion/plugins/memory-system/store"
@@ -96,7 +97,7 @@ func (r recollection) barFor(message string) func(hit) (strength, closeness floa
 	personal := facts.IsPersonal(message)
 	looksBack := r.ranking.NamesSpeaker || personal && facts.LooksBack(message)
 	bar := impersonalBar
-	if personal && facts.Asks(message) {
+	if personal && speech.IsQuestion(message) {
 		bar = questionBar
 	} else if personal || looksBack {
 		bar = personalBar

@@ -24,7 +24,7 @@ func (v *visit) currentByID(id string) (store.Entry, error) {
 	return entry, err
 }
 
-func (v *visit) correct(in correction) (api.Changed, error) {
+func (v *visit) correct(in api.CorrectInput) (api.Changed, error) {
 	old, err := v.currentByID(in.ID)
 	if err == nil {
 		err = v.mayKeep()
@@ -34,8 +34,9 @@ func (v *visit) correct(in correction) (api.Changed, error) {
 	}
 	record := old.Record
 	record.Text, record.Unconfirmed = in.Text, !v.confirmed(in.Text, old.Record)
-	if in.redates {
-		record.Tags = withDays(record.Tags, in.days)
+	// The old days stay where the new text names them in the same words: 明天 is still the day after it was first said.
+	if days := v.datesIn(in.Text); len(days) == 0 || !slices.Equal(days, v.datesIn(old.Text)) {
+		record.Tags = withDays(record.Tags, days)
 	}
 	if err := tidy(&record); err != nil {
 		return api.Changed{}, err

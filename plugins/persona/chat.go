@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/persona/api"
@@ -38,18 +39,12 @@ var phrases = []struct {
 		func(c Config) bool { return c.Output.Enabled }, func(c *call) (sdk.Renderer, error) { return c.listReceipts(api.ReceiptsInput{Limit: listedInChat}) }},
 }
 
-func (c *call) analyze(in api.AnalyzeInput) (api.Analysis, error) { return c.read(in, understand.Read) }
-
-func (c *call) entities(in api.AnalyzeInput) (api.Analysis, error) {
-	return c.read(in, understand.Entities)
-}
-
-func (c *call) read(in api.AnalyzeInput, with func(string, time.Time) api.Analysis) (api.Analysis, error) {
+func (c *call) analyze(in api.AnalyzeInput) (api.Analysis, error) {
 	if !c.config.Input.Enabled {
 		return api.Analysis{}, off("input")
 	}
 	err := c.setClock(in.Now)
-	return with(in.Text, c.now), err
+	return understand.Read(in.Text, c.now), err
 }
 
 func (c *call) onMessage(message sdk.Message) (sdk.Verdict, error) {
@@ -99,7 +94,10 @@ func (c *call) react(text string) error {
 	case api.Complaint:
 		return c.feel(mood.Complaint)
 	case api.Correction:
-		if understand.Contradicts(text) && utf8.RuneCountInString(text) <= longestCorrection {
+		if !speech.IsCorrection(text) { // The classifier alone is not sure enough to act on.
+			return nil
+		}
+		if utf8.RuneCountInString(text) <= longestCorrection {
 			_, _ = notes.Correction.Call(c.ctx, c.host, c.caller, notes.CorrectionInput{Text: text}) // Notes may be off.
 		}
 		return c.feel(mood.Correction)
@@ -118,7 +116,7 @@ func (c *call) onPrompt(prompt sdk.Prompt) (sdk.Attachment, error) {
 		c.withTurn(func(t *turn) { *t = turn{run: c.caller.Run} })
 	}
 	lines := []lang.Text{lang.Plain(c.moodLine())}
-	if c.withOwner() && c.config.Input.Enabled && understand.Contradicts(prompt.Text) && understand.Read(prompt.Text, c.now).Intent == api.Correction {
+	if c.withOwner() && c.config.Input.Enabled && speech.IsCorrection(prompt.Text) && understand.Read(prompt.Text, c.now).Intent == api.Correction {
 		lines = append(lines, lang.Plain("The user is correcting you. Redo that part their way, and check what else rested on the mistake."))
 	}
 	if c.withOwner() && c.config.Cognition.Enabled && len(stepMark().FindAllString(words.Fold(lang.Clip(prompt.Text, 2000)), manySteps)) == manySteps {

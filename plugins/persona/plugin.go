@@ -22,7 +22,7 @@ type Config struct {
 		Offer bool `json:"offer,omitempty" jsonschema:"default=true" jsonschema_description:"Offer it once, to an agent that has no identity."`
 	} `json:"bootstrap,omitempty" jsonschema_description:"The guided set-up, and the identity that it gives the model."`
 	Emotion   System `json:"emotion,omitempty" jsonschema_description:"Mood, energy, connection, stress and XP."`
-	Input     System `json:"input,omitempty" jsonschema_description:"Intent, sentiment and dates, for emotion, corrections and memory."`
+	Input     System `json:"input,omitempty" jsonschema_description:"Intent, sentiment and dates, for emotion and corrections."`
 	Cognition struct {
 		System
 		Guard bool `json:"guard,omitempty" jsonschema:"default=false" jsonschema_description:"Send destructive commands to OpenClaw's approval flow."`
@@ -61,7 +61,6 @@ func New() sdk.Plugin {
 			handle(api.Init, (*call).init),
 			handle(api.State, (*call).state),
 			handle(api.Analyze, (*call).analyze),
-			handle(api.Entities, (*call).entities),
 			handle(api.Judge, (*call).judge),
 			handle(api.ListReceipts, (*call).listReceipts),
 

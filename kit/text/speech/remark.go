@@ -1,4 +1,5 @@
-// Package speech tells what a person is doing with their words: giving a value or remarking on one, speaking or passing on another's text.
+// Package speech tells what a person is doing with their words: asking, correcting, giving a value or remarking on one,
+// speaking or passing on another's text.
 package speech
 
 import (

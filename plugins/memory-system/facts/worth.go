@@ -28,7 +28,6 @@ const (
 
 var (
 	sentences = words.NewPattern(`(?:[^。!?;\n.]|\.\S)+[。!?;.]*`)
-	asks      = words.NewPattern(`\?|[吗呢么嘛][。!.]*$|什么|怎么|如何|为啥|哪|是不是|有没有|多少|多[大久高]|谁|啥|几[点号月岁天个楼]|来着|^(?:what|why|how|when|where|who|which|do|does|did|can|could|is|are|should|would)\b`)
 	quotes    = words.NewPattern("```|[“「『]|^>|\n>|翻译|润色|改写|造句|假如|假设|如果|扮演|[他她]说|朋友(?:说|发)|\\b(?:said|wrote|says|translate|rewrite|proofread|suppose|imagine|pretend|if)\\b")
 	passing   = words.NewPattern(`这|那|它|你的|你了|你$|上面|刚才|第[一二三]|\b(?:this|that|it|these|those|them|you|your|here|first|second|latter|former|one)\b`)
 	kinds     = []struct {
@@ -81,7 +80,7 @@ func Claims(text string) bool {
 
 func noticeIn(sentence words.Span) (Noticed, bool) {
 	sentence = request.Strip(sentence)
-	if utf8.RuneCountInString(sentence.Folded) > longestSentence || asks.In(sentence.Folded) {
+	if utf8.RuneCountInString(sentence.Folded) > longestSentence || speech.IsQuestion(sentence.Folded) {
 		return Noticed{}, false
 	}
 	kind := kindOf(sentence.Folded)
@@ -98,11 +97,8 @@ var (
 
 // goesOnInOwnVoice holds for a question, an order or a first-person sentence that brings in nobody who could have said what came before.
 func goesOnInOwnVoice(sentence string) bool {
-	return (asks.In(sentence) || opensOwn.In(sentence)) && !another.In(sentence)
+	return (speech.IsQuestion(sentence) || opensOwn.In(sentence)) && !another.In(sentence)
 }
-
-// Asks reports whether a text is, or holds, a question.
-func Asks(text string) bool { return asks.In(words.Fold(text)) }
 
 var (
 	// addressed is the "me" or "I" that frames a request, which says nothing about the speaker.

@@ -23,7 +23,6 @@ const (
 )
 
 var (
-	zhQuestion = words.NewPattern(`\?$|[吗呢么]$|怎么(?:办|做|实现|弄|写|用|说|翻译|关|开|设置|样|回事)|如何|为什么|为啥|是什么|什么意思|啥意思|用什么|有什么|有没有|是不是|多久$|多少$|哪[里儿个些部一]|是谁|几[季集个次]$|好不好|能不能`)
 	// zhAboutRemembering is text in which 记住 is the topic: a login feature, a study problem, a title.
 	zhAboutRemembering = words.NewPattern(`^(?:了|的|没|不[了住]|得|午|来|一[个首本篇些段条次件]|[这那][些么]|所有|别人|每个人的|单词|知识|公式|历史|初心|教训|(?:密码|账号|登录)[^是为:]|和|与|跟|这[个两]词|两个字|你是谁|乡愁)|^(?:密码|账号|帐号|登录|登入|用户名|我|选择|状态)?(?:状态)?(?:的|这个|那个)?(?:功能|选项|按钮|复选框|勾选|开关|逻辑|插件)` +
 		`|什么|怎么|几[遍天次个年]|多[少久长]|(?:很|太|真|挺|好|不|比较)(?:难|容易|重要)[啊呀了的]?$|(?:的|最快的?|最好的?)(?:方法|技巧|诀窍|办法|秘诀)(?:$|是什么|有)|是(?:一种|一件|件|一首|一部|一本)|这[首部本句]|的(?:歌词|英文|意思|反义词|近义词)$`)
@@ -63,41 +62,41 @@ var chinese = language{
 		when(Recall, `(?:我(?:之前|以前|上次)|(?:之前|以前|上次)我)(?:[跟和]你)?(?:说|讲|提)(?:到|过)?的?(.+?)来着\??`, nil),
 		when(Recall, zhBefore+`我`+zhBefore+zhTold+`的?(.+?)(?:来着\??|`+zhAsk+`)`, nil),
 		when(Recall, zhPlease+`*(?:回忆|回想)一?下[,:]?(.+?)\??`, like(zhOwn)),
-		when(Recall, `我`+zhBefore+`[让叫]你记(?:住|下)?的(.+?)\??`, like(zhQuestion)),
+		when(Recall, `我`+zhBefore+`[让叫]你记(?:住|下)?的(.+?)\??`, like(question)),
 
-		when(Prefer, `(?:`+zhPlease+`*记住`+zhGap+`*)?我(?:个人|自己)?的?(?:个人)?偏好(?:[,呢啊]*就?是|为|\s*:)(.+)`, not(zhQuestion, zhSetting)),
-		when(Prefer, `我(?:个人|比较|更)*偏好((?:用|使用|于)[^,]+)`, not(zhQuestion)),
+		when(Prefer, `(?:`+zhPlease+`*记住`+zhGap+`*)?我(?:个人|自己)?的?(?:个人)?偏好(?:[,呢啊]*就?是|为|\s*:)(.+)`, not(question, zhSetting)),
+		when(Prefer, `我(?:个人|比较|更)*偏好((?:用|使用|于)[^,]+)`, not(question)),
 
-		when(Remember, `(?:有?[件个]事[儿情]?|这个|这件事|这[条点]|下面[这的].{0,3})?`+zhCould+`?`+zhPlease+`*`+zhKeep+zhThis+`{0,2}(?:`+zhTone+`|吗\?)?`+zhGap+`+(.+)`, not(zhOnlyQuestion)),
-		when(Remember, `(?:(?:给我|你给我|你可?)记住|`+zhPlease+`*可?记好)了`+zhTone+`?[:,](.+)|(?:备忘|记录|记|记住了):(.+)|`+zhPlease+`*把`+zhThis+zhKeep+`[:,](.+)`, not(zhOnlyQuestion)),
-		when(Remember, `记住了[,!]((?:以后|今后)[^我].*(?:都|一律|必须).+)`, not(zhQuestion)),
+		when(Remember, `(?:有?[件个]事[儿情]?|这个|这件事|这[条点]|下面[这的].{0,3})?`+zhCould+`?`+zhPlease+`*`+zhKeep+zhThis+`{0,2}(?:`+zhTone+`|吗\?)?`+zhGap+`+(.+)`, not(loneQuestion, zhNotAFact)),
+		when(Remember, `(?:(?:给我|你给我|你可?)记住|`+zhPlease+`*可?记好)了`+zhTone+`?[:,](.+)|(?:备忘|记录|记|记住了):(.+)|`+zhPlease+`*把`+zhThis+zhKeep+`[:,](.+)`, not(loneQuestion, zhNotAFact)),
+		when(Remember, `记住了[,!]((?:以后|今后)[^我].*(?:都|一律|必须).+)`, not(question)),
 		when(Remember, zhCould+zhPlease+`*`+zhKeep+`(?:一下)?(.+?)`+zhAsk, like(zhOwnStatement, zhAboutRemembering)),
-		when(Remember, `(?:请你?|麻烦你?|你要|帮我)记得(.+)`, like(zhOwnStatement, zhQuestion, zhErrand)),
-		when(Remember, zhCould+`?(?:请|麻烦你?)?(?:帮我|帮忙|替我)`+zhKeep+`(?:一下)?(.+)`, not(zhQuestion, zhAboutRemembering)),
-		when(Remember, zhPlease+`*`+zhKeep+`(?:一下)?(.+)`, like(zhStatement, zhQuestion, zhAboutRemembering)),
-		when(Remember, `(.+?)[,。!;\s]+(?:这个|这点|这件?事|这条)?`+zhPlease+`*`+zhKeep+zhThis+`?(?:了?`+zhTone+`)?`, not(zhQuestion)),
-		when(Remember, zhPlease+`*把(.+?)(?:这件事|这一?点|这个)?`+zhPlease+`*`+zhKeep+zhTone+`?`, like(zhStatement, zhQuestion, zhElsewhere)),
+		when(Remember, `(?:请你?|麻烦你?|你要|帮我)记得(.+)`, like(zhOwnStatement, question, zhErrand)),
+		when(Remember, zhCould+`?(?:请|麻烦你?)?(?:帮我|帮忙|替我)`+zhKeep+`(?:一下)?(.+)`, not(question, zhAboutRemembering)),
+		when(Remember, zhPlease+`*`+zhKeep+`(?:一下)?(.+)`, like(zhStatement, question, zhAboutRemembering)),
+		when(Remember, `(.+?)[,。!;\s]+(?:这个|这点|这件?事|这条)?`+zhPlease+`*`+zhKeep+zhThis+`?(?:了?`+zhTone+`)?`, not(question)),
+		when(Remember, zhPlease+`*把(.+?)(?:这件事|这一?点|这个)?`+zhPlease+`*`+zhKeep+zhTone+`?`, like(zhStatement, question, zhElsewhere)),
 
 		when(Forget, zhPlease+`*`+zhDrop+`\s*:(.+)`, nil),
-		when(Forget, zhPlease+`*(?:忘记|忘掉)\s+(.+)`, not(zhQuestion, zhClauses, zhForgotten)),
-		when(Forget, zhCould+`?`+zhPlease+`*(?:从你?的?记忆[里中]`+zhErase+`(.+?)|`+zhErase+`(?:一下)?(?:你?的?记忆[里中]的?|记忆[\s:]+)(?:关于|有关)?(.+?)(?:的?(?:那条|内容|信息|记录))?|`+zhErase+`(?:一下)?(?:那条)?(?:关于|有关)?(.+?)的?(?:[那这]条|相关的?)?记忆)`+zhTone+`?`, not(zhQuestion)),
+		when(Forget, zhPlease+`*(?:忘记|忘掉)\s+(.+)`, not(question, zhClauses, zhForgotten)),
+		when(Forget, zhCould+`?`+zhPlease+`*(?:从你?的?记忆[里中]`+zhErase+`(.+?)|`+zhErase+`(?:一下)?(?:你?的?记忆[里中]的?|记忆[\s:]+)(?:关于|有关)?(.+?)(?:的?(?:那条|内容|信息|记录))?|`+zhErase+`(?:一下)?(?:那条)?(?:关于|有关)?(.+?)的?(?:[那这]条|相关的?)?记忆)`+zhTone+`?`, not(question)),
 		when(Forget, zhPlease+`*把(?:关于|有关)?(.+?)(?:的?(?:[那这]条)?记忆都?`+zhErase+`|(?:[那这]一?条)?从你?的?记忆[里中]`+zhErase+`)了?`+zhTone+`?`, nil),
 		when(Forget, zhPlease+`*把(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?[都给也]*`+zhDrop+`了?`+zhTone+`?(?:,(?:不用|不必|别)再?[记存][着住]?了)?`, not(zhClauses)).perhaps(),
 		when(Forget, zhPlease+`*`+zhDrop+`(.+?)吧?,(?:不用|不必|别)再?记[着住]?了`, nil).perhaps(),
-		when(Forget, `(.+?)(?:[那这]条|[这那]件事)?,?(?:就|你|可以)*(?:(?:不用|不必|别|不要)再?记[着住]?了(?:,(?:`+zhErase+`|`+zhDrop+`))?|,`+zhPlease+`*(?:忘掉|忘了)它?|[那这]条记忆,?`+zhErase+`)`+zhTone+`?`, like(zhOwnOrItem, zhQuestion)).perhaps(),
+		when(Forget, `(.+?)(?:[那这]条|[这那]件事)?,?(?:就|你|可以)*(?:(?:不用|不必|别|不要)再?记[着住]?了(?:,(?:`+zhErase+`|`+zhDrop+`))?|,`+zhPlease+`*(?:忘掉|忘了)它?|[那这]条记忆,?`+zhErase+`)`+zhTone+`?`, like(zhOwnOrItem, question)).perhaps(),
 		when(Forget, `你?(?:不用|不必|别|不要)再?记[着住得]?(.+?)了(?:,(?:`+zhErase+`|`+zhDrop+`))?`+zhTone+`?`, like(zhOwnOrItem)).perhaps(),
-		when(Forget, `((?:我|之前|以前|旧).+?)(?:[那这]条|[这那]件?事)?,?(?:你|就|可以)+`+zhDrop+`[了吧]+`, not(zhQuestion)).perhaps(),
-		when(Forget, `(?:`+zhPlease+`*`+zhDrop+`)(.+?)(?:[这那]件?事|[这那]一?条)?吧`, not(zhQuestion, zhClauses)).perhaps(),
-		when(Forget, `(?:请你?|麻烦你?|帮我|帮忙|替我|给我)+`+zhDrop+`(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?`, not(zhQuestion, zhClauses)).perhaps(),
+		when(Forget, `((?:我|之前|以前|旧).+?)(?:[那这]条|[这那]件?事)?,?(?:你|就|可以)+`+zhDrop+`[了吧]+`, not(question)).perhaps(),
+		when(Forget, `(?:`+zhPlease+`*`+zhDrop+`)(.+?)(?:[这那]件?事|[这那]一?条)?吧`, not(question, zhClauses)).perhaps(),
+		when(Forget, `(?:请你?|麻烦你?|帮我|帮忙|替我|给我)+`+zhDrop+`(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?`, not(question, zhClauses)).perhaps(),
 		when(Forget, zhCould+`(?:帮我)?(?:忘记|忘掉)(.+?)`+zhAsk, like(zhOwn, zhSlip)).perhaps(),
-		when(Forget, `忘掉(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?`, not(zhQuestion, zhSlip)).perhaps(),
-		when(Forget, `你?可以(?:忘掉|忘记)(.+?)(?:[这那]件?事|[这那]一?条)?了?`, not(zhQuestion, zhSlip)).perhaps(),
-		when(Forget, `忘记(.+?)(?:[这那]件?事|[这那]一?条)?`, like(zhOwn, zhQuestion, zhSlip, zhLostDetail)).perhaps(),
+		when(Forget, `忘掉(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?`, not(question, zhSlip)).perhaps(),
+		when(Forget, `你?可以(?:忘掉|忘记)(.+?)(?:[这那]件?事|[这那]一?条)?了?`, not(question, zhSlip)).perhaps(),
+		when(Forget, `忘记(.+?)(?:[这那]件?事|[这那]一?条)?`, like(zhOwn, question, zhSlip, zhLostDetail)).perhaps(),
 	},
 }
 
 var (
-	zhOnlyQuestion = words.NewPattern(`^[^\n]*(?:\?|[吗呢])$|是什么意思|^(?:这[个两]词|的英文)|^(?:记住了|谢谢|好的)$`)
+	zhNotAFact     = words.NewPattern(`是什么意思|^(?:这[个两]词|的英文)|^(?:记住了|谢谢|好的)$`)
 	zhOwnStatement = words.NewPattern(`^(?:[:,]|我|咱).*(?:是|在|叫|姓|不|过敏|喜欢|要|用|[0-9])`)
 	zhElsewhere    = words.NewPattern(`^(?:这|那|上面|刚才|今天的|会议|我们的?讨论)`)
 	zhForgotten    = words.NewPattern(`怎么|^[a-z0-9 ]*密码.+|[了啦]$`)

@@ -19,7 +19,6 @@ const (
 )
 
 var (
-	enQuestion = words.NewPattern(`\?$`)
 	// enNotAFact follows "remember" in a reminder, a reminiscence, a title or code.
 	enNotAFact      = words.NewPattern(`^(?:to|not to|when|how|what|where|who|why|me|us|remember|time|day|movie|song|guy|old)\b|^[({=]`)
 	enReminiscence  = words.NewPattern(`^(?:time|day|night|movie|song|guy|old|one time)\b`)
@@ -50,16 +49,16 @@ var english = language{
 		when(Recall, `what did i (?:say|tell you) (.+?) (?:was|is|were)[?.]*`, nil),
 		when(Recall, `(.+?)[,?-]+ *do `+enYou+` (?:still )?(?:remember|recall)\??`, nil),
 
-		when(Prefer, `(?:`+enPlease+`remember(?: that|[:,])? )?my (?:personal |own |general |strong )?preference(?:(?: is|s are)(?: for| that| to(?: have)?)?\b|\s*:| would be(?: for)?\b)(.+)`, not(enQuestion, enNotOne)),
+		when(Prefer, `(?:`+enPlease+`remember(?: that|[:,])? )?my (?:personal |own |general |strong )?preference(?:(?: is|s are)(?: for| that| to(?: have)?)?\b|\s*:| would be(?: for)?\b)(.+)`, not(endsAsQuestion, enNotOne)),
 
 		when(Remember, `(?:`+enCould+`)?`+enPlease+enKeep+enLater+`(?: (?:this|the following|one thing|something)(?: about me)?)?`+enLater+`\s*:(.+)`, nil),
-		when(Remember, enPlease+enKeep+enLater+`(?: this)?`+enLater+enGap+`(.+)`, not(enQuestion, enNotAFact)),
+		when(Remember, enPlease+enKeep+enLater+`(?: this)?`+enLater+enGap+`(.+)`, not(endsAsQuestion, enNotAFact)),
 		when(Remember, enCould+enPlease+enKeep+enLater+` that (.+?)`+enLater+`\??`, not(enNotAFact)),
-		when(Remember, enPlease+enKeep+enLater+` that (.+?)`+enLater, not(enQuestion, enReminiscence)),
+		when(Remember, enPlease+enKeep+enLater+` that (.+?)`+enLater, not(endsAsQuestion, enReminiscence)),
 		when(Remember, enCould+enPlease+enKeep+enLater+` (.+?)\??`, like(enOwnFact, enNotAFact, enAboutIt)),
-		when(Remember, enPlease+enKeep+enLater+` (.+)`, like(enOwnFact, enQuestion, enNotAFact, enAboutIt)),
-		when(Remember, `(?:note for (?:later|future reference|the future)|(?:here's |here is )?(?:(?:one|a|another|an important)(?: more| quick)? (?:thing|fact|note)|something)(?: for you| i(?: want|'d like| need) you)? to (?:remember|keep in mind)|(?:save|store) this`+enLater+`):(.+)|(?:please note|save|store) that ((?:i|my|we|our)\b.+)`, not(enQuestion)),
-		when(Remember, `(.+?)(?:[.,;!]|\s[-—–]+)\s+(?:so )?(?:`+enCould+`)?`+enPlease+`(?:(?:remember|memori[sz]e) (?:that|this|it)|keep (?:that|this) in mind|make a note of (?:that|this|it)|note (?:that|this) down|(?:save|add) (?:that|this|it) to `+enMemory+`)`+enLater+`(?: please)?[.?]?`, not(enQuestion)),
+		when(Remember, enPlease+enKeep+enLater+` (.+)`, like(enOwnFact, endsAsQuestion, enNotAFact, enAboutIt)),
+		when(Remember, `(?:note for (?:later|future reference|the future)|(?:here's |here is )?(?:(?:one|a|another|an important)(?: more| quick)? (?:thing|fact|note)|something)(?: for you| i(?: want|'d like| need) you)? to (?:remember|keep in mind)|(?:save|store) this`+enLater+`):(.+)|(?:please note|save|store) that ((?:i|my|we|our)\b.+)`, not(endsAsQuestion)),
+		when(Remember, `(.+?)(?:[.,;!]|\s[-—–]+)\s+(?:so )?(?:`+enCould+`)?`+enPlease+`(?:(?:remember|memori[sz]e) (?:that|this|it)|keep (?:that|this) in mind|make a note of (?:that|this|it)|note (?:that|this) down|(?:save|add) (?:that|this|it) to `+enMemory+`)`+enLater+`(?: please)?[.?]?`, not(endsAsQuestion)),
 
 		when(Forget, enPlease+`forget(?: this)?\s*:(.+)`, nil),
 		when(Forget, `(?:`+enCould+`)?`+enPlease+enErase+` (?:(?:the|your|that|my|any|all) (?:saved )?(?:memory|memories) (?:about|of|that|on|regarding|with) (.+?)|memory:? ([mh]_.+?)|(?:what|everything) you (?:remember|know|have saved|saved) about (.+?)|(?:the fact that |the note about )?(.+?) from (?:your memory|your memories|your long-term memory)|((?:my|our) .+?) from memory)[?.]?`, nil),

@@ -148,18 +148,29 @@ var pointer = words.NewPattern(`^(?:(?:这|那|上面|前面|以上|刚才|刚�
 
 func hasSubject(text string) bool { return !pointer.In(text) }
 
-func not(patterns ...words.Pattern) func(string) bool {
+// sign is something that folded text may show. A words.Pattern is one.
+type sign interface{ In(folded string) bool }
+
+// signFunc makes a sign of a function.
+type signFunc func(folded string) bool
+
+// In reports whether the text shows the sign.
+func (f signFunc) In(folded string) bool { return f(folded) }
+
+var (
+	question = signFunc(speech.IsQuestion)
+	// endsAsQuestion is enough to rule out a form whose wording leaves no doubt.
+	endsAsQuestion = signFunc(speech.EndsAsQuestion)
+	loneQuestion   = signFunc(func(text string) bool { return !strings.Contains(text, "\n") && speech.EndsAsQuestion(text) })
+)
+
+func not(signs ...sign) func(string) bool {
 	return func(text string) bool {
-		for _, pattern := range patterns {
-			if pattern.In(text) {
-				return false
-			}
-		}
-		return true
+		return !slices.ContainsFunc(signs, func(s sign) bool { return s.In(text) })
 	}
 }
 
-func like(wanted words.Pattern, unwanted ...words.Pattern) func(string) bool {
+func like(wanted sign, unwanted ...sign) func(string) bool {
 	allowed := not(unwanted...)
 	return func(text string) bool { return wanted.In(text) && allowed(text) }
 }

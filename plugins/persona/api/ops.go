@@ -17,8 +17,6 @@ var (
 	Analyze = sdk.Op[AnalyzeInput, Analysis]{
 		Name: "persona.analyze", Summary: "Show a message's intent, sentiment and entities", Surfaces: terminal, Arg: "text", ReadOnly: true, Examples: []string{`persona analyze "明天下午三点体检"`},
 	}
-	// Entities spares a caller that wants only dates the loading of the classifier.
-	Entities = sdk.Op[AnalyzeInput, Analysis]{Name: "persona.entities", Summary: "Give only a message's entities", ReadOnly: true}
 
 	Judge = sdk.Op[JudgeInput, Judgement]{
 		Name: "persona.judge", Summary: "Say whether the guard would ask about a command, without running it", Surfaces: terminal, Arg: "command", OwnerOnly: true, ReadOnly: true, Examples: []string{`persona judge "git push --force"`},

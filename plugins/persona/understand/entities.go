@@ -7,16 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 )
 
-var (
-	code   = words.NewPattern("(?s)```\\w*\\n?(.*?)```|`([^`\\n]+)`")
-	link   = words.NewPattern(`(https?://[^\s<>"'\p{Han}。,;)]*[^\s<>"'\p{Han}。,;).!?])`)
-	path   = words.NewPattern(`(?:^|[\s\p{Han}:("'])((?:(?:~|\.{1,2})?/|[a-z]:\\)[\w.\\/-]*\w|(?:[\w-]+/)*[\w-]*[a-z][\w-]*\.(?:go|py|[jt]sx?|md|txt|json|ya?ml|toml|csv|xlsx?|docx?|pdf|log|sh|html|css|sql|png|jpg|zip|conf|env)\b)`)
-	number = words.NewPattern(`(?:^|[^\w.])(-?\d+(?:,\d{3})*(?:\.\d+)?[%万千]?)|([一二两三四五六七八九十百]+)[个次条份张台人元块遍件本岁]`)
-)
+var number = words.NewPattern(`(?:^|[^\w.])(-?\d+(?:,\d{3})*(?:\.\d+)?[%万千]?)|([一二两三四五六七八九十百]+)[个次条份张台人元块遍件本岁]`)
 
 // finder takes entities out of a text one kind at a time, so that a link is not also a path, nor a date a number.
 type finder struct {
@@ -42,14 +38,27 @@ func (f *finder) each(kind string, pattern words.Pattern, value func(folded stri
 	}
 }
 
+// dates takes the days and the instants. A month or a year is left to be a number.
+func (f *finder) dates(now time.Time) {
+	for _, mention := range when.Find(string(f.left), now) {
+		switch mention.Precision {
+		case when.Day:
+			f.take("date", mention.Start, mention.End, mention.From.Format(time.DateOnly))
+		case when.Instant:
+			f.take("time", mention.Start, mention.End, mention.From.Format(time.RFC3339))
+		case when.Month, when.Year:
+		}
+	}
+}
+
 // entitiesOf also gives the folded text without its code, links and paths, whose words say nothing of the intent.
 func entitiesOf(text string, now time.Time) (entities []api.Entity, prose string) {
 	f := finder{span: words.NewSpan(strings.ReplaceAll(text, "’", "'")), entities: []api.Entity{}, starts: map[string]int{}}
 	f.left = []byte(f.span.Folded)
 	asTyped := func(string) string { return "" }
-	f.each("code", code, asTyped)
-	f.each("link", link, asTyped)
-	f.each("path", path, asTyped)
+	f.each("code", words.Code, asTyped)
+	f.each("link", words.Link, asTyped)
+	f.each("path", words.Path, asTyped)
 	prose = strings.TrimSpace(string(f.left))
 	f.dates(now)
 	f.each("number", number, numberValue)

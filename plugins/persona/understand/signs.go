@@ -94,8 +94,3 @@ func remarkOf(text string, feeling int, orders bool) api.Intent {
 	}
 	return api.Chat
 }
-
-var contradiction = words.NewPattern(`^(?:不对|错了|不是|不不|你?[搞弄记写看算理解]+错|我(?:说|要|指)的是|(?:no|nope|wrong|not quite|i (?:meant|said))\b|that'?s (?:wrong|incorrect|not))`)
-
-// Contradicts reports whether a message opens by saying that the agent is wrong, which is sure enough to act on.
-func Contradicts(text string) bool { return contradiction.In(words.Fold(lang.Clip(text, 40))) }

@@ -18,9 +18,3 @@ func Read(text string, now time.Time) api.Analysis {
 	sentiment := []string{"negative", "neutral", "positive"}[1+cmp.Compare(sentimentOf(prose), 0)]
 	return api.Analysis{Intent: intentOf(featuresOf(prose)), Sentiment: sentiment, Entities: entities}
 }
-
-// Entities is Read without the intent and the sentiment.
-func Entities(text string, now time.Time) api.Analysis {
-	entities, _ := entitiesOf(lang.Clip(text, readCharacters), now)
-	return api.Analysis{Entities: entities}
-}
