@@ -4,6 +4,7 @@ package run
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
 
 	"ganglion/kit/redact"
@@ -12,6 +13,7 @@ import (
 
 // A Runner runs one command and waits for it. It ends the command and all that it started on a timeout, when ctx ends,
 // and when this process dies. The error is nil whenever the command ran and ctx did not end; the receipt says how it went.
+// Package runtest checks a Runner against these rules.
 type Runner interface {
 	Run(ctx context.Context, command Command) (sdk.Receipt, error)
 }
@@ -28,6 +30,14 @@ type Command struct {
 	Timeout time.Duration
 	// Encoding is that of the output, for the receipt. See Decode.
 	Encoding string
+}
+
+// Line is the command as a receipt names it.
+func (c Command) Line() string {
+	if len(c.Args) > 0 {
+		return strings.Join(c.Args, " ")
+	}
+	return c.Shell
 }
 
 // ForStorage removes a receipt's secrets, and all but the last characters of its output.

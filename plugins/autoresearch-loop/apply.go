@@ -16,7 +16,7 @@ import (
 func (s *service) takeEnded(ctx context.Context, caller sdk.Caller, which api.Which) (*drive, error) {
 	d, err := s.takeNamed(ctx, caller, which)
 	if err == nil && !d.Status.Over() {
-		d.release()
+		d.taken.Release()
 		err = sdk.Fail(sdk.Unavailable, lang.T("%s has not ended", "%s 还没有结束", d.ID), lang.T("End it first, with `ganglion loop stop %s`.", "请先用 `ganglion loop stop %s` 结束它。", d.ID))
 	}
 	return d, err
@@ -27,7 +27,7 @@ func (s *service) apply(ctx context.Context, caller sdk.Caller, in api.ForceInpu
 	if err != nil {
 		return api.Run{}, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	if d.Successes == 0 {
 		return d.view(caller), nil
 	}
@@ -47,15 +47,15 @@ func (s *service) apply(ctx context.Context, caller sdk.Caller, in api.ForceInpu
 		return api.Run{}, err
 	}
 	d.Applied, d.AppliedHead, d.AppliedTo = true, d.Head, d.Checkout.Branch(ctx)
-	return d.view(caller), d.save(d.record)
+	return d.view(caller), d.save()
 }
 
 // requireHoldout runs the holdout of a run that was stopped before it.
 func (d *drive) requireHoldout(ctx context.Context) error {
-	if err := d.lease().ClearStop(); err != nil {
+	if err := d.taken.ClearStop(); err != nil {
 		return err
 	}
-	if err := errors.Join(d.runHoldout(ctx), d.bench().Remove(), d.save(d.record)); err != nil || d.Holdout == nil || d.Holdout.Passed {
+	if err := errors.Join(d.runHoldout(ctx), d.bench().Remove(), d.save()); err != nil || d.Holdout == nil || d.Holdout.Passed {
 		return err
 	}
 	return sdk.Fail(sdk.Denied, lang.T("the result fails the holdout: %s", "结果未通过留出检验：%s", run.Last(d.Holdout.Receipt.Output, 300)),
@@ -67,12 +67,12 @@ func (s *service) clean(ctx context.Context, caller sdk.Caller, in api.ForceInpu
 	if err != nil {
 		return api.Run{}, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	if shelved, err := d.shelveEdits(ctx); !in.Force && d.Worktree != "" && (err != nil || shelved != "") {
 		return api.Run{}, sdk.Fail(sdk.Denied, lang.T("%s holds edits that were never judged", "%s 中还有未经评判的改动", d.Worktree), lang.T("Save them, or pass --force.", "请先保存它们，或加上 --force。"))
 	}
 	d.Worktree = ""
-	if err := errors.Join(d.save(d.record), d.removeTrees(false)); err != nil {
+	if err := errors.Join(d.save(), d.removeTrees(false)); err != nil {
 		return api.Run{}, err
 	}
 	note := lang.T("The worktree is gone. The branch %s stays, since it is not merged.", "工作树已删除。分支 %s 尚未合并，因此保留。", d.Branch)

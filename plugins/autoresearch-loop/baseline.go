@@ -11,7 +11,6 @@ import (
 
 	"ganglion/kit/check"
 	"ganglion/kit/run"
-	"ganglion/kit/run/local"
 	"ganglion/kit/run/shell"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
@@ -35,7 +34,7 @@ func (d *drive) furnish(ctx context.Context, tree worktree.Tree, withSetup bool)
 		}
 	}
 	if withSetup && d.Settings.Setup != "" {
-		receipt, err := local.Run(ctx, d.command(d.Settings.Setup, tree.WorkDir()))
+		receipt, err := d.runner.Run(ctx, d.command(d.Settings.Setup, tree.WorkDir()))
 		if err != nil {
 			return err
 		}

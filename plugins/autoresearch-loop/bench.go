@@ -13,7 +13,6 @@ import (
 
 	"ganglion/kit/run"
 	"ganglion/kit/run/git"
-	"ganglion/kit/run/local"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/judge"
 	"ganglion/plugins/autoresearch-loop/metric"
@@ -27,8 +26,7 @@ const receiptCharacters = 1200
 // verification is one run of the verify command.
 type verification struct {
 	sdk.Receipt
-	lines  []string
-	millis float64
+	lines []string
 }
 
 // unmeasurable is a verification that gave no number, as the attempt that it makes.
@@ -73,7 +71,7 @@ func (d *drive) check(ctx context.Context, line, commit string) (sdk.Receipt, er
 	if _, err := d.checkOut(ctx, commit); err != nil {
 		return sdk.Receipt{}, err
 	}
-	receipt, err := local.Run(ctx, d.command(line, d.bench().WorkDir()))
+	receipt, err := d.runner.Run(ctx, d.command(line, d.bench().WorkDir()))
 	return run.ForStorage(receipt, receiptCharacters), err
 }
 
@@ -93,16 +91,14 @@ func (d *drive) verifyOnce(ctx context.Context) (verification, error) {
 	command := d.command(d.Verify, d.bench().WorkDir())
 	stdout, stderr := &metric.Output{Spec: d.spec(), Encoding: command.Encoding}, &metric.Output{Spec: d.spec(), Encoding: command.Encoding}
 	command.Stdout, command.Stderr = stdout, stderr
-	started := time.Now()
-	receipt, err := local.Run(ctx, command)
-	millis := float64(time.Since(started).Microseconds()) / 1000
+	receipt, err := d.runner.Run(ctx, command)
 	d.verified++
-	return verification{run.ForStorage(receipt, receiptCharacters), slices.Concat(stdout.Lines(), stderr.Lines()), millis}, err
+	return verification{run.ForStorage(receipt, receiptCharacters), slices.Concat(stdout.Lines(), stderr.Lines())}, err
 }
 
 func (d *drive) reading(v verification) (metric.Reading, error) {
 	if d.Metric == metric.WallTime {
-		return metric.Reading{Value: v.millis}, nil
+		return metric.Reading{Value: float64(v.Duration.Microseconds()) / 1000}, nil
 	}
 	return d.spec().Read(v.lines)
 }

@@ -93,7 +93,7 @@ func (s *service) stopFromChat(ctx context.Context, caller sdk.Caller, id string
 		return lang.T("No loop is running.", "当前没有正在运行的迭代。"), nil
 	}
 	for _, r := range runs {
-		if err := r.lease().RequestStop(); err != nil {
+		if err := r.store().RequestStop(r.key()); err != nil {
 			return reply, err
 		}
 	}

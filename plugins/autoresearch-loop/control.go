@@ -12,27 +12,12 @@ import (
 )
 
 // onTick takes up the runs that this Gateway was driving when it, or this process, last ended.
-func (s *service) onTick(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
-	if _, done := s.recovered.LoadOrStore(caller.Agent, true); done {
-		return none, nil
-	}
-	runs, damage := s.all(ctx, caller.Agent)
-	for _, r := range runs {
-		if r.Editor != gateway || r.Status.Over() {
-			continue
-		}
-		s.Go(func(ctx context.Context) {
-			d, err := s.take(ctx, r, leasePatience)
-			switch {
-			case err != nil: // Another driver has it.
-			case d.Status.Over():
-				d.release()
-			default:
-				d.driveAlone(ctx)
-			}
-		})
-	}
-	return none, damage
+func (s *service) onTick(_ context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
+	unfinished := func(r *record) bool { return r.Editor == gateway && !r.Status.Over() }
+	damage := s.runStore(caller.Agent).Resume(s.Group, unfinished, func(ctx context.Context, taken *job.Run[record]) {
+		s.newDrive(taken).driveAlone(ctx)
+	})
+	return none, errors.Join(damage...)
 }
 
 // forCaller judges the caller's edits, if there is a summary of them, and hands the run back with the next brief.
@@ -65,7 +50,7 @@ func (s *service) takeNamed(ctx context.Context, caller sdk.Caller, which api.Wh
 	if r.Imported != nil {
 		return nil, refuseImported(r)
 	}
-	return s.take(ctx, r, leasePatience)
+	return s.take(ctx, r, job.Patience)
 }
 
 func (s *service) step(ctx context.Context, caller sdk.Caller, in api.StepInput) (api.Ended, error) {
@@ -73,7 +58,7 @@ func (s *service) step(ctx context.Context, caller sdk.Caller, in api.StepInput)
 	if err != nil {
 		return api.Ended{}, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	switch {
 	case d.Status.Over():
 		return d.staysEnded(caller), nil
@@ -98,7 +83,7 @@ func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeIn
 	if err != nil {
 		return api.Ended{}, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	if d.Status.Over() && !in.Reopen {
 		return d.staysEnded(caller), errors.Join(d.bench().Remove(), d.removeShelvedTree())
 	}
@@ -141,7 +126,7 @@ func (d *drive) reopen() error {
 	}
 	d.Spent.Attempts, d.Spent.Tokens, d.Spent.Seconds = d.Iteration, d.Tokens, d.Seconds
 	d.StopReason, d.Problem, d.EndedAt, d.Holdout, d.Applied = "", "", nil, nil, false
-	return errors.Join(d.removeShelvedTree(), d.lease().ClearStop())
+	return errors.Join(d.removeShelvedTree(), d.taken.ClearStop())
 }
 
 func (s *service) stop(ctx context.Context, caller sdk.Caller, which api.Which) (api.Run, error) {
@@ -157,26 +142,7 @@ func (s *service) stop(ctx context.Context, caller sdk.Caller, which api.Which) 
 
 // halt asks whoever drives the run to end it, or ends it here if nobody does.
 func (s *service) halt(ctx context.Context, r *record) (*record, error) {
-	if r.Status.Over() {
-		return r, nil
-	}
-	if err := r.lease().RequestStop(); err != nil {
-		return nil, err
-	}
-	for {
-		d, err := s.take(ctx, r, job.Poll)
-		if err == nil {
-			defer d.release()
-			if !d.Status.Over() {
-				err = d.finish(ctx, api.StoppedByUser, nil)
-			}
-			return d.record, err
-		}
-		if !sdk.HasCode(err, sdk.Unavailable) {
-			return nil, err
-		}
-		if r, err = load(r.dir); err != nil || r.Status.Over() {
-			return r, err
-		}
-	}
+	return r.store().Stop(ctx, r.key(), func(taken *job.Run[record]) error {
+		return s.newDrive(taken).finish(ctx, api.StoppedByUser, nil)
+	})
 }

@@ -3,6 +3,8 @@ package loop
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -14,25 +16,18 @@ import (
 )
 
 const (
-	// leasePatience outlasts a driver whose host has just died.
-	leasePatience  = 3 * time.Second
 	maxAgentErrors = 3
 	// outageWait, times the errors so far, lets a provider's outage pass before the next attempt in the Gateway.
 	outageWait = 2 * time.Minute
-	// bytesPerToken is for an agent that does not count its tokens.
-	bytesPerToken = 4
 )
 
-var (
-	errTimeUp = errors.New("the run's time is up")
-	fileTools = []string{"read", "ls", "write", "edit", "apply_patch"}
-)
+var fileTools = []string{"read", "ls", "write", "edit", "apply_patch"}
 
 // drive is a run in the hands of the one process that has its lease.
 type drive struct {
 	*service
 	*record
-	release func()
+	taken *job.Run[record]
 
 	counted     time.Time // Until when Seconds has been counted.
 	onBench     string
@@ -42,50 +37,60 @@ type drive struct {
 	listener chan error
 }
 
+func (s *service) newDrive(taken *job.Run[record]) *drive {
+	return &drive{service: s, record: taken.Record, taken: taken, counted: time.Now()}
+}
+
 // take leases a run, and reads it afresh.
 func (s *service) take(ctx context.Context, r *record, patience time.Duration) (*drive, error) {
-	release, err := r.lease().Take(ctx, patience)
-	if errors.Is(err, job.ErrHeld) {
-		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is running, and a repository has one run at a time", "%s 正在运行，而一个仓库同时只能有一次迭代", r.ID), lang.T("Wait for it, or stop it: say “stop autoresearch”, or run `ganglion loop stop %s`.", "请等它结束，或先停止：说“停止迭代”，或运行 `ganglion loop stop %s`。", r.ID))
-	} else if err != nil {
-		return nil, err
+	taken, err := r.store().Take(ctx, r.key(), patience)
+	if err != nil {
+		return nil, explainStore(r.ID, err)
 	}
-	if r, err = load(r.dir); err != nil {
-		release()
-		return nil, err
-	}
-	return &drive{service: s, record: r, release: release, counted: time.Now()}, nil
+	return s.newDrive(taken), nil
 }
 
 func (d *drive) explain(err error) *sdk.Error { return sdk.Explain(err, d.Origin.Lang) }
 
+// save stores the run. The mirror is only a copy for other tools, so a failure to write it fails nothing.
+func (d *drive) save() error {
+	if err := d.taken.Save(); err != nil {
+		return err
+	}
+	if err := d.mirror(d.record); err != nil {
+		fmt.Fprintln(os.Stderr, "loop", d.ID, "was not mirrored:", err)
+	}
+	return nil
+}
+
+// checkpoint saves the run with the time that it has worked.
 func (d *drive) checkpoint() error {
-	d.Seconds, d.counted = d.Seconds+time.Since(d.counted).Seconds(), time.Now()
-	return d.save(d.record)
+	d.Seconds += time.Since(d.counted).Seconds()
+	d.counted = time.Now()
+	return d.save()
 }
 
 // work readies the run, does some or all of its attempts, and ends it if it should end.
 func (d *drive) work(ctx context.Context, attempts func(context.Context) error) error {
-	stoppable, cancel := d.lease().Watch(ctx)
-	defer cancel()
 	left := time.Duration((d.Settings.MaxMinutes*60 - d.Seconds + d.Spent.Seconds) * float64(time.Second))
-	limited, cancel := context.WithTimeoutCause(stoppable, left, errTimeUp)
-	defer cancel()
-	err := d.ready(limited)
-	if err == nil {
-		err = attempts(limited)
-	}
-	switch cause := context.Cause(limited); {
+	ending := d.taken.DriveFor(ctx, left, func(ctx context.Context) error {
+		if err := d.ready(ctx); err != nil {
+			return err
+		}
+		return attempts(ctx)
+	})
+	err := ending.Err
+	switch {
 	case err == nil && d.stopReason() != "":
 		return d.finish(ctx, d.stopReason(), nil)
-	case errors.Is(cause, job.ErrStopped):
+	case ending.Cause == job.Stopped:
 		return d.finish(ctx, api.StoppedByUser, nil)
-	case errors.Is(cause, errTimeUp):
+	case ending.Cause == job.OutOfTime:
 		return d.finish(ctx, api.TimeBudget, nil)
-	case err == nil:
+	case ending.Cause == job.Done:
 		d.Status = api.Waiting
 		return d.checkpoint()
-	case ctx.Err() != nil || sdk.HasCode(err, sdk.Canceled):
+	case ending.Cause == job.Interrupted:
 		return errors.Join(err, d.pause())
 	case d.Mode == "" && sdk.HasCode(err, sdk.InvalidInput):
 		return errors.Join(err, d.finish(ctx, api.CannotJudge, err))
@@ -95,11 +100,12 @@ func (d *drive) work(ctx context.Context, attempts func(context.Context) error) 
 
 // pause counts the time and the tokens of an attempt that was cut short, and nothing else of it.
 func (d *drive) pause() error {
-	stored, err := load(d.dir)
-	if err != nil {
+	tokens, estimated := d.Tokens, d.TokensEstimated
+	if err := d.taken.Reload(); err != nil {
 		return err
 	}
-	stored.Tokens, stored.TokensEstimated, d.record = d.Tokens, d.TokensEstimated, stored
+	d.Tokens = tokens
+	d.TokensEstimated = estimated
 	return d.checkpoint()
 }
 
@@ -158,6 +164,7 @@ func (d *drive) stopReason() api.StopReason {
 			withoutGain++
 		}
 	}
+	budget := job.Budget{MaxTokens: d.Settings.MaxTokens, Tokens: d.Tokens - d.Spent.Tokens}
 	switch s := d.Settings; {
 	case d.Iteration > 0 && d.History[d.Iteration-1].Reason == api.Passes:
 		return api.Converged
@@ -169,7 +176,7 @@ func (d *drive) stopReason() api.StopReason {
 		return api.MaxIterations
 	case withoutGain >= s.Plateau:
 		return api.Plateau
-	case s.MaxTokens > 0 && d.Tokens-d.Spent.Tokens >= s.MaxTokens:
+	case budget.Exhausted():
 		return api.TokenBudget
 	}
 	return ""
@@ -211,10 +218,11 @@ func (d *drive) askAgent(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(d.config.AttemptMinutes*float64(time.Minute)))
 	defer cancel()
 	reply, err := sdk.RunAgent.Call(ctx, d.host, d.Origin, turn)
-	if reply.Tokens == 0 && err == nil {
-		reply.Tokens, d.TokensEstimated = (len(turn.Prompt)+len(reply.Text))/bytesPerToken, true
+	tokens, estimated := job.CountTokens(turn.Prompt, reply)
+	if err == nil || !estimated { // A call that failed may have cost nothing.
+		d.Tokens += tokens
+		d.TokensEstimated = d.TokensEstimated || estimated
 	}
-	d.Tokens += reply.Tokens
 	return reply.Text, err
 }
 

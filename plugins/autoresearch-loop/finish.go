@@ -106,15 +106,16 @@ func (d *drive) runHoldout(ctx context.Context) error {
 	if d.HoldoutCmd == "" || d.Holdout != nil {
 		return nil
 	}
-	ctx, cancel := d.lease().Watch(ctx)
-	defer cancel()
-	if err := d.furnish(ctx, d.bench(), true); err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	receipt, err := d.check(ctx, d.HoldoutCmd, d.Head)
-	if err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	d.Holdout = &api.Holdout{Passed: receipt.Passed(), Receipt: receipt}
-	return nil
+	ending := d.taken.Drive(ctx, func(ctx context.Context) error {
+		if err := d.furnish(ctx, d.bench(), true); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		receipt, err := d.check(ctx, d.HoldoutCmd, d.Head)
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		d.Holdout = &api.Holdout{Passed: receipt.Passed(), Receipt: receipt}
+		return nil
+	})
+	return ending.Err
 }

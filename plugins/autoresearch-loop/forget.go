@@ -22,7 +22,7 @@ func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasur
 	records, _ := fs.Glob(runs, "*/run.json") // The patterns are sound.
 	patches, _ := fs.Glob(runs, "*/attempts/*.patch")
 	for _, name := range records {
-		err = errors.Join(err, scrubRun(ctx, filepath.Join(s.runsDir(caller.Agent), name), phrases))
+		err = errors.Join(err, scrubRun(ctx, s.runStore(caller.Agent), filepath.Dir(name), phrases))
 	}
 	for _, name := range append(records, patches...) {
 		if path := filepath.Join(s.runsDir(caller.Agent), name); phrases.InFile(path) {
@@ -35,11 +35,12 @@ func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasur
 	return left, err
 }
 
-func scrubRun(ctx context.Context, path string, phrases erasure.Phrases) error {
+func scrubRun(ctx context.Context, store job.Store[record], id string, phrases erasure.Phrases) error {
+	path := store.Path(id)
 	if !phrases.MayBeInFile(path) {
 		return nil
 	}
-	release, err := job.Lease(filepath.Dir(path)).Take(ctx, job.Poll)
+	release, err := store.Lease(id).Take(ctx, job.Poll)
 	if errors.Is(err, job.ErrHeld) {
 		return nil
 	} else if err != nil {
@@ -47,7 +48,7 @@ func scrubRun(ctx context.Context, path string, phrases erasure.Phrases) error {
 	}
 	defer release()
 	fields := []string{"command", "output", "summary", "detail", "problem", "warnings"}
-	if r, err := load(filepath.Dir(path)); err == nil && r.Status.Over() {
+	if entry, err := store.Read(id); err == nil && entry.State == job.Over {
 		fields = append(fields, "goal")
 	}
 	return phrases.Scrub(path, fields...)

@@ -143,7 +143,7 @@ func (im *importer) takeIn(ctx context.Context, f *kitimporter.File, logs []oldl
 		if im.dryRun {
 			continue
 		}
-		if err := r.write(); err != nil {
+		if err := r.store().Write(r.key(), r); err != nil {
 			return err
 		}
 	}

@@ -2,9 +2,9 @@
 package loop
 
 import (
-	"sync"
-
 	"ganglion/kit/job"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk"
@@ -30,8 +30,6 @@ type Config struct {
 	CommitEachSuccess    bool     `json:"commit_each_success,omitempty" jsonschema:"default=true" jsonschema_description:"false squashes the keeps at the end."`
 	RevertOnFail         bool     `json:"revert_on_fail,omitempty" jsonschema:"default=true" jsonschema_description:"false goes on from a failed edit."`
 	AllowExec            bool     `json:"allow_exec,omitempty" jsonschema:"default=false" jsonschema_description:"Give attempts in the Gateway the exec tool too, under OpenClaw's own policy."`
-	StateFile            string   `json:"state_file,omitempty" jsonschema_description:"Accepted so that an old config can be pasted; unused, as it was there."`
-	LogFile              string   `json:"log_file,omitempty" jsonschema_description:"The same."`
 }
 
 // New returns the plugin.
@@ -46,7 +44,7 @@ func New() sdk.Plugin {
 			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{Group: job.NewGroup(), env: env, config: config, host: host}, nil
+			return &service{Group: job.NewGroup(), env: env, config: config, host: host, runner: local.Runner{}}, nil
 		},
 		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -78,6 +76,5 @@ type service struct {
 	env    sdk.Env
 	config Config
 	host   sdk.Host
-
-	recovered sync.Map // The agents whose interrupted runs have been looked for.
+	runner run.Runner // For the set-up, the verify, the guard and the holdout.
 }

@@ -5,13 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"ganglion/kit/durable"
 	"ganglion/kit/job"
 	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
@@ -61,7 +59,30 @@ type record struct {
 	dir string
 }
 
-func (r *record) lease() job.Lease { return job.Lease(r.dir) }
+// storeIn is the runs in one folder.
+func storeIn(dir string) job.Store[record] {
+	return job.Store[record]{
+		Dir:     dir,
+		Version: formatVersion,
+		New:     func(dir string) *record { return &record{dir: dir} },
+		State:   (*record).state,
+	}
+}
+
+func (r *record) store() job.Store[record] { return storeIn(filepath.Dir(r.dir)) }
+
+// key is the run's id in its store. It differs from ID only in a folder that was renamed by hand.
+func (r *record) key() string { return filepath.Base(r.dir) }
+
+func (r *record) state() job.State {
+	switch {
+	case r.Status.Over():
+		return job.Over
+	case r.Status == api.Running:
+		return job.Running
+	}
+	return job.Resting
+}
 
 // edits is where the agent works.
 func (r *record) edits() worktree.Tree {
@@ -107,56 +128,51 @@ func (r *record) view(caller sdk.Caller) api.Run {
 
 func (s *service) runsDir(agent string) string { return s.env.AgentDir(agent, "loops") }
 
+func (s *service) runStore(agent string) job.Store[record] { return storeIn(s.runsDir(agent)) }
+
 func (s *service) newRecord(caller sdk.Caller) *record {
 	id := "l_" + strings.ToLower(rand.Text()[:6])
 	return &record{Version: formatVersion, Run: api.Run{ID: id}, Origin: caller.Unattended(), dir: filepath.Join(s.runsDir(caller.Agent), id)}
 }
 
-func (r *record) write() error { return durable.WriteDocument(filepath.Join(r.dir, "run.json"), r) }
-
-func (s *service) save(r *record) error {
-	if err := r.write(); err != nil {
-		return err
+// explainStore words the store's refusals of a run for a person.
+func explainStore(id string, err error) error {
+	switch {
+	case errors.Is(err, job.ErrNotFound):
+		return sdk.Fail(sdk.NotFound, lang.T("there is no run %s", "没有 %s 这次迭代", id),
+			lang.T("`ganglion loop list` shows the runs.", "`ganglion loop list` 会列出所有迭代。"))
+	case errors.Is(err, job.ErrHeld):
+		return sdk.Fail(sdk.Unavailable,
+			lang.T("%s is running, and a repository has one run at a time", "%s 正在运行，而一个仓库同时只能有一次迭代", id),
+			lang.T("Wait for it, or stop it: say “stop autoresearch”, or run `ganglion loop stop %s`.",
+				"请等它结束，或先停止：说“停止迭代”，或运行 `ganglion loop stop %s`。", id))
 	}
-	return s.mirror(r)
+	return err
 }
 
-func load(dir string) (*record, error) {
-	r := &record{dir: dir}
-	found, err := durable.ReadDocument(filepath.Join(dir, "run.json"), formatVersion, r)
-	if err == nil && !found {
-		err = sdk.Fail(sdk.NotFound, lang.T("there is no run %s", "没有 %s 这次迭代", filepath.Base(dir)), lang.T("`ganglion loop list` shows the runs.", "`ganglion loop list` 会列出所有迭代。"))
+// observed is a run's record, with the status that a person is shown.
+func observed(entry job.Entry[record]) *record {
+	if entry.State == job.Orphaned {
+		entry.Record.Status = api.Interrupted
 	}
-	return r, err
+	return entry.Record
 }
 
 // observe loads a run without driving it.
-func observe(ctx context.Context, dir string) (*record, error) {
-	r, err := load(dir)
-	if err != nil || r.Status != api.Running || r.lease().Held(ctx) {
-		return r, err
-	}
-	if r, err = load(dir); r.Status == api.Running { // It may have ended meanwhile.
-		r.Status = api.Interrupted
-	}
-	return r, err
+func (s *service) observe(ctx context.Context, agent, id string) (*record, error) {
+	entry, err := s.runStore(agent).Observe(ctx, id)
+	return observed(entry), explainStore(id, err)
 }
 
 // all gives an agent's runs, newest first, and what is wrong with those that cannot be read.
-func (s *service) all(ctx context.Context, agent string) (runs []*record, damage error) {
-	entries, _ := os.ReadDir(s.runsDir(agent)) // There is no folder before the first run.
+func (s *service) all(ctx context.Context, agent string) ([]*record, error) {
+	entries, damage := s.runStore(agent).ObserveAll(ctx)
+	var runs []*record
 	for _, entry := range entries {
-		if !entry.IsDir() {
-			continue
-		}
-		if r, err := observe(ctx, filepath.Join(s.runsDir(agent), entry.Name())); err == nil {
-			runs = append(runs, r)
-		} else if !sdk.HasCode(err, sdk.NotFound) {
-			damage = errors.Join(damage, err)
-		}
+		runs = append(runs, observed(entry))
 	}
 	slices.SortFunc(runs, func(a, b *record) int { return b.StartedAt.Compare(a.StartedAt) })
-	return runs, damage
+	return runs, errors.Join(damage...)
 }
 
 // find gives the run that is named, else the latest in the caller's repository, else the latest of all.
@@ -165,7 +181,7 @@ func (s *service) find(ctx context.Context, caller sdk.Caller, which api.Which) 
 		if strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
 			return nil, sdk.Fail(sdk.NotFound, lang.T("%q is not a run's id", "%q 不是迭代的 id", id), lang.T("`ganglion loop list` shows the runs.", "`ganglion loop list` 会列出所有迭代。"))
 		}
-		return observe(ctx, filepath.Join(s.runsDir(caller.Agent), id))
+		return s.observe(ctx, caller.Agent, id)
 	}
 	repo, named, err := namedRepo(ctx, caller, which.Repo)
 	if err != nil {

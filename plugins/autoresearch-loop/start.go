@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ganglion/kit/durable"
+	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -37,17 +38,19 @@ func (s *service) create(ctx context.Context, r *record) (*drive, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.release()
+		d.taken.Release()
 	}
-	release, err := r.lease().Take(ctx, leasePatience)
+	taken, err := r.store().TakeOrNew(ctx, r.ID, job.Patience)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.save(r); err != nil {
-		release()
+	taken.Record = r
+	d := s.newDrive(taken)
+	if err := d.save(); err != nil {
+		taken.Release()
 		return nil, err
 	}
-	return &drive{service: s, record: r, release: release, counted: time.Now()}, nil
+	return d, nil
 }
 
 func (s *service) start(ctx context.Context, caller sdk.Caller, in api.StartInput) (api.Ended, error) {
@@ -76,7 +79,7 @@ func (s *service) start(ctx context.Context, caller sdk.Caller, in api.StartInpu
 	case reach.Resident:
 		return d.inBackground(ctx, caller)
 	}
-	defer d.release()
+	defer d.taken.Release()
 	if onlySetUp {
 		d.Status = api.Interrupted
 		d.Note = d.say(lang.T("It is set up and not running, since this is not the Gateway. Run it with: ganglion loop resume %s --agent-cmd CMD", "已设置好，但这里不是 Gateway，所以尚未运行。请执行：ganglion loop resume %s --agent-cmd 命令", d.ID))
@@ -95,7 +98,7 @@ func (s *service) begin(ctx context.Context, caller sdk.Caller, in api.StartInpu
 	if err != nil {
 		return api.Ended{}, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	return d.forCaller(ctx, caller, nil)
 }
 
@@ -106,7 +109,7 @@ func (d *drive) inForeground(ctx context.Context, caller sdk.Caller) (api.Ended,
 }
 
 func (d *drive) inBackground(ctx context.Context, caller sdk.Caller) (api.Ended, error) {
-	dir, listener := d.dir, make(chan error)
+	id, listener := d.ID, make(chan error)
 	d.listener = listener
 	d.Go(d.driveAlone)
 	select {
@@ -116,13 +119,16 @@ func (d *drive) inBackground(ctx context.Context, caller sdk.Caller) (api.Ended,
 		}
 	case <-time.After(baselineWait):
 	}
-	r, err := observe(ctx, dir)
+	r, err := d.observe(ctx, caller.Agent, id)
+	if err != nil {
+		return api.Ended{}, err
+	}
 	r.Note = r.say(lang.T("It runs in the background, and reports each keep and the end. Say “stop autoresearch” to stop it.", "已在后台运行，每次保留和结束时都会通知你。说“停止迭代”即可停止。"))
-	return api.Ended{Run: r.view(caller)}, err
+	return api.Ended{Run: r.view(caller)}, nil
 }
 
 func (d *drive) driveAlone(ctx context.Context) {
-	defer d.release()
+	defer d.taken.Release()
 	if err := d.work(ctx, d.untilDone); err != nil && ctx.Err() == nil && d.StopReason != api.CannotJudge {
 		fmt.Fprintln(os.Stderr, "loop", d.ID, "failed:", err)
 	}

@@ -12,6 +12,8 @@ import (
 
 	"ganglion/kit/digest"
 	kitjob "ganglion/kit/job"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
 	"ganglion/kit/text/when"
 	loop "ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
@@ -77,7 +79,10 @@ func New() sdk.Plugin {
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 			zone, err := env.Location()
-			return &service{env: env, config: config, host: host, zone: zone, keys: digest.Open(env.Root), work: kitjob.NewGroup(), watched: map[string]*activity{}}, err
+			return &service{
+				env: env, config: config, host: host, zone: zone, keys: digest.Open(env.Root),
+				work: kitjob.NewGroup(), commands: local.Runner{}, watched: map[string]*activity{},
+			}, err
 		},
 		Slash:    slashCommands,
 		Features: features,
@@ -119,6 +124,8 @@ type service struct {
 	zone   *time.Location
 	keys   *digest.Keys
 	work   *kitjob.Group
+	// commands runs the jobs' commands and checks.
+	commands run.Runner
 
 	mu      sync.Mutex
 	watched map[string]*activity // By agent.

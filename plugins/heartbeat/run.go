@@ -13,7 +13,6 @@ import (
 	"ganglion/kit/durable"
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
-	"ganglion/kit/run/local"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
@@ -103,7 +102,7 @@ func (b *beat) runnerFor(j job, timeout time.Duration) (runner, error) {
 
 func (r runner) shell(line string) sdk.Receipt {
 	r.command.Shell = line
-	receipt, err := local.Run(r.ctx, r.command)
+	receipt, err := r.commands.Run(r.ctx, r.command)
 	if err != nil {
 		receipt.Output = err.Error()
 	}

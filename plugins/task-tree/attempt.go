@@ -140,13 +140,10 @@ func (d *drive) nextAnswer(j job, log taskLog) (answer reply.Reply, refusal lang
 	return answer, refusal, nil
 }
 
-var errOutOfCalls = errors.New("the run has used its model calls")
-
 func (d *drive) ask(completion sdk.Completion) (sdk.ModelReply, error) {
-	if d.calls >= d.maxCalls {
-		return sdk.ModelReply{}, errOutOfCalls
+	if err := d.budget.Call(); err != nil {
+		return sdk.ModelReply{}, err
 	}
-	d.calls++
 	completion.MaxTokens, completion.Dir, completion.AgentCmd = d.config.MaxTokens, d.folder, d.AgentCmd
 	if d.verbose {
 		d.progress(lang.T("── prompt ──\n%s\n\n%s", "── 提示词 ──\n%s\n\n%s", completion.System, completion.Prompt))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	kitjob "ganglion/kit/job"
 	"ganglion/kit/run"
@@ -16,6 +17,9 @@ import (
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
+
+// stopWait is how long a stop waits for a run's driver.
+const stopWait = 30 * time.Second
 
 func noModel() error {
 	return sdk.Fail(sdk.Unavailable, lang.T("there is no model to write the scripts", "没有可以编写脚本的模型"), lang.T("Pass --agent-cmd, or set host.agent_cmd or host.endpoint in the config.", "请使用 --agent-cmd，或在配置中设置 host.agent_cmd 或 host.endpoint。"))
@@ -113,7 +117,7 @@ func (d *drive) ready(reach sdk.Reachable, driving api.Driving) error {
 	if d.caller.Via != "" || d.Origin.Agent == "" {
 		d.Origin = d.caller.Unattended()
 	}
-	return errors.Join(d.lease().ClearStop(), d.save())
+	return errors.Join(d.taken.ClearStop(), d.save())
 }
 
 // launch drives a goal: here and now in a terminal, and in the background in the Gateway.
@@ -122,13 +126,13 @@ func (c *call) launch(id string, driving api.Driving, prepare func(*drive) error
 	if err != nil {
 		return api.Outcome{}, err
 	}
-	d, err := c.take(id, leasePatience)
+	d, err := c.take(id, kitjob.Patience)
 	if err != nil {
 		return api.Outcome{}, err
 	}
 	// A chat outside the Gateway ends before a run could.
 	if !reach.Resident && c.caller.Via == sdk.ViaChat {
-		defer d.release()
+		defer d.taken.Release()
 		return d.outcome(lang.T("It is on the list. This is not the Gateway, so run it with `ganglion task run %s`.", "已加入清单。这里不是 Gateway，请用 `ganglion task run %s` 运行。", d.Task))
 	}
 	if prepare != nil {
@@ -138,11 +142,11 @@ func (c *call) launch(id string, driving api.Driving, prepare func(*drive) error
 		err = d.ready(reach, driving)
 	}
 	if err != nil {
-		d.release()
+		d.taken.Release()
 		return api.Outcome{}, err
 	}
 	if !reach.Resident {
-		defer d.release()
+		defer d.taken.Release()
 		return d.work()
 	}
 	outcome, err := d.outcome(lang.T("Working on it in %s. I will report when it ends or needs you. Say “stop tasks” to stop.", "正在 %s 中处理，结束或需要你时会通知你。说“停止任务”即可停止。", d.folder))
@@ -153,7 +157,7 @@ func (c *call) launch(id string, driving api.Driving, prepare func(*drive) error
 func (d *drive) workAlone(ctx context.Context) {
 	d.call = &call{d.service, ctx, d.Origin}
 	outcome, err := d.work()
-	d.release()
+	d.taken.Release()
 	if err == nil && outcome.Run != api.Stopped {
 		err = d.report(outcome)
 	}
@@ -171,22 +175,15 @@ func (d *drive) report(outcome api.Outcome) error {
 
 // onTick takes up the runs that the Gateway was driving when it, or this process, last ended.
 func (c *call) onTick(none sdk.None) (sdk.None, error) {
-	if _, done := c.recovered.LoadOrStore(c.caller.Agent, true); done {
-		return none, nil
-	}
-	for _, r := range c.runs() {
-		if r.Resident && r.State == api.Running {
-			c.Go(func(ctx context.Context) {
-				d, err := (&call{c.service, ctx, r.Origin}).take(r.Task, leasePatience)
-				if err == nil && d.State == api.Running {
-					d.workAlone(ctx)
-				} else if err == nil {
-					d.release()
-				}
-			})
+	unfinished := func(r *record) bool { return r.Resident && r.State == api.Running }
+	c.runStore().Resume(c.Group, unfinished, func(ctx context.Context, taken *kitjob.Run[record]) {
+		origin := &call{c.service, ctx, taken.Record.Origin}
+		at, err := origin.locate(taken.Record.Task)
+		if err == nil && at.root == taken.ID { // The user may have deleted or moved the task.
+			origin.newDrive(taken, at).workAlone(ctx)
 		}
-	}
-	return none, nil
+	})
+	return none, nil // Doctor names the damaged runs.
 }
 
 // stop ends the runs under way, and those that wait.
@@ -195,14 +192,14 @@ func (c *call) stop(in api.Within) (api.Tasks, error) {
 	var root string
 	if in.ID != "" {
 		if err := c.withTask(in.ID, func(_ *board, task *tree.Task) error {
-			root = c.path("runs", task.Root().ID)
+			root = task.Root().ID
 			return nil
 		}); err != nil {
 			return stopped, err
 		}
 	}
 	for _, r := range c.runs() {
-		if r.State == api.Ended || r.State == api.Stopped || root != "" && r.dir != root {
+		if r.State == api.Ended || r.State == api.Stopped || root != "" && r.root != root {
 			continue
 		}
 		outcome, err := c.halt(r)
@@ -216,19 +213,33 @@ func (c *call) stop(in api.Within) (api.Tasks, error) {
 	return stopped, nil
 }
 
-func (c *call) halt(r *record) (api.Outcome, error) {
-	if err := r.lease().RequestStop(); err != nil {
-		return api.Outcome{}, err
+// halt stops a run's driver, even if its task has been deleted, and marks the run as stopped.
+func (c *call) halt(r *record) (outcome api.Outcome, err error) {
+	if err := c.runStore().RequestStop(r.root); err != nil {
+		return outcome, err
 	}
-	d, err := c.take(r.Task, 10*leasePatience)
+	at, err := c.locate(r.Task)
 	if err != nil {
-		return api.Outcome{}, err
+		return outcome, err
 	}
-	defer d.release()
+	waiting, cancel := context.WithTimeout(c.ctx, stopWait)
+	defer cancel()
+	_, err = c.runStore().Stop(waiting, r.root, func(taken *kitjob.Run[record]) (err error) {
+		outcome, err = c.newDrive(taken, at).markStopped()
+		return err
+	})
+	if errors.Is(err, kitjob.ErrHeld) && c.ctx.Err() == nil {
+		err = beingWorkedOn(r.root)
+	}
+	return outcome, err
+}
+
+func (d *drive) markStopped() (api.Outcome, error) {
 	if _, err := d.unpin(); err != nil {
 		return api.Outcome{}, err
 	}
-	d.State, d.Pending = api.Stopped, nil
+	d.State = api.Stopped
+	d.Pending = nil
 	if err := d.save(); err != nil {
 		return api.Outcome{}, err
 	}
@@ -236,13 +247,14 @@ func (c *call) halt(r *record) (api.Outcome, error) {
 }
 
 func (c *call) carryOn(in api.CarryOnInput) (carried api.Carried, err error) {
-	resting := map[string]bool{}
-	for _, r := range c.runs() {
-		resting[r.dir] = r.State == api.Stopped || r.State == api.AwaitingApproval || r.State == api.Running && r.lease().Held(c.ctx)
+	leftAlone := map[string]bool{}
+	runs, _ := c.runStore().ObserveAll(c.ctx) // Doctor names the damaged ones.
+	for _, r := range runs {
+		leftAlone[r.ID] = r.State == kitjob.Running || r.Record.State == api.Stopped || r.Record.State == api.AwaitingApproval
 	}
 	if err := c.look(func(b *board) error {
 		for task := range b.Ready(b.Roots...) {
-			if root := task.Root(); !resting[c.path("runs", root.ID)] {
+			if root := task.Root(); !leftAlone[root.ID] {
 				carried.Outcome = &api.Outcome{Task: b.view(root)}
 				break
 			}
@@ -259,12 +271,13 @@ func (c *call) carryOn(in api.CarryOnInput) (carried api.Carried, err error) {
 	if err != nil {
 		return carried, err
 	}
-	defer d.release()
+	defer d.taken.Release()
 	if err := d.ready(reach, api.Driving{}); err != nil {
 		return carried, err
 	}
 	// Heartbeat counts its calls, so the Gateway must not take this run up by itself.
-	d.maxCalls, d.Resident = min(d.maxCalls, in.ModelCalls), false
+	d.Resident = false
+	d.budget.MaxCalls = min(d.budget.MaxCalls, in.ModelCalls)
 	if err := d.save(); err != nil {
 		return carried, err
 	}

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"ganglion/kit/durable"
 	kitjob "ganglion/kit/job"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
@@ -18,9 +16,6 @@ import (
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
-
-// leasePatience outlasts a driver whose host has just died.
-const leasePatience = 3 * time.Second
 
 // record is the run of one goal. What is done is in the tree, so a run needs to remember little.
 type record struct {
@@ -35,78 +30,94 @@ type record struct {
 	Pending  *pending     `json:"pending,omitempty"`
 	Pins     *pins        `json:"pins,omitempty"`
 
-	dir string
+	root string // The goal's id, which is the run's.
 }
 
-func (r *record) lease() kitjob.Lease { return kitjob.Lease(r.dir) }
-
-func (r *record) save() error {
-	r.Updated = time.Now()
-	return durable.WriteDocument(filepath.Join(r.dir, "run.json"), r)
+func (r *record) state() kitjob.State {
+	if r.State == api.Running {
+		return kitjob.Running
+	}
+	return kitjob.Resting // A goal can always be taken up again.
 }
 
-func loadRun(dir string) (*record, error) {
-	r := &record{Version: formatVersion, dir: dir}
-	_, err := durable.ReadDocument(filepath.Join(dir, "run.json"), formatVersion, r)
-	return r, err
+func (c *call) runStore() kitjob.Store[record] {
+	return kitjob.Store[record]{
+		Dir:     c.path("runs"),
+		Version: formatVersion,
+		New:     func(dir string) *record { return &record{Version: formatVersion, root: filepath.Base(dir)} },
+		State:   (*record).state,
+	}
 }
 
 // runs gives those that can be read, the latest first.
 func (c *call) runs() (runs []*record) {
-	entries, _ := os.ReadDir(c.path("runs")) // There is no folder before the first run.
+	entries, _ := c.runStore().List() // Doctor names the damaged ones.
 	for _, entry := range entries {
-		if r, err := loadRun(c.path("runs", entry.Name())); err == nil && r.Task != "" {
-			runs = append(runs, r)
+		if entry.Record.Task != "" {
+			runs = append(runs, entry.Record)
 		}
 	}
 	slices.SortFunc(runs, func(a, b *record) int { return b.Updated.Compare(a.Updated) })
 	return runs
 }
 
-// damagedRuns is what is wrong with the others.
-func (c *call) damagedRuns() (damage error) {
-	entries, _ := os.ReadDir(c.path("runs")) // There is no folder before the first run.
-	for _, entry := range entries {
-		if _, err := loadRun(c.path("runs", entry.Name())); entry.IsDir() {
-			damage = cmp.Or(damage, err)
-		}
-	}
-	return damage
+// damagedRuns is what is wrong with the first of the others.
+func (c *call) damagedRuns() error {
+	_, damage := c.runStore().List()
+	return cmp.Or(damage...)
 }
 
 // drive is a run in the hands of the one process that has its goal's lease.
 type drive struct {
 	*call
 	*record
-	release func()
+	taken *kitjob.Run[record]
 
-	folder          string
-	verbose         bool
-	calls, maxCalls int
-	outline         string // As last shown.
+	folder  string
+	verbose bool
+	budget  kitjob.Budget
+	outline string // As last shown.
 }
 
-func (c *call) take(id string, patience time.Duration) (*drive, error) {
-	d := &drive{call: c, maxCalls: c.config.MaxModelCalls}
-	var root string
-	if err := c.withTask(id, func(b *board, task *tree.Task) error {
-		id, root, d.folder = task.ID, task.Root().ID, b.jobFor(task).Dir
+// target is the task that a run is asked to work on.
+type target struct{ task, root, folder string }
+
+func (c *call) locate(id string) (found target, err error) {
+	err = c.withTask(id, func(b *board, task *tree.Task) error {
+		found = target{task: task.ID, root: task.Root().ID, folder: b.jobFor(task).Dir}
 		return nil
-	}); err != nil {
+	})
+	return found, err
+}
+
+func (c *call) newDrive(taken *kitjob.Run[record], at target) *drive {
+	taken.Record.Task = at.task
+	return &drive{call: c, record: taken.Record, taken: taken, folder: at.folder, budget: kitjob.Budget{MaxCalls: c.config.MaxModelCalls}}
+}
+
+// take leases the run of the goal that a task is under.
+func (c *call) take(id string, patience time.Duration) (*drive, error) {
+	at, err := c.locate(id)
+	if err != nil {
 		return nil, err
 	}
-	var err error
-	if d.release, err = kitjob.Lease(c.path("runs", root)).Take(c.ctx, patience); errors.Is(err, kitjob.ErrHeld) {
-		return nil, sdk.Fail(sdk.Unavailable, lang.T("%s is being worked on", "%s 正在处理中", root), lang.T("Wait for it, or run `ganglion task stop`.", "请等待，或运行 `ganglion task stop`。"))
+	taken, err := c.runStore().TakeOrNew(c.ctx, at.root, patience)
+	if errors.Is(err, kitjob.ErrHeld) {
+		return nil, beingWorkedOn(at.root)
 	} else if err != nil {
 		return nil, err
 	}
-	if d.record, err = loadRun(c.path("runs", root)); err != nil {
-		d.release()
-		return nil, err
-	}
-	d.Task = id
-	return d, nil
+	return c.newDrive(taken, at), nil
+}
+
+func beingWorkedOn(root string) error {
+	return sdk.Fail(sdk.Unavailable, lang.T("%s is being worked on", "%s 正在处理中", root),
+		lang.T("Wait for it, or run `ganglion task stop`.", "请等待，或运行 `ganglion task stop`。"))
+}
+
+func (d *drive) save() error {
+	d.Updated = time.Now()
+	return d.taken.Save()
 }
 
 func (d *drive) progress(text lang.Text) {
@@ -115,34 +126,46 @@ func (d *drive) progress(text lang.Text) {
 
 // work goes on until nothing is ready, or something has to wait.
 func (d *drive) work() (api.Outcome, error) {
-	whole := d.call
-	stoppable, cancel := d.lease().Watch(d.ctx)
-	defer cancel()
-	d.call = &call{d.service, stoppable, d.caller}
-	_, err := d.unpin()
-	for more := true; more && err == nil; {
-		more, err = d.advance()
-	}
-	d.call = whole
+	ending := d.taken.Drive(d.ctx, d.runReadyTasks)
 	var note lang.Text
-	switch {
+	switch err := ending.Err; {
 	case err == nil:
-		d.State, d.Pending = api.Ended, nil
-	case errors.Is(context.Cause(stoppable), kitjob.ErrStopped) || errors.Is(err, errRefused):
-		d.State, d.Pending, note = api.Stopped, nil, lang.T("Stopped. `ganglion task resume %s` or “resume tasks” goes on.", "已停止。可用 `ganglion task resume %s` 或说“继续任务”继续。", d.Task)
-	case d.ctx.Err() != nil || sdk.HasCode(err, sdk.Canceled):
+		d.State = api.Ended
+		d.Pending = nil
+	case ending.Cause == kitjob.Stopped || errors.Is(err, errRefused):
+		d.State = api.Stopped
+		d.Pending = nil
+		note = lang.T("Stopped. `ganglion task resume %s` or “resume tasks” goes on.",
+			"已停止。可用 `ganglion task resume %s` 或说“继续任务”继续。", d.Task)
+	case ending.Cause == kitjob.Interrupted:
 		return api.Outcome{}, err
 	case errors.Is(err, errAwaitingApproval):
-		d.State, note = api.AwaitingApproval, d.approvalRequest()
-	case errors.Is(err, errOutOfCalls):
-		d.State, note = api.Paused, lang.T("Paused after %d model calls. `ganglion task resume %s` or “resume tasks” goes on.", "已调用模型 %d 次，先暂停。可用 `ganglion task resume %s` 或说“继续任务”继续。", d.calls, d.Task)
+		d.State = api.AwaitingApproval
+		note = d.approvalRequest()
+	case ending.Cause == kitjob.OverBudget:
+		d.State = api.Paused
+		note = lang.T("Paused after %d model calls. `ganglion task resume %s` or “resume tasks” goes on.",
+			"已调用模型 %d 次，先暂停。可用 `ganglion task resume %s` 或说“继续任务”继续。", d.budget.Calls, d.Task)
 	default:
-		d.State, note = api.Paused, lang.T("Paused: ", "已暂停：").Then(sdk.Wording(err, d.caller.Lang))
+		d.State = api.Paused
+		note = lang.T("Paused: ", "已暂停：").Then(sdk.Wording(err, d.caller.Lang))
 	}
 	if err := d.save(); err != nil {
 		return api.Outcome{}, err
 	}
 	return d.outcome(note)
+}
+
+// runReadyTasks works under ctx, which a stop ends. What follows it needs the caller's context back.
+func (d *drive) runReadyTasks(ctx context.Context) error {
+	whole := d.call
+	defer func() { d.call = whole }()
+	d.call = &call{d.service, ctx, d.caller}
+	_, err := d.unpin()
+	for more := true; more && err == nil; {
+		more, err = d.advance()
+	}
+	return err
 }
 
 // advance takes one step on the first ready task, and reports whether there was one.
@@ -174,7 +197,7 @@ func (d *drive) advance() (more bool, err error) {
 
 // outcome puts the results, or the evidence and the options, in the message.
 func (d *drive) outcome(note lang.Text) (api.Outcome, error) {
-	outcome := api.Outcome{Run: d.State, ModelCalls: d.calls}
+	outcome := api.Outcome{Run: d.State, ModelCalls: d.budget.Calls}
 	var tasks []api.Task
 	var why lang.Text
 	err := d.withTask(d.Task, func(b *board, goal *tree.Task) error {

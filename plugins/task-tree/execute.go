@@ -14,7 +14,7 @@ import (
 	"ganglion/kit/durable"
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
-	"ganglion/kit/run/local"
+	"ganglion/kit/run/sandbox"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/reply"
 	"ganglion/plugins/task-tree/tree"
@@ -70,6 +70,14 @@ func virtualEnv(dir string) string {
 	return os.Getenv("VIRTUAL_ENV")
 }
 
+// virtualEnvFolders is what a sandbox must show for the project's Python to run.
+func virtualEnvFolders(dir string) []string {
+	if venv := virtualEnv(dir); venv != "" {
+		return []string{venv}
+	}
+	return nil
+}
+
 func programsOf(venv string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(venv, "Scripts")
@@ -83,7 +91,7 @@ func (c *call) python(dir string) (string, error) {
 		names = slices.Insert(names, 0, filepath.Join(programsOf(venv), "python"))
 	}
 	// A container has its own.
-	if c.config.Python != "" || c.inContainer() {
+	if c.config.Python != "" || sandbox.Wrapper(c.config.Wrapper).IsContainer() {
 		return cmp.Or(c.config.Python, "python3"), nil
 	}
 	for _, name := range names {
@@ -94,49 +102,21 @@ func (c *call) python(dir string) (string, error) {
 	return "", sdk.Fail(sdk.Unavailable, lang.T("Python is not on the PATH, so tasks cannot run scripts", "PATH 中没有 Python，任务无法运行脚本"), lang.T("Install Python 3, or set task-tree.python.", "请安装 Python 3，或设置 task-tree.python。"))
 }
 
-func (c *call) inContainer() bool {
-	return len(c.config.Wrapper) > 0 && slices.Contains([]string{"docker", "podman"}, filepath.Base(c.config.Wrapper[0]))
-}
-
-// wrapper gives the words that go before a command. Bubblewrap's can write to the work folder only, with no network and no sight of OpenClaw's state.
-func (c *call) wrapper(dir string) []string {
-	if slices.Equal(c.config.Wrapper, []string{"bubblewrap"}) {
-		words := []string{"bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", "/run"}
-		if venv := virtualEnv(dir); venv != "" {
-			words = append(words, "--ro-bind", venv, venv)
-		}
-		// The later mount is the one on top, and the workspace is inside the state folder.
-		mounts := [][]string{{"--tmpfs", c.env.Root}, {"--bind", dir, dir}}
-		if len(dir) < len(c.env.Root) {
-			slices.Reverse(mounts)
-		}
-		return slices.Concat(words, mounts[0], mounts[1], []string{"--unshare-all", "--die-with-parent", "--new-session", "--chdir", dir, "--"})
-	}
-	words := slices.Clone(c.config.Wrapper)
-	for i, word := range words {
-		words[i] = strings.ReplaceAll(word, "{dir}", dir)
-	}
-	return words
-}
-
 // execute runs a script's program or a check. It passes on no variable of ours that could hold a key.
 func (c *call) execute(j job, command run.Command) (sdk.Receipt, error) {
-	shown := cmp.Or(command.Shell, strings.Join(command.Args, " "))
 	command.Timeout, command.Encoding = time.Duration(c.config.TimeoutSeconds)*time.Second, c.env.OutputEncoding
 	command.Env = append(run.BasicEnviron(append([]string{"PYTHONPATH", "CONDA_PREFIX"}, c.config.PassEnv...)...), "PYTHONUNBUFFERED=1", "PYTHONDONTWRITEBYTECODE=1", "PYTHONUTF8=1", "PYTHONIOENCODING="+c.env.OutputEncoding, "MPLBACKEND=Agg")
 	command.Env = append(command.Env, j.environment()...)
 	if venv := virtualEnv(command.Dir); venv != "" {
 		command.Env = append(command.Env, "VIRTUAL_ENV="+venv, "PATH="+programsOf(venv)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	}
-	if words := c.wrapper(command.Dir); len(words) > 0 {
-		if command.Args == nil {
-			command.Args = []string{"sh", "-c", command.Shell}
-		}
-		command.Args = append(words, command.Args...)
-	}
-	receipt, err := local.Run(c.ctx, command)
-	if receipt.Command = shown; err != nil && c.ctx.Err() == nil {
-		err = sdk.Fail(sdk.Unavailable, lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", lang.Clip(redact.Secrets(shown), 60), command.Dir, err), lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.", "请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
+	receipt, err := c.runner.Run(c.ctx, command)
+	if err != nil && c.ctx.Err() == nil {
+		shown := lang.Clip(redact.Secrets(command.Line()), 60)
+		err = sdk.Fail(sdk.Unavailable,
+			lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", shown, command.Dir, err),
+			lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.",
+				"请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
 	}
 	return run.ForStorage(receipt, receiptCharacters, j.secrets()...), err
 }

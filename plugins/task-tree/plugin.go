@@ -4,9 +4,11 @@ package tasks
 import (
 	"context"
 	"path/filepath"
-	"sync"
 
 	kitjob "ganglion/kit/job"
+	"ganglion/kit/run"
+	"ganglion/kit/run/local"
+	"ganglion/kit/run/sandbox"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
@@ -37,7 +39,8 @@ func New() sdk.Plugin {
 			api.Run.Name, api.Resume.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{Group: kitjob.NewGroup(), env: env, config: config, host: host}, nil
+			runner := sandbox.Runner{Inner: local.Runner{}, Wrapper: config.Wrapper, Hidden: env.Root, Readable: virtualEnvFolders}
+			return &service{Group: kitjob.NewGroup(), env: env, config: config, host: host, runner: runner}, nil
 		},
 		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
@@ -69,8 +72,7 @@ type service struct {
 	env    sdk.Env
 	config Config
 	host   sdk.Host
-
-	recovered sync.Map // The agents whose interrupted runs have been looked for.
+	runner run.Runner // For scripts and checks.
 }
 
 // call is the service for one caller.

@@ -31,10 +31,7 @@ func (Runner) Run(ctx context.Context, command run.Command) (sdk.Receipt, error)
 
 // Run is for a tool that can only run here, such as git. Give a user's command to a run.Runner.
 func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
-	receipt := sdk.Receipt{Command: command.Shell, ExitCode: -1}
-	if len(command.Args) > 0 {
-		receipt.Command = strings.Join(command.Args, " ")
-	}
+	receipt := sdk.Receipt{Command: command.Line(), ExitCode: -1}
 	output := run.NewTail(tailBytes)
 	cmd := prepare(command, output)
 	limited := ctx
@@ -54,7 +51,8 @@ func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
 	err = cmd.Wait()
 	wasKilled := !cancelKill()
 	receipt.TimedOut = wasKilled && ctx.Err() == nil
-	receipt.DurationMS = time.Since(started).Milliseconds()
+	receipt.Duration = time.Since(started)
+	receipt.DurationMS = receipt.Duration.Milliseconds()
 	receipt.Output = run.Decode(string(output.Bytes()), command.Encoding)
 	if cmd.ProcessState == nil {
 		return receipt, errors.Join(err, ctx.Err())

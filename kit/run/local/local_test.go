@@ -13,6 +13,7 @@ import (
 
 	"ganglion/kit/run"
 	"ganglion/kit/run/local"
+	"ganglion/kit/run/runtest"
 	"ganglion/sdk/sdktest"
 )
 
@@ -55,3 +56,5 @@ func TestCancellationIsAnError(t *testing.T) {
 		t.Errorf("got %+v, %v", receipt, err)
 	}
 }
+
+func TestConformance(t *testing.T) { runtest.Conform(t, local.Runner{}) }

@@ -1,5 +1,3 @@
-// Package job holds what long work needs: goroutines that end with their
-// plugin, and a lease by which one process drives the work and any can stop it.
 package job
 
 import (
@@ -8,11 +6,12 @@ import (
 	"time"
 )
 
-// Group is a plugin's goroutines.
+// Group is a plugin's goroutines. It holds a context because they outlive the calls that start them.
 type Group struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
+	resumed sync.Map // The folders that Store.Resume has looked in.
 }
 
 // NewGroup returns an open group.
