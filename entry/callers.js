@@ -23,6 +23,7 @@ import { Arrivals, wordsOf } from "./arrivals.js";
  * @property {import("./arrivals.js").Words} [words]
  * @property {boolean} [heard]
  * @property {boolean} [missed] The host gave no answer on its message.
+ * @property {boolean} [private] Its message holds words that must not be kept.
  * @property {string} [agent]
  */
 

@@ -1,4 +1,5 @@
 // Relays OpenClaw's hooks to the host. Every relay has a deadline, and falls back to doing nothing.
+import { answerIn } from "./answers.js";
 import { arrivalOf } from "./arrivals.js";
 import { messageOf } from "./rpc.js";
 
@@ -6,7 +7,7 @@ import { messageOf } from "./rpc.js";
  * @typedef {import("./types.js").Api} Api
  * @typedef {import("./types.js").Caller} Caller
  * @typedef {import("./shared.js").Shared} Shared
- * @typedef {{handled: boolean, reply: string}} Verdict
+ * @typedef {{handled: boolean, reply: string, private?: boolean}} Verdict
  * @typedef {{role?: string, idempotencyKey?: string, provenance?: {kind?: string}, __openclaw?: {senderIsOwner?: boolean}}} WrittenMessage
  */
 
@@ -68,7 +69,6 @@ function watchSenders(api, { callers }) {
     if (marks?.senderIsOwner !== undefined) run.owner = marks.senderIsOwner;
     run.internal = (provenance?.kind ?? "external_user") !== "external_user";
   });
-  api.on("agent_end", (_event, context) => callers.end(context));
   // Lets our CLI, when the model runs it, act for the person who asked.
   api.on("resolve_exec_env", (_event, context) => ({ GANGLION_CALLER: JSON.stringify(callers.ofSession(context)) }));
 }
@@ -115,6 +115,16 @@ function relayTurns(api, shared) {
     return { outcome: "pass" };
   });
 
+  api.on("agent_end", async ({ messages, success }, context) => {
+    const run = callers.run(context.runId);
+    const { words } = run;
+    const caller = callers.ofTurn(context);
+    callers.end(context);
+    // Without a verdict it is not known whether the words may be kept.
+    if (!words || !run.heard || run.missed) return;
+    await relay(api, shared, "turn_end", caller, { ...words, answer: success ? answerIn(messages) : "", private: run.private });
+  });
+
   /**
    * Acts on a message that could not be judged before the model took it.
    * @param {import("./callers.js").Origin} context
@@ -133,6 +143,7 @@ function relayTurns(api, shared) {
     run.heard = true;
     const verdict = /** @type {Verdict | undefined} */ (await relay(api, shared, "message", callers.ofTurn(context), turn));
     run.missed = verdict === undefined;
+    run.private = verdict?.private;
     return verdict;
   }
 }

@@ -103,7 +103,7 @@ export class Host {
     const child = spawn(file, ["bridge"], { env: { ...withoutMarks(process.env), OPENCLAW_STATE_DIR: stateDir, GANGLION_OPENCLAW_MAIN: process.argv[1] }, windowsHide: true });
     // An idle host must not keep `openclaw agent --local` from ending. It ends when its input does.
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) /** @type {{unref(): void}} */ (handle).unref();
-    createInterface({ input: child.stderr }).on("line", (line) => logger.warn(`ganglion: ${line}`));
+    createInterface({ input: child.stderr }).on("line", (line) => logger[/^level=(DEBUG|INFO) /.test(line) ? "info" : "warn"](`ganglion: ${line}`));
     const running = { child, peer: new Peer(child.stdout, child.stdin, serve) };
     const started = watched(running, "start", { ...start, resident: this.resident }).then(() => running);
     /** @param {string} how */

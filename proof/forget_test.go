@@ -15,7 +15,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/host"
 	"ganglion/internal/hosttest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
@@ -90,7 +89,7 @@ var spreads = map[string]func(k talk, fact string){
 		k.call("loop.begin", `{"goal": "lower", "verify": %q, "repo": %q}`, k.printing(fact)+"; echo METRIC cost=1", repo.repo)
 	},
 	"reply": func(k talk, fact string) {
-		sdktest.Must(k.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "event.message"}, k.owner, host.Turn{Text: "记住 " + fact, Quoted: "anything"})
+		sdktest.Must(k.Rig, sdk.Op[sdktest.Turn, sdk.Verdict]{Name: "event.message"}, k.owner, sdktest.Turn{Text: "记住 " + fact, Quoted: "anything"})
 	},
 	"voice": func(k talk, fact string) { k.Say(k.owner, "[Audio]\nTranscript:\n"+fact) },
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"ganglion/internal/adapter/openclaw/envelope"
-	"ganglion/internal/host"
+	"ganglion/internal/settings"
 	"ganglion/kit/redact"
 	"ganglion/kit/text/when"
 	"ganglion/manifest"
@@ -88,7 +88,7 @@ func callWithFile(t testing.TB, id, file, text, op, input string) {
 		if plugin.ID() != id {
 			continue
 		}
-		config, err := manifest.NewValidator(host.SectionSchema(plugin.Describe()), "").Check(nil)
+		config, err := manifest.NewValidator(settings.SectionSchema(plugin.Describe()), "").Check(nil)
 		if err == nil {
 			err = plugin.Start(t.Context(), sdk.Env{Root: root, Config: config, ConfigFile: filepath.Join(root, "openclaw.json")}, noNeighbours{})
 		}

@@ -73,7 +73,7 @@ func readEverything(r *sdktest.Rig, reader sdk.Caller, query string, ids []strin
 // readDashboard asks the page's server for every read-only operation. It refuses those that the page does not use.
 func readDashboard(r *sdktest.Rig, reveal bool, query string, ids []string) map[string]string {
 	const token = "token"
-	owner := sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: dashboard.Via}
+	owner := sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard}
 	server := dashboard.New(dashboard.Options{Host: r, Root: r.Root, Caller: owner, Workspace: func(string) (string, error) { return "", nil }}, token)
 	inputs := []string{`{}`, `{"privacy": "P0"}`, fmt.Sprintf(`{"query": %q}`, query), fmt.Sprintf(`{"query": %q, "privacy": "P0"}`, query)}
 	for _, id := range ids {

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"ganglion/internal/adapter/openclaw/tools"
-	"ganglion/internal/host"
 	"ganglion/internal/hosttest"
+	"ganglion/internal/settings"
 	"ganglion/manifest"
 	"ganglion/plugins"
 	"ganglion/sdk"
@@ -118,7 +118,7 @@ func TestNothingPublicIsTakenAway(t *testing.T) {
 	for _, plugin := range plugins.All() {
 		descriptors = append(descriptors, plugin.Describe())
 	}
-	now.addSchema("config ", host.ConfigSchema(descriptors))
+	now.addSchema("config ", settings.ConfigSchema(descriptors))
 	now.addPackage(t, "sdk")
 	now.addPackage(t, "sdk/lang")
 

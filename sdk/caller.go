@@ -26,6 +26,10 @@ const (
 	ViaExec Route = "exec" // The CLI, run by OpenClaw's exec tool.
 	ViaCLI  Route = "cli"
 	ViaMCP  Route = "mcp"
+	// ViaDashboard is the web page.
+	ViaDashboard Route = "dashboard"
+	// ViaBackground is work that goes on with nobody there, such as a job or a loop.
+	ViaBackground Route = "background"
 )
 
 // Caller says who is asking. The zero value is a stranger in an unknown group.
@@ -78,12 +82,35 @@ func (c Caller) InGroup() bool { return c.Audience != Direct && c.Audience != Ba
 // OwnerInPrivate reports whether only the owner will see the answer.
 func (c Caller) OwnerInPrivate() bool { return c.Owner && !c.InGroup() }
 
-// FromModel reports whether a model, and not a person, wrote the input.
+// FromModel reports whether the agent is calling, in a turn. To know whether the input is a person's, use Author.
 func (c Caller) FromModel() bool { return c.Via == ViaTool || c.Via == ViaExec }
+
+// Author is who wrote a text. The zero value is Model, so that a text whose author nobody recorded is not taken for a person's.
+type Author int
+
+// The authors.
+const (
+	Model  Author = iota // A model, or a program that nobody watches.
+	Person               // The caller, by typing or speaking, or through a client that they have set up.
+)
+
+// Author says who wrote the call's input.
+func (c Caller) Author() Author {
+	switch c.Via {
+	case ViaChat, ViaCLI, ViaMCP, ViaDashboard:
+		return Person
+	}
+	return Model
+}
 
 // Unattended is the caller for work that goes on after this call. It keeps the chat, for Notify.
 func (c Caller) Unattended() Caller {
-	c.Audience, c.Via, c.Session, c.Run, c.Dir, c.Approved = Background, "", "", "", "", false
+	c.Audience = Background
+	c.Via = ViaBackground
+	c.Session = ""
+	c.Run = ""
+	c.Dir = ""
+	c.Approved = false
 	return c
 }
 

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -18,6 +19,7 @@ type Descriptor struct {
 	Calls       []string          `json:"calls,omitempty"`
 	Config      *manifest.Schema  `json:"config"`
 	Operations  []Operation       `json:"operations"`
+	Phrases     []Phrase          `json:"phrases,omitempty"`
 	Slash       []Slash           `json:"slash,omitempty"`
 	Features    []Feature         `json:"features,omitempty"`
 	Data        []string          `json:"data,omitempty"`
@@ -88,7 +90,20 @@ func (d Descriptor) Check() error {
 			mistakes = append(mistakes, fmt.Errorf("/%s: the name must be in lower case, and the operation the plugin's own", slash.Name))
 		}
 	}
+	for _, phrase := range d.Phrases {
+		mistakes = append(mistakes, phrase.check(d.Operation(cmp.Or(phrase.Op, OnMessage.Name))))
+	}
 	return errors.Join(mistakes...)
+}
+
+// Operation gives the operation or the hook with a name, or nil.
+func (d Descriptor) Operation(name string) *Operation {
+	for i := range d.Operations {
+		if d.Operations[i].Name == name {
+			return &d.Operations[i]
+		}
+	}
+	return nil
 }
 
 func (d Descriptor) checkSpec(op Operation, note func(format string, args ...any)) {

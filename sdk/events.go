@@ -2,17 +2,24 @@ package sdk
 
 import (
 	"time"
-
-	"ganglion/sdk/lang"
 )
 
-// The events that a plugin can hook, with Handle. A hook that fails or passes
-// its timeout is skipped, and the turn goes on.
+// The events that a plugin observes, with Handle. They are queued, and no turn waits for them.
+// A plugin's queue is emptied before its next call, so it sees everything in order.
 var (
-	// OnMessage sees a person's chat message before the model does. The first hook that handles it ends the turn.
-	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
-	// OnHeard sees every such message, beside the other hooks and whoever handles it.
+	// OnHeard tells of a person's chat message, and of what the deciding hooks made of it.
 	OnHeard = Op[Message, None]{Name: "on.heard", Timeout: 3 * time.Second}
+	// OnToolUse tells of every tool call that has ended.
+	OnToolUse = Op[ToolUse, None]{Name: "on.tool_use", Timeout: 3 * time.Second}
+	// OnTurnEnd tells of a turn that the model has answered.
+	OnTurnEnd = Op[Exchange, None]{Name: "on.turn_end", Timeout: 3 * time.Second}
+)
+
+// The events that are waited for. A hook that fails or passes its timeout is skipped, and the turn goes on.
+var (
+	// OnMessage decides on a person's chat message before the model sees it. The first hook that handles it ends the turn.
+	// A plugin that declares Phrases gets only the messages that match one with no Op, and those that it awaits.
+	OnMessage = Op[Message, Verdict]{Name: "on.message", Timeout: 4 * time.Second}
 	// OnSpeak may add an opening to a message of Ganglion's own: the reply to a phrase, or a notice to the owner.
 	OnSpeak = Op[Speech, Attachment]{Name: "on.speak", Timeout: time.Second}
 	// OnPrompt may attach text to a turn that goes to the model.
@@ -23,8 +30,6 @@ var (
 	OnReply = Op[None, Attachment]{Name: "on.reply", Timeout: 3 * time.Second}
 	// OnToolResult sees the agent's commands and file edits, and may add to a result before the model reads it.
 	OnToolResult = Op[ToolResult, Attachment]{Name: "on.tool_result", Timeout: 3 * time.Second}
-	// OnToolUse hears of every tool call that has ended. The turn does not wait for it.
-	OnToolUse = Op[ToolUse, None]{Name: "on.tool_use", Timeout: 3 * time.Second}
 	// OnPoll sees a wake of OpenClaw's heartbeat. A hook that handles it ends it with no model call.
 	OnPoll = Op[Poll, Verdict]{Name: "on.poll", Timeout: 3 * time.Second}
 	// OnSessionEnd fires when Caller.Session ends, is reset or is about to be compacted.
@@ -53,6 +58,20 @@ type Message struct {
 	DryRun bool   `json:"dry_run,omitempty"` // Decide, and change nothing.
 	// Late means that the model will answer whatever the verdict is.
 	Late bool `json:"late,omitempty"`
+
+	// Intent is that of the Phrase that matched, in OnMessage, and that of the verdict in OnHeard. It is "" if there was none.
+	Intent string `json:"intent,omitempty"`
+	// Object is the first group of the Phrase that matched, in OnMessage.
+	Object string `json:"object,omitempty"`
+	// Handled tells OnHeard that a hook has answered, and the model will not.
+	Handled bool `json:"handled,omitempty"`
+}
+
+// Exchange is both sides of a turn. It is not sent for a message that was Private.
+type Exchange struct {
+	Text   string `json:"text"`             // The person's own words.
+	Quoted string `json:"quoted,omitempty"` // As in Message.
+	Answer string `json:"answer"`           // The model's.
 }
 
 // Verdict is what a hook made of a message. It may name an intent and still leave the turn to the model.
@@ -65,7 +84,7 @@ type Verdict struct {
 	Verify  string `json:"verify,omitempty"`
 	// Notice is for the model, on this person's next turn that reaches it. It may be this one.
 	Notice string `json:"notice,omitempty"`
-	// Private keeps the message from the later hooks, since it holds words that must not be kept.
+	// Private keeps the message from the later hooks, since it holds words that must not be kept. OnHeard gets it with no text.
 	Private bool `json:"private,omitempty"`
 }
 
@@ -158,47 +177,6 @@ type Coverage struct {
 	Embedded int    `json:"embedded"`
 	Waiting  int    `json:"waiting"`
 	Error    *Error `json:"error,omitempty"` // Why the work stopped.
-}
-
-// Findings is a plugin's part of `ganglion doctor`.
-type Findings struct {
-	Findings []Finding `json:"findings"`
-}
-
-// Severity ranks a finding. Only Broken makes doctor fail.
-type Severity string
-
-// The severities.
-const (
-	Fine    Severity = "ok"
-	Warning Severity = "warning"
-	Broken  Severity = "error"
-)
-
-// Finding is the result of one check, in the caller's language.
-type Finding struct {
-	Check    string   `json:"check"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
-	Hint     string   `json:"hint,omitempty"`
-}
-
-// NewFinding words a finding in one language.
-func NewFinding(language lang.Code, check string, severity Severity, message, hint lang.Text) Finding {
-	return Finding{check, severity, message.In(language), hint.In(language)}
-}
-
-// Add words a finding in one language, and adds it.
-func (f *Findings) Add(language lang.Code, check string, severity Severity, message, hint lang.Text) {
-	f.Findings = append(f.Findings, NewFinding(language, check, severity, message, hint))
-}
-
-// AddFailure adds an error's cause and mend as a finding. With no error it adds nothing.
-func (f *Findings) AddFailure(language lang.Code, check string, severity Severity, err error) {
-	if err != nil {
-		failure := Explain(err, language)
-		f.Findings = append(f.Findings, Finding{check, severity, failure.Message, failure.Hint})
-	}
 }
 
 // RestoredFolder is where a restore puts the Markdown files of the memory store, inside that store, for OnSettle to take in.

@@ -60,6 +60,10 @@ type Spec struct {
 	Order int `json:"order,omitempty"`
 	// Cues, if set, spare OnMessage and its process every message that has none of them. Write them in lower case and simplified characters.
 	Cues []string `json:"cues,omitempty"`
+	// Unanswered spares OnHeard the messages that a hook has handled or made private.
+	Unanswered bool `json:"unanswered,omitempty"`
+	// NeedsData spares a hook its event, and the plugin a start, while none of Definition.Data exists.
+	NeedsData bool `json:"needs_data,omitempty"`
 }
 
 // Split returns the two parts of the name. The group of a top-level command is "".
@@ -113,7 +117,9 @@ func Handle[S, In, Out any](op Op[In, Out], method func(S, context.Context, Call
 	run := func(service S, ctx context.Context, request Request) (Response, error) {
 		var in In
 		if err := json.Unmarshal(request.Input, &in); err != nil {
-			return Response{}, Fail(InvalidInput, lang.T("bad input for %s: %v", "%s 的输入有误：%v", op.Name, err), lang.T("Correct the value.", "请修正该值。"))
+			return Response{}, Fail(InvalidInput,
+				lang.T("bad input for %s: %v", "%s 的输入有误：%v", op.Name, err),
+				lang.T("Correct the value.", "请修正该值。"))
 		}
 		out, err := method(service, ctx, request.Caller, in)
 		if err != nil {
@@ -141,5 +147,17 @@ func (h Handler[S]) At(order int) Handler[S] {
 // When sets a hook's Cues.
 func (h Handler[S]) When(cues ...string) Handler[S] {
 	h.spec.Cues = cues
+	return h
+}
+
+// IfUnanswered sets a hook's Unanswered.
+func (h Handler[S]) IfUnanswered() Handler[S] {
+	h.spec.Unanswered = true
+	return h
+}
+
+// IfData sets a hook's NeedsData.
+func (h Handler[S]) IfData() Handler[S] {
+	h.spec.NeedsData = true
 	return h
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -64,6 +65,8 @@ type Env struct {
 	OutputEncoding string `json:"output_encoding,omitempty"`
 	// Embedder is the same as long as Embed's vectors can be compared. It is "" when Embed has no endpoint that it may use.
 	Embedder string `json:"embedder,omitempty"`
+	// LogLevel is the least that log/slog's default logger writes. See NewLogger.
+	LogLevel slog.Level `json:"log_level,omitempty"`
 }
 
 // AgentDir is the folder for one agent's data of one kind, such as "memory".
@@ -89,6 +92,8 @@ type Definition[C, S any] struct {
 	// Start builds the service. If that is an io.Closer, it is closed at the end.
 	Start    func(env Env, config C, host Host) (S, error)
 	Handlers []Handler[S]
+	// Phrases are tried in their order, and the first that matches counts.
+	Phrases  []Phrase
 	Slash    []Slash
 	Features []Feature
 	// Data names the plugin's files and folders under Env.Root, with forward slashes, and {agent} for the agent's id.
@@ -114,7 +119,15 @@ func (p *defined[C, S]) ID() string { return p.definition.ID }
 func (p *defined[C, S]) Describe() Descriptor {
 	d := p.definition
 	descriptor := Descriptor{
-		ID: d.ID, Groups: d.Groups, Calls: d.Calls, Config: manifest.SchemaOf[C](), Slash: d.Slash, Features: d.Features, Data: d.Data, RunsSecrets: d.RunsSecrets,
+		ID:          d.ID,
+		Groups:      d.Groups,
+		Calls:       d.Calls,
+		Config:      manifest.SchemaOf[C](),
+		Phrases:     d.Phrases,
+		Slash:       d.Slash,
+		Features:    d.Features,
+		Data:        d.Data,
+		RunsSecrets: d.RunsSecrets,
 	}
 	for _, handler := range p.definition.Handlers {
 		operation := Operation{Spec: handler.spec, Result: handler.result}
@@ -144,7 +157,9 @@ func (p *defined[C, S]) Call(ctx context.Context, request Request) (response Res
 	}()
 	at := slices.IndexFunc(p.definition.Handlers, func(h Handler[S]) bool { return h.spec.Name == request.Op })
 	if at < 0 {
-		return response, Fail(NotFound, lang.T("%s has no operation %s", "%s 没有 %s 操作", p.ID(), request.Op), lang.T("Restart the Gateway after an upgrade.", "升级后请重启 Gateway。"))
+		return response, Fail(NotFound,
+			lang.T("%s has no operation %s", "%s 没有 %s 操作", p.ID(), request.Op),
+			lang.T("Restart the Gateway after an upgrade.", "升级后请重启 Gateway。"))
 	}
 	return p.definition.Handlers[at].run(p.service, ctx, request)
 }

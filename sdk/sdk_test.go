@@ -46,6 +46,38 @@ func TestCheckNamesEachMistake(t *testing.T) {
 	}
 }
 
+func TestCheckNamesEachMistakeInAPhrase(t *testing.T) {
+	op := Op[None, None]{Name: "demo.list", Summary: "List"}
+	for want, phrase := range map[string]Phrase{
+		"needs an intent":   {Pattern: "x", Op: op.Name},
+		"missing closing )": {Intent: "a", Pattern: "(x", Op: op.Name},
+		"plugin's own":      {Intent: "a", Pattern: "x", Op: "other.list"},
+		"OnMessage hook":    {Intent: "a", Pattern: "x"},
+		"has no Arg":        {Intent: "a", Pattern: "(x|y)", Op: op.Name},
+		"not a JSON object": {Intent: "a", Pattern: "x", Op: op.Name, Input: "all"},
+	} {
+		err := Define(Definition[None, int]{
+			ID: "demo", Groups: map[string]string{"demo": "A demo"}, Phrases: []Phrase{phrase},
+			Handlers: []Handler[int]{Handle(op, func(int, context.Context, Caller, None) (None, error) { return None{}, nil })},
+		}).Describe().Check()
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("no %q in %v", want, err)
+		}
+	}
+}
+
+func TestOnlyAPersonsRouteMakesThemTheAuthor(t *testing.T) {
+	typed := Caller{Owner: true, Audience: Direct, Via: ViaChat}
+	if typed.Author() != Person {
+		t.Error("a chat message is not the person's")
+	}
+	for _, caller := range []Caller{typed.Unattended(), {Owner: true}, {Via: ViaTool}, {Via: ViaExec}} {
+		if caller.Author() != Model {
+			t.Errorf("%+v passes for a person", caller)
+		}
+	}
+}
+
 func TestHomes(t *testing.T) {
 	for want, caller := range map[string]Caller{
 		"":                           {},

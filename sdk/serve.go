@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -31,7 +32,7 @@ func Serve(p Plugin) {
 		}
 		return
 	}
-	s := &server{plugin: p}
+	s := &server{plugin: p, stderr: os.Stderr}
 	if os.Getenv(wire.Handshake.MagicCookieKey) == wire.Handshake.MagicCookieValue {
 		go s.endWithHost(os.Stdin)
 	}
@@ -50,6 +51,7 @@ func Serve(p Plugin) {
 type server struct {
 	plugin Plugin
 	broker *plugin.GRPCBroker
+	stderr io.Writer // The process's own. go-plugin replaces os.Stderr with a stream that can lose its last lines.
 
 	lifecycle sync.Mutex
 	started   bool
@@ -95,6 +97,7 @@ func (s *server) start(ctx context.Context, message wire.Message) error {
 	if err := json.Unmarshal(message.Body, &env); err != nil {
 		return err
 	}
+	slog.SetDefault(NewLogger(s.stderr, env.LogLevel).With("plugin", Label(s.plugin.ID())))
 	conn, err := s.broker.Dial(message.Broker)
 	if err != nil {
 		return fmt.Errorf("reach the host: %w", err)
@@ -123,7 +126,9 @@ func (h remoteHost) Call(ctx context.Context, request Request) (Response, error)
 	if err != nil {
 		return response, err
 	}
-	reply, err := wire.Send(ctx, h.conn, wire.Message{Method: wire.Call, Depth: wire.Depth(ctx) + 1, Body: body})
+	chain := wire.ChainOf(ctx)
+	chain.Depth++
+	reply, err := wire.Send(ctx, h.conn, wire.Message{Method: wire.Call, Chain: chain, Body: body})
 	if err != nil {
 		if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
 			<-ctx.Done() // gRPC can notice before the context's own timer does.

@@ -10,7 +10,7 @@ import (
 	"syscall"
 
 	"ganglion/internal/adapter/cli"
-	"ganglion/internal/host"
+	"ganglion/internal/host/load"
 	"ganglion/plugins"
 	"ganglion/sdk"
 	"ganglion/skills"
@@ -33,13 +33,13 @@ func run() int {
 		fmt.Fprintln(os.Stderr, "ganglion:", err)
 		return 1
 	}
-	var builtins []host.Builtin
+	var builtins []load.Builtin
 	for _, plugin := range plugins.All() {
 		if len(os.Args) == 3 && os.Args[1] == servePlugin && os.Args[2] == plugin.ID() {
 			sdk.Serve(plugin)
 			return 0
 		}
-		builtins = append(builtins, host.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID()), Command: []string{self, servePlugin, plugin.ID()}})
+		builtins = append(builtins, load.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID()), Command: []string{self, servePlugin, plugin.ID()}})
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -128,7 +128,7 @@ func TestRestartsUntilTheCrashBudgetIsSpent(t *testing.T) {
 	if said := r.Say(owner, "anything"); !strings.Contains(said.Context, "alpha failed on this person's message") || !strings.Contains(said.Context, "\nbeta") {
 		t.Errorf("without alpha, the context is %q", said.Context)
 	}
-	later := sdktest.Open(t, sdktest.Options(r.Root, ""))
+	later := sdktest.Open(t, r.Root, "")
 	wantText(t, fmt.Sprint(sdktest.Must(later, doctorOp, owner, sdk.None{})), "Faults in the last day: 5", "alpha died or froze during alpha.obey")
 }
 

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/host"
-	"ganglion/internal/hosttest"
+	"ganglion/internal/policy"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
 )
@@ -16,7 +15,7 @@ import (
 func TestNoticeWaitsForTheGateway(t *testing.T) {
 	terminal := sdktest.New(t, `{}`)
 	for _, notice := range []sdk.Notice{{Text: "half way", Topic: "run"}, {Text: "stand-up"}, {Text: "done", Topic: "run"}} {
-		hosttest.Equal(t, sdktest.Must(terminal, sdk.Notify, sdktest.Owner, notice).Sent, false)
+		sdktest.Equal(t, sdktest.Must(terminal, sdk.Notify, sdktest.Owner, notice).Sent, false)
 	}
 	gateway, openclaw := sdktest.InGateway(t, terminal.Root, `{}`)
 	openclaw.FailSends(errors.New("the channel is down"))
@@ -24,7 +23,7 @@ func TestNoticeWaitsForTheGateway(t *testing.T) {
 	openclaw.FailSends(nil)
 	gateway.Tick()
 	gateway.Tick()
-	hosttest.Equal(t, openclaw.Sent(), []string{"stand-up", "done"})
+	sdktest.Equal(t, openclaw.Sent(), []string{"stand-up", "done"})
 }
 
 func TestNoticeWithNoChatRidesOnTheOwnersNextTurn(t *testing.T) {
@@ -68,9 +67,9 @@ func TestNoWayRoundTheExecPolicy(t *testing.T) {
 	sdktest.Must(r, commandOp, via(sdk.ViaTool, false), commandInput{})
 	sdktest.Refused(r, sdk.Denied, commandOp, via(sdk.ViaTool, false), commandInput{"make"})
 	sdktest.Holds(t, question("make && make > log"), `command="make && make > log"`)
-	hosttest.Equal(t, []string{question(""), question(strings.Repeat("x", 600) + "; hidden")}, []string{"", ""})
+	sdktest.Equal(t, []string{question(""), question(strings.Repeat("x", 600) + "; hidden")}, []string{"", ""})
 
-	for _, policy := range []string{
+	for _, written := range []string{
 		`{"needs_approval": true}`,
 		`{"config": {"tools": {"exec": {"mode": "ask"}}}}`,
 		`{"config": {"tools": {"deny": ["group:runtime"]}}}`,
@@ -78,8 +77,8 @@ func TestNoWayRoundTheExecPolicy(t *testing.T) {
 		`{"config": {"tools": {"profile": "messaging"}}}`,
 		`{"config": {"agents": {"entries": {"main": {"sandbox": {"mode": "all"}}}}}}`,
 	} {
-		openclaw.Policy = host.ExecPolicy{}
-		_ = json.Unmarshal([]byte(policy), &openclaw.Policy)
+		openclaw.Policy = policy.Exec{}
+		_ = json.Unmarshal([]byte(written), &openclaw.Policy)
 		for _, route := range []sdk.Route{sdk.ViaChat, sdk.ViaExec, sdk.ViaTool} {
 			sdktest.Refused(r, sdk.Denied, commandOp, via(route, route != sdk.ViaTool), commandInput{})
 		}

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/host"
 	"ganglion/kit/run"
 	"ganglion/kit/run/local"
 	"ganglion/sdk"
@@ -123,7 +122,7 @@ func TestMain(m *testing.M) {
 		runner(),
 	)
 	if len(os.Args) == 3 && os.Args[1] == "doomed-host" {
-		h := host.New(context.Background(), sdktest.Options(os.Args[2], ""))
+		h := sdktest.Open(new(testing.T), os.Args[2], "") // It is killed, and never cleaned up.
 		out, err := alpha.Call(context.Background(), h, sdktest.Owner, order{Do: "spawn", Text: os.Args[2]})
 		fmt.Println(out.PID, out.Text, err)
 		time.Sleep(time.Hour)

@@ -36,10 +36,10 @@ const (
 
 // Message is a request. Body is an sdk.Env for Start and an sdk.Request for Call.
 type Message struct {
-	Method Method          `json:"method"`
-	Broker uint32          `json:"broker,omitempty"` // With Start: where the host listens for calls.
-	Depth  int             `json:"depth,omitempty"`
-	Body   json.RawMessage `json:"body,omitempty"`
+	Method Method `json:"method"`
+	Broker uint32 `json:"broker,omitempty"` // With Start: where the host listens for calls.
+	Chain
+	Body json.RawMessage `json:"body,omitempty"`
 }
 
 // Reply holds an sdk.Response or an sdk.Error. A transport error means that the other process failed.
@@ -51,17 +51,33 @@ type Reply struct {
 // Handler answers messages.
 type Handler func(context.Context, Message) Reply
 
-type depthKey struct{}
+// Chain is what a call passes on to the calls that it causes.
+type Chain struct {
+	// Depth is how many plugin calls enclose this one.
+	Depth int `json:"depth,omitempty"`
+	// Observing means that the first of them was a queued event.
+	Observing bool `json:"observing,omitempty"`
+}
 
-// Depth is how many plugin calls enclose the work that ctx belongs to.
-func Depth(ctx context.Context) int {
-	depth, _ := ctx.Value(depthKey{}).(int)
-	return depth
+type chainKey struct{}
+
+// ChainOf gives the chain of the work that ctx belongs to.
+func ChainOf(ctx context.Context) Chain {
+	chain, _ := ctx.Value(chainKey{}).(Chain)
+	return chain
+}
+
+// WithChain sets it.
+func WithChain(ctx context.Context, chain Chain) context.Context {
+	return context.WithValue(ctx, chainKey{}, chain)
 }
 
 // NewServer returns a gRPC server that takes messages up to MaxMessage.
 func NewServer(options []grpc.ServerOption) *grpc.Server {
-	return grpc.NewServer(append(options, grpc.StaticStreamWindowSize(Window), grpc.StaticConnWindowSize(Window), grpc.MaxRecvMsgSize(MaxMessage), grpc.MaxSendMsgSize(MaxMessage))...)
+	return grpc.NewServer(append(options,
+		grpc.StaticStreamWindowSize(Window), grpc.StaticConnWindowSize(Window),
+		grpc.MaxRecvMsgSize(MaxMessage), grpc.MaxSendMsgSize(MaxMessage),
+	)...)
 }
 
 // Register serves handler on server.
@@ -75,7 +91,7 @@ func Register(server *grpc.Server, handler Handler) {
 		if err := json.Unmarshal(in.GetValue(), &message); err != nil {
 			return nil, err
 		}
-		out, err := json.Marshal(handler(context.WithValue(ctx, depthKey{}, message.Depth), message))
+		out, err := json.Marshal(handler(WithChain(ctx, message.Chain), message))
 		return wrapperspb.Bytes(out), err
 	}
 	server.RegisterService(&grpc.ServiceDesc{

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"ganglion/internal/host"
 	"ganglion/internal/hosttest"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
@@ -66,7 +65,7 @@ func TestDefaultProtection(t *testing.T) {
 		"python3 -u train.py app.py":         "Protected: `train.py`\n",
 		"cd src && ../verify.sh | wc app.py": "Protected: `verify.sh`\n",
 	} {
-		said := sdktest.Must(p.Rig, sdk.Op[host.Turn, sdk.Verdict]{Name: "say"}, p.user, host.Turn{Text: "autoresearch make it a lot better `" + verify + "`", DryRun: true})
+		said := sdktest.Must(p.Rig, sdk.Op[sdktest.Turn, sdk.Verdict]{Name: "say"}, p.user, sdktest.Turn{Text: "autoresearch make it a lot better `" + verify + "`", DryRun: true})
 		sdktest.Holds(t, said.Reply+"\n", want)
 	}
 	hosttest.Equal(t, sdktest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs, nil)

@@ -79,7 +79,7 @@ func (p *project) hang(ctx context.Context) (sleeper int, ended chan api.Run) {
 func TestStopFromAnotherProcess(t *testing.T) {
 	p := newProject(t, `{}`)
 	sleeper, ended := p.hang(t.Context())
-	other := addProject(sdktest.Open(t, sdktest.Options(p.Root, `{}`)))
+	other := addProject(sdktest.Open(t, p.Root, `{}`))
 	hosttest.Equal(t, other.run(api.StartInput{}, cost(1)).Successes, 1)
 	sdktest.Refused(other.Rig, sdk.Unavailable, api.Start, p.user, p.input(api.StartInput{}))
 	hosttest.Equal(t, sdktest.Must(other.Rig, api.Status, p.user, api.Which{}).Status, "running")
@@ -101,7 +101,7 @@ func TestResumeCountsNothingTwice(t *testing.T) {
 	_, ended := p.hang(ctx)
 	interrupt()
 	<-ended
-	fresh := sdktest.Open(t, sdktest.Options(p.Root, `{}`))
+	fresh := sdktest.Open(t, p.Root, `{}`)
 	sdktest.Eventually(t, "the run to be let go", func() bool { return sdktest.Must(fresh, api.Status, p.user, api.Which{}).Status == api.Interrupted })
 	p.sh("touch $SIDE/go .git/worktrees/$(ls .git/worktrees | head -1)/index.lock")
 	run := sdktest.Must(fresh, api.Resume, p.user, api.ResumeInput{}).Run

@@ -23,7 +23,7 @@ func atHome(t *testing.T) rig {
 	root := t.TempDir()
 	t.Setenv("HOME", root)
 	t.Setenv("USERPROFILE", root)
-	return rig{sdktest.Open(t, sdktest.Options(root, ""))}
+	return rig{sdktest.Open(t, root, "")}
 }
 
 func (r rig) lessonTexts() (texts []string) {

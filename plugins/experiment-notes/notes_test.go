@@ -124,7 +124,7 @@ func TestAFixReturnsWithItsError(t *testing.T) {
 	note := r.all(owner)[0]
 	equal(t, []string{note.Task, note.Result.Fix, note.Project}, []string{"帮我安装前端项目的依赖", "pnpm install", "/project"})
 
-	later := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
+	later := rig{sdktest.Open(t, r.Root, "")}
 	holds(t, later.ran(session("second"), "npm install", 1, fmt.Sprintf(npmFailure, 2)), "What worked: pnpm install")
 	later.ran(session("second"), "pnpm install", 0, "")
 	note = r.all(owner)[0]
@@ -193,7 +193,7 @@ func TestOnlyEvidencePairsAFix(t *testing.T) {
 			}
 		}
 		r.Close()
-		if notes := (rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}).all(owner); len(notes) != 1 || notes[0].Result.Fix != c.fix {
+		if notes := (rig{sdktest.Open(t, r.Root, "")}).all(owner); len(notes) != 1 || notes[0].Result.Fix != c.fix {
 			t.Errorf("%s, then %q, gave %s", c.failed, c.then, r.Stored(experiments))
 		}
 	}

@@ -158,7 +158,7 @@ func TestAJobIsDueFromWhenItWasAdded(t *testing.T) {
 	sdktest.Holds(t, r.Say(sdktest.Owner, "暂停任务 b").Reply, "已暂停")
 	hosttest.Equal(t, r.Say(sdktest.Owner, "暂停任务 t1").Handled, false)
 	sdktest.Refused(r.Rig, sdk.InvalidInput, api.Add, r.owner, api.Job{Name: "x", Schedule: "daily 9:00 when it rains", Command: "true"})
-	_, err := api.Remove.Call(t.Context(), r.Host, r.owner, api.Named{Name: "memory"})
+	_, err := api.Remove.Call(t.Context(), r, r.owner, api.Named{Name: "memory"})
 	sdktest.Holds(t, err, "内置")
 }
 

@@ -19,7 +19,7 @@ func TestRememberIsOnDiskAndRecalledByAnotherProcess(t *testing.T) {
 	equal(t, said.Handled, true)
 	holds(t, said.Reply, "m_")
 	holds(t, r.Stored(memoryDir+"/daily"), "会议室在三楼")
-	later := sdktest.Open(t, sdktest.Options(r.Root, ""))
+	later := sdktest.Open(t, r.Root, "")
 	holds(t, later.Say(owner, "会议室在哪？").Context, "] 会议室在三楼")
 	holds(t, later.Say(owner, "你还记得会议室在哪吗").Reply, "会议室在三楼")
 }

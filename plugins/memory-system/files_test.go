@@ -71,7 +71,7 @@ func TestTwentyProcessesLoseNothing(t *testing.T) {
 	r := newRig(t)
 	var writers sync.WaitGroup
 	for writer := range 20 {
-		own := sdktest.Open(t, sdktest.Options(r.Root, ""))
+		own := sdktest.Open(t, r.Root, "")
 		writers.Go(func() {
 			for i := range 50 {
 				if _, err := api.Save.Call(t.Context(), own, owner, api.SaveInput{Text: fmt.Sprintf("writer %d wrote record %d", writer, i)}); err != nil {
@@ -104,7 +104,7 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.Write(memoryDir+"/.index/"+filepath.Base(segments[0]), string(damage(content)))
-		again := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
+		again := rig{sdktest.Open(t, r.Root, "")}
 		equal(t, again.search(owner, "number2999"), []string{"entry number2999"})
 		equal(t, []int{again.stats().Total, again.stats().Index.Repaired}, []int{3000, 1})
 		again.Close()

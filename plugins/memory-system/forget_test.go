@@ -77,7 +77,7 @@ func TestSecretsAreSealed(t *testing.T) {
 	if err := os.RemoveAll(r.Root + "/ganglion/keys"); err != nil {
 		t.Fatal(err)
 	}
-	keyless := rig{sdktest.Open(t, sdktest.Options(r.Root, ""))}
+	keyless := rig{sdktest.Open(t, r.Root, "")}
 	equal(t, keyless.search(owner, "wifi 保险箱"), []string{"保险箱藏在 walnut 柜子里"})
 	holds(t, keyless.stats().Index.Problems, "does not open")
 	equal(t, sdktest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)

@@ -103,7 +103,7 @@ func TestAVectorGoesWithItsText(t *testing.T) {
 	r.embed()
 	equal(t, r.hasVector("six figs"), false)
 
-	sdktest.Must(sdktest.Open(t, sdktest.Options(r.Root, "")), api.Forget, owner, api.ForgetInput{Query: later})
+	sdktest.Must(sdktest.Open(t, r.Root, ""), api.Forget, owner, api.ForgetInput{Query: later})
 	equal(t, r.hasVector("five eggs"), false)
 }
 
@@ -142,7 +142,7 @@ func TestASilentEndpointLeavesKeywords(t *testing.T) {
 		<-request.Context().Done()
 		return true
 	})
-	hasty := sdktest.Open(t, sdktest.Options(r.Root, "{"+strings.Replace(endpoint.Host(), "2000", "20", 1)+"}"))
+	hasty := sdktest.Open(t, r.Root, "{"+strings.Replace(endpoint.Host(), "2000", "20", 1)+"}")
 	holds(t, hasty.Say(owner, "What is my kitten called?").Context, "Miso")
 	holds(t, hasty.Say(owner, "Is my kitten called Tofu?").Context, "Miso")
 	lacks(t, endpoint.Sent(), "Tofu")

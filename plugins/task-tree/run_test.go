@@ -35,7 +35,7 @@ func TestSplitFailRepairAndLearn(t *testing.T) {
 	sdktest.Holds(t, r.Stored("工作 folder/task_t2.py"), "r['amount']")
 
 	r.Close()
-	r.Rig = sdktest.Open(t, sdktest.Options(r.Root, "{}"))
+	r.Rig = sdktest.Open(t, r.Root, "{}")
 	r.run("Chart the sales by month", "", python("pass"))
 	sdktest.Holds(t, r.prompt(1), "- Column names are lower case.\n")
 	r.run("Rename some photos", "", python("pass"))
@@ -123,7 +123,7 @@ func TestKillStopAndResume(t *testing.T) {
 	_ = syscall.Kill(plugin, syscall.SIGKILL)
 	<-ended
 	_, second := hanging()
-	sdktest.Must(sdktest.Open(t, sdktest.Options(r.Root, "{}")), api.Stop, r.user, api.Within{})
+	sdktest.Must(sdktest.Open(t, r.Root, "{}"), api.Stop, r.user, api.Within{})
 	hosttest.Equal(t, (<-ended).Run, "stopped")
 	sdktest.Eventually(t, "the scripts to end", func() bool { return !sdktest.Alive(first) && !sdktest.Alive(second) })
 	outcome := sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{})

@@ -13,7 +13,9 @@ import (
 	"path/filepath"
 
 	"ganglion/internal/adapter/openclaw/tools"
-	"ganglion/internal/host"
+	"ganglion/internal/host/load"
+	"ganglion/internal/pack"
+	"ganglion/internal/settings"
 	"ganglion/manifest"
 	"ganglion/plugins"
 	"ganglion/sdk"
@@ -64,7 +66,7 @@ func main() {
 }
 
 func generate() (map[string][]byte, error) {
-	var builtins []host.Builtin
+	var builtins []load.Builtin
 	var descriptors []sdk.Descriptor
 	documents := map[string]any{}
 	for _, plugin := range plugins.All() {
@@ -72,16 +74,16 @@ func generate() (map[string][]byte, error) {
 		if err := descriptor.Check(); err != nil {
 			return nil, err
 		}
-		builtins = append(builtins, host.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID())})
+		builtins = append(builtins, load.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID())})
 		descriptors = append(descriptors, descriptor)
-		documents[filepath.Join("skills", plugin.ID(), "config.schema.json")] = host.SectionSchema(descriptor)
+		documents[filepath.Join("skills", plugin.ID(), "config.schema.json")] = settings.SectionSchema(descriptor)
 	}
-	h := host.New(context.Background(), host.Options{Builtins: builtins, Log: io.Discard})
+	h := pack.New(context.Background(), pack.Options{Builtins: builtins, Log: io.Discard}).Host
 	tools := tools.Definitions(h.Groups(sdk.Tool))
 	root := pluginManifest{
 		ID: "ganglion", Name: "Ganglion", Description: "Memory and checked work for an OpenClaw agent, in Chinese and English",
 		CLICommands: []cliCommand{{Name: "ganglion", Description: "Run Ganglion's own command, such as `setup` or `doctor`"}},
-		Version:     sdk.Version, Skills: []string{"./skills"}, ConfigSchema: host.ConfigSchema(descriptors),
+		Version:     sdk.Version, Skills: []string{"./skills"}, ConfigSchema: settings.ConfigSchema(descriptors),
 	}
 	root.Activation.OnStartup, root.Contracts.Middleware = true, []string{"openclaw", "codex"}
 	for _, tool := range tools {

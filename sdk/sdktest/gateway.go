@@ -6,7 +6,8 @@ import (
 	"sync"
 	"testing"
 
-	"ganglion/internal/host"
+	"ganglion/internal/pack"
+	"ganglion/internal/policy"
 	"ganglion/sdk"
 )
 
@@ -14,7 +15,7 @@ import (
 type Gateway struct {
 	// Model answers both kinds of call; a completion has no Dir.
 	Model  func(sdk.AgentTurn) (sdk.ModelReply, error)
-	Policy host.ExecPolicy
+	Policy policy.Exec
 
 	mu      sync.Mutex
 	sent    []string
@@ -23,33 +24,35 @@ type Gateway struct {
 
 // InGateway starts a host as the Gateway does.
 func InGateway(t testing.TB, root, section string) (*Rig, *Gateway) {
-	options, gateway := Options(root, section), &Gateway{}
-	options.Inside, options.Resident = gateway, true
-	return Open(t, options), gateway
+	gateway := &Gateway{}
+	options := optionsFor(root, section)
+	options.Inside = gateway
+	options.Resident = true
+	return open(t, options), gateway
 }
 
 // Tick is one beat of the Gateway's clock.
 func (r *Rig) Tick() {
 	r.T.Helper()
-	Must(r, sdk.Op[sdk.None, sdk.None]{Name: "event.tick"}, sdk.Caller{Owner: true, Audience: sdk.Background, Workspace: r.Root + "/workspace"}, sdk.None{})
+	Must(r, pack.TickOp, sdk.Caller{Owner: true, Audience: sdk.Background, Workspace: r.Root + "/workspace"}, sdk.None{})
 }
 
-// Complete implements host.OpenClaw.
+// Complete implements pack.OpenClaw.
 func (g *Gateway) Complete(_ context.Context, _ sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
 	return g.Model(sdk.AgentTurn{Prompt: in.System + "\n\n" + in.Prompt})
 }
 
-// RunAgent implements host.OpenClaw.
+// RunAgent implements pack.OpenClaw.
 func (g *Gateway) RunAgent(_ context.Context, _ sdk.Caller, in sdk.AgentTurn) (sdk.ModelReply, error) {
 	return g.Model(in)
 }
 
-// ExecPolicy implements host.OpenClaw.
-func (g *Gateway) ExecPolicy(context.Context, sdk.Caller) (host.ExecPolicy, error) {
+// ExecPolicy implements pack.OpenClaw.
+func (g *Gateway) ExecPolicy(context.Context, sdk.Caller) (policy.Exec, error) {
 	return g.Policy, nil
 }
 
-// Send implements host.OpenClaw.
+// Send implements pack.OpenClaw.
 func (g *Gateway) Send(_ context.Context, _ sdk.Caller, text string) (bool, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

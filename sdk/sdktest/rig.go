@@ -1,11 +1,15 @@
-// Package hosttest runs plugins under a real host in tests, with the test binary as each subprocess.
+// Package sdktest runs plugins under the real host in tests, with the test binary as each subprocess.
+//
+//	func TestMain(m *testing.M) {
+//		sdktest.Register(New())
+//		os.Exit(m.Run())
+//	}
 package sdktest
 
 import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,13 +17,19 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/host"
+	"ganglion/internal/host/load"
+	"ganglion/internal/host/turn"
+	"ganglion/internal/pack"
 	"ganglion/kit/config"
+	"ganglion/kit/run"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
-const serveFlag = "serve-plugin"
+const (
+	serveFlag = "serve-plugin"
+	logBytes  = 256 << 10
+)
 
 var served []sdk.Plugin
 
@@ -42,35 +52,58 @@ func Register(plugins ...sdk.Plugin) {
 	}
 }
 
-// Options gives a host the registered plugins, a state folder, and Ganglion's section of the config as JSON.
-func Options(root, section string) host.Options {
+// Rig is a host that ends with its test.
+type Rig struct {
+	*pack.Pack
+	T    testing.TB
+	Root string // OpenClaw's state folder.
+
+	log *run.Tail
+}
+
+// New starts a host with the registered plugins, on an empty state folder. section is Ganglion's config as JSON, or "".
+func New(t testing.TB, section string) *Rig { return Open(t, t.TempDir(), section) }
+
+// Open starts one on a given state folder, as after a restart or in a second process.
+func Open(t testing.TB, root, section string) *Rig { return open(t, optionsFor(root, section)) }
+
+func optionsFor(root, section string) pack.Options {
 	self, _ := os.Executable() // Starting a plugin fails clearly without it.
-	options := host.Options{Log: io.Discard}
+	options := pack.Options{}
 	options.OpenClaw.Paths = config.Paths{Root: root, File: filepath.Join(root, "openclaw.json")}
 	options.OpenClaw.Plugins.Entries.Ganglion = &config.Entry{Config: json.RawMessage(section)}
 	for _, plugin := range served {
-		skill := fmt.Sprintf("---\nname: %s\ndescription: under test\nversion: 1.0.0\n---\n", plugin.ID())
-		options.Builtins = append(options.Builtins, host.Builtin{Plugin: plugin, Skill: skill, Command: []string{self, serveFlag, plugin.ID()}})
+		options.Builtins = append(options.Builtins, load.Builtin{
+			Plugin:  plugin,
+			Skill:   fmt.Sprintf("---\nname: %s\ndescription: under test\nversion: 1.0.0\n---\n", plugin.ID()),
+			Command: []string{self, serveFlag, plugin.ID()},
+		})
 	}
 	return options
 }
 
-// Rig is a host that ends with its test.
-type Rig struct {
-	*host.Host
-	T    testing.TB
-	Root string
+func open(t testing.TB, options pack.Options) *Rig {
+	t.Helper()
+	for _, plugin := range served {
+		NoError(t, plugin.Describe().Check())
+	}
+	r := &Rig{T: t, Root: options.OpenClaw.Root, log: run.NewTail(logBytes)}
+	options.Log = r.log
+	r.Pack = pack.New(context.Background(), options)
+	t.Cleanup(func() {
+		r.Close()
+		if t.Failed() && r.Log() != "" {
+			t.Logf("The host's log:\n%s", r.Log())
+		}
+	})
+	return r
 }
 
-// New starts a host on an empty state folder.
-func New(t testing.TB, section string) *Rig { return Open(t, Options(t.TempDir(), section)) }
+// Log is what the host and the plugins have logged. A test that fails prints it, and GANGLION_LOG=debug adds why each hook did what it did.
+func (r *Rig) Log() string { return r.log.String() }
 
-// Open starts a host.
-func Open(t testing.TB, options host.Options) *Rig {
-	h := host.New(context.Background(), options)
-	t.Cleanup(h.Close)
-	return &Rig{h, t, options.OpenClaw.Root}
-}
+// Settle waits until every plugin has seen its queued events. Say, Hear and Stored do so by themselves.
+func (r *Rig) Settle() { _ = r.Drain(context.Background()) } // Each event has a timeout.
 
 // Must calls an operation that has to succeed.
 func Must[In, Out any](r *Rig, op sdk.Op[In, Out], caller sdk.Caller, in In) Out {
@@ -98,18 +131,40 @@ type Said struct {
 	Context string
 }
 
-// Say runs a message through the hooks as OpenClaw's entry does.
+// Turn is a chat message with what a channel says of it.
+type Turn = turn.Turn
+
+// Hear runs a message through the hooks that decide and observe, and gives the verdict.
+func (r *Rig) Hear(caller sdk.Caller, message Turn) sdk.Verdict {
+	r.T.Helper()
+	defer r.Settle()
+	return Must(r, turn.MessageOp, caller, message)
+}
+
+// Say runs a message through the hooks as OpenClaw's entry does, up to the model.
 func (r *Rig) Say(caller sdk.Caller, text string) Said {
 	r.T.Helper()
-	said := Said{Verdict: Must(r, sdk.Op[host.Turn, sdk.Verdict]{Name: "event.message"}, caller, host.Turn{Text: text})}
+	said := Said{Verdict: r.Hear(caller, Turn{Text: text})}
 	if !said.Handled {
-		said.Context = Must(r, sdk.Op[host.Turn, sdk.Attachment]{Name: "event.prompt"}, caller, host.Turn{Text: text}).Context
+		said.Context = Must(r, turn.PromptOp, caller, Turn{Text: text}).Context
+	}
+	return said
+}
+
+// Converse is Say, and then the end of the turn with the model's answer.
+func (r *Rig) Converse(caller sdk.Caller, text, answer string) Said {
+	r.T.Helper()
+	defer r.Settle()
+	said := r.Say(caller, text)
+	if !said.Handled {
+		Must(r, turn.EndOp, caller, turn.Ended{Turn: Turn{Text: text}, Answer: answer, Private: said.Private})
 	}
 	return said
 }
 
 // Stored is the content of every file under a folder of the root, as one text.
 func (r *Rig) Stored(folder string) string {
+	r.Settle()
 	var all strings.Builder
 	_ = filepath.WalkDir(filepath.Join(r.Root, folder), func(path string, _ fs.DirEntry, _ error) error {
 		content, _ := os.ReadFile(path) // A folder has none.

@@ -14,7 +14,8 @@ import (
 
 	"ganglion/internal/adapter/mcp"
 	"ganglion/internal/adapter/openclaw/bridge"
-	"ganglion/internal/host"
+	"ganglion/internal/host/load"
+	"ganglion/internal/pack"
 	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -38,8 +39,8 @@ var errUnsuccessful = errors.New("unsuccessful")
 
 type app struct {
 	Streams
-	host     *host.Host
-	options  host.Options
+	pack     *pack.Pack
+	options  pack.Options
 	language lang.Code
 
 	json                       bool
@@ -47,8 +48,8 @@ type app struct {
 }
 
 // Run runs one command line and returns its exit code.
-func Run(ctx context.Context, builtins []host.Builtin, args []string, streams Streams) int {
-	a := &app{Streams: streams, options: host.Options{Builtins: builtins, Log: streams.Err}}
+func Run(ctx context.Context, builtins []load.Builtin, args []string, streams Streams) int {
+	a := &app{Streams: streams, options: pack.Options{Builtins: builtins, Log: streams.Err}}
 	if slices.Equal(args, []string{"bridge"}) {
 		// OpenClaw's entry sends the live config, so the file is not read.
 		var err error
@@ -59,11 +60,11 @@ func Run(ctx context.Context, builtins []host.Builtin, args []string, streams St
 		return exitSuccess
 	}
 	a.options.OpenClaw, a.options.ConfigError = config.Load()
-	a.options.Progress = func(text string) { _, _ = fmt.Fprintln(a.Err, printable(text)) }
-	a.options.Confirm = a.confirm()
-	a.host = host.New(ctx, a.options)
-	defer a.host.Close()
-	a.language = a.host.Language(localeLanguage())
+	a.options.Terminal.Print = func(text string) { _, _ = fmt.Fprintln(a.Err, printable(text)) }
+	a.options.Terminal.Ask = a.confirm()
+	a.pack = pack.New(ctx, a.options)
+	defer a.pack.Close()
+	a.language = a.pack.Languages.Choose(localeLanguage())
 
 	root := a.root()
 	root.SetArgs(args)
@@ -101,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.workspace, "workspace", "", "the agent's workspace folder (default from OpenClaw's config)")
 	_ = root.MarkPersistentFlagDirname("workspace") // The flag exists.
 
-	for _, group := range a.host.Groups(sdk.CLI) {
+	for _, group := range a.pack.Groups(sdk.CLI) {
 		parent := root
 		if group.Name != "" {
 			parent = &cobra.Command{Use: group.Name, Short: group.Summary, RunE: helpOrUnknown, SuggestionsMinimumDistance: 2}
@@ -143,8 +144,8 @@ func (a *app) mcp() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			caller, err := a.caller(sdk.ViaMCP)
 			if err == nil {
-				a.host.UseAgentCmd(a.agentCmd)
-				err = mcp.Serve(command.Context(), a.host, caller, allowRun, a.In, a.Out)
+				a.pack.UseAgentCmd(a.agentCmd)
+				err = mcp.Serve(command.Context(), a.pack.Host, caller, allowRun, a.In, a.Out)
 			}
 			if err == nil || errors.Is(err, context.Canceled) {
 				return nil

@@ -76,13 +76,13 @@ func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, wo
 		defer cleanUp()
 		arg = path
 	} else if goal, _ := input["goal"].(string); lang.Of(arg+goal) == lang.Chinese {
-		a.language = a.host.Language(lang.Chinese)
+		a.language = a.pack.Languages.Choose(lang.Chinese)
 	}
 	if len(words) > 0 {
 		input[operation.Arg] = arg
 	}
 	if output, ok := input[operation.Output].(string); ok {
-		input[operation.Output] = run.Decode(output, a.host.OutputEncoding())
+		input[operation.Output] = run.Decode(output, a.pack.Settings.Host.OutputEncoding)
 	}
 	caller, err := a.caller(sdk.ViaCLI)
 	if err != nil {
@@ -92,8 +92,8 @@ func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, wo
 	if err != nil {
 		return err
 	}
-	a.host.UseAgentCmd(a.agentCmd)
-	response, err := a.host.Call(ctx, sdk.Request{Op: operation.Name, Caller: caller, Input: encoded, Render: !a.json || operation.RawOutput})
+	a.pack.UseAgentCmd(a.agentCmd)
+	response, err := a.pack.Call(ctx, sdk.Request{Op: operation.Name, Caller: caller, Input: encoded, Render: !a.json || operation.RawOutput})
 	if err == nil {
 		err = a.print(operation, response)
 	}

@@ -31,7 +31,7 @@ func (a *app) dashboard() *cobra.Command {
 }
 
 func (a *app) serveDashboard(ctx context.Context, port int) error {
-	caller, err := a.caller(dashboard.Via)
+	caller, err := a.caller(sdk.ViaDashboard)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (a *app) serveDashboard(ctx context.Context, port int) error {
 		return sdk.Fail(sdk.Denied, lang.T("the dashboard is for the owner", "仪表盘仅限主人使用"), lang.T("Run `ganglion dashboard` in a terminal.", "请在终端中运行 `ganglion dashboard`。"))
 	}
 	// A bad agent id is refused here. A bad config is not, since the health page explains it.
-	if _, err := a.host.Call(ctx, sdk.Request{Op: "plugins.list", Caller: caller, Input: json.RawMessage("{}")}); sdk.HasCode(err, sdk.InvalidInput) {
+	if _, err := a.pack.Call(ctx, sdk.Request{Op: "plugins.list", Caller: caller, Input: json.RawMessage("{}")}); sdk.HasCode(err, sdk.InvalidInput) {
 		return err
 	}
 	workspace := func(agent string) (string, error) {
@@ -48,8 +48,8 @@ func (a *app) serveDashboard(ctx context.Context, port int) error {
 		}
 		return a.options.OpenClaw.Workspace(agent)
 	}
-	caller.Lang = a.host.Language("") // Unless the config fixes one, the browser's is better than the terminal's.
-	server, err := dashboard.Listen(dashboard.Options{Host: a.host, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}, port)
+	caller.Lang = a.pack.Languages.Choose("") // Unless the config fixes one, the browser's is better than the terminal's.
+	server, err := dashboard.Listen(dashboard.Options{Host: a.pack, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}, port)
 	if err != nil {
 		return err
 	}

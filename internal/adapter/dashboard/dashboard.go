@@ -21,9 +21,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// Via is the route that memories and their history record for a change made on the page.
-const Via sdk.Route = "dashboard"
-
 //go:embed web
 var web embed.FS
 

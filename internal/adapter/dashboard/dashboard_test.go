@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 func testOptions(t *testing.T) Options {
 	rig := sdktest.New(t, "")
 	rig.Write("ganglion/agents/work/tasks.txt", "")
-	return Options{Host: rig, Root: rig.Root, Caller: sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: Via}, Workspace: func(string) (string, error) { return rig.Root, nil }}
+	return Options{Host: rig, Root: rig.Root, Caller: sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard}, Workspace: func(string) (string, error) { return rig.Root, nil }}
 }
 
 func TestWhatIsServedAndWhatIsRefused(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"ganglion/internal/adapter/openclaw/tools"
-	"ganglion/internal/host"
+	"ganglion/internal/pack"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -43,10 +43,10 @@ type cancelParams struct {
 }
 
 type bridge struct {
-	options host.Options
+	options pack.Options
 
 	mu      sync.Mutex
-	host    *host.Host
+	pack    *pack.Pack
 	running map[jsonrpc2.ID]context.CancelFunc
 }
 
@@ -56,7 +56,7 @@ type stdio struct {
 }
 
 // Serve runs until the input ends, as it does when OpenClaw dies.
-func Serve(ctx context.Context, options host.Options, in io.ReadCloser, out io.Writer) {
+func Serve(ctx context.Context, options pack.Options, in io.ReadCloser, out io.Writer) {
 	ctx, cancel := context.WithCancel(ctx)
 	b := &bridge{options: options, running: map[jsonrpc2.ID]context.CancelFunc{}}
 	conn := jsonrpc2.NewConn(ctx, jsonrpc2.NewPlainObjectStream(stdio{in, out}), b, jsonrpc2.SetLogger(log.New(options.Log, "", 0)))
@@ -65,8 +65,8 @@ func Serve(ctx context.Context, options host.Options, in io.ReadCloser, out io.W
 	case <-ctx.Done():
 	}
 	cancel()
-	if h := b.started(); h != nil {
-		h.Close()
+	if p := b.started(); p != nil {
+		p.Close()
 	}
 }
 
@@ -101,33 +101,33 @@ func (b *bridge) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 }
 
 func (b *bridge) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {
-	h := b.started()
+	p := b.started()
 	switch {
 	case request.Method == "ping":
 		return sdk.None{}, nil
-	case request.Method == "start" && h == nil:
+	case request.Method == "start" && p == nil:
 		return sdk.None{}, b.start(ctx, conn, request)
-	case request.Method == "call" && h != nil:
+	case request.Method == "call" && p != nil:
 		var call sdk.Request
 		if err := decode(request, &call); err != nil {
 			return nil, err
 		}
-		return h.Call(ctx, call)
-	case request.Method == "dashboard" && h != nil:
+		return p.Call(ctx, call)
+	case request.Method == "dashboard" && p != nil:
 		var params webRequest
 		if err := decode(request, &params); err != nil {
 			return nil, err
 		}
-		return b.serveDashboard(ctx, h, params)
-	case (request.Method == "tool" || request.Method == "approval") && h != nil:
+		return b.serveDashboard(ctx, p, params)
+	case (request.Method == "tool" || request.Method == "approval") && p != nil:
 		var params toolParams
 		if err := decode(request, &params); err != nil {
 			return nil, err
 		}
 		if request.Method == "approval" {
-			return tools.Approval(ctx, h, params.Tool, params.Caller, params.Arguments), nil
+			return tools.Approval(ctx, p, params.Tool, params.Caller, params.Arguments), nil
 		}
-		return tools.Invoke(ctx, h, params.Tool, params.Caller, params.Arguments)
+		return tools.Invoke(ctx, p, params.Tool, params.Caller, params.Arguments)
 	}
 	return nil, fmt.Errorf("unexpected request %q", request.Method)
 }
@@ -138,21 +138,23 @@ func (b *bridge) start(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrp
 		return err
 	}
 	options := b.options
-	options.OpenClawVersion, options.Inside, options.Resident = params.OpenClawVersion, &gateway{conn: conn}, params.Resident
+	options.OpenClawVersion = params.OpenClawVersion
+	options.Inside = &gateway{conn: conn}
+	options.Resident = params.Resident
 	if err := json.Unmarshal(params.OpenClaw, &options.OpenClaw); err != nil {
 		return err
 	}
-	h := host.New(ctx, options)
+	p := pack.New(ctx, options)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.host = h
+	b.pack = p
 	return nil
 }
 
-func (b *bridge) started() *host.Host {
+func (b *bridge) started() *pack.Pack {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.host
+	return b.pack
 }
 
 func decode(request *jsonrpc2.Request, params any) error {

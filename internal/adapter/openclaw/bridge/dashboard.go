@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"ganglion/internal/adapter/dashboard"
-	"ganglion/internal/host"
+	"ganglion/internal/pack"
 	"ganglion/sdk"
 )
 
@@ -37,7 +37,7 @@ func (r *webResponse) Write(content []byte) (int, error) {
 	return len(content), nil
 }
 
-func (b *bridge) serveDashboard(ctx context.Context, h *host.Host, in webRequest) (*webResponse, error) {
+func (b *bridge) serveDashboard(ctx context.Context, p *pack.Pack, in webRequest) (*webResponse, error) {
 	request, err := http.NewRequestWithContext(ctx, in.Method, in.URL, bytes.NewReader(in.Body))
 	if err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func (b *bridge) serveDashboard(ctx context.Context, h *host.Host, in webRequest
 	request.Host = request.Header.Get("Host")
 	response := &webResponse{Status: http.StatusOK, Headers: http.Header{}}
 	dashboard.New(dashboard.Options{
-		Host: h, Root: b.options.OpenClaw.Root, Path: in.Route, InGateway: true,
-		Caller:    sdk.Caller{Agent: in.Agent, Owner: true, Audience: sdk.Direct, Via: dashboard.Via, Lang: h.Language("")},
+		Host: p, Root: b.options.OpenClaw.Root, Path: in.Route, InGateway: true,
+		Caller:    sdk.Caller{Agent: in.Agent, Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard, Lang: p.Languages.Choose("")},
 		Workspace: func(agent string) (string, error) { return in.Workspaces[agent], nil },
 	}, in.Token).ServeHTTP(response, request)
 	return response, nil

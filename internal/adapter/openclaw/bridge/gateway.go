@@ -8,7 +8,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"ganglion/internal/host"
+	"ganglion/internal/policy"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -36,8 +36,8 @@ func (g *gateway) Send(ctx context.Context, caller sdk.Caller, text string) (boo
 	return ask[bool](ctx, g, "send", caller, sdk.Notice{Text: text})
 }
 
-func (g *gateway) ExecPolicy(ctx context.Context, caller sdk.Caller) (host.ExecPolicy, error) {
-	return ask[host.ExecPolicy](ctx, g, "exec_policy", caller, sdk.None{})
+func (g *gateway) ExecPolicy(ctx context.Context, caller sdk.Caller) (policy.Exec, error) {
+	return ask[policy.Exec](ctx, g, "exec_policy", caller, sdk.None{})
 }
 
 func askModel[In any](ctx context.Context, g *gateway, method string, caller sdk.Caller, in In) (sdk.ModelReply, error) {

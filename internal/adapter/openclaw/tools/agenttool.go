@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ganglion/internal/host"
+	"ganglion/internal/pack"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -76,17 +77,17 @@ func define(group host.Group) Definition {
 }
 
 // Invoke runs a tool call, and returns the result fenced for the model.
-func Invoke(ctx context.Context, h *host.Host, tool string, caller sdk.Caller, arguments json.RawMessage) (string, error) {
+func Invoke(ctx context.Context, p *pack.Pack, tool string, caller sdk.Caller, arguments json.RawMessage) (string, error) {
 	var selected externalInput
 	if json.Unmarshal(arguments, &selected) == nil && tool == External && selected.Action == listing {
-		encoded, err := json.Marshal(actions(h, tool))
+		encoded, err := json.Marshal(actions(p, tool))
 		return string(encoded), err
 	}
-	request, err := requestOf(h, tool, caller, arguments)
+	request, err := requestOf(p, tool, caller, arguments)
 	if err != nil {
 		return "", err
 	}
-	response, err := h.Call(ctx, request)
+	response, err := p.Call(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -94,21 +95,21 @@ func Invoke(ctx context.Context, h *host.Host, tool string, caller sdk.Caller, a
 }
 
 // Approval gives what the owner must allow before a tool call, if anything. A call that is wrong needs none, since it will fail.
-func Approval(ctx context.Context, h *host.Host, tool string, caller sdk.Caller, arguments json.RawMessage) sdk.Question {
-	request, err := requestOf(h, tool, caller, arguments)
+func Approval(ctx context.Context, p *pack.Pack, tool string, caller sdk.Caller, arguments json.RawMessage) sdk.Question {
+	request, err := requestOf(p, tool, caller, arguments)
 	if err != nil {
 		return sdk.Question{}
 	}
-	return h.Approval(ctx, request)
+	return p.Approval(ctx, request)
 }
 
-func requestOf(h *host.Host, tool string, caller sdk.Caller, arguments json.RawMessage) (request sdk.Request, err error) {
+func requestOf(p *pack.Pack, tool string, caller sdk.Caller, arguments json.RawMessage) (request sdk.Request, err error) {
 	var selected externalInput
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(arguments, &fields) != nil || json.Unmarshal(arguments, &selected) != nil {
 		return request, sdk.Fail(sdk.InvalidInput, lang.Plain("the arguments are not an object with an action"), lang.Plain("Follow the tool's schema."))
 	}
-	offered := actions(h, tool)
+	offered := actions(p, tool)
 	at := slices.IndexFunc(offered, func(a action) bool { return a.Action == selected.Action })
 	if at < 0 {
 		return request, sdk.Fail(sdk.InvalidInput, lang.T("%s has no action %q", "%s 没有 %q 这个操作", tool, selected.Action), lang.Plain("Use an action that the tool lists."))
@@ -128,9 +129,9 @@ type action struct {
 	op      string
 }
 
-func actions(h *host.Host, tool string) []action {
+func actions(p *pack.Pack, tool string) []action {
 	offered := []action{}
-	for _, group := range h.Groups(sdk.Tool) {
+	for _, group := range p.Groups(sdk.Tool) {
 		for _, operation := range group.Operations {
 			_, name := operation.Split()
 			if group.Outside && tool == External {

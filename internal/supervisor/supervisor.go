@@ -1,4 +1,5 @@
-package host
+// Package supervisor keeps a plugin's process: it starts it, notices when it dies or freezes, and ends it.
+package supervisor
 
 import (
 	"context"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"ganglion/internal/faults"
 	"ganglion/internal/wire"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -20,18 +22,29 @@ const (
 	pingTimeout  = time.Second
 )
 
-// supervisor keeps one plugin's process: it starts it on first use, and again
+// Supervisor keeps one plugin's process: it starts it on first use, and again
 // after a crash, until crashBudget crashes fall within crashWindow.
-type supervisor struct {
+type Supervisor struct {
 	id     string
-	launch launch
-	faults *faultLog
+	launch Launch
+	faults *faults.Log
 
 	mu       sync.Mutex
 	current  *process
 	starting *attempt
 	crashes  []time.Time
 	closed   bool
+}
+
+// New starts no process.
+func New(id string, launch Launch, log *faults.Log) *Supervisor {
+	return &Supervisor{id: id, launch: launch, faults: log}
+}
+
+// Start starts the process, unless it runs.
+func (s *Supervisor) Start(ctx context.Context) error {
+	_, err := s.ensure(ctx)
+	return err
 }
 
 // attempt is a start in progress, which outlasts a caller that gives up on it.
@@ -47,12 +60,14 @@ type death struct{ cause *sdk.Error }
 func (d death) Error() string { return d.cause.Error() }
 func (d death) Unwrap() error { return d.cause }
 
-func isDeath(err error) bool {
+// IsDeath reports whether a call failed because the process died or froze during it.
+func IsDeath(err error) bool {
 	_, ok := errors.AsType[death](err)
 	return ok
 }
 
-func (s *supervisor) Call(ctx context.Context, request sdk.Request) (sdk.Response, error) {
+// Call implements sdk.Host.
+func (s *Supervisor) Call(ctx context.Context, request sdk.Request) (sdk.Response, error) {
 	var response sdk.Response
 	body, err := json.Marshal(request)
 	if err != nil {
@@ -62,7 +77,7 @@ func (s *supervisor) Call(ctx context.Context, request sdk.Request) (sdk.Respons
 	if err != nil {
 		return response, err
 	}
-	reply, err := wire.Send(ctx, p.conn, wire.Message{Method: wire.Call, Depth: wire.Depth(ctx), Body: body})
+	reply, err := wire.Send(ctx, p.conn, wire.Message{Method: wire.Call, Chain: wire.ChainOf(ctx), Body: body})
 	if err != nil {
 		return response, s.diagnose(ctx, p, request.Op, err)
 	}
@@ -71,7 +86,7 @@ func (s *supervisor) Call(ctx context.Context, request sdk.Request) (sdk.Respons
 }
 
 // diagnose tells a plugin that is merely slow from one that is dead or frozen.
-func (s *supervisor) diagnose(ctx context.Context, p *process, op string, err error) error {
+func (s *Supervisor) diagnose(ctx context.Context, p *process, op string, err error) error {
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err()
 	}
@@ -81,34 +96,35 @@ func (s *supervisor) diagnose(ctx context.Context, p *process, op string, err er
 		}
 		return err
 	}
-	s.bury(p, "died or froze during "+op)
+	s.recordCrash(p, "died or froze during "+op)
 	return death{sdk.Fail(sdk.Unavailable, lang.T("%s stopped answering during %s", "%s 在执行 %s 时失去响应", s.id, op),
 		lang.T("It restarts on the next call. Check whether a change took effect before you repeat it.", "下次调用时它会重启。重试修改之前，请先确认是否已经生效。"))}
 }
 
-// bury ends a failed process and counts the crash, once however many calls saw it.
-func (s *supervisor) bury(p *process, cause string) {
+// recordCrash ends a failed process and counts the crash, once however many calls saw it.
+func (s *Supervisor) recordCrash(p *process, cause string) {
 	s.mu.Lock()
 	first := s.current == p
 	if first {
-		s.current, s.crashes = nil, append(s.crashes, time.Now())
+		s.current = nil
+		s.crashes = append(s.crashes, time.Now())
 	}
 	s.mu.Unlock()
 	p.kill()
 	if first {
-		s.faults.record(s.id, cause)
+		s.faults.Record(s.id, cause, nil)
 	}
 }
 
-func (s *supervisor) running() *process {
+func (s *Supervisor) running() *process {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.current
 }
 
-func (s *supervisor) ensure(ctx context.Context) (*process, error) {
+func (s *Supervisor) ensure(ctx context.Context) (*process, error) {
 	if p := s.running(); p != nil && p.client.Exited() {
-		s.bury(p, "exited")
+		s.recordCrash(p, "exited")
 	}
 	p, pending, err := s.currentOrStart()
 	if pending == nil {
@@ -122,7 +138,7 @@ func (s *supervisor) ensure(ctx context.Context) (*process, error) {
 	}
 }
 
-func (s *supervisor) currentOrStart() (*process, *attempt, error) {
+func (s *Supervisor) currentOrStart() (*process, *attempt, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -145,23 +161,26 @@ func (s *supervisor) currentOrStart() (*process, *attempt, error) {
 	return nil, s.starting, nil
 }
 
-func (s *supervisor) start(pending *attempt, wait time.Duration) {
+func (s *Supervisor) start(pending *attempt, wait time.Duration) {
 	defer close(pending.done)
 	time.Sleep(wait)
 	p, err := s.launch.start()
 	if err != nil {
-		s.faults.record(s.id, "did not start: "+err.Error())
+		s.faults.Record(s.id, "did not start", err)
 		pending.err = sdk.Fail(sdk.Unavailable, lang.T("%s did not start: %v", "%s 无法启动：%v", s.id, err), lang.T("Check its config, and for an outside plugin its path and sha256.", "请检查它的配置；若是外部插件，还要检查 path 和 sha256。"))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	pending.process, s.current, s.starting = p, p, nil
+	pending.process = p
+	s.current = p
+	s.starting = nil
 	if err != nil {
 		s.crashes = append(s.crashes, time.Now())
 	}
 }
 
-func (s *supervisor) close() {
+// Close stops the process for good.
+func (s *Supervisor) Close() {
 	s.mu.Lock()
 	s.closed = true
 	pending := s.starting
@@ -169,11 +188,11 @@ func (s *supervisor) close() {
 	if pending != nil {
 		<-pending.done
 	}
-	s.rest()
+	s.Rest()
 }
 
-// rest stops the process, which a later call starts again.
-func (s *supervisor) rest() {
+// Rest stops the process, which a later call starts again.
+func (s *Supervisor) Rest() {
 	s.mu.Lock()
 	p := s.current
 	s.current = nil
@@ -184,7 +203,8 @@ func (s *supervisor) rest() {
 	}
 }
 
-func (s *supervisor) pid() int {
+// PID is 0 while no process runs.
+func (s *Supervisor) PID() int {
 	if p := s.running(); p != nil {
 		return p.pid
 	}

@@ -1,4 +1,4 @@
-package host
+package supervisor
 
 import (
 	"context"
@@ -24,20 +24,21 @@ import (
 )
 
 const (
-	startTimeout = 10 * time.Second
+	// StartTimeout is how long a plugin may take to answer once it is started.
+	StartTimeout = 10 * time.Second
 	stopTimeout  = 2 * time.Second
 	// maxSocketDir keeps a socket's path within the 104 bytes that Unix systems allow.
 	maxSocketDir = 60
 )
 
-// launch is how to start one plugin.
-type launch struct {
-	command  []string
-	environ  []string
-	checksum []byte // Of an outside binary.
-	env      sdk.Env
-	callback wire.Handler
-	log      io.Writer
+// Launch is how to start one plugin.
+type Launch struct {
+	Command  []string
+	Environ  []string
+	Checksum []byte // Of an outside binary.
+	Env      sdk.Env
+	Callback wire.Handler
+	Stderr   io.Writer
 }
 
 // process is one life of a plugin.
@@ -59,7 +60,7 @@ var lifeline = sync.OnceValues(func() (*os.File, error) {
 	return write, err
 })
 
-func (l launch) start() (*process, error) {
+func (l Launch) start() (*process, error) {
 	if _, err := lifeline(); err != nil {
 		return nil, err
 	}
@@ -70,8 +71,8 @@ func (l launch) start() (*process, error) {
 	// One multiplexed connection carries everything, so the socket can go once that is open.
 	defer func() { _ = os.RemoveAll(socketDir) }()
 
-	cmd := exec.Command(l.command[0], l.command[1:]...)
-	cmd.Env = append(slices.Clip(l.environ), plugin.EnvUnixSocketDir+"="+socketDir)
+	cmd := exec.Command(l.Command[0], l.Command[1:]...)
+	cmd.Env = append(slices.Clip(l.Environ), plugin.EnvUnixSocketDir+"="+socketDir)
 	adopt := proc.Isolate(cmd)
 	client := plugin.NewClient(l.clientConfig(cmd))
 	_, startErr := client.Start()
@@ -110,7 +111,7 @@ func awaitExit(client *plugin.Client) {
 	}
 }
 
-func (l launch) clientConfig(cmd *exec.Cmd) *plugin.ClientConfig {
+func (l Launch) clientConfig(cmd *exec.Cmd) *plugin.ClientConfig {
 	clientConfig := &plugin.ClientConfig{
 		HandshakeConfig:     wire.Handshake,
 		Plugins:             plugin.PluginSet{wire.Name: wire.Plugin{}},
@@ -120,20 +121,20 @@ func (l launch) clientConfig(cmd *exec.Cmd) *plugin.ClientConfig {
 		GRPCBrokerMultiplex: true,
 		GRPCDialOptions:     []grpc.DialOption{grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window)},
 		AutoMTLS:            runtime.GOOS == "windows", // There the socket is a TCP port, open to every user.
-		StartTimeout:        startTimeout,
+		StartTimeout:        StartTimeout,
 		Logger:              hclog.NewNullLogger(),
-		Stderr:              l.log,
-		SyncStderr:          l.log,
+		Stderr:              l.Stderr,
+		SyncStderr:          l.Stderr,
 	}
-	if l.checksum != nil {
-		clientConfig.SecureConfig = &plugin.SecureConfig{Checksum: l.checksum, Hash: sha256.New()}
+	if l.Checksum != nil {
+		clientConfig.SecureConfig = &plugin.SecureConfig{Checksum: l.Checksum, Hash: sha256.New()}
 	}
 	return clientConfig
 }
 
-func (l launch) connect(p *process) error {
+func (l Launch) connect(p *process) error {
 	// Dispense has no deadline of its own.
-	watchdog := time.AfterFunc(startTimeout, p.kill)
+	watchdog := time.AfterFunc(StartTimeout, p.kill)
 	defer watchdog.Stop()
 	protocol, err := p.client.Client()
 	if err != nil {
@@ -153,16 +154,16 @@ func (l launch) connect(p *process) error {
 	go link.Broker.AcceptAndServe(broker, func(options []grpc.ServerOption) *grpc.Server {
 		defer close(listening)
 		server := wire.NewServer(options)
-		wire.Register(server, l.callback)
+		wire.Register(server, l.Callback)
 		return server
 	})
-	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), StartTimeout)
 	defer cancel()
 	select {
 	case <-listening:
 	case <-ctx.Done():
 	}
-	env, err := json.Marshal(l.env)
+	env, err := json.Marshal(l.Env)
 	if err != nil {
 		return err
 	}

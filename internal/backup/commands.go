@@ -1,4 +1,4 @@
-package host
+package backup
 
 import (
 	"context"
@@ -7,23 +7,32 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/internal/backup"
+	"ganglion/internal/host"
+	"ganglion/internal/terminal"
 	"ganglion/kit/config"
 	"ganglion/kit/digest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
+// The commands.
 var (
-	backupOp = sdk.Op[backupInput, backupReport]{
+	BackupOp = sdk.Op[backupInput, backupReport]{
 		Name: "backup", Summary: "Put every store of every agent into one file", Surfaces: sdk.CLI, Arg: "file", OwnerOnly: true, Timeout: sdk.NoTimeout,
 		Examples: []string{"backup ~/ganglion.tar.gz", "backup ~/ganglion.tar.gz --with-key"},
 	}
-	restoreOp = sdk.Op[restoreInput, restoreReport]{
+	RestoreOp = sdk.Op[restoreInput, restoreReport]{
 		Name: "restore", Summary: "Bring back the stores in a backup", Surfaces: sdk.CLI, Arg: "file", OwnerOnly: true, Timeout: sdk.NoTimeout,
 		Examples: []string{"restore ~/ganglion.tar.gz"},
 	}
 )
+
+// Commands has the plugins settle their files around a backup or a restore.
+type Commands struct {
+	Host     *host.Host
+	OpenClaw config.OpenClaw
+	Terminal terminal.Terminal
+}
 
 type backupInput struct {
 	File    string `json:"file" jsonschema:"minLength=1" jsonschema_description:"The tar.gz file to write."`
@@ -31,18 +40,18 @@ type backupInput struct {
 }
 
 type backupReport struct {
-	File     string         `json:"file"`
-	Stores   []backup.Store `json:"stores"`
-	WithKey  bool           `json:"with_key"`
-	Note     string         `json:"note"`
-	Warnings []string       `json:"warnings,omitempty"`
+	File     string   `json:"file"`
+	Stores   []Store  `json:"stores"`
+	WithKey  bool     `json:"with_key"`
+	Note     string   `json:"note"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 func (r backupReport) Render(language lang.Code) string {
 	return renderStores(lang.T("Backed up to %s.", "已备份到 %s。", r.File), r.Stores, append(r.Warnings, r.Note), language)
 }
 
-func renderStores(title lang.Text, stores []backup.Store, notes []string, language lang.Code) string {
+func renderStores(title lang.Text, stores []Store, notes []string, language lang.Code) string {
 	lines := []lang.Text{title}
 	for _, s := range stores {
 		lines = append(lines, lang.T("  %s: files %d, %d KB", "  %s：%d 个文件，%d KB", strings.TrimPrefix(s.Agent+"/"+s.Store, "/"), s.Files, (s.Bytes+1023)/1024))
@@ -50,8 +59,9 @@ func renderStores(title lang.Text, stores []backup.Store, notes []string, langua
 	return lang.Lines(append(lines, lang.Plain(strings.Join(notes, "\n")))...).In(language)
 }
 
-func (h *Host) backup(ctx context.Context, caller sdk.Caller, in backupInput) (report backupReport, err error) {
-	root := h.options.OpenClaw.Root
+// Backup implements BackupOp.
+func (c Commands) Backup(ctx context.Context, caller sdk.Caller, in backupInput) (report backupReport, err error) {
+	root := c.OpenClaw.Root
 	if report.File, err = config.Resolve(caller.Dir, in.File); err != nil {
 		return report, err
 	}
@@ -61,24 +71,26 @@ func (h *Host) backup(ctx context.Context, caller sdk.Caller, in backupInput) (r
 		note = lang.T("The keys are in it. Whoever has this file can read every memory, P0 too, and can test guesses at what you had forgotten. Keep it as you would a password.",
 			"备份中含有密钥。拿到这个文件的人能读到所有记忆（包括 P0），也能验证对已忘记内容的猜测。请像保管密码一样保管它。")
 	}
-	report.WithKey, report.Note, report.Warnings = in.WithKey, note.In(caller.Lang), h.settle(ctx, caller)
-	report.Stores, err = backup.Write(ctx, root, report.File, in.WithKey)
+	report.WithKey = in.WithKey
+	report.Note = note.In(caller.Lang)
+	report.Warnings = c.settle(ctx, caller)
+	report.Stores, err = Write(ctx, root, report.File, in.WithKey)
 	return report, err
 }
 
 // settle goes on past a plugin that fails, since a damaged store is worth a backup too.
-func (h *Host) settle(ctx context.Context, caller sdk.Caller) (failures []string) {
-	agents := append(backup.Agents(h.options.OpenClaw.Root), caller.Agent)
+func (c Commands) settle(ctx context.Context, caller sdk.Caller) (failures []string) {
+	agents := append(Agents(c.OpenClaw.Root), caller.Agent)
 	slices.Sort(agents)
 	for _, agent := range slices.Compact(agents) {
-		if !isID(agent) {
+		if !host.IsID(agent) {
 			continue
 		}
 		own := sdk.Caller{Agent: agent, Owner: true, Audience: sdk.Direct, Via: caller.Via, Lang: caller.Lang}
-		own.Workspace, _ = h.options.OpenClaw.Workspace(agent) // No store is in it.
-		for _, keeper := range h.keepers(sdk.OnSettle.Name, agent) {
-			if _, err := askKeeper(ctx, keeper, sdk.OnSettle, own, sdk.None{}); err != nil {
-				failures = append(failures, fmt.Sprintf("! %s/%s: %s", agent, keeper.plugin.descriptor.ID, sdk.Explain(err, caller.Lang).Message))
+		own.Workspace, _ = c.OpenClaw.Workspace(agent) // No store is in it.
+		for _, keeper := range c.Host.Keepers(sdk.OnSettle.Name, agent) {
+			if _, err := sdk.OnSettle.Call(ctx, keeper, own, sdk.None{}); err != nil {
+				failures = append(failures, fmt.Sprintf("! %s/%s: %s", agent, keeper.Plugin.ID(), sdk.Explain(err, caller.Lang).Message))
 			}
 		}
 	}
@@ -91,7 +103,7 @@ type restoreInput struct {
 }
 
 type restoreReport struct {
-	backup.Restored
+	Restored
 	Created  time.Time `json:"created"`
 	Note     string    `json:"note,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
@@ -105,19 +117,20 @@ func (r restoreReport) Render(language lang.Code) string {
 	return renderStores(title, r.Stores, append(r.Warnings, r.Note), language)
 }
 
-func (h *Host) restore(ctx context.Context, caller sdk.Caller, in restoreInput) (report restoreReport, err error) {
-	root := h.options.OpenClaw.Root
+// Restore implements RestoreOp.
+func (c Commands) Restore(ctx context.Context, caller sdk.Caller, in restoreInput) (report restoreReport, err error) {
+	root := c.OpenClaw.Root
 	file, err := config.Resolve(caller.Dir, in.File)
 	if err != nil {
 		return report, err
 	}
-	archive, err := backup.Open(file)
+	archive, err := Open(file)
 	if err != nil {
 		return report, err
 	}
 	report.Created = archive.Created
 	if report.Restored, err = archive.Restore(ctx, root, in.Overwrite); err == nil && len(report.Conflicts) > 0 && !in.Overwrite {
-		if !h.canAsk(caller) || !h.agrees(ctx, lang.Lines(differing(report.Conflicts), lang.T("Replace them?", "要替换它们吗？")).In(caller.Lang)) {
+		if !c.Terminal.CanAsk(caller) || !c.Terminal.Agrees(ctx, lang.Lines(differing(report.Conflicts), lang.T("Replace them?", "要替换它们吗？")).In(caller.Lang)) {
 			return report, sdk.Fail(sdk.Failed, lang.T("nothing was restored. ", "没有恢复任何内容。").Then(differing(report.Conflicts)),
 				lang.T("--overwrite replaces them. Memories saved since then stay; later jobs, tasks and edits by hand are lost, so back up first to keep those.", "加上 --overwrite 会替换它们。备份之后保存的记忆会保留，之后的定时任务、任务和手动修改会丢失；想保留的话请先备份。"))
 		}
@@ -131,7 +144,7 @@ func (h *Host) restore(ctx context.Context, caller sdk.Caller, in restoreInput) 
 		note = lang.Lines(note, lang.T("It holds no keys. Its P0 memories can be read only if %s has the keys of the place that it came from.", "备份中不含密钥。只有 %s 中有原来那份密钥时，才能读取其中的 P0 记忆。", digest.Folder(root)))
 	}
 	report.Note = note.In(caller.Lang)
-	report.Warnings = h.settle(ctx, caller)
+	report.Warnings = c.settle(ctx, caller)
 	return report, nil
 }
 

@@ -1,17 +1,28 @@
-package host
+// Package imports is `ganglion import`: it has each plugin bring in the files of the tools that it replaces.
+package imports
 
 import (
 	"context"
 	"os"
-	"slices"
 	"strings"
 
+	"ganglion/internal/configure"
+	"ganglion/internal/host"
+	"ganglion/internal/terminal"
 	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
-var importOp = sdk.Op[importInput, importReport]{
+// Command serves Op.
+type Command struct {
+	Host     *host.Host
+	Editor   configure.Editor
+	Terminal terminal.Terminal
+}
+
+// Op is the command.
+var Op = sdk.Op[importInput, importReport]{
 	Name: "import", Summary: "Bring in the data and settings of the tools that Ganglion replaces", Surfaces: sdk.CLI, Arg: "from", OwnerOnly: true, Timeout: sdk.NoTimeout,
 	Examples: []string{"import --dry-run", "import", "import ~/project/results.tsv"},
 }
@@ -92,7 +103,8 @@ func (r importReport) total() lang.Text {
 	return lang.T("Imported %d; %d known, %d unreadable. The old files are as they were.", "已导入 %d 条；已有 %d 条，无法读取 %d 处。原文件保持不变。", r.Imported, r.Skipped, r.Unread)
 }
 
-func (h *Host) importOld(ctx context.Context, caller sdk.Caller, in importInput) (report importReport, err error) {
+// Run implements Op.
+func (c Command) Run(ctx context.Context, caller sdk.Caller, in importInput) (report importReport, err error) {
 	request := sdk.Import{DryRun: true, Privacy: in.Privacy}
 	if in.From != "" {
 		if request.From, err = config.Resolve(caller.Dir, in.From); err == nil {
@@ -102,31 +114,32 @@ func (h *Host) importOld(ctx context.Context, caller sdk.Caller, in importInput)
 			return report, err
 		}
 	}
-	if in.DryRun || !in.Yes && h.canAsk(caller) {
-		report = h.gatherImports(ctx, caller, request)
-		if in.DryRun || report.Imported+len(report.changes()) == 0 || !h.agrees(ctx, report.Render(caller.Lang)+"\n"+lang.T("Import?", "导入吗？").In(caller.Lang)) {
+	if in.DryRun || !in.Yes && c.Terminal.CanAsk(caller) {
+		report = c.gather(ctx, caller, request)
+		question := report.Render(caller.Lang) + "\n" + lang.T("Import?", "导入吗？").In(caller.Lang)
+		if in.DryRun || report.Imported+len(report.changes()) == 0 || !c.Terminal.Agrees(ctx, question) {
 			return report, ctx.Err()
 		}
 	}
 	request.DryRun = false
-	report = h.gatherImports(ctx, caller, request)
-	if err := h.reconfigure(ctx, report.changes()); err != nil {
+	report = c.gather(ctx, caller, request)
+	if err := c.Editor.Apply(ctx, report.changes()); err != nil {
 		report.Errors = append(report.Errors, sdk.Explain(err, caller.Lang))
 	} else if len(report.changes()) > 0 {
-		report.Note = h.restartNote(caller)
+		report.Note = c.Editor.RestartNote(caller)
 	}
 	return report, ctx.Err()
 }
 
-func (h *Host) gatherImports(ctx context.Context, caller sdk.Caller, request sdk.Import) importReport {
+func (c Command) gather(ctx context.Context, caller sdk.Caller, request sdk.Import) importReport {
 	report := importReport{DryRun: request.DryRun, Sources: []sdk.Source{}, Settings: []importSetting{}}
-	for _, m := range h.plugins {
-		if !m.enabled && slices.ContainsFunc(m.descriptor.Operations, func(op sdk.Operation) bool { return op.Name == sdk.OnImport.Name }) {
-			report.Off = append(report.Off, m.descriptor.ID)
+	for _, p := range c.Host.Plugins() {
+		if !p.Enabled && p.Descriptor.Operation(sdk.OnImport.Name) != nil {
+			report.Off = append(report.Off, p.ID())
 		}
 	}
-	for _, hook := range h.hooks(sdk.OnImport.Name) {
-		id := hook.plugin.descriptor.ID
+	for _, hook := range c.Host.Hooks(sdk.OnImport.Name, caller.Agent) {
+		id := hook.Plugin.ID()
 		found, err := sdk.OnImport.Call(ctx, hook, caller, request)
 		if err != nil {
 			report.Errors = append(report.Errors, sdk.Explain(err, caller.Lang))
@@ -134,11 +147,13 @@ func (h *Host) gatherImports(ctx context.Context, caller sdk.Caller, request sdk
 		for _, source := range found.Sources {
 			source.Plugin = id
 			report.Sources = append(report.Sources, source)
-			report.Imported, report.Skipped, report.Unread = report.Imported+source.Imported, report.Skipped+source.Skipped, report.Unread+len(source.Unread)
+			report.Imported += source.Imported
+			report.Skipped += source.Skipped
+			report.Unread += len(source.Unread)
 		}
 		for _, setting := range found.Settings {
-			setting.Key = hook.plugin.configKey() + "." + setting.Key
-			report.Settings = append(report.Settings, importSetting{setting, h.options.OpenClaw.Setting(setting.Key) != nil})
+			setting.Key = hook.Plugin.ConfigKey() + "." + setting.Key
+			report.Settings = append(report.Settings, importSetting{setting, c.Editor.OpenClaw.Setting(setting.Key) != nil})
 		}
 	}
 	return report

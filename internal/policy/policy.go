@@ -1,4 +1,5 @@
-package host
+// Package policy keeps Ganglion from being a way round OpenClaw's exec policy.
+package policy
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"ganglion/kit/config"
 	"ganglion/kit/redact"
 	"ganglion/kit/text/jsontext"
 	"ganglion/manifest"
@@ -17,14 +19,31 @@ import (
 // maxQuestion is how much of a description OpenClaw shows, in UTF-16 units.
 const maxQuestion = 512
 
-// permit keeps Ganglion from being a way round OpenClaw's exec policy.
-func (h *Host) permit(ctx context.Context, spec sdk.Spec, request sdk.Request) error {
+// Exec is OpenClaw's config for commands, and what its approvals database adds for one agent.
+type Exec struct {
+	Config        config.OpenClaw `json:"config"`
+	NeedsApproval bool            `json:"needs_approval"`
+}
+
+// Source is a running OpenClaw. It is asked each time, since its policy can change without a reload of ours.
+type Source interface {
+	ExecPolicy(ctx context.Context, caller sdk.Caller) (Exec, error)
+}
+
+// Policy goes by Inside, or outside OpenClaw by Config.
+type Policy struct {
+	Config config.OpenClaw
+	Inside Source
+}
+
+// Permit refuses a call that would run a command which OpenClaw would not let the agent run.
+func (p Policy) Permit(ctx context.Context, spec sdk.Spec, request sdk.Request) error {
 	switch via := request.Caller.Via; {
-	case via == sdk.ViaTool && !request.Caller.Approved && h.needsApproval(ctx, spec, request):
+	case via == sdk.ViaTool && !request.Caller.Approved && p.needsApproval(ctx, spec, request):
 		return sdk.Fail(sdk.Denied, lang.T("%s needs the owner's approval, and has none", "%s 需要主人批准，目前尚未获批", spec.Name),
 			lang.T("The input must fit an approval request of %d characters. The owner can also run it in a terminal.", "输入内容须能放进 %d 个字符的审批请求。主人也可以在终端中运行。", maxQuestion))
 	case (via == sdk.ViaChat || via == sdk.ViaExec) && (spec.RunsCommands || givesAny(request.Input, spec.Approve)):
-		if limit := h.execLimit(ctx, request.Caller); limit != "" {
+		if limit := p.execLimit(ctx, request.Caller); limit != "" {
 			return sdk.Fail(sdk.Denied, lang.T("OpenClaw limits this agent's commands (%s), and Ganglion would run them outside that limit", "OpenClaw 限制了这个智能体执行命令（%s），而 Ganglion 会在该限制之外运行命令", limit),
 				lang.T("Ask the agent to use Ganglion's tool, which waits for your approval, or use `ganglion` in a terminal.", "请让智能体改用 Ganglion 的工具（会先请你批准），或在终端中使用 `ganglion`。"))
 		}
@@ -32,16 +51,16 @@ func (h *Host) permit(ctx context.Context, spec sdk.Spec, request sdk.Request) e
 	return nil
 }
 
-func (h *Host) needsApproval(ctx context.Context, spec sdk.Spec, request sdk.Request) bool {
-	return givesAny(request.Input, spec.Approve) || spec.RunsCommands && h.execLimit(ctx, request.Caller) != ""
+func (p Policy) needsApproval(ctx context.Context, spec sdk.Spec, request sdk.Request) bool {
+	return givesAny(request.Input, spec.Approve) || spec.RunsCommands && p.execLimit(ctx, request.Caller) != ""
 }
 
 // execLimit names what keeps the agent from running any command that it likes, if anything does.
-func (h *Host) execLimit(ctx context.Context, caller sdk.Caller) string {
-	policy := ExecPolicy{Config: h.options.OpenClaw}
-	if h.options.Inside != nil {
+func (p Policy) execLimit(ctx context.Context, caller sdk.Caller) string {
+	policy := Exec{Config: p.Config}
+	if p.Inside != nil {
 		var err error
-		if policy, err = h.options.Inside.ExecPolicy(ctx, caller); err != nil {
+		if policy, err = p.Inside.ExecPolicy(ctx, caller); err != nil {
 			return "its exec policy cannot be read: " + err.Error()
 		}
 	}
@@ -70,20 +89,15 @@ func givesAny(input json.RawMessage, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return given[name] != nil })
 }
 
-// Approval words what the owner is asked before a tool call. It asks nothing when the call needs
-// no approval, will be refused anyway, or is too long for the owner to see whole.
-func (h *Host) Approval(ctx context.Context, request sdk.Request) sdk.Question {
-	request.Caller = h.completed(request.Caller)
-	target := h.routes[request.Op]
-	if target == nil || h.admit(ctx, target, request) != nil || !h.needsApproval(ctx, target.operation.Spec, request) {
-		return sdk.Question{}
-	}
-	if _, err := target.input.Check(request.Input); err != nil {
+// Question words what the owner is asked before a tool call. It asks nothing when the call needs
+// no approval, or is too long for the owner to see whole.
+func (p Policy) Question(ctx context.Context, operation sdk.Operation, request sdk.Request) sdk.Question {
+	if !p.needsApproval(ctx, operation.Spec, request) {
 		return sdk.Question{}
 	}
 	parts := []string{lang.T("Runs commands as you, with no sandbox.", "将以你的身份运行命令，没有沙箱。").In(request.Caller.Lang)}
 	given := givenFields(request.Input)
-	for name := range manifest.Fields(target.operation.Input) {
+	for name := range manifest.Fields(operation.Input) {
 		if value := given[name]; value != nil {
 			parts = append(parts, name+"="+readable.Replace(string(jsontext.Map(value, forApproval))))
 		}
@@ -106,6 +120,7 @@ func forApproval(_, value string) string {
 // readable undoes the escapes that Go's JSON adds for HTML.
 var readable = strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">")
 
-func (h *Host) nameExecLimit(ctx context.Context, caller sdk.Caller, _ sdk.None) (sdk.Limit, error) {
-	return sdk.Limit{Setting: h.execLimit(ctx, caller)}, nil
+// NameLimit implements sdk.ExecLimit.
+func (p Policy) NameLimit(ctx context.Context, caller sdk.Caller, _ sdk.None) (sdk.Limit, error) {
+	return sdk.Limit{Setting: p.execLimit(ctx, caller)}, nil
 }

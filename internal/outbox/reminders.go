@@ -1,4 +1,4 @@
-package host
+package outbox
 
 import (
 	"context"
@@ -22,8 +22,9 @@ type reminders struct {
 	byAgent map[string][]sdk.Notice
 }
 
-func (h *Host) remind(_ context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.None, error) {
-	r := &h.reminders
+// Remind implements sdk.Remind.
+func (o *Outbox) Remind(_ context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.None, error) {
+	r := &o.reminders
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byAgent == nil {

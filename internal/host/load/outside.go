@@ -1,4 +1,4 @@
-package host
+package load
 
 import (
 	"bytes"
@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ganglion/internal/host"
+	"ganglion/internal/settings"
+	"ganglion/internal/supervisor"
 	"ganglion/kit/config"
 	"ganglion/kit/durable"
 	"ganglion/kit/run"
@@ -27,23 +30,23 @@ var reservedGroups = []string{"help", "completion", "mcp", "bridge", "external"}
 
 const maxDescriptorBytes = 4 << 20
 
-// outside loads a plugin named in config. One that fails a check is listed with its problem, and offers nothing.
-func (h *Host) outside(ctx context.Context, id string, declared outsideSettings) *member {
-	m := &member{descriptor: sdk.Descriptor{ID: id}, enabled: declared.Enabled, outside: true}
-	if m.enabled {
-		m.problem = h.loadOutside(ctx, m, declared)
+// Outside loads a plugin named in config. One that fails a check is listed with its problem, and offers nothing.
+func (l Loader) Outside(ctx context.Context, id string, declared settings.Outside) *host.Plugin {
+	p := &host.Plugin{Descriptor: sdk.Descriptor{ID: id}, Enabled: declared.Enabled, Outside: true}
+	if p.Enabled {
+		p.Problem = l.loadOutside(ctx, p, declared)
 	}
-	return m
+	return p
 }
 
-func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSettings) error {
-	id := m.descriptor.ID
+func (l Loader) loadOutside(ctx context.Context, p *host.Plugin, declared settings.Outside) error {
+	id := p.Descriptor.ID
 	field := config.SectionPath + ".external." + id
-	binary, err := h.resolve(declared.Path)
+	binary, err := l.resolve(declared.Path)
 	if err != nil {
 		return err
 	}
-	skillPath, err := h.resolve(cmp.Or(declared.Skill, filepath.Join(filepath.Dir(binary), "SKILL.md")))
+	skillPath, err := l.resolve(cmp.Or(declared.Skill, filepath.Join(filepath.Dir(binary), "SKILL.md")))
 	if err != nil {
 		return err
 	}
@@ -51,18 +54,18 @@ func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSetti
 	if err != nil {
 		return sdk.Fail(sdk.InvalidConfig, lang.T("%s has no readable SKILL.md: %v", "%s 没有可读的 SKILL.md：%v", id, err), lang.T("Put it beside the binary, or name it in %s.skill.", "请把它放在可执行文件旁，或在 %s.skill 中指定。", field))
 	}
-	if m.skill, err = h.checkSkill(id, string(markdown)); err != nil {
+	if p.Skill, err = l.checkSkill(id, string(markdown)); err != nil {
 		return err
 	}
-	how := launch{command: []string{binary}, environ: run.BasicEnviron(declared.Env...)}
-	if how.checksum, err = hex.DecodeString(declared.SHA256); err != nil {
+	how := supervisor.Launch{Command: []string{binary}, Environ: run.BasicEnviron(declared.Env...)}
+	if how.Checksum, err = hex.DecodeString(declared.SHA256); err != nil {
 		return err
 	}
-	descriptor, err := h.describe(ctx, how, field)
+	descriptor, err := l.describe(ctx, how, field)
 	if err != nil {
 		return err
 	}
-	if err := h.checkOutside(id, descriptor); err != nil {
+	if err := l.checkOutside(id, descriptor); err != nil {
 		return sdk.Fail(sdk.InvalidConfig, lang.T("%s cannot be loaded: %v", "无法加载 %s：%v", id, err), lang.T("Tell the plugin's author.", "请联系插件作者。"))
 	}
 	section, err := json.Marshal(declared.Config)
@@ -72,17 +75,17 @@ func (h *Host) loadOutside(ctx context.Context, m *member, declared outsideSetti
 	if section, err = manifest.NewValidator(descriptor.Config, field+".config").Check(section); err != nil {
 		return sdk.FailOn(sdk.InvalidConfig, err)
 	}
-	m.descriptor = descriptor
-	h.supervise(m, how, section)
+	p.Descriptor = descriptor
+	l.supervise(p, how, section)
 	return nil
 }
 
-func (h *Host) resolve(path string) (string, error) {
-	return config.Resolve(filepath.Dir(h.options.OpenClaw.File), path)
+func (l Loader) resolve(path string) (string, error) {
+	return config.Resolve(filepath.Dir(l.Paths.File), path)
 }
 
-func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
-	if descriptor.ID != id || !isID(id) {
+func (l Loader) checkOutside(id string, descriptor sdk.Descriptor) error {
+	if descriptor.ID != id || !host.IsID(id) {
 		return fmt.Errorf("the binary calls itself %q", descriptor.ID)
 	}
 	for _, operation := range descriptor.Operations {
@@ -90,12 +93,12 @@ func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
 			return fmt.Errorf("%q is in no group", operation.Name)
 		}
 	}
-	for _, other := range h.plugins {
-		if other.descriptor.ID == id {
+	for _, other := range l.Host.All() {
+		if other.Descriptor.ID == id {
 			return fmt.Errorf("the id %q is taken", id)
 		}
 		for group := range descriptor.Groups {
-			if other.descriptor.Groups[group] != "" || h.routes[group] != nil || slices.Contains(reservedGroups, group) {
+			if other.Descriptor.Groups[group] != "" || other.Descriptor.Operation(group) != nil || slices.Contains(reservedGroups, group) {
 				return fmt.Errorf("the group name %q is taken", group)
 			}
 		}
@@ -104,23 +107,23 @@ func (h *Host) checkOutside(id string, descriptor sdk.Descriptor) error {
 }
 
 // describe runs a binary once for each checksum, so that later starts of the host need not.
-func (h *Host) describe(ctx context.Context, how launch, field string) (sdk.Descriptor, error) {
+func (l Loader) describe(ctx context.Context, how supervisor.Launch, field string) (sdk.Descriptor, error) {
 	var descriptor sdk.Descriptor
-	cache := h.options.OpenClaw.Own("cache", hex.EncodeToString(how.checksum)+".json")
+	cache := l.Paths.Own("cache", hex.EncodeToString(how.Checksum)+".json")
 	if cached, err := durable.Read(cache); err == nil && json.Unmarshal(cached, &descriptor) == nil {
 		return descriptor, nil
 	}
-	binary := how.command[0]
+	binary := how.Command[0]
 	actual, err := checksum(binary)
 	if err != nil {
 		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.Plain(err.Error()), lang.T("Correct %s.path.", "请修正 %s.path。", field))
 	}
-	if !bytes.Equal(actual, how.checksum) {
-		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, how.checksum),
+	if !bytes.Equal(actual, how.Checksum) {
+		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, how.Checksum),
 			lang.T("If you trust this binary, update %s.sha256.", "如果信任这个文件，请更新 %s.sha256。", field))
 	}
 	output := run.NewTail(maxDescriptorBytes)
-	receipt, err := local.Run(ctx, run.Command{Args: []string{binary, "describe"}, Env: how.environ, Stdout: output, Timeout: startTimeout})
+	receipt, err := local.Run(ctx, run.Command{Args: []string{binary, "describe"}, Env: how.Environ, Stdout: output, Timeout: supervisor.StartTimeout})
 	if err == nil {
 		err = json.Unmarshal([]byte(output.String()), &descriptor)
 	}

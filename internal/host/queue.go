@@ -1,0 +1,84 @@
+package host
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// maxQueued is about a second's work for a plugin, so that its next call still has most of its time.
+	maxQueued      = 512
+	lastEventsWait = 5 * time.Second
+)
+
+// queue does a plugin's observing, one event after another.
+type queue struct {
+	mu     sync.Mutex
+	length int
+	last   chan struct{} // Closed when the newest work is done.
+}
+
+// add does not wait, unless the queue is full. Then it waits for room, so that a flood slows down and loses nothing.
+func (q *queue) add(ctx context.Context, work func()) error {
+	for !q.tryAdd(work) {
+		if err := q.drain(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *queue) tryAdd(work func()) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.length == maxQueued {
+		return false
+	}
+	previous, done := q.last, make(chan struct{})
+	q.last = done
+	q.length++
+	go func() {
+		defer close(done)
+		if previous != nil {
+			<-previous
+		}
+		work()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.length--
+	}()
+	return true
+}
+
+// drain waits for the work that has been added so far.
+func (q *queue) drain(ctx context.Context) error {
+	q.mu.Lock()
+	last := q.last
+	q.mu.Unlock()
+	if last == nil {
+		return nil
+	}
+	select {
+	case <-last:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Drain waits until every plugin has seen the events that were queued for it.
+func (h *Host) Drain(ctx context.Context) error {
+	for _, p := range h.plugins {
+		if err := p.queue.drain(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (q *queue) isBusy() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.length > 0
+}
