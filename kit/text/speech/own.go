@@ -31,7 +31,7 @@ var (
 	opensPaste = words.NewPattern(`:(?:\s|$|[^\x00-\x7f]|[a-z]+ )`)
 	marksOwn   = words.NewPattern(`^\s*(?:很?重要|注意|提醒|补充|对了|另外|顺便说一下|important|note|fyi|btw|p\.?s\.?|update|reminder|correction|one more thing)$`)
 	fromNowOn  = words.NewPattern(`from (?:now|here|today|tomorrow|then)\b`)
-	inQuotes   = words.NewPattern("(?s)```.*?(?:```|\\z)|(?m:^[ \\t]*>.*$)|“[^”]{12,}”|「[^」]{12,}」|\"[^\"]{20,}\"")
+	inQuotes   = words.NewPattern("(?s)```.*?(?:```|\\z)|(?m:^[ \\t]*>[^\\n]*)|“[^”]{12,}”|「[^」]{12,}」|\"[^\"]{20,}\"")
 	sentence   = words.NewPattern(`(?:[^。!?\n.]|\.\S)+[。!?.]*`)
 )
 
