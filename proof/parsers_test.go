@@ -3,10 +3,7 @@ package proof
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -16,41 +13,22 @@ import (
 	"ganglion/kit/text/when"
 	"ganglion/manifest"
 	"ganglion/plugins"
-	"ganglion/plugins/autoresearch-loop/metric"
-	loopPhrase "ganglion/plugins/autoresearch-loop/phrase"
-	"ganglion/plugins/experiment-notes/signature"
-	"ganglion/plugins/heartbeat/checklist"
-	"ganglion/plugins/heartbeat/schedule"
-	memoryPhrase "ganglion/plugins/memory-system/phrase"
-	"ganglion/plugins/persona/understand"
-	"ganglion/plugins/task-tree/reply"
-	"ganglion/plugins/task-tree/tree"
 	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
 )
 
-// parser reads text that someone else wrote. Repeating its sample gives a longer text of the same kind.
-type parser struct {
-	name, sample string
-	parse        func(t testing.TB, text string)
-}
-
-var parsers = []parser{
-	{"memory phrases", "帮我记一下：明天下午三点体检，然后 forget my old address. ", func(_ testing.TB, text string) { memoryPhrase.Parse(envelope.Open(text, "").Own) }},
-	{"loop phrases", "自动迭代 在 ~/app 里 优化性能 `make test` 最多 10 次 --scope src/** ", func(_ testing.TB, text string) { loopPhrase.Parse(text) }},
-	{"messages", "不对，下周三 3:30pm 把 ./a.go 发给 https://example.test，3 份。", func(_ testing.TB, text string) { understand.Read(text, time.Unix(1e9, 0)) }},
-	{"dates", "2026年5月2日 09:15 ", func(_ testing.TB, text string) { _, _ = when.ParseStamp(text, time.UTC) }},
-	{"schedules", "每周日 10:00, every 4 hours ", func(_ testing.TB, text string) { _, _ = schedule.Parse(text) }},
-	{"checklists", "## 巡检（每 8 小时）\n### Skills\n- [ ] 确认备份\n- check: `test -f a`\n", func(_ testing.TB, text string) { checklist.Read(text) }},
-	{"task trees", "- [ ] t1 a goal | check: `true`\n  - [x] a part | after: t1\n", func(_ testing.TB, text string) { tree.Parse(text, 0) }},
-	{"model replies", "<python>\nprint(1)\n</python><error>no</error>\n```python\nx\n```\n<msg>ok</msg>\n", func(_ testing.TB, text string) { reply.Parse(text) }},
-	{"errors", "Traceback:\n  File \"/tmp/a.py\", line 3\nKeyError: 'x' (pid 12)\n", func(_ testing.TB, text string) { signature.Of("python a.py", text) }},
-	{"secrets", "password=hunter22 https://u:p@example.test 密码是 abc123\n", func(_ testing.TB, text string) { redact.Details(redact.Secrets(text)) }},
-	{"metrics", "METRIC t=1.5e3 ms\nBenchmarkX-2 10 41.5 ns/op\n", func(_ testing.TB, text string) {
-		output := metric.Output{Spec: metric.Spec{Name: "t"}}
-		_, _ = io.WriteString(&output, text)
-		_, _ = output.Read(output.Lines())
-		metric.Names(output.Lines())
-	}},
+// parsers are the shared ones, and the readers of whole files. Each plugin's packages have their own beside them.
+var parsers = sdktest.Parsers{
+	{
+		Name: "envelopes", Sample: "[message_id: om_1]\n张三: [Replying to: \"你好\"]\n\n<at user_id=\"ou_1\">bot</at> 记住 明天体检\n",
+		Parse: func(_ testing.TB, text string) { envelope.Open(text, "") },
+	},
+	{Name: "stamps", Sample: "2026年5月2日 09:15 ", Parse: func(_ testing.TB, text string) { _, _ = when.ParseStamp(text, time.UTC) }},
+	{Name: "dates", Sample: "下周三 3:30pm, or May 2. ", Parse: func(_ testing.TB, text string) { when.Find(text, time.Unix(1e9, 0)) }},
+	{
+		Name: "secrets", Sample: "password=hunter22 https://u:p@example.test 密码是 abc123\n",
+		Parse: func(_ testing.TB, text string) { redact.Details(redact.Secrets(text)) },
+	},
 	stored("memory-system", "memory/daily/2026-05-02.md", "- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\",\"privacy\":\"P1\",\"origin\":\"chat\",\"home\":\"owner\"} -->\n- typed\n", "memory.export"),
 	stored("memory-system", "memory/.index/0.seg", "GANGIDX1\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00{}\x00\x00\x00\x00", "memory.stats"),
 	old("memory-system", "memory/daily/2026-05-02.md", "---\ndate: 2026-05-02\nmemories: [{\"id\": \"1a\", \"content\": \"\\u559d\", \"created_at\": \"2026-05-02T09:15:00\"}]\n---\nfree text\n"),
@@ -64,12 +42,12 @@ var parsers = []parser{
 	old("heartbeat", "memory/heartbeat-state.json", `{"execution_history": [{"cycle_number": 1, "timestamp": "2026-05-02T01:15:00Z"}], "mail": 1777684500}`),
 }
 
-func stored(plugin, file, sample, op string) parser {
-	return parser{file, sample, func(t testing.TB, text string) { callWithFile(t, plugin, agentFolder+file, text, op, `{}`) }}
+func stored(plugin, file, sample, op string) sdktest.Parser {
+	return sdktest.Parser{Name: file, Sample: sample, Parse: func(t testing.TB, text string) { callWithFile(t, plugin, agentFolder+file, text, op, `{}`) }}
 }
 
-func old(plugin, file, sample string) parser {
-	return parser{"old " + file, sample, func(t testing.TB, text string) {
+func old(plugin, file, sample string) sdktest.Parser {
+	return sdktest.Parser{Name: "old " + file, Sample: sample, Parse: func(t testing.TB, text string) {
 		callWithFile(t, plugin, "workspace/"+file, text, sdk.OnImport.Name, `{"dry_run": true, "privacy": "P1"}`)
 	}}
 }
@@ -105,25 +83,10 @@ func callWithFile(t testing.TB, id, file, text, op, input string) {
 
 func FuzzParsers(f *testing.F) {
 	f.Setenv("HOME", f.TempDir())
-	for i, p := range parsers {
-		for _, text := range []string{p.sample, p.sample[:len(p.sample)/2], "\ufeff" + strings.ReplaceAll(p.sample, "\n", "\r\n"), garbage} {
-			f.Add(uint8(i), text)
-		}
-	}
-	f.Fuzz(func(t *testing.T, which uint8, text string) { parsers[int(which)%len(parsers)].parse(t, text) })
+	parsers.Fuzz(f)
 }
 
-// BenchmarkGrowth gives each parser 10 KB and then 100 KB. Time and bytes should grow tenfold at most.
 func BenchmarkGrowth(b *testing.B) {
 	b.Setenv("HOME", b.TempDir())
-	for _, p := range parsers {
-		for _, kilobytes := range []int{10, 100} {
-			text := strings.Repeat(p.sample, kilobytes*1000/len(p.sample))
-			b.Run(fmt.Sprintf("%s/%dKB", strings.ReplaceAll(p.name, "/", " "), kilobytes), func(b *testing.B) {
-				for b.ReportAllocs(); b.Loop(); {
-					p.parse(b, text)
-				}
-			})
-		}
-	}
+	parsers.Growth(b)
 }
