@@ -6,23 +6,42 @@ import { findBinary } from "../entry/binary.js";
 import { Host } from "../entry/host.js";
 import { scratch } from "./data.js";
 
-const root = path.join(scratch, "skill/ganglion/plugin");
-const { file: binary } = await findBinary(root, scratch);
+/** @typedef {{root: string, binary: string}} Build */
+
+/**
+ * @param {string} folder What `scripts/package --host --out` wrote.
+ * @returns {Promise<Build>}
+ */
+export async function buildIn(folder) {
+  const root = path.join(folder, "skill/ganglion/plugin");
+  const { file } = await findBinary(root, scratch);
+  return { root, binary: file };
+}
+
+export const thisBuild = await buildIn(scratch);
+
+/** @param {string} method */
+async function openclaw(method) {
+  if (method !== "exec_policy") throw new Error("no model here");
+  return {};
+}
 
 export class Ganglion {
   stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
   #config;
+  #build;
   #host;
 
   /** @param {{host?: {embeddings?: object}} & Record<string, unknown>} config Ganglion's section of OpenClaw's config. */
-  constructor(config = {}) {
+  constructor(config = {}, build = thisBuild) {
     this.#config = config;
+    this.#build = build;
     this.#host = this.#newHost();
   }
 
   #newHost() {
     const start = { openclaw: { plugins: { entries: { ganglion: { config: this.#config } } } } };
-    return new Host({ root, stateDir: this.stateDir, logger: console, start, serve: async (method) => (method === "exec_policy" ? {} : Promise.reject(new Error("no model here"))) });
+    return new Host({ root: this.#build.root, stateDir: this.stateDir, logger: console, start, serve: openclaw });
   }
 
   async restart() {
@@ -69,7 +88,7 @@ export class Ganglion {
 
   /** @param {string[]} args */
   cli(...args) {
-    return execFileSync(binary, args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
+    return execFileSync(this.#build.binary, args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
   }
 
   /**
@@ -101,6 +120,13 @@ export class Ganglion {
   async processorTime(id) {
     const [user, system] = (await this.#proc(id, "stat")).split(") ")[1].split(" ").slice(11, 13);
     return (Number(user) + Number(system)) * 10;
+  }
+
+  /** The plugins' processes, and last the host's. */
+  async processes() {
+    const { plugins } = await /** @type {Promise<{plugins: {id: string, pid: number}[]}>} */ (this.call("plugins.list", {}));
+    const status = fs.readFileSync(`/proc/${plugins[0].pid}/status`, "utf8");
+    return [...plugins, { id: "host", pid: Number(status.match(/PPid:\s*(\d+)/)?.[1]) }];
   }
 
   /**

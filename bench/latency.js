@@ -1,16 +1,68 @@
+// How long a person waits for the hooks and for a cold command, with all six plugins on.
+import fs from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { spread, timeEach } from "./data.js";
-import { Ganglion } from "./ganglion.js";
+import { buildIn, Ganglion, thisBuild } from "./ganglion.js";
 
-export async function latency() {
-  const ganglion = new Ganglion();
+const rounds = 10;
+/** Turns come apart. Without a pause, a hook would share its cores with the observers of the turns before it. */
+const pauseMs = 15;
+
+/** @param {number} i */
+const message = (i) => (i % 2 ? `我对什么过敏？${i}` : `Please review the change in file number ${i}`);
+
+/** @type {{name: string, each: number, pause?: number, act: (ganglion: Ganglion, text: string) => unknown}[]} */
+const trials = [
+  { name: "message hook", each: 100, pause: pauseMs, act: (ganglion, text) => ganglion.call("event.message", { text }) },
+  { name: "message hook, back to back", each: 300, act: (ganglion, text) => ganglion.call("event.message", { text }) },
+  { name: "prompt hook", each: 100, pause: pauseMs, act: (ganglion, text) => ganglion.call("event.prompt", { text }) },
+  { name: "cold CLI search", each: 10, act: (ganglion, text) => ganglion.cli("memory", "search", text) },
+  { name: "cold CLI say 记住", each: 10, act: (ganglion, text) => ganglion.cli("say", `记住 ${text} 号`) },
+];
+
+/** @param {import("./ganglion.js").Build} build */
+async function started(build) {
+  const ganglion = new Ganglion({}, build);
   await ganglion.load(Array.from({ length: 200 }, (_, i) => ({ id: `m${i}`, text: `第 ${i} 个项目的负责人在 room ${i}` })));
   await ganglion.call("memory.save", { text: "我对花生过敏" });
-  const messages = Array.from({ length: 3000 }, (_, i) => (i % 2 ? `我对什么过敏？${i}` : `Please review the change in file number ${i}`));
-  for (const event of ["message", "prompt"]) {
-    console.log(`${event} hook: ${spread(await timeEach(messages, (text) => ganglion.call(`event.${event}`, { text })))}`);
+  await ganglion.call("doctor", {});
+  return ganglion;
+}
+
+/**
+ * @param {Ganglion} ganglion
+ * @param {typeof trials[number]} trial
+ * @param {number} round
+ */
+async function timeRound(ganglion, { each, pause, act }, round) {
+  const times = [];
+  for (let i = round * each; i < (round + 1) * each; i++) {
+    times.push(...(await timeEach([message(i)], async (text) => act(ganglion, text))));
+    if (pause) await sleep(pause);
   }
-  await ganglion.close();
-  const runs = messages.slice(0, 100);
-  console.log(`cold CLI search: ${spread(await timeEach(runs, (text) => ganglion.cli("memory", "search", text)))}`);
-  console.log(`cold CLI say 记住: ${spread(await timeEach(runs, (text) => ganglion.cli("say", `记住 ${text} 号`)))}`);
+  await ganglion.call("doctor", {}); // It waits for what is queued, which the next round should not pay for.
+  return times;
+}
+
+/** @param {Ganglion} ganglion */
+async function megabytes(ganglion) {
+  const rollups = (await ganglion.processes()).map(({ pid }) => fs.readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"));
+  return rollups.reduce((total, rollup) => total + Number(rollup.match(/^Pss:\s*(\d+)/m)?.[1]) / 1024, 0);
+}
+
+/** @param {string} [other] Another build to measure beside this one, in alternate rounds: what its `scripts/package --host --out` wrote. */
+export async function latency(other) {
+  const packs = [{ label: "this", ganglion: await started(thisBuild) }];
+  if (other) packs.push({ label: "other", ganglion: await started(await buildIn(other)) });
+  for (const trial of trials) {
+    const times = packs.map(() => /** @type {number[]} */ ([]));
+    for (let round = 0; round < rounds; round++) {
+      for (const [i, { ganglion }] of packs.entries()) times[i].push(...(await timeRound(ganglion, trial, round)));
+    }
+    for (const [i, { label }] of packs.entries()) console.log(`${trial.name}, ${label}: ${spread(times[i])}`);
+  }
+  for (const { label, ganglion } of packs) {
+    console.log(`PSS, ${label}: ${(await megabytes(ganglion)).toFixed(1)} MB`);
+    await ganglion.close();
+  }
 }

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { dropOtherPlatforms, platform, releaseIn, unpack } from "./unpack.js";
 
 const exe = process.platform === "win32" ? ".exe" : "";
-const sourceFolders = ["cmd", "internal", "manifest", "plugins", "sdk", "skills"];
+const sourceFolders = ["cmd", "internal", "kit", "manifest", "plugins", "sdk", "skills"];
 const buildTimeoutMs = 15 * 60_000;
 /** The Gateway may still run an older one than the skill's launcher does. */
 const keptBuilds = 3;

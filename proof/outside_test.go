@@ -7,6 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
 	"testing"
 
 	"ganglion/sdk/sdktest"
@@ -33,4 +36,18 @@ func TestTheExamplePassesItsTestsInAModuleOfItsOwn(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	sdktest.Holds(t, string(output), "PASS: TestTheTallyOutlastsARestart")
+}
+
+// The entry builds again when a file in one of its source folders has changed.
+func TestTheEntryWatchesEveryFolderOfTheBinary(t *testing.T) {
+	entry, err := os.ReadFile("../entry/binary.js")
+	sdktest.NoError(t, err)
+	packages, err := exec.Command("go", "list", "-deps", "../cmd/ganglion").Output()
+	sdktest.NoError(t, err)
+	for name := range strings.FieldsSeq(string(packages)) {
+		if ours, ok := strings.CutPrefix(name, "ganglion/"); ok {
+			folder, _, _ := strings.Cut(ours, "/")
+			sdktest.Holds(t, regexp.MustCompile(`sourceFolders = .*`).FindString(string(entry)), strconv.Quote(folder))
+		}
+	}
 }

@@ -3,12 +3,7 @@ package proof
 import (
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/doc"
-	goparser "go/parser"
-	"go/token"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,7 +11,6 @@ import (
 	"time"
 
 	"ganglion/internal/adapter/openclaw/tools"
-	"ganglion/internal/hosttest"
 	"ganglion/internal/settings"
 	"ganglion/manifest"
 	"ganglion/plugins"
@@ -63,51 +57,25 @@ func (s *surface) addResult(prefix string, result reflect.Type, within ...reflec
 	}
 }
 
-func (s *surface) addPackage(t *testing.T, folder string) {
-	paths, _ := filepath.Glob(filepath.Join("..", folder, "*.go"))
-	set, files := token.NewFileSet(), []*ast.File{}
-	for _, path := range paths {
-		file, err := goparser.ParseFile(set, path, nil, 0)
-		hosttest.Equal(t, err, nil)
-		files = append(files, file)
-	}
-	exported, _ := doc.NewFromFiles(set, files, folder)
-	values, functions := slices.Concat(exported.Consts, exported.Vars), exported.Funcs
-	for _, kind := range exported.Types {
-		values, functions = slices.Concat(values, kind.Consts, kind.Vars), slices.Concat(functions, kind.Funcs, kind.Methods)
-		s.add("%s: %s", folder, kind.Name)
-		ast.Inspect(kind.Decl, func(node ast.Node) bool {
-			field, isField := node.(*ast.Field)
-			if isField && len(field.Names) > 0 && field.Names[0].IsExported() {
-				s.add("%s: %s.%s", folder, kind.Name, field.Names[0])
-			}
-			return !isField
-		})
-	}
-	for _, value := range values {
-		for _, name := range value.Names {
-			s.add("%s: %s", folder, name)
-		}
-	}
-	for _, function := range functions {
-		s.add("%s: %s", folder, strings.TrimPrefix(strings.TrimPrefix(function.Recv, "*")+"."+function.Name, "."))
-	}
-}
-
-func TestNothingPublicIsTakenAway(t *testing.T) {
-	r, now := sdktest.New(t, ""), surface{}
+func (s *surface) addOperations(r *sdktest.Rig) {
 	for _, op := range everyOperation(r) {
 		for name, on := range map[string]sdk.Surface{"command": sdk.CLI, "MCP tool": sdk.MCP, "tool action": sdk.Tool} {
 			if op.Surfaces&on != 0 {
-				now.add("%s is a %s", op.Name, name)
+				s.add("%s is a %s", op.Name, name)
 			}
 		}
 		if op.Arg != "" {
-			now.add("%s takes %s as its words", op.Name, op.Arg)
+			s.add("%s takes %s as its words", op.Name, op.Arg)
 		}
-		now.addSchema(op.Name+" takes ", op.Input)
-		now.addResult(op.Name+" gives ", op.Result)
+		s.addSchema(op.Name+" takes ", op.Input)
+		s.addResult(op.Name+" gives ", op.Result)
 	}
+}
+
+// The snapshot pins what the user docs show: commands.md, config.md and writing-a-plugin.md with its example.
+func TestNothingPublicIsTakenAway(t *testing.T) {
+	r, now := sdktest.New(t, ""), surface{}
+	now.addOperations(r)
 	for _, tool := range tools.Definitions(r.Groups(sdk.Tool)) {
 		now.add("tool %s", tool.Name)
 	}
@@ -119,19 +87,19 @@ func TestNothingPublicIsTakenAway(t *testing.T) {
 		descriptors = append(descriptors, plugin.Describe())
 	}
 	now.addSchema("config ", settings.ConfigSchema(descriptors))
-	now.addPackage(t, "sdk")
-	now.addPackage(t, "sdk/lang")
+	now = append(now, goNamesShown(t)...)
 
 	content, _ := os.ReadFile(snapshot) // With none, all is new.
 	promised := strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })
-	if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, now)))); *record {
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, now))))
+	if *record {
 		writeFile(t, snapshot, []byte(strings.Join(all, "\n")+"\n"))
 	} else if len(all) > len(promised) {
 		t.Errorf("%d things are new; if they are for good, run: go test ./proof -run Public -record", len(all)-len(promised))
 	}
 	for _, line := range promised {
 		if !slices.Contains(now, line) {
-			t.Errorf("gone: %s", line)
+			t.Errorf("gone from the code, or from the docs: %s", line)
 		}
 	}
 }

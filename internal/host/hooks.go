@@ -36,7 +36,7 @@ func (k Hook) Call(ctx context.Context, request sdk.Request) (sdk.Response, erro
 // Debug logs what became of a hook, and why.
 func (k Hook) Debug(message string, args ...any) {
 	if log := k.host.options.Log; log.Enabled(context.Background(), slog.LevelDebug) {
-		log.With("plugin", sdk.Label(k.Plugin.ID()), "hook", sdk.Label(k.Name)).Debug(message, args...)
+		log.With("plugin", sdk.Label(k.Plugin.ID()), "hook", sdk.Label(k.Name)).Debug(message, args...) //nolint:sloglint // Each caller gives a constant.
 	}
 }
 

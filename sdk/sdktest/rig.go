@@ -92,6 +92,10 @@ func open(t testing.TB, options pack.Options) *Rig {
 	r.Pack = pack.New(context.Background(), options)
 	t.Cleanup(func() {
 		r.Close()
+		// Under -race a plugin's process only prints what it finds.
+		if strings.Contains(r.Log(), "DATA RACE") {
+			t.Error("a plugin has a data race")
+		}
 		if t.Failed() && r.Log() != "" {
 			t.Logf("The host's log:\n%s", r.Log())
 		}
