@@ -64,6 +64,10 @@ type Spec struct {
 	Unanswered bool `json:"unanswered,omitempty"`
 	// NeedsData spares a hook its event, and the plugin a start, while none of Definition.Data exists.
 	NeedsData bool `json:"needs_data,omitempty"`
+	// NeededData, if set, is what NeedsData looks for in place of all of Definition.Data.
+	NeededData []string `json:"needed_data,omitempty"`
+	// DataSettings are keys of the plugin's config that count as data for NeedsData while they have a value.
+	DataSettings []string `json:"data_settings,omitempty"`
 }
 
 // Split returns the two parts of the name. The group of a top-level command is "".
@@ -159,5 +163,18 @@ func (h Handler[S]) IfUnanswered() Handler[S] {
 // IfData sets a hook's NeedsData.
 func (h Handler[S]) IfData() Handler[S] {
 	h.spec.NeedsData = true
+	return h
+}
+
+// In narrows IfData to the places that the hook reads. Write them as in Definition.Data.
+func (h Handler[S]) In(places ...string) Handler[S] {
+	h.spec.NeededData = places
+	return h
+}
+
+// OrSetting widens IfData to a config that gives one of these keys a value. A key is dotted, from the plugin's section down.
+// A default is a value too, so name keys that have none.
+func (h Handler[S]) OrSetting(keys ...string) Handler[S] {
+	h.spec.DataSettings = keys
 	return h
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,7 @@ const defaultTimeout = time.Minute
 type Plugin struct {
 	Descriptor sdk.Descriptor
 	Skill      manifest.Skill
+	Config     json.RawMessage // Its section, with the defaults applied.
 	Enabled    bool
 	Outside    bool
 	Problem    error // Why it cannot run.
@@ -58,7 +60,32 @@ func (p *Plugin) group(name string) Group {
 
 // hasData holds too for a plugin that does not say where its data is.
 func (p *Plugin) hasData(root, agent string) bool {
-	return len(p.Descriptor.Data) == 0 || slices.ContainsFunc(p.Descriptor.Data, func(place string) bool {
+	return len(p.Descriptor.Data) == 0 || anyExists(p.Descriptor.Data, root, agent)
+}
+
+// hasDataFor reports whether a hook that needs data may find some. An event that is still queued may be about to write it.
+func (p *Plugin) hasDataFor(hook sdk.Spec, root, agent string) bool {
+	if p.queue.isBusy() || slices.ContainsFunc(hook.DataSettings, p.hasSetting) {
+		return true
+	}
+	if len(hook.NeededData) > 0 {
+		return anyExists(hook.NeededData, root, agent)
+	}
+	return p.hasData(root, agent)
+}
+
+func (p *Plugin) hasSetting(key string) bool {
+	value := p.Config
+	for name := range strings.SplitSeq(key, ".") {
+		var fields map[string]json.RawMessage
+		_ = json.Unmarshal(value, &fields) // What is no object has no fields.
+		value = fields[name]
+	}
+	return value != nil
+}
+
+func anyExists(places []string, root, agent string) bool {
+	return slices.ContainsFunc(places, func(place string) bool {
 		_, err := os.Stat(filepath.Join(root, strings.ReplaceAll(place, "{agent}", agent)))
 		return err == nil
 	})

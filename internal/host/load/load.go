@@ -59,6 +59,7 @@ func (l Loader) checkSkill(id, markdown string) (manifest.Skill, error) {
 }
 
 func (l Loader) supervise(p *host.Plugin, launch supervisor.Launch, section json.RawMessage) {
+	p.Config = section
 	launch.Env = l.Env
 	launch.Env.Config = section
 	launch.Stderr = l.Stderr
