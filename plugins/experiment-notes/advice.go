@@ -144,24 +144,16 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 		if lesson, ok := speech.Instruction(message.Text); ok {
 			return s.learn(ctx, w, lesson)
 		}
+		if w.request != "" && correctsAFact(message.Text) {
+			if err := s.learn(ctx, w, oneLine(message.Text, longestCorrection)); err != nil {
+				return err
+			}
+		}
 		// After "go on", the task is still the one before.
 		if first, _, _ := strings.Cut(message.Text, "\n"); words.HasSubstance(first) {
 			w.request = oneLine(first, 120)
 		}
 		return nil
-	})
-}
-
-// correct takes a correction that another plugin heard, unless onMessage will keep a tidier one.
-func (s *service) correct(ctx context.Context, caller sdk.Caller, in api.CorrectionInput) (none sdk.None, _ error) {
-	if _, known := speech.Instruction(in.Text); known || !words.HasSubstance(in.Text) {
-		return none, nil
-	}
-	return none, s.watching(caller, func(w *watch) error {
-		if w.request == "" {
-			return nil
-		}
-		return s.learn(ctx, w, oneLine(in.Text, 200))
 	})
 }
 

@@ -45,7 +45,6 @@ func New() sdk.Plugin {
 			handle(api.Restore, (*book.Book).Write, (*service).restore),
 			handle(api.Forget, (*book.Book).Write, (*service).forget),
 			sdk.Handle(api.Sync, (*service).sync),
-			sdk.Handle(api.Correction, (*service).correct),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(10),
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt),

@@ -1,146 +1,178 @@
 package persona
 
 import (
+	"context"
 	"errors"
+	"log/slog"
 	"strings"
-	"time"
-	"unicode/utf8"
 
-	"ganglion/kit/text/speech"
-	"ganglion/kit/text/words"
-	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/persona/api"
-	"ganglion/plugins/persona/mood"
-	"ganglion/plugins/persona/understand"
+	"ganglion/plugins/persona/internal/intent"
+	"ganglion/plugins/persona/internal/mood"
+	"ganglion/plugins/persona/internal/profile"
+	"ganglion/plugins/persona/internal/style"
 	tasks "ganglion/plugins/task-tree/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
-	ending            = `[\s.!?。~]*$`
-	longestPhrase     = 100
-	longestCorrection = 200
-	// manySteps is how many a request must spell out to be pointed to task-tree.
-	manySteps = 3
+	initIntent     = "persona_init"
+	stateIntent    = "persona_state"
+	receiptsIntent = "persona_receipts"
+
+	ending       = `[\s.!?。~]*$`
+	listedInChat = 20
 )
 
-var phrases = []struct {
-	intent  string
-	pattern words.Pattern
-	isOn    func(Config) bool
-	answer  func(*call) (sdk.Renderer, error)
-}{
-	{"persona_init", words.NewPattern(`^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + ending),
-		func(c Config) bool { return c.Bootstrap.Enabled }, func(c *call) (sdk.Renderer, error) { return c.setUp(c.begin) }},
-	{"persona_state", words.NewPattern(`^(?:(?:查看|你的)?情[感绪]状态|emotion(?:al)? (?:state|status)|/?persona state)` + ending),
-		func(c Config) bool { return c.Emotion.Enabled }, func(c *call) (sdk.Renderer, error) { return c.state(api.StateInput{}) }},
-	{"persona_receipts", words.NewPattern(`^(?:你?刚[才刚]你?都?(?:做|干|执行|运行|跑)了(?:些?什么|啥|哪些)(?:命令)?[呀啊]?|what did you (?:just|actually|really) (?:do|run))` + ending),
-		func(c Config) bool { return c.Output.Enabled }, func(c *call) (sdk.Renderer, error) { return c.listReceipts(api.ReceiptsInput{Limit: listedInChat}) }},
+// phrases name no operation, since one whose system is turned off goes to the model, and so does one that comes late.
+var phrases = []sdk.Phrase{
+	{Intent: initIntent, Pattern: `^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化` +
+		`|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + ending},
+	{Intent: stateIntent, Pattern: `^(?:(?:查看|你的)?情[感绪]状态|emotion(?:al)? (?:state|status)|/?persona state)` + ending},
+	{Intent: receiptsIntent, Pattern: `^(?:你?刚[才刚]你?都?(?:做|干|执行|运行|跑)了(?:些?什么|啥|哪些)(?:命令)?[呀啊]?` +
+		`|what did you (?:just|actually|really) (?:do|run))` + ending},
 }
 
-func (c *call) analyze(in api.AnalyzeInput) (api.Analysis, error) {
-	if !c.config.Input.Enabled {
-		return api.Analysis{}, off("input")
+// answers reports whether the system that answers a phrase is on.
+func (c Config) answers(phrase string) bool {
+	switch phrase {
+	case initIntent:
+		return c.Bootstrap.Enabled
+	case stateIntent:
+		return c.Emotion.Enabled
+	case receiptsIntent:
+		return c.Output.Enabled
 	}
-	err := c.setClock(in.Now)
-	return understand.Read(in.Text, c.now), err
+	return false
 }
 
-func (c *call) onMessage(message sdk.Message) (sdk.Verdict, error) {
-	if !c.withOwner() {
+// onMessage gets the phrases, and the owner's messages while the set-up has a question open.
+func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
+	if !isOwnersChat(caller) || message.Late {
+		slog.Debug("a message is left to the model", "owners_chat", isOwnersChat(caller), "late", message.Late)
 		return sdk.Verdict{}, nil
 	}
-	if verdict := c.obey(message); verdict.Handled || message.DryRun || !c.mayKeep() || c.caller.FromModel() {
-		return verdict, nil
+	if s.config.answers(message.Intent) {
+		return sdk.Verdict{Handled: true, Intent: message.Intent, Reply: s.replyToPhrase(ctx, caller, message)}, nil
 	}
-	s, err := c.load()
-	if err == nil && c.isAsking(s) && !message.Late {
-		setup, err := c.setUp(func(s *stored) lang.Text { return c.answer(s, message.Text) })
-		if setup.Message != "" || err != nil {
-			return sdk.Verdict{Handled: true, Intent: "persona_init", Reply: setup.Message}, err
-		}
+	if !s.config.Bootstrap.Enabled || message.DryRun || !mayKeep(caller) || caller.FromModel() {
+		slog.Debug("a message cannot answer the set-up", "enabled", s.config.Bootstrap.Enabled, "dry_run", message.DryRun, "via", caller.Via)
+		return sdk.Verdict{}, nil
 	}
-	return sdk.Verdict{}, errors.Join(err, c.learnStyle(message.Text), c.react(message.Text))
+	reply, err := s.guide.Answer(ctx, caller, message.Text)
+	if reply == "" {
+		return sdk.Verdict{}, err
+	}
+	return sdk.Verdict{Handled: true, Intent: initIntent, Reply: reply}, err
 }
 
-func (c *call) obey(message sdk.Message) sdk.Verdict {
-	folded := words.Fold(strings.TrimSpace(lang.Clip(message.Text, longestPhrase)))
-	for _, phrase := range phrases {
-		if !phrase.isOn(c.config) || message.Late || !phrase.pattern.In(folded) {
-			continue
-		}
-		verdict := sdk.Verdict{Handled: true, Intent: phrase.intent, Reply: c.say(lang.T("persona would answer this.", "这条消息会由 persona 回答。"))}
-		if message.DryRun {
-			return verdict
-		}
-		result, err := phrase.answer(c)
-		verdict.Reply = sdk.ReplyWith(result, err, c.caller.Lang)
-		return verdict
+func (s *service) replyToPhrase(ctx context.Context, caller sdk.Caller, message sdk.Message) string {
+	if message.DryRun {
+		return lang.T("persona would answer this.", "这条消息会由 persona 回答。").In(caller.Lang)
 	}
-	return sdk.Verdict{}
+	var result sdk.Renderer
+	var err error
+	switch message.Intent {
+	case initIntent:
+		result, err = s.guide.Begin(ctx, caller)
+	case stateIntent:
+		result, err = s.state(ctx, caller, api.StateInput{})
+	case receiptsIntent:
+		result, err = s.listReceipts(ctx, caller, api.ReceiptsInput{Limit: listedInChat})
+	}
+	return sdk.ReplyWith(result, err, caller.Lang)
 }
 
-func (c *call) react(text string) error {
-	if !c.config.Input.Enabled || strings.HasPrefix(text, "/") {
-		return nil
+// onHeard learns a style from a message, and lets it move the mood.
+func (s *service) onHeard(ctx context.Context, caller sdk.Caller, message sdk.Message) (none sdk.None, err error) {
+	if !mayKeep(caller) || caller.FromModel() {
+		slog.Debug("nothing is learned from a message", "may_keep", mayKeep(caller), "via", caller.Via)
+		return none, nil
 	}
-	switch analysis := understand.Read(text, c.now); analysis.Intent {
-	case api.Praise:
-		// A warm greeting is no praise.
-		if words.HasSubstance(text) || analysis.Sentiment == "positive" {
-			return c.feel(mood.Praise)
-		}
-	case api.Complaint:
-		return c.feel(mood.Complaint)
-	case api.Correction:
-		if !speech.IsCorrection(text) { // The classifier alone is not sure enough to act on.
-			return nil
-		}
-		if utf8.RuneCountInString(text) <= longestCorrection {
-			_, _ = notes.Correction.Call(c.ctx, c.host, c.caller, notes.CorrectionInput{Text: text}) // Notes may be off.
-		}
-		return c.feel(mood.Correction)
+	if taught, ok := style.TaughtBy(message.Text); ok && s.config.Cognition.Enabled {
+		slog.Debug("a message teaches a manner", "style", sdk.Label(taught.Style), "detail", sdk.Label(taught.Detail))
+		err = s.guide.Amend(ctx, caller, taught)
 	}
-	return nil
+	if !s.config.Input.Enabled {
+		return none, err
+	}
+	if event, ok := mood.EventIn(message.Text); ok {
+		err = errors.Join(err, s.feel(ctx, caller, event))
+	}
+	return none, err
 }
 
-var stepMark = words.NewPattern(`(?m)^\s*\d+[.)、]|首先|(?:^|[,;。我你请])先|然后|接着|,再|最后|\b(?:first|then|after that|next,|finally)\b`)
+var offer = lang.T(
+	"After your answer, tell the user in one sentence that they can give you a name and a manner by saying “set up persona”.",
+	"回答之后，用一句话告诉用户：说“设置人设”可以给你起名字、定风格。")
 
-func (c *call) onPrompt(prompt sdk.Prompt) (sdk.Attachment, error) {
-	s, err := c.load()
-	if err != nil || c.caller.Audience == sdk.Background {
+func (s *service) onPrompt(ctx context.Context, caller sdk.Caller, prompt sdk.Prompt) (sdk.Attachment, error) {
+	record, err := s.profiles.Read(caller.Agent)
+	if err != nil || caller.Audience == sdk.Background {
 		return sdk.Attachment{}, err
 	}
-	if c.mayKeep() && !prompt.DryRun {
-		c.withTurn(func(t *turn) { *t = turn{run: c.caller.Run} })
+	if mayKeep(caller) && !prompt.DryRun {
+		s.turns.Begin(caller)
 	}
-	lines := []lang.Text{lang.Plain(c.moodLine())}
-	if c.withOwner() && c.config.Input.Enabled && speech.IsCorrection(prompt.Text) && understand.Read(prompt.Text, c.now).Intent == api.Correction {
-		lines = append(lines, lang.Plain("The user is correcting you. Redo that part their way, and check what else rested on the mistake."))
+	var lines []lang.Text
+	if isOwnersChat(caller) {
+		lines = s.hints(ctx, caller, prompt.Text)
 	}
-	if c.withOwner() && c.config.Cognition.Enabled && len(stepMark().FindAllString(words.Fold(lang.Clip(prompt.Text, 2000)), manySteps)) == manySteps {
-		if tool, _ := sdk.Offers.Call(c.ctx, c.host, c.caller, sdk.Named{Name: tasks.Add.Name}); tool.Offered { // With no answer, say nothing.
-			lines = append(lines, lang.Plain("This request has several steps. Track them with the ganglion_task tool, with a check for each."))
-		}
-	}
-	if c.mayOffer(s) {
-		lines = append(lines, lang.T("After your answer, tell the user in one sentence that they can give you a name and a manner by saying “set up persona”.", "回答之后，用一句话告诉用户：说“设置人设”可以给你起名字、定风格。"))
+	if s.config.Bootstrap.Enabled && s.config.Bootstrap.Offer && mayKeep(caller) && record.NeedsOffer(caller.Workspace) {
+		slog.Debug("the set-up is offered, since the agent has no identity")
+		lines = append(lines, offer)
 		if !prompt.DryRun {
-			_, err = c.update(func(s *stored) { s.Offered = true })
+			_, err = s.profiles.Update(ctx, caller.Agent, func(r *profile.Record) { r.Offered = true })
 		}
 	}
-	if body := c.say(lang.Lines(append(lines, lang.Plain(c.directive(s)))...)); body != "" {
+	lines = append(lines, lang.Plain(s.directive(caller, record)))
+	if body := lang.Lines(lines...).In(caller.Lang); body != "" {
 		return sdk.Attachment{Context: sdk.Fence("persona", "For this reply:", body)}, err
 	}
 	return sdk.Attachment{}, err
 }
 
-// onSessionEnd sets an open question aside, since /new means another subject. All else is on disk already.
-func (c *call) onSessionEnd(end sdk.SessionEnd) (none sdk.None, err error) {
-	s, err := c.load()
-	if err == nil && c.isAsking(s) && (end.Reason == "new" || end.Reason == "reset") {
-		_, err = c.update(func(s *stored) { s.Asked = time.Time{} })
+// hints tell the model how to take this request of the owner's.
+func (s *service) hints(ctx context.Context, caller sdk.Caller, request string) (lines []lang.Text) {
+	if s.config.Emotion.Enabled {
+		state, _ := s.moods.Read(caller.Agent, s.now()) // `persona state` names a file that cannot be read.
+		lines = append(lines, lang.Plain(state.Caution()))
 	}
-	return none, err
+	if s.config.Input.Enabled && intent.IsCorrection(request) {
+		lines = append(lines, lang.Plain("The user is correcting you. Redo that part their way, and check what else rested on the mistake."))
+	}
+	if s.config.Cognition.Enabled && intent.HasManySteps(request) {
+		tool, _ := sdk.Offers.Call(ctx, s.host, caller, sdk.Named{Name: tasks.Add.Name}) // With no answer, say nothing.
+		if tool.Offered {
+			lines = append(lines, lang.Plain("This request has several steps. Track them with the ganglion_task tool, with a check for each."))
+		}
+	}
+	return lines
+}
+
+// directive restates the profile, each part under its own switch. Others get only who the agent is and how it speaks.
+func (s *service) directive(caller sdk.Caller, record profile.Record) string {
+	identity := s.config.Bootstrap.Enabled && record.HasIdentity()
+	return s.styles.Of(record.Profile).Directive(record.Profile, style.Parts{
+		Identity: identity,
+		Habits:   identity && isOwnersChat(caller),
+		Detail:   s.config.Cognition.Enabled && isOwnersChat(caller),
+	})
+}
+
+func (s *service) onSpeak(_ context.Context, caller sdk.Caller, speech sdk.Speech) (sdk.Attachment, error) {
+	if strings.HasPrefix(speech.Intent, "persona_") { // Ours have openings of their own.
+		return sdk.Attachment{}, nil
+	}
+	record, err := s.profiles.Read(caller.Agent)
+	return sdk.Attachment{Context: s.styles.Of(record.Profile).Opening(speech).In(caller.Lang)}, err
+}
+
+// onSessionEnd sets an open question aside, since /new means another subject. All else is on disk already.
+func (s *service) onSessionEnd(ctx context.Context, caller sdk.Caller, end sdk.SessionEnd) (sdk.None, error) {
+	if !s.config.Bootstrap.Enabled || end.Reason != "new" && end.Reason != "reset" {
+		return sdk.None{}, nil
+	}
+	return sdk.None{}, s.guide.SetAside(ctx, caller.Agent)
 }

@@ -1,50 +1,73 @@
 package persona
 
 import (
-	"cmp"
-	"os"
-	"path/filepath"
-	"time"
+	"context"
+	"errors"
+	"log/slog"
 
-	"ganglion/kit/config"
 	"ganglion/kit/redact"
-	"ganglion/kit/run/git"
+	"ganglion/kit/run/command"
 	"ganglion/plugins/persona/api"
-	"ganglion/plugins/persona/guard"
+	"ganglion/plugins/persona/internal/mood"
+	"ganglion/plugins/persona/internal/receipts"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
-// statusTimeout is within the hook's. A repository that takes longer counts as having work to lose.
-const statusTimeout = 1500 * time.Millisecond
-
-func (c *call) judge(in api.JudgeInput) (api.Judgement, error) {
-	dir, err := config.Resolve(cmp.Or(c.caller.Dir, c.caller.Workspace), cmp.Or(in.Dir, "."))
-	home, _ := os.UserHomeDir() // With none, ~ is outside the work folder all the same.
-	place := guard.Place{Dir: filepath.ToSlash(dir), Home: filepath.ToSlash(home), Dirty: c.isDirty}
-	for _, folder := range []string{dir, c.caller.Workspace} {
-		// Standing in the home folder does not make all of it the agent's.
-		if below, _ := filepath.Rel(folder, home); folder != "" && !filepath.IsLocal(below) {
-			place.Work = append(place.Work, filepath.ToSlash(folder))
-		}
-	}
-	reason := c.say(guard.Judge(in.Command, place))
-	return api.Judgement{Ask: reason != "", Reason: reason}, err
-}
-
-func (c *call) isDirty(dir string, untracked bool) bool {
-	changes, err := git.Tree{Dir: filepath.FromSlash(dir), Timeout: statusTimeout}.Run(c.ctx, "status", "--porcelain", "--untracked-files="+map[bool]string{true: "normal", false: "no"}[untracked])
-	return changes != "" || err != nil
-}
-
-func (c *call) onCommand(command sdk.Command) (sdk.Question, error) {
-	if !c.config.Cognition.Enabled || !c.config.Cognition.Guard {
+// onCommand is the guard: it sends a destructive command of the agent's for approval.
+func (s *service) onCommand(ctx context.Context, caller sdk.Caller, in sdk.Command) (sdk.Question, error) {
+	if !s.config.Cognition.Enabled || !s.config.Cognition.Guard {
+		slog.Debug("a command is not judged, since the guard is off")
 		return sdk.Question{}, nil
 	}
-	judgement, err := c.judge(api.JudgeInput{Command: command.Line, Dir: command.Dir})
+	judgement, err := s.judge(ctx, caller, api.JudgeInput{Command: in.Line, Dir: in.Dir})
+	slog.Debug("the guard judged a command", "ask", judgement.Ask)
 	if !judgement.Ask {
 		return sdk.Question{}, err
 	}
-	description := lang.Clip(redact.Secrets(judgement.Reason), 160) + "\n" + lang.Clip(redact.Secrets(command.Line), 320)
-	return sdk.Question{Title: c.say(lang.T("Ganglion: this command looks destructive", "Ganglion：这条命令可能造成破坏")), Description: description}, nil
+	return sdk.Question{
+		Title:       lang.T("Ganglion: this command looks destructive", "Ganglion：这条命令可能造成破坏").In(caller.Lang),
+		Description: lang.Clip(redact.Secrets(judgement.Reason), 160) + "\n" + lang.Clip(redact.Secrets(in.Line), 320),
+	}, nil
+}
+
+// onToolUse keeps a receipt, and lets the outcome of a command move the mood.
+func (s *service) onToolUse(ctx context.Context, caller sdk.Caller, use sdk.ToolUse) (none sdk.None, err error) {
+	receipt, ok := receipts.Of(use, caller.Run, s.now())
+	if !ok || !mayKeep(caller) {
+		slog.Debug("a tool call leaves no receipt", "ran_or_wrote", ok, "may_keep", mayKeep(caller))
+		return none, nil
+	}
+	// Looking at things is no success, and not finding one is no failure.
+	if line := command.Parse(use.Command); use.Command != "" && line.Changes() {
+		failed := line.Failed(use.ExitCode, use.Output)
+		s.turns.Ran(caller, receipt, failed)
+		if failed {
+			err = s.feel(ctx, caller, mood.Failure)
+		} else if use.ExitCode == 0 && !use.Background {
+			err = s.feel(ctx, caller, mood.Success)
+		}
+	}
+	if !s.config.Output.Enabled {
+		return none, err
+	}
+	return none, errors.Join(err, s.receipts.Add(ctx, caller.Agent, receipt))
+}
+
+// onReply states a fact once, and makes nothing of what the reply says.
+func (s *service) onReply(_ context.Context, caller sdk.Caller, _ sdk.None) (sdk.Attachment, error) {
+	if !s.config.Output.Enabled || !s.config.Output.FailureLine {
+		slog.Debug("a reply gets no failure line, since that is off")
+		return sdk.Attachment{}, nil
+	}
+	return sdk.Attachment{Context: s.turns.TakeFailureLine(caller)}, nil
+}
+
+func (s *service) feel(ctx context.Context, caller sdk.Caller, event string) error {
+	if !s.config.Emotion.Enabled {
+		slog.Debug("the mood stays, since emotion is off", "event", sdk.Label(event))
+		return nil
+	}
+	slog.Debug("an event moves the mood", "event", sdk.Label(event))
+	return s.moods.Record(ctx, caller.Agent, event, s.now())
 }

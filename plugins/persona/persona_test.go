@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	notes "ganglion/plugins/experiment-notes"
 	memory "ganglion/plugins/memory-system"
 	"ganglion/plugins/persona/api"
@@ -28,7 +27,8 @@ type rig struct {
 
 func newRig(t *testing.T, section string) *rig {
 	r := &rig{sdktest.New(t, section), sdktest.Owner}
-	r.owner.Run, r.owner.Workspace = "run-1", filepath.Join(r.Root, "workspace")
+	r.owner.Run = "run-1"
+	r.owner.Workspace = filepath.Join(r.Root, "workspace")
 	return r
 }
 
@@ -53,8 +53,11 @@ func (r *rig) underReply() string {
 func TestSetUpKeepsAnswersAndSavesMemories(t *testing.T) {
 	r := newRig(t, "")
 	r.say("set up persona", "Juniper", "research assistant", "🦊", "call me Captain", "formal", "back", "2", "plan first", "start")
-	want := api.Profile{Name: "Juniper", Role: "research assistant", Emoji: "🦊", User: "Captain", Style: "friendly", Approach: "plan", Uncertainty: "ask", Detail: "normal"}
-	hosttest.Equal(t, r.state().Profile, want)
+	want := api.Profile{
+		Name: "Juniper", Role: "research assistant", Emoji: "🦊", User: "Captain",
+		Style: "friendly", Approach: "plan", Uncertainty: "ask", Detail: "normal",
+	}
+	sdktest.Equal(t, r.state().Profile, want)
 	sdktest.Holds(t, r.Stored("ganglion/agents/main/memory"), "The agent is Juniper")
 	sdktest.Lacks(t, r.Say(sdktest.Stranger, "who are you").Context, "Captain")
 	sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Reset: true})
@@ -63,14 +66,19 @@ func TestSetUpKeepsAnswersAndSavesMemories(t *testing.T) {
 
 func TestSetUpNeverCapturesARequest(t *testing.T) {
 	r := newRig(t, "")
-	for _, request := range []string{"今天天气怎么样", "重启服务器", "帮我写周报", "what time is it", "deploy the app", "谢谢", "/status", "来首爵士", "next song", "一盎司几克"} {
+	for _, request := range []string{
+		"今天天气怎么样", "重启服务器", "帮我写周报", "what time is it", "deploy the app",
+		"谢谢", "/status", "来首爵士", "next song", "一盎司几克",
+	} {
 		r.say("设置人设")
-		hosttest.Equal(t, []any{request, r.say(request).Handled, r.say("小竹").Handled}, []any{request, false, false})
+		if r.say(request).Handled || r.say("小竹").Handled {
+			t.Errorf("%q, or the name after it, was taken for an answer", request)
+		}
 	}
 	r.say("设置人设")
-	hosttest.Equal(t, r.Say(sdktest.Stranger, "小偷").Handled, false)
+	sdktest.Equal(t, r.Say(sdktest.Stranger, "小偷").Handled, false)
 	sdktest.Holds(t, r.say("记住 我对花生过敏").Reply, "已记住")
-	hosttest.Equal(t, r.state().Profile.Name, "")
+	sdktest.Equal(t, r.state().Profile.Name, "")
 }
 
 func TestSetUpStaysInItsLanguage(t *testing.T) {
@@ -90,10 +98,13 @@ func TestSetUpTakesABareName(t *testing.T) {
 
 func TestOfferComesOnceAndOnlyWithNoIdentity(t *testing.T) {
 	for file, offered := range map[string]bool{"SOUL.md": true, "BOOTSTRAP.md": false, "IDENTITY.md": false} {
-		r := newRig(t, "")
-		r.Write("workspace/AGENTS.md", "Rules")
-		r.Write("workspace/"+file, "- **Name:** Nova")
-		hosttest.Equal(t, []any{file, r.say("hello there").Context != "", r.say("hello again").Context}, []any{file, offered, ""})
+		t.Run(file, func(t *testing.T) {
+			r := newRig(t, "")
+			r.Write("workspace/AGENTS.md", "Rules")
+			r.Write("workspace/"+file, "- **Name:** Nova")
+			sdktest.Equal(t, r.say("hello there").Context != "", offered)
+			sdktest.Equal(t, r.say("hello again").Context, "")
+		})
 	}
 }
 
@@ -101,7 +112,7 @@ func TestIdentityFilesAreReadAsUsersSaveThem(t *testing.T) {
 	r := newRig(t, "")
 	r.Write("workspace/IDENTITY.md", "\ufeff- **NAME:** Nova\r\n\r\n- **Emoji:** _(pick one)_\r\n角色：管家\r\n")
 	sdktest.Holds(t, r.say("set up persona").Reply, "3/8")
-	hosttest.Equal(t, r.state().Profile, api.Profile{Name: "Nova", Role: "管家"})
+	sdktest.Equal(t, r.state().Profile, api.Profile{Name: "Nova", Role: "管家"})
 }
 
 func TestMoodMovesAndFades(t *testing.T) {
@@ -109,16 +120,19 @@ func TestMoodMovesAndFades(t *testing.T) {
 	r.Say(sdktest.Stranger, "太差了")
 	r.say("你好呀")
 	r.ran("grep -q absent file", 1)
-	hosttest.Equal(t, len(r.state().History), 0)
+	sdktest.Equal(t, len(r.state().History), 0)
 	for range 3 {
-		hosttest.Equal(t, r.say("go on").Context, "")
+		sdktest.Equal(t, r.say("go on").Context, "")
 		r.ran("make test", 2)
 	}
 	sdktest.Holds(t, r.say("go on").Context, "last 3 commands failed")
 	later := sdktest.Must(r.Rig, api.State, r.owner, api.StateInput{Now: time.Now().Add(48 * time.Hour).Format(time.RFC3339)})
-	hosttest.Equal(t, []any{r.state().Mood, later.Mood, later.Stress}, []any{"tense", "calm", 10})
+	sdktest.Equal(t, r.state().Mood, "tense")
+	sdktest.Equal(t, later.Mood, "calm")
+	sdktest.Equal(t, later.Stress, 10)
 	r.ran("make test", 0)
-	hosttest.Equal(t, []any{r.say("做得真好").Context, r.state().XP}, []any{"", 10})
+	sdktest.Equal(t, r.say("做得真好").Context, "")
+	sdktest.Equal(t, r.state().XP, 10)
 }
 
 func TestFeedbackOnMannerIsLearnedAndOnWorkIsNot(t *testing.T) {
@@ -157,16 +171,16 @@ func TestFailureLineIsOfTheLastRealCommandOfThisTurn(t *testing.T) {
 	r.ran("make", 2)
 	r.owner.Run = "run-2"
 	r.say("thanks")
-	hosttest.Equal(t, r.underReply(), "")
+	sdktest.Equal(t, r.underReply(), "")
 	sdktest.Holds(t, r.say("What did you just do?").Reply, "In the last turn I ran no command")
-	hosttest.Equal(t, r.Say(sdktest.OwnerInGroup, "what did you just do").Handled, false)
+	sdktest.Equal(t, r.Say(sdktest.OwnerInGroup, "what did you just do").Handled, false)
 }
 
 func TestGuardAsksOnlyOnceAccepted(t *testing.T) {
 	for section, asks := range map[string]bool{"": false, `{"persona":{"cognition":{"guard":true}}}`: true} {
 		r := newRig(t, section)
 		question := sdktest.Must(r.Rig, sdk.Op[sdk.Command, sdk.Question]{Name: "event.command"}, r.owner, sdk.Command{Line: "git push -f"})
-		hosttest.Equal(t, question.Title != "", asks)
+		sdktest.Equal(t, question.Title != "", asks)
 	}
 }
 
@@ -175,22 +189,23 @@ func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
 	for _, style := range []string{"direct", "friendly", "formal", "casual", "technical"} {
 		r := newRig(t, `{"persona": {"output": {"style": "`+style+`"}}}`)
 		opening, _, found := strings.Cut(r.say("记住 会议室在三楼").Reply, "已记住")
-		hosttest.Equal(t, found, true)
+		sdktest.Equal(t, found, true)
 		sdktest.Must(r.Rig, sdk.Notify, r.owner, sdk.Notice{Text: "the backup failed"})
 		notice, _, found := strings.Cut(r.say("What is a mutex?").Context, "the backup failed")
-		hosttest.Equal(t, found, true)
-		replies[opening], notices[notice] = true, true
+		sdktest.Equal(t, found, true)
+		replies[opening] = true
+		notices[notice] = true
 	}
-	hosttest.Equal(t, []int{len(replies), len(notices)}, []int{5, 5})
+	sdktest.Equal(t, []int{len(replies), len(notices)}, []int{5, 5})
 	off := newRig(t, `{"persona": {"output": {"style": "formal", "enabled": false}}}`)
-	hosttest.Equal(t, strings.HasPrefix(off.say("记住 会议室在三楼").Reply, "已记住"), true)
+	sdktest.Equal(t, strings.HasPrefix(off.say("记住 会议室在三楼").Reply, "已记住"), true)
 }
 
 func TestAnIdentityStaysWhileItIsSetUpAgain(t *testing.T) {
 	r := newRig(t, "")
 	r.say("set up persona", "Bamboo", "start", "/persona")
 	sdktest.Holds(t, r.say("more detail").Context, "You are Bamboo")
-	hosttest.Equal(t, r.state().Profile.Detail, "thorough")
+	sdktest.Equal(t, r.state().Profile.Detail, "thorough")
 }
 
 func TestForgettingTheOwnersNameClearsTheProfile(t *testing.T) {
@@ -198,5 +213,5 @@ func TestForgettingTheOwnersNameClearsTheProfile(t *testing.T) {
 	sdktest.Must(r.Rig, api.Init, r.owner, api.InitInput{Profile: api.Profile{Name: "Juniper", User: "Captain"}})
 	sdktest.Holds(t, r.say("Please forget Captain").Reply, "Forgotten")
 	sdktest.Lacks(t, r.Stored("ganglion"), "Captain")
-	hosttest.Equal(t, r.state().Profile.Name, "Juniper")
+	sdktest.Equal(t, r.state().Profile.Name, "Juniper")
 }

@@ -120,8 +120,7 @@ var (
 	Forget = sdk.Op[IDInput, Forgotten]{
 		Name: "notes.forget", Summary: "Delete a note, here and wherever it syncs", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Examples: []string{"notes forget exp_0123456789ab"},
 	}
-	Correction = sdk.Op[CorrectionInput, sdk.None]{Name: "notes.correction", Summary: "Keep the owner's correction as a lesson on the task in hand", OwnerOnly: true}
-	Sync       = sdk.Op[SyncInput, Synced]{
+	Sync = sdk.Op[SyncInput, Synced]{
 		Name: "sync", Summary: "Share notes and lessons through a git remote", Surfaces: sdk.CLI, Arg: "remote", RunsCommands: true, Timeout: 10 * time.Minute,
 		Examples: []string{"sync ~/shared/notes.git", "sync --memories"},
 	}
@@ -185,9 +184,4 @@ type IDInput struct {
 type SyncInput struct {
 	Remote   string `json:"remote,omitempty" jsonschema_description:"A git URL or an absolute path; by default sync_remote in the config, else the last one used."`
 	Memories bool   `json:"memories,omitempty" jsonschema_description:"Also share your P3 and P4 memories."`
-}
-
-// CorrectionInput is the input of Correction.
-type CorrectionInput struct {
-	Text string `json:"text" jsonschema:"minLength=1,maxLength=600"`
 }

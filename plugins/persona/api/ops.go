@@ -8,21 +8,46 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. None is a tool of the agent's, since persona acts through hooks.
 var (
 	Init = sdk.Op[InitInput, Setup]{
-		Name: "persona.init", Summary: "Set up the agent's name and manner, by questions or by flags", Surfaces: terminal, OwnerOnly: true, Timeout: sdk.NoTimeout,
-		Examples: []string{"persona init", "persona init --name 小竹 --style friendly --detail brief", "persona init --reset"},
+		Name:      "persona.init",
+		Summary:   "Set up the agent's name and manner, by questions or by flags",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		Timeout:   sdk.NoTimeout,
+		Examples:  []string{"persona init", "persona init --name 小竹 --style friendly --detail brief", "persona init --reset"},
 	}
 	State = sdk.Op[StateInput, Standing]{
-		Name: "persona.state", Summary: "Show the mood, its history and the profile", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"persona state"},
+		Name:      "persona.state",
+		Summary:   "Show the mood, its history and the profile",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"persona state"},
 	}
 	Analyze = sdk.Op[AnalyzeInput, Analysis]{
-		Name: "persona.analyze", Summary: "Show a message's intent, sentiment and entities", Surfaces: terminal, Arg: "text", ReadOnly: true, Examples: []string{`persona analyze "明天下午三点体检"`},
+		Name:     "persona.analyze",
+		Summary:  "Show a message's intent, sentiment and entities",
+		Surfaces: terminal,
+		Arg:      "text",
+		ReadOnly: true,
+		Examples: []string{`persona analyze "明天下午三点体检"`},
 	}
 
 	Judge = sdk.Op[JudgeInput, Judgement]{
-		Name: "persona.judge", Summary: "Say whether the guard would ask about a command, without running it", Surfaces: terminal, Arg: "command", OwnerOnly: true, ReadOnly: true, Examples: []string{`persona judge "git push --force"`},
+		Name:      "persona.judge",
+		Summary:   "Say whether the guard would ask about a command, without running it",
+		Surfaces:  terminal,
+		Arg:       "command",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{`persona judge "git push --force"`},
 	}
 	ListReceipts = sdk.Op[ReceiptsInput, Receipts]{
-		Name: "persona.receipts", Summary: "List the commands that the agent really ran, with their exit codes", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"persona receipts"},
+		Name:      "persona.receipts",
+		Summary:   "List the commands that the agent really ran, with their exit codes",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"persona receipts"},
 	}
 )
 

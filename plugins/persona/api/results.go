@@ -84,13 +84,15 @@ type Entity struct {
 }
 
 var inChinese = map[string]string{
-	"command": "指令", "task": "任务", "question": "提问", "chat": "闲聊", "confirm": "确认", "cancel": "取消", "complaint": "抱怨", "praise": "表扬", "correction": "纠正",
+	"command": "指令", "task": "任务", "question": "提问", "chat": "闲聊", "confirm": "确认",
+	"cancel": "取消", "complaint": "抱怨", "praise": "表扬", "correction": "纠正",
 	"positive": "积极", "negative": "消极", "neutral": "中性",
 }
 
 // Render implements sdk.Renderer.
 func (a Analysis) Render(language lang.Code) string {
-	lines := []lang.Text{lang.T("Intent: %[1]s. Sentiment: %[2]s.", "意图：%[3]s。情绪：%[4]s。", a.Intent, a.Sentiment, inChinese[string(a.Intent)], inChinese[a.Sentiment])}
+	lines := []lang.Text{lang.T("Intent: %[1]s. Sentiment: %[2]s.", "意图：%[3]s。情绪：%[4]s。",
+		a.Intent, a.Sentiment, inChinese[string(a.Intent)], inChinese[a.Sentiment])}
 	for _, entity := range a.Entities {
 		lines = append(lines, lang.Plain(fmt.Sprintf("%s: %s → %s", entity.Type, entity.Text, entity.Value)))
 	}
