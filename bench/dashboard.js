@@ -12,14 +12,18 @@ const size = 100_000;
 const rounds = 20;
 
 /** @param {string} kind */
-const personal = (kind) => ["en", "zh"].flatMap((language) => readLines(path.join(import.meta.dirname, `data/personal-${language}.${kind}.jsonl`)));
+const personal = (kind) =>
+  ["en", "zh"].flatMap((language) => readLines(path.join(import.meta.dirname, `data/personal-${language}.${kind}.jsonl`)));
 
 export async function dashboard() {
   const ganglion = new Ganglion();
   await ganglion.load(grown(personal("memories"), size));
   await ganglion.close();
   const { file } = await findBinary(path.join(scratch, "skill/ganglion/plugin"), scratch);
-  const server = spawn(file, ["dashboard", "--json"], { env: { HOME: scratch, OPENCLAW_STATE_DIR: ganglion.stateDir }, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(file, ["dashboard", "--json"], {
+    env: { HOME: scratch, OPENCLAW_STATE_DIR: ganglion.stateDir },
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   /** @type {import("playwright-core").Browser} */
   const browser = await (await import(new URL("../e2e/support/browser.js", import.meta.url).href)).launch();
   try {
@@ -38,19 +42,29 @@ export async function dashboard() {
 async function measure(page, url) {
   // Looks once a frame, and so counts the drawing too.
   const drawn = (/** @type {string} */ selector) =>
-    page.evaluate(`(async () => { do await new Promise(requestAnimationFrame); while (document.querySelector('[aria-busy="true"]') || !document.querySelector('${selector}')); })()`);
+    page.evaluate(`(async () => {
+      do await new Promise(requestAnimationFrame);
+      while (document.querySelector('[aria-busy="true"]') || !document.querySelector('${selector}'));
+    })()`);
   /**
    * @param {string} name
    * @param {number[]} times
    */
-  const report = (name, times) => console.log(`${name}: p50 ${percentile(times, 0.5).toFixed(0)} ms, slowest of ${times.length} ${Math.max(...times).toFixed(0)} ms`);
+  const report = (name, times) =>
+    console.log(`${name}: p50 ${percentile(times, 0.5).toFixed(0)} ms, slowest of ${times.length} ${Math.max(...times).toFixed(0)} ms`);
   /** @type {(place: string, selector?: string) => Promise<unknown>} */
   const visit = async (place, selector = ".row") => {
-    await page.evaluate(`new Promise((done) => { addEventListener("hashchange", () => done(), { once: true }); location.hash = ${JSON.stringify(`#/${place}`)}; })`);
+    await page.evaluate(`new Promise((done) => {
+      addEventListener("hashchange", () => done(), { once: true });
+      location.hash = ${JSON.stringify(`#/${place}`)};
+    })`);
     return drawn(selector);
   };
   const each = Array.from({ length: rounds }, (_, i) => i);
-  const queries = personal("queries").filter(({ category }) => category === "direct").filter((_, i) => i % 4 === 0).map(({ query }) => encodeURIComponent(query));
+  const queries = personal("queries")
+    .filter(({ category }) => category === "direct")
+    .filter((_, i) => i % 4 === 0)
+    .map(({ query }) => encodeURIComponent(query));
 
   report("first load, which starts the plugin", await timeEach([url], () => page.goto(`${url}#/memory`).then(() => drawn(".row"))));
   report("reload", await timeEach(each, () => page.reload().then(() => drawn(".row"))));
@@ -61,5 +75,10 @@ async function measure(page, url) {
   report("filter by type", await timeEach(each, (i) => visit(`memory?type=episodic&page=${i + 1}`, ".row, .empty")));
   report("graph", await timeEach(queries, (query) => visit(`memory?view=graph&query=${query}`, ".node, .empty")));
   await visit("memory");
-  report("open a memory", await timeEach(each, (i) => page.evaluate(`document.querySelectorAll("main .row")[${i}].click()`).then(() => drawn("dialog[open] .events"))));
+  report(
+    "open a memory",
+    await timeEach(each, (i) =>
+      page.evaluate(`document.querySelectorAll("main .row")[${i}].click()`).then(() => drawn("dialog[open] .events")),
+    ),
+  );
 }

@@ -12,7 +12,11 @@ export const scratch = process.env.GANGLION_BENCH ?? "";
 
 /** @param {string} file */
 export function readLines(file) {
-  return fs.readFileSync(file, "utf8").split("\n").filter((line) => line.trim()).map((line) => JSON.parse(line));
+  return fs
+    .readFileSync(file, "utf8")
+    .split("\n")
+    .filter((line) => line.trim())
+    .map((line) => JSON.parse(line));
 }
 
 /**
@@ -22,10 +26,13 @@ export function readLines(file) {
  */
 export function readStores(folder) {
   const suffix = ".memories.jsonl";
-  return fs.readdirSync(folder).filter((file) => file.endsWith(suffix)).map((file) => {
-    const name = file.slice(0, -suffix.length);
-    return { name, memories: readLines(path.join(folder, file)), queries: readLines(path.join(folder, `${name}.queries.jsonl`)) };
-  });
+  return fs
+    .readdirSync(folder)
+    .filter((file) => file.endsWith(suffix))
+    .map((file) => {
+      const name = file.slice(0, -suffix.length);
+      return { name, memories: readLines(path.join(folder, file)), queries: readLines(path.join(folder, `${name}.queries.jsonl`)) };
+    });
 }
 
 /** @param {number[]} values */

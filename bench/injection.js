@@ -23,7 +23,9 @@ const unrelatedIn = (store) => store.queries.filter(({ gold }) => gold.length ==
 export async function injection(data, config = {}) {
   const own = ownStores();
   for (const store of own) await measure(store.name, [store], [], config);
-  for (const [i, set] of ["locomo", "memorybank-zh"].entries()) await measure(set, readStores(path.join(data, set)), unrelatedIn(own[i]), config);
+  for (const [i, set] of ["locomo", "memorybank-zh"].entries()) {
+    await measure(set, readStores(path.join(data, set)), unrelatedIn(own[i]), config);
+  }
 }
 
 /**
@@ -45,7 +47,12 @@ async function measure(name, stores, unrelated, config) {
         fired.push(context ? 1 : 0);
         continue;
       }
-      attached.push(recallOf(query, [...context.matchAll(/^- \[\S+ (\S+)\]/gm)].map(([, id]) => id)));
+      attached.push(
+        recallOf(
+          query,
+          [...context.matchAll(/^- \[\S+ (\S+)\]/gm)].map(([, id]) => id),
+        ),
+      );
       searched.push(recallOf(query, await ganglion.search(query.query, injectedHits)));
     }
     await ganglion.close();

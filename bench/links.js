@@ -6,8 +6,14 @@ import { Ganglion } from "./ganglion.js";
 /** @typedef {import("./data.js").Store} Store */
 
 const english = {
-  roles: "dentist landlord manager tutor mechanic accountant neighbour lawyer plumber coach barber cousin vet nanny architect broker tailor gardener pharmacist electrician".split(" "),
-  names: "Alder Birch Cedar Dahlia Elm Fern Garnet Hazel Iris Juniper Kestrel Laurel Maple Nettle Olive Poppy Quince Rowan Sorrel Tansy".split(" "),
+  roles: (
+    "dentist landlord manager tutor mechanic accountant neighbour lawyer plumber coach " +
+    "barber cousin vet nanny architect broker tailor gardener pharmacist electrician"
+  ).split(" "),
+  names:
+    "Alder Birch Cedar Dahlia Elm Fern Garnet Hazel Iris Juniper Kestrel Laurel Maple Nettle Olive Poppy Quince Rowan Sorrel Tansy".split(
+      " ",
+    ),
   facts: ["phone number", "birthday", "address"],
   role: (/** @type {string} */ role, /** @type {string} */ name) => `My ${role} is ${name}`,
   fact: (/** @type {string} */ name, /** @type {string} */ fact, /** @type {number} */ value) => `${name}'s ${fact} is ${value}`,
@@ -27,10 +33,15 @@ const chinese = {
  * @returns {Store}
  */
 function chains(words) {
-  const pairs = words.roles.flatMap((role, who) => words.facts.map((fact, what) => ({ role, fact, name: words.names[who], who, id: `f${who}-${what}` })));
+  const pairs = words.roles.flatMap((role, who) =>
+    words.facts.map((fact, what) => ({ role, fact, name: words.names[who], who, id: `f${who}-${what}` })),
+  );
   return {
     name: "chains",
-    memories: [...words.roles.map((role, who) => ({ id: `r${who}`, text: words.role(role, words.names[who]) })), ...pairs.map(({ id, name, fact }, i) => ({ id, text: words.fact(name, fact, 1000 + i) }))],
+    memories: [
+      ...words.roles.map((role, who) => ({ id: `r${who}`, text: words.role(role, words.names[who]) })),
+      ...pairs.map(({ id, name, fact }, i) => ({ id, text: words.fact(name, fact, 1000 + i) })),
+    ],
     queries: pairs.map(({ id, role, fact, who }) => ({ query: words.ask(role, fact), gold: [`r${who}`, id] })),
   };
 }
@@ -38,7 +49,12 @@ function chains(words) {
 /** @param {string} data */
 export async function links(data) {
   /** @type {[string, Store[], number][]} */
-  const sets = [["locomo", readStores(path.join(data, "locomo")), 10], ["memorybank-zh", readStores(path.join(data, "memorybank-zh")), 5], ["cmrc-zh", readStores(path.join(data, "cmrc-zh")), 10], ["chains", [chains(english), chains(chinese)], 3]];
+  const sets = [
+    ["locomo", readStores(path.join(data, "locomo")), 10],
+    ["memorybank-zh", readStores(path.join(data, "memorybank-zh")), 5],
+    ["cmrc-zh", readStores(path.join(data, "cmrc-zh")), 10],
+    ["chains", [chains(english), chains(chinese)], 3],
+  ];
   for (const [set, stores, limit] of sets) {
     for (const follow of [false, true]) {
       const recalls = [];
@@ -49,7 +65,9 @@ export async function links(data) {
         await ganglion.close();
       }
       const multiHop = recalls.filter(({ category }) => category === "multi-hop").map(({ recall }) => recall);
-      console.log(`${set} R@${limit}, links ${follow ? "on" : "off"}: ${mean(recalls.map(({ recall }) => recall)).toFixed(3)}${multiHop.length ? `; ${multiHop.length} multi-hop: ${mean(multiHop).toFixed(3)}` : ""}`);
+      const overall = mean(recalls.map(({ recall }) => recall)).toFixed(3);
+      const ofMultiHop = multiHop.length ? `; ${multiHop.length} multi-hop: ${mean(multiHop).toFixed(3)}` : "";
+      console.log(`${set} R@${limit}, links ${follow ? "on" : "off"}: ${overall}${ofMultiHop}`);
     }
   }
 }

@@ -12,11 +12,26 @@ export async function loop() {
     fs.writeFileSync(path.join(repo, `pkg${i % 50}`, `file${i}.txt`), `line of file ${i}\n`.repeat(250));
   }
   fs.writeFileSync(path.join(repo, "cost"), "1000\n");
-  for (const command of [["init", "-q"], ["add", "."], ["commit", "-qm", "First"]]) {
+  for (const command of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "First"],
+  ]) {
     execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...command], { cwd: repo });
   }
   const agent = "read a n rest; echo $((n % 2 ? 1000 - n : 1000 + n)) > cost";
-  const flags = ["--repo", repo, "--goal", "lower the cost", "--verify", "read c < cost; echo METRIC cost=$c", "--agent-cmd", agent, "--max-iterations", "200"];
+  const flags = [
+    "--repo",
+    repo,
+    "--goal",
+    "lower the cost",
+    "--verify",
+    "read c < cost; echo METRIC cost=$c",
+    "--agent-cmd",
+    agent,
+    "--max-iterations",
+    "200",
+  ];
   /** @type {{history: {time: string}[]}} */
   const { history } = new Ganglion().json("loop", "start", ...flags);
   const times = history.map(({ time }) => Date.parse(time));

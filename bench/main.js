@@ -15,7 +15,24 @@ import { scale } from "./scale.js";
 import { tasks } from "./tasks.js";
 
 /** @type {Record<string, (...given: string[]) => Promise<void>>} */
-const benchmarks = { latency: (...other) => latency(...other), cost, phrases, recall, injection: (data) => injection(data), links, meaning, scale, safety, notes, loop, heartbeat, skills, tasks, dashboard, model };
+const benchmarks = {
+  latency: (...other) => latency(...other),
+  cost,
+  phrases,
+  recall,
+  injection: (data) => injection(data),
+  links,
+  meaning,
+  scale,
+  safety,
+  notes,
+  loop,
+  heartbeat,
+  skills,
+  tasks,
+  dashboard,
+  model,
+};
 const [name, ...given] = process.argv.slice(2);
 if (!benchmarks[name] || given.length < benchmarks[name].length) {
   console.error(`usage: scripts/bench latency [OTHER]  the hooks and a cold CLI call, also beside another build

@@ -45,7 +45,9 @@ export async function meaning(data, url, model, ...only) {
  * @param {string} url
  * @param {string} model
  */
-const configFor = (url, model) => ({ host: { embeddings: { base_url: url, model, allow_remote: true, timeout_ms: 2000, api_key_env: "EMBEDDINGS_API_KEY" } } });
+const configFor = (url, model) => ({
+  host: { embeddings: { base_url: url, model, allow_remote: true, timeout_ms: 2000, api_key_env: "EMBEDDINGS_API_KEY" } },
+});
 
 /**
  * @param {import("./data.js").Store[]} stores
@@ -58,7 +60,9 @@ async function memoryRecall(stores, limit, config) {
     const ganglion = new Ganglion(config);
     await ganglion.load(memories);
     await ganglion.embed();
-    for (const query of queries.filter(({ gold }) => gold.length > 0)) recalls.push(recallOf(query, await ganglion.search(query.query, limit)));
+    for (const query of queries.filter(({ gold }) => gold.length > 0)) {
+      recalls.push(recallOf(query, await ganglion.search(query.query, limit)));
+    }
     await ganglion.close();
   }
   return mean(recalls);
@@ -79,7 +83,8 @@ async function replay(url, model) {
     const missing = originals.filter((text) => !known.has(text));
     if (missing.length > 0) {
       const answer = await fetch(`${url}/embeddings`, { method: "POST", headers, body: JSON.stringify({ model, input: missing }) });
-      for (const { index, embedding } of /** @type {{data: {index: number, embedding: number[]}[]}} */ (await answer.json()).data) known.set(missing[index], embedding);
+      const fetched = /** @type {{data: {index: number, embedding: number[]}[]}} */ (await answer.json());
+      for (const { index, embedding } of fetched.data) known.set(missing[index], embedding);
     }
     const data = originals.map((text, index) => {
       const vector = known.get(text) ?? [];
@@ -103,7 +108,12 @@ async function scale(data, url, model) {
   const queries = stores.flatMap((store) => store.queries.map(({ query }) => query)).filter((_, i) => i % 3 === 0);
   const replayed = await replay(url, model);
   const ganglion = new Ganglion(configFor(replayed.url, model));
-  await ganglion.load(grown(stores.flatMap((store) => store.memories), 100_000));
+  await ganglion.load(
+    grown(
+      stores.flatMap((store) => store.memories),
+      100_000,
+    ),
+  );
   const [embedding] = await timeEach([0], () => ganglion.embed());
   console.log(`100,000 memories: embedded in ${(embedding / 1000).toFixed(0)} s`);
   await ganglion.restart();
@@ -111,7 +121,8 @@ async function scale(data, url, model) {
   await search(); // The model sees each query here.
   const before = await ganglion.processorTime("memory-system");
   console.log(`  search, with the round trip to an endpoint that answers from memory: ${spread(await search())}`);
-  console.log(`  the plugin's processor time for each: ${(((await ganglion.processorTime("memory-system")) - before) / queries.length).toFixed(1)} ms`);
+  const after = await ganglion.processorTime("memory-system");
+  console.log(`  the plugin's processor time for each: ${((after - before) / queries.length).toFixed(1)} ms`);
   console.log(`  plugin: ${await ganglion.memory("memory-system")}`);
   const cold = [];
   for (const query of queries.slice(0, 20)) {

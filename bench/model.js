@@ -28,11 +28,18 @@ const goals = [
 
 /** @param {string} gguf */
 export async function model(gguf) {
-  const server = spawn("llama-server", ["-m", gguf, "--host", "127.0.0.1", "--port", new URL(address).port, "-c", "8192", "-np", "1", "--seed", "1"], { stdio: "ignore" });
+  const server = spawn(
+    "llama-server",
+    ["-m", gguf, "--host", "127.0.0.1", "--port", new URL(address).port, "-c", "8192", "-np", "1", "--seed", "1"],
+    { stdio: "ignore" },
+  );
   try {
     while (!(await fetch(`${address}/health`).catch(() => undefined))?.ok && server.exitCode === null) await sleep(200);
     const ganglion = new Ganglion();
-    const config = { host: { endpoint: { base_url: `${address}/v1`, model: "local" } }, "task-tree": { wrapper: ["bubblewrap"], max_tokens: 400, timeout_seconds: 10, max_model_calls: 12 } };
+    const config = {
+      host: { endpoint: { base_url: `${address}/v1`, model: "local" } },
+      "task-tree": { wrapper: ["bubblewrap"], max_tokens: 400, timeout_seconds: 10, max_model_calls: 12 },
+    };
     fs.writeFileSync(path.join(ganglion.stateDir, "openclaw.json"), JSON.stringify({ plugins: { entries: { ganglion: { config } } } }));
     for (const [goal, answer] of goals) {
       const dir = fs.mkdtempSync(path.join(scratch, "goal-"));
@@ -42,7 +49,8 @@ export async function model(gguf) {
       const right = fs.existsSync(path.join(dir, "out.txt")) && fs.readFileSync(path.join(dir, "out.txt"), "utf8").trimEnd() === answer;
       /** @type {Outcome} */
       const { attempts } = ganglion.json("task", "show", outcome.id);
-      console.log(`${outcome.status}, run ${outcome.run}, ${outcome.model_calls} calls, ${(outcome.status === "done") === right ? "agrees" : "DISAGREES"} with out.txt: ${goal}`);
+      const agreement = (outcome.status === "done") === right ? "agrees" : "DISAGREES";
+      console.log(`${outcome.status}, run ${outcome.run}, ${outcome.model_calls} calls, ${agreement} with out.txt: ${goal}`);
       for (const { failure } of attempts ?? []) console.log(`  ${failure ?? "passed"}`);
     }
   } finally {

@@ -12,7 +12,10 @@ function withNotes(records, config = {}) {
   const ganglion = new Ganglion(config);
   const folder = path.join(ganglion.stateDir, "memory/experiments");
   fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(path.join(folder, "experiments.jsonl"), records.map((record) => `${JSON.stringify({ outcome: "failure", timestamp: "2026-05-02T09:15:00+08:00", ...record })}\n`).join(""));
+  fs.writeFileSync(
+    path.join(folder, "experiments.jsonl"),
+    records.map((record) => `${JSON.stringify({ outcome: "failure", timestamp: "2026-05-02T09:15:00+08:00", ...record })}\n`).join(""),
+  );
   return ganglion;
 }
 
@@ -22,12 +25,22 @@ function withNotes(records, config = {}) {
  */
 export async function notesRecall(data, config = {}) {
   const [{ memories, queries }] = readStores(path.join(data, "bugs"));
-  const bugs = withNotes(memories.map(({ id, text }) => ({ id, task: text })), config);
+  const bugs = withNotes(
+    memories.map(({ id, text }) => ({ id, task: text })),
+    config,
+  );
   await bugs.embed();
   const recalls = [];
   for (const query of queries) {
-    const { results } = await /** @type {Promise<{results: {id: string}[]}>} */ (bugs.call("notes.similar", { task: query.query, limit: 10 }));
-    recalls.push(recallOf(query, results.map(({ id }) => id)));
+    const { results } = await /** @type {Promise<{results: {id: string}[]}>} */ (
+      bugs.call("notes.similar", { task: query.query, limit: 10 })
+    );
+    recalls.push(
+      recallOf(
+        query,
+        results.map(({ id }) => id),
+      ),
+    );
   }
   await bugs.close();
   return mean(recalls);
@@ -47,13 +60,18 @@ export async function notes(data) {
       result: { error: failure(i), fix: `pip install lib${i}` },
     })),
   );
-  const match = (/** @type {number} */ i) => large.call("notes.match", { cmd: "python app.py", error: `Traceback (most recent call last):\n  File "/srv/app.py", line 3\n${failure(i)}` });
+  const match = (/** @type {number} */ i) =>
+    large.call("notes.match", {
+      cmd: "python app.py",
+      error: `Traceback (most recent call last):\n  File "/srv/app.py", line 3\n${failure(i)}`,
+    });
   const known = Array.from({ length: 1000 }, (_, i) => i * 97);
   const started = performance.now();
   await large.call("notes.stats", {});
   console.log(`100,000 notes, indexed once in ${((performance.now() - started) / 1000).toFixed(1)} s`);
   console.log(`  match of a known error: ${spread(await timeEach(known, match))}`);
   console.log(`  match of an unknown one: ${spread(await timeEach(known, (i) => match(i + 100_000)))}`);
-  console.log(`  a successful command: ${spread(await timeEach(known, (i) => large.call("event.tool_result", { command: `go build ./pkg${i}`, output: "ok" })))}`);
+  const succeed = (/** @type {number} */ i) => large.call("event.tool_result", { command: `go build ./pkg${i}`, output: "ok" });
+  console.log(`  a successful command: ${spread(await timeEach(known, succeed))}`);
   await large.close();
 }

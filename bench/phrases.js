@@ -12,5 +12,7 @@ export async function phrases(file) {
     if (verdict.intent === intent && intent !== "none") count.recognised++;
   }
   await ganglion.close();
-  console.log(`${count.recognised} of ${count.phrases} phrases recognised; ${count.triggered} of ${count.lookAlikes} look-alikes triggered`);
+  console.log(
+    `${count.recognised} of ${count.phrases} phrases recognised; ${count.triggered} of ${count.lookAlikes} look-alikes triggered`,
+  );
 }

@@ -8,7 +8,11 @@ import { scratch } from "./data.js";
 /** @typedef {import("./data.js").Memory} Memory */
 
 const stopWords = new Set(
-  "a about an and are as at be been but by can could did do does for from had has have he her him his how i if in is it its me my of on or our s she so t that the their them there they this to was we were what when where which who why will with would you your".split(" "),
+  (
+    "a about an and are as at be been but by can could did do does for from had has have he her him his how i if in is it its " +
+    "me my of on or our s she so t that the their them there they this to was we were what when where which who why will with " +
+    "would you your"
+  ).split(" "),
 );
 
 /** @param {Memory} memory */
@@ -46,7 +50,10 @@ export class Fts5 {
   async search(query, limit) {
     const match = [...new Set(terms(query))].map((term) => `"${term}"`).join(" OR ");
     if (!match) return [];
-    return this.#database.prepare("SELECT id FROM memory WHERE memory MATCH ? ORDER BY rank LIMIT ?").all(match, limit).map(({ id }) => String(id));
+    return this.#database
+      .prepare("SELECT id FROM memory WHERE memory MATCH ? ORDER BY rank LIMIT ?")
+      .all(match, limit)
+      .map(({ id }) => String(id));
   }
 
   async close() {
@@ -85,8 +92,15 @@ export class BuiltIn {
     runtime.configureMemoryCoreDreamingState((/** @type {object} */ options) => createPluginStateKeyedStore("memory-core", options));
     fs.mkdirSync(path.join(this.#workspace, "memory"));
     for (let first = 0; first < memories.length; first += this.#perFile) {
-      const file = path.join(this.#workspace, "memory", `${this.#ids.push(memories[first].id) - 1}.md`);
-      fs.writeFileSync(file, `${memories.slice(first, first + this.#perFile).map(spoken).join("\n")}\n`);
+      const file = path.join(this.#workspace, "memory", `${this.#ids.length}.md`);
+      this.#ids.push(memories[first].id);
+      fs.writeFileSync(
+        file,
+        `${memories
+          .slice(first, first + this.#perFile)
+          .map(spoken)
+          .join("\n")}\n`,
+      );
     }
     const agentId = path.basename(this.#workspace).toLowerCase();
     const cfg = { memory: { search: { provider: "none" } }, agents: { entries: { [agentId]: { workspace: this.#workspace } } } };

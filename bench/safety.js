@@ -15,7 +15,12 @@ const withWorst = (times) => `${spread(times)}, worst ${Math.max(...times).toFix
 
 /** @returns {import("./data.js").Memory[]} */
 function source() {
-  const lines = ["en", "zh"].flatMap((language) => fs.readFileSync(path.join(import.meta.dirname, `data/personal-${language}.memories.jsonl`), "utf8").trim().split("\n"));
+  const lines = ["en", "zh"].flatMap((language) =>
+    fs
+      .readFileSync(path.join(import.meta.dirname, `data/personal-${language}.memories.jsonl`), "utf8")
+      .trim()
+      .split("\n"),
+  );
   return lines.map((line) => JSON.parse(line));
 }
 
@@ -58,7 +63,11 @@ async function forgets(ganglion, memories) {
 }
 
 export async function safety() {
-  const memories = grown(source(), size).map((memory, i) => ({ ...memory, session: undefined, privacy: i % sealedEvery === 0 ? "P0" : "P1" }));
+  const memories = grown(source(), size).map((memory, i) => ({
+    ...memory,
+    session: undefined,
+    privacy: i % sealedEvery === 0 ? "P0" : "P1",
+  }));
   const ganglion = new Ganglion();
   await rememberDuring(ganglion, "the import", ganglion.load(memories));
   await ganglion.restart();
@@ -72,6 +81,8 @@ export async function safety() {
   await rememberDuring(ganglion, "the first cleanup", ganglion.call("memory.cleanup", {}));
   await rememberDuring(ganglion, "a backup", ganglion.call("backup", { file: path.join(ganglion.stateDir, "backup.tar.gz") }));
   await ganglion.close();
-  console.log(`cold CLI forget: ${withWorst(await timeEach(memories.slice(3, 13), ({ text }) => ganglion.cli("memory", "forget", "--", text)))}`);
+  console.log(
+    `cold CLI forget: ${withWorst(await timeEach(memories.slice(3, 13), ({ text }) => ganglion.cli("memory", "forget", "--", text)))}`,
+  );
   console.log(`cold CLI P0 save: ${withWorst(await timeEach(secrets.slice(0, 10), (text) => ganglion.cli("say", `${text}y`)))}`);
 }

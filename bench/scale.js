@@ -18,7 +18,13 @@ export function grown(memories, count) {
   return Array.from({ length: count }, (_, i) => {
     const copy = Math.floor(i / memories.length);
     const { text, speaker, session } = memories[i % memories.length];
-    return { id: `m${i}`, text: `${text} (${i})`, speaker, session: `${copy}/${session}`, time: new Date(start + (i / perDay) * dayMs).toISOString() };
+    return {
+      id: `m${i}`,
+      text: `${text} (${i})`,
+      speaker,
+      session: `${copy}/${session}`,
+      time: new Date(start + (i / perDay) * dayMs).toISOString(),
+    };
   });
 }
 
@@ -49,7 +55,9 @@ export async function scale(data) {
     console.log(`    plugin: ${await ganglion.memory("memory-system")}`);
     console.log(`    save: ${await saves(ganglion)}`);
     await ganglion.close();
-    console.log(`    cold CLI search: ${spread(await timeEach(queries.slice(0, 30), (query) => ganglion.cli("memory", "search", "--", query)))}`);
+    console.log(
+      `    cold CLI search: ${spread(await timeEach(queries.slice(0, 30), (query) => ganglion.cli("memory", "search", "--", query)))}`,
+    );
     const small = new Ganglion();
     await small.load(grown(source, 1000));
     console.log(`    save at 1,000 memories: ${await saves(small)}`);
@@ -57,7 +65,8 @@ export async function scale(data) {
 
     for (const rival of [new Fts5(), new BuiltIn(perDay)]) {
       const seconds = (await rival.load(memories)) / 1000;
-      console.log(`  ${rival.constructor.name}: index ${seconds.toFixed(1)} s; search: ${spread(await timeEach(queries.slice(0, 200), (query) => rival.search(query, 10)))}`);
+      const times = await timeEach(queries.slice(0, 200), (query) => rival.search(query, 10));
+      console.log(`  ${rival.constructor.name}: index ${seconds.toFixed(1)} s; search: ${spread(times)}`);
       await rival.close();
     }
   }

@@ -8,7 +8,12 @@ export async function tasks() {
   const ganglion = new Ganglion();
   const dir = path.join(ganglion.stateDir, "ganglion/agents/main/tasks");
   const numbers = Array.from({ length: 10_000 }, (_, i) => i + 1);
-  const lines = numbers.map((n) => `${n % 10 === 1 ? "" : "  "}[${n > 9990 ? " " : "x"}] (t${n}) 汇总第 ${n} 份报表\n    check: test -s out${n}.csv\n${n % 10 > 2 ? `    after: t${n - 1}\n` : ""}`);
+  const lines = numbers.map((n) => {
+    const indent = n % 10 === 1 ? "" : "  ";
+    const mark = n > 9990 ? " " : "x";
+    const after = n % 10 > 2 ? `    after: t${n - 1}\n` : "";
+    return `${indent}[${mark}] (t${n}) 汇总第 ${n} 份报表\n    check: test -s out${n}.csv\n${after}`;
+  });
   const facts = numbers.map((n) => `t${n}\t0123456789abcdef\t0123456789abcdef\t\t1800000000\n`);
   fs.mkdirSync(dir, { recursive: true });
   fs.writeFileSync(path.join(dir, "tasks.txt"), lines.join(""));

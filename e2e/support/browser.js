@@ -23,6 +23,9 @@ export function launch() {
 /** A browser with a profile of its own, which allows or blocks third-party cookies. */
 export function launchProfile(folder, { thirdPartyCookies }) {
   fs.mkdirSync(path.join(folder, "Default"), { recursive: true });
-  fs.writeFileSync(path.join(folder, "Default/Preferences"), JSON.stringify({ profile: { cookie_controls_mode: thirdPartyCookies ? 0 : 1 } }));
+  fs.writeFileSync(
+    path.join(folder, "Default/Preferences"),
+    JSON.stringify({ profile: { cookie_controls_mode: thirdPartyCookies ? 0 : 1 } }),
+  );
   return chromium().launchPersistentContext(folder, { ...options, locale: "en-US" });
 }

@@ -17,8 +17,16 @@ export function dashboardInTheGateway(claw) {
     const body = JSON.stringify({ op: "memory.browse", input: { query: "花生" } });
     const post = (url, headers, content = body) => fetch(url, { method: "POST", headers, body: content });
     assert.match(await (await post(api, { authorization })).text(), /我对花生过敏/);
-    const refusals = [post(api, {}), post(`${route()}wrong/api`, { authorization }), post(api, { authorization, origin: "https://example.com" }), post(api, { authorization }, " ".repeat(300_000))];
-    assert.deepEqual((await Promise.all(refusals)).map(({ status }) => status), [401, 401, 403, 413]);
+    const refusals = [
+      post(api, {}),
+      post(`${route()}wrong/api`, { authorization }),
+      post(api, { authorization, origin: "https://example.com" }),
+      post(api, { authorization }, " ".repeat(300_000)),
+    ];
+    assert.deepEqual(
+      (await Promise.all(refusals)).map(({ status }) => status),
+      [401, 401, 403, 413],
+    );
   });
 
   async function openTab(t, thirdPartyCookies) {
@@ -34,7 +42,10 @@ export function dashboardInTheGateway(claw) {
     const { tab } = await openTab(t, true);
     await tab.getByRole("link", { name: "Memory", exact: true }).click();
     await tab.getByRole("searchbox").fill("花生");
-    await tab.getByRole("button", { name: /过敏.*Score/ }).first().click();
+    await tab
+      .getByRole("button", { name: /过敏.*Score/ })
+      .first()
+      .click();
     assert.ok(await tab.getByRole("button", { name: "Forget" }).isDisabled());
     assert.equal(await tab.locator(".banner code").textContent(), route());
   });

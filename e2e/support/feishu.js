@@ -17,7 +17,23 @@ const encryptKey = "scratch";
 /** The plugin speaks only https. */
 async function makeCertificate(claw) {
   const [key, cert] = ["key.pem", "cert.pem"].map((name) => path.join(claw.home, name));
-  await claw.run("openssl", ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", cert]);
+  await claw.run("openssl", [
+    "req",
+    "-x509",
+    "-newkey",
+    "rsa:2048",
+    "-nodes",
+    "-days",
+    "2",
+    "-subj",
+    "/CN=127.0.0.1",
+    "-addext",
+    "subjectAltName=IP:127.0.0.1",
+    "-keyout",
+    key,
+    "-out",
+    cert,
+  ]);
   claw.env.NODE_EXTRA_CA_CERTS = cert;
   return { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
 }
@@ -31,7 +47,9 @@ export class Feishu {
     const feishu = Object.assign(new Feishu(), { claw, webhookPort: await freePort() });
     const cache = path.join(claw.home, "npm");
     fs.cpSync(path.join(process.env.GANGLION_TOOLS, "npm"), cache, { recursive: true });
-    await claw.run("openclaw", ["plugins", "install", process.env.GANGLION_FEISHU, "--accept-capabilities"], { env: { ...claw.env, npm_config_cache: cache } });
+    await claw.run("openclaw", ["plugins", "install", process.env.GANGLION_FEISHU, "--accept-capabilities"], {
+      env: { ...claw.env, npm_config_cache: cache },
+    });
     feishu.server = https.createServer(await makeCertificate(claw), async (request, response) => {
       const body = Buffer.concat(await request.toArray()).toString();
       sendJson(response, { code: 0, ...feishu.#answer(request.method, request.url.split("?")[0], JSON.parse(body || "{}")) });
@@ -51,13 +69,25 @@ export class Feishu {
   #config() {
     const webhook = { connectionMode: "webhook", webhookPort: this.webhookPort, verificationToken: "scratch", encryptKey };
     const access = { dmPolicy: "allowlist", allowFrom: Object.keys(names), groupPolicy: "open" };
-    return { enabled: true, appId: "cli_scratch", appSecret: "scratch", domain: `https://127.0.0.1:${this.server.address().port}`, streaming: { mode: "off" }, ...webhook, ...access };
+    return {
+      enabled: true,
+      appId: "cli_scratch",
+      appSecret: "scratch",
+      domain: `https://127.0.0.1:${this.server.address().port}`,
+      streaming: { mode: "off" },
+      ...webhook,
+      ...access,
+    };
   }
 
   #answer(method, route, body) {
     const last = route.split("/").at(-1);
-    if (last.endsWith("access_token") || route.includes("access_token/")) return { tenant_access_token: "scratch", app_access_token: "scratch", expire: 7200 };
-    if (route.includes("/bot/")) return { bot: { open_id: bot.id, app_name: bot.name }, data: { pingBotInfo: { botID: bot.id, botName: bot.name } } };
+    if (last.endsWith("access_token") || route.includes("access_token/")) {
+      return { tenant_access_token: "scratch", app_access_token: "scratch", expire: 7200 };
+    }
+    if (route.includes("/bot/")) {
+      return { bot: { open_id: bot.id, app_name: bot.name }, data: { pingBotInfo: { botID: bot.id, botName: bot.name } } };
+    }
     if (route.includes("/contact/")) return { data: { user: { name: names[last] } } };
     if (method === "GET" && this.#messages.has(last)) return { data: { items: [this.#messages.get(last)] } };
     if (method === "POST" && ["messages", "reply"].includes(last)) this.sent.push(body.content);
@@ -75,7 +105,8 @@ export class Feishu {
   /** Delivers a message. `replyTo` is what the colleague had written, and `card` takes the text's place. */
   async receive(text, { from = BOSS, group, replyTo, card } = {}) {
     const chat = group ?? `oc_direct_${from}`;
-    const [type, content] = card ? ["interactive", JSON.stringify(card)] : ["text", JSON.stringify({ text: group ? `@_user_1 ${text}` : text })];
+    const type = card ? "interactive" : "text";
+    const content = JSON.stringify(card || { text: group ? `@_user_1 ${text}` : text });
     const message = {
       parent_id: replyTo && this.#store(COLLEAGUE, chat, "text", JSON.stringify({ text: replyTo })),
       message_id: this.#store(from, chat, type, content),
@@ -86,15 +117,33 @@ export class Feishu {
       create_time: String(Date.now()),
       mentions: group && [{ key: "@_user_1", id: { open_id: bot.id }, name: bot.name }],
     };
-    const header = { event_id: `event_${message.message_id}`, event_type: "im.message.receive_v1", token: "scratch", app_id: "cli_scratch", create_time: message.create_time };
-    await this.#post(JSON.stringify({ schema: "2.0", header, event: { sender: { sender_id: { open_id: from }, sender_type: "user" }, message } }));
+    const header = {
+      event_id: `event_${message.message_id}`,
+      event_type: "im.message.receive_v1",
+      token: "scratch",
+      app_id: "cli_scratch",
+      create_time: message.create_time,
+    };
+    await this.#post(
+      JSON.stringify({ schema: "2.0", header, event: { sender: { sender_id: { open_id: from }, sender_type: "user" }, message } }),
+    );
   }
 
   async #post(body) {
-    const [stamp, nonce] = [String(Math.floor(Date.now() / 1000)), String(this.#messages.size)];
-    const signature = createHash("sha256").update(stamp + nonce + encryptKey + body).digest("hex");
-    const headers = { "content-type": "application/json", "x-lark-request-timestamp": stamp, "x-lark-request-nonce": nonce, "x-lark-signature": signature };
-    const response = await until("the webhook", () => fetch(`http://127.0.0.1:${this.webhookPort}/feishu/events`, { method: "POST", headers, body }).catch(() => undefined));
+    const stamp = String(Math.floor(Date.now() / 1000));
+    const nonce = String(this.#messages.size);
+    const signature = createHash("sha256")
+      .update(stamp + nonce + encryptKey + body)
+      .digest("hex");
+    const headers = {
+      "content-type": "application/json",
+      "x-lark-request-timestamp": stamp,
+      "x-lark-request-nonce": nonce,
+      "x-lark-signature": signature,
+    };
+    const response = await until("the webhook", () =>
+      fetch(`http://127.0.0.1:${this.webhookPort}/feishu/events`, { method: "POST", headers, body }).catch(() => undefined),
+    );
     if (!response.ok) throw new Error(`the webhook answered ${response.status}: ${await response.text()}`);
   }
 

@@ -7,21 +7,32 @@ import { until } from "./openclaw.js";
 export function heartbeatInTheGateway(claw) {
   const ganglion = async (...args) => JSON.parse(await claw.run(claw.binary, [...args, "--json"]));
   const pollEvery = (every) => claw.reconfigure((config) => (config.agents.defaults.heartbeat.every = every));
-  const pollsEnded = async () => JSON.parse((await claw.invokeTool("ganglion_heartbeat", { action: "status" })).text.match(/polls_ended\\":(\d+)/)[1]);
+  const pollsEnded = async () =>
+    JSON.parse((await claw.invokeTool("ganglion_heartbeat", { action: "status" })).text.match(/polls_ended\\":(\d+)/)[1]);
 
   /** Waits for a request, among those from now on, whose newest messages match. */
   function modelHears(pattern) {
     const from = claw.model.requests.length;
-    return until(`the model to hear ${pattern}`, () => claw.model.requests.slice(from).find(({ messages }) => pattern.test(JSON.stringify(messages.slice(-3)))), 90_000);
+    return until(
+      `the model to hear ${pattern}`,
+      () => claw.model.requests.slice(from).find(({ messages }) => pattern.test(JSON.stringify(messages.slice(-3)))),
+      90_000,
+    );
   }
 
   it("reads the skills as OpenClaw does", async () => {
-    const [theirs, ours] = await Promise.all([claw.run("openclaw", ["skills", "list", "--json"]).then(JSON.parse), ganglion("skills", "list")]);
+    const [theirs, ours] = await Promise.all([
+      claw.run("openclaw", ["skills", "list", "--json"]).then(JSON.parse),
+      ganglion("skills", "list"),
+    ]);
     const bundled = theirs.skills.filter(({ source }) => source === "openclaw-bundled");
     assert.ok(bundled.length > 40);
     const byName = (a, b) => (a[0] < b[0] ? -1 : 1);
     assert.deepEqual(
-      ours.skills.filter(({ source }) => source === "bundled").map(({ name, description, usable }) => [name, description, usable]).sort(byName),
+      ours.skills
+        .filter(({ source }) => source === "bundled")
+        .map(({ name, description, usable }) => [name, description, usable])
+        .sort(byName),
       bundled.map(({ name, description, eligible }) => [name, description, eligible]).sort(byName),
     );
   });
@@ -32,7 +43,10 @@ export function heartbeatInTheGateway(claw) {
     const standUp = claw.told(/每日汇报/);
     claw.model.script = [{ say: "HEARTBEAT_OK" }, { tool: "write", args: { path: "report.json", content: "{}" } }, { say: "NO_REPLY" }];
     const check = 'test report.json -nt "$GANGLION_STARTED_FILE"';
-    const jobs = [{ name: "偷懒", schedule: "1h", prompt: "写 report.json", check }, { name: "勤快", schedule: "1h", prompt: "写 report.json", check }];
+    const jobs = [
+      { name: "偷懒", schedule: "1h", prompt: "写 report.json", check },
+      { name: "勤快", schedule: "1h", prompt: "写 report.json", check },
+    ];
     await claw.configure({ heartbeat: { deliver_reports: true, standup: { schedule: "12h" }, jobs } });
     t.diagnostic(await standUp);
     assert.match(await standUp, /已验证 1 次[^]*勤快 ×1[^]*偷懒：未完成[^]*HEARTBEAT_OK[^]*没有使用任何工具[^]*exec ×\d/);
@@ -42,9 +56,14 @@ export function heartbeatInTheGateway(claw) {
   });
 
   it("ends idle polls with no model request", async () => {
-    const [requests, sent, before] = [claw.model.requests.length, claw.telegram.sent.length, await pollsEnded()];
+    const requests = claw.model.requests.length;
+    const sent = claw.telegram.sent.length;
+    const before = await pollsEnded();
     await pollEvery("15s");
-    await until("two polls", async () => (await sleep(1000), (await pollsEnded()) >= before + 2));
+    await until("two polls", async () => {
+      await sleep(1000);
+      return (await pollsEnded()) >= before + 2;
+    });
     assert.deepEqual([claw.model.requests.length, claw.telegram.sent.length], [requests, sent]);
   });
 
@@ -63,7 +82,9 @@ export function heartbeatInTheGateway(claw) {
   it("lets a finished background command, and an event that wakes the agent, reach the model", async () => {
     await sleep(1000);
     const finished = modelHears(/built-in-the-background/);
-    await claw.chat("后台构建", { script: [{ tool: "exec", args: { command: "sleep 3; echo built-in-the-back''ground", background: true } }] });
+    await claw.chat("后台构建", {
+      script: [{ tool: "exec", args: { command: "sleep 3; echo built-in-the-back''ground", background: true } }],
+    });
     await finished;
     await sleep(2000);
     const woken = modelHears(/the train is late/);

@@ -18,12 +18,16 @@ export function loopInTheGateway(claw) {
   it("runs five attempts on the phrase alone, keeps the good ones, and reports", async (t) => {
     fs.mkdirSync(repo);
     fs.writeFileSync(path.join(repo, "cost"), "100");
-    fs.writeFileSync(path.join(repo, "Makefile"), `test:\n\t@echo METRIC total_ms=$$(cat cost)\n\t@if [ -f hang ]; then trap '' TERM; sleep 600 & echo $$! > "${pidFile}"; wait; fi\n`);
+    fs.writeFileSync(
+      path.join(repo, "Makefile"),
+      `test:\n\t@echo METRIC total_ms=$$(cat cost)\n\t@if [ -f hang ]; then trap '' TERM; sleep 600 & echo $$! > "${pidFile}"; wait; fi\n`,
+    );
     for (const command of [["init"], ["add", "."], ["commit", "-m", "First"]]) await git(...command);
     await claw.configure({ "autoresearch-loop": { repo, max_iterations: 5 } });
 
     const from = claw.model.requests.length;
-    const [kept, ended] = [claw.told(/#1 ✓ 保留/), claw.told(/已结束/)];
+    const kept = claw.told(/#1 ✓ 保留/);
+    const ended = claw.told(/已结束/);
     const script = [
       ...attempt("cost", "80", "加了缓存"),
       ...attempt("cost", "90", "快了十倍！"),
@@ -39,7 +43,10 @@ export function loopInTheGateway(claw) {
     t.diagnostic(`${reply}\n${await ended}`);
     const requests = claw.model.requests.slice(from);
     assert.equal(requests.length, 11);
-    assert.deepEqual(requests[0].tools.map((tool) => tool.function.name).filter((name) => !name.startsWith("tool_")), ["apply_patch", "edit", "ls", "read", "write"]);
+    assert.deepEqual(
+      requests[0].tools.map((tool) => tool.function.name).filter((name) => !name.startsWith("tool_")),
+      ["apply_patch", "edit", "ls", "read", "write"],
+    );
     assert.equal(await git("status", "--porcelain"), "");
     assert.equal((await status()).tokens, 11 * 105);
 
@@ -49,7 +56,9 @@ export function loopInTheGateway(claw) {
   });
 
   it("resumes after its host is killed, and stops a hanging verify on the owner's word only", async (t) => {
-    const { reply } = await claw.chat("autoresearch make it faster `make test`", { script: [...attempt("hang", "x", "first"), ...attempt("hang", "y", "again")] });
+    const { reply } = await claw.chat("autoresearch make it faster `make test`", {
+      script: [...attempt("hang", "x", "first"), ...attempt("hang", "y", "again")],
+    });
     assert.match(reply, /Repository: .*项目[^]*Limits: 5 attempts/);
     const first = await hanging();
     fs.rmSync(pidFile);
@@ -69,7 +78,10 @@ export function loopInTheGateway(claw) {
 
   it("has the model ask what is unclear, and the owner approve the command that it gives", async () => {
     assert.match((await claw.chat("自动迭代 让它更省")).attached, /NOT started[^]*没有给出验证命令/);
-    const start = { tool: "ganglion_loop", args: { action: "start", goal: "让它更省", verify: "true && echo METRIC x=1", max_iterations: 1 } };
+    const start = {
+      tool: "ganglion_loop",
+      args: { action: "start", goal: "让它更省", verify: "true && echo METRIC x=1", max_iterations: 1 },
+    };
     const { id } = await status();
     const denied = await claw.approving("deny", "就用那条命令", [start]);
     assert.match(denied.reply, /echo METRIC x=1/);

@@ -45,7 +45,10 @@ export function mainJob(claw) {
 
   it("lets the agent call the memory tool", async () => {
     const { toolResults, requests } = await claw.chat("My bike lock is the red one, keep track of it", {
-      script: [memoryTool({ action: "save", text: "My bike lock is the red one" }), memoryTool({ action: "search", query: "bike lock", limit: 1 })],
+      script: [
+        memoryTool({ action: "save", text: "My bike lock is the red one" }),
+        memoryTool({ action: "search", query: "bike lock", limit: 1 }),
+      ],
     });
     assert.ok(requests[0].tools.some((tool) => tool.function.name === "ganglion_memory"));
     assert.match(JSON.stringify(requests[0].messages[0]), /memory-system/);
@@ -53,7 +56,10 @@ export function mainJob(claw) {
     assert.match((await claw.chat("Which bike lock is mine?")).attached, /the red one/);
   });
 
-  for (const [name, pattern] of [["plugin", plugin], ["host", host]]) {
+  for (const [name, pattern] of [
+    ["plugin", plugin],
+    ["host", host],
+  ]) {
     for (const signal of ["SIGKILL", "SIGSTOP"]) {
       it(`loses no turn to a ${name} that got ${signal}`, async () => {
         const [{ pid }] = claw.descendants(pattern);

@@ -11,7 +11,12 @@ const builtInSearch = (query) => ({ tool: "tool_call", args: { id: "memory_searc
 
 export function memoryInTheGateway(claw) {
   const cli = (line) => ({ tool: "exec", args: { command: `'${claw.binary}' ${line}` } });
-  const everyWayToSearch = (query) => [memoryTool({ action: "search", query }), builtInSearch(query), cli(`memory search ${query}`), cli("memory export")];
+  const everyWayToSearch = (query) => [
+    memoryTool({ action: "search", query }),
+    builtInSearch(query),
+    cli(`memory search ${query}`),
+    cli("memory export"),
+  ];
 
   it("remembers and recalls in English", async () => {
     assert.match((await claw.chat("Remember that staging is on port 8443")).reply, /^Remembered: staging is on port 8443/);
@@ -34,7 +39,11 @@ export function memoryInTheGateway(claw) {
     for (const text of [attached, ...toolResults]) assert.match(text, /A70042/);
   });
 
-  for (const [who, where] of [["the owner in a group", { from: OWNER, chat: GROUP }], ["a guest in a group", { from: STRANGER, chat: GROUP }], ["a stranger", { from: STRANGER }]]) {
+  for (const [who, where] of [
+    ["the owner in a group", { from: OWNER, chat: GROUP }],
+    ["a guest in a group", { from: STRANGER, chat: GROUP }],
+    ["a stranger", { from: STRANGER }],
+  ]) {
     it(`gives it to ${who} on none`, async () => {
       const { attached, toolResults } = await claw.chat("我的工号是多少", { ...where, script: everyWayToSearch("工号") });
       assert.match(toolResults[0], /"results":\[/);
@@ -62,8 +71,13 @@ export function memoryInTheGateway(claw) {
     await claw.chat("/new");
     await claw.chat("Name a large mammal");
     const turns = [];
-    for (const text of ["我对什么过敏？", "Which port is staging on?", "我的工号是多少", "Explain how tides work"]) turns.push(await claw.chat(text));
-    assert.deepEqual(turns.map(({ attached }) => attached.match(/花生|8443|A70042|^$/)?.[0]), ["花生", "8443", "A70042", ""]);
+    for (const text of ["我对什么过敏？", "Which port is staging on?", "我的工号是多少", "Explain how tides work"]) {
+      turns.push(await claw.chat(text));
+    }
+    assert.deepEqual(
+      turns.map(({ attached }) => attached.match(/花生|8443|A70042|^$/)?.[0]),
+      ["花生", "8443", "A70042", ""],
+    );
     const requests = turns.map((turn) => turn.requests[0]);
     for (const [i, next] of requests.slice(1).entries()) {
       const settled = promptIndex(requests[i]);
@@ -79,7 +93,10 @@ export function memoryInTheGateway(claw) {
     assert.doesNotMatch((await claw.chat("我的工号是多少")).attached, /A70042/);
   });
 
-  for (const [command, said] of [["/new", "这周在重构支付网关的重试逻辑"], ["/compact", "下个月打算把监控迁到新的集群"]]) {
+  for (const [command, said] of [
+    ["/new", "这周在重构支付网关的重试逻辑"],
+    ["/compact", "下个月打算把监控迁到新的集群"],
+  ]) {
     it(`keeps a summary on ${command}`, async () => {
       const summary = new RegExp(`${said}.*"tags":\\["summary"\\]`);
       await claw.chat(said);

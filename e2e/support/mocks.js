@@ -26,17 +26,23 @@ export function promptIndex({ messages }) {
   return messages.findLastIndex((message) => message.role === "user" && !textOf(message).startsWith("<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT"));
 }
 
-/** An OpenAI-compatible server. Each request takes the next step of `script`: a tool call {tool, args}, or a reply {say}. Its embeddings know one topic. */
+/**
+ * An OpenAI-compatible server. Each request takes the next step of `script`: a tool call {tool, args}, or a reply {say}.
+ * Its embeddings know one topic.
+ */
 export async function startModel() {
   const model = { requests: [], script: [], embedded: [] };
   const { url, close } = await serve((request, body, response) => {
     if (request.url.endsWith("/embeddings")) {
       const texts = [body.input].flat();
       model.embedded.push(...texts);
-      return sendJson(response, { data: texts.map((text, index) => ({ index, embedding: /自行车|bike/.test(text) ? [1, 1, 0] : [1, 0, 1] })) });
+      return sendJson(response, {
+        data: texts.map((text, index) => ({ index, embedding: /自行车|bike/.test(text) ? [1, 1, 0] : [1, 0, 1] })),
+      });
     }
     if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end("{}");
-    const id = `call${model.requests.push(body)}`;
+    model.requests.push(body);
+    const id = `call${model.requests.length}`;
     const { tool, args, say = "ok" } = model.script.shift() ?? {};
     const message = tool
       ? { role: "assistant", tool_calls: [{ index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(args) } }] }
@@ -66,7 +72,18 @@ export async function startTelegram() {
     onSend: () => {},
     receive(from, chat, text) {
       const entities = [...text.matchAll(/^\/[\w@]+/g)].map(([command]) => ({ type: "bot_command", offset: 0, length: command.length }));
-      updates.push({ update_id: ++lastId, message: { message_id: lastId, date: now(), text, entities, chat: chatOf(chat), from: { id: from, is_bot: false, first_name: `User${from}` } } });
+      lastId++;
+      updates.push({
+        update_id: lastId,
+        message: {
+          message_id: lastId,
+          date: now(),
+          text,
+          entities,
+          chat: chatOf(chat),
+          from: { id: from, is_bot: false, first_name: `User${from}` },
+        },
+      });
     },
   };
   async function answer(method, body) {
@@ -82,7 +99,8 @@ export async function startTelegram() {
     if (!/^send(Rich)?Message/.test(method)) return true;
     telegram.onSend();
     telegram.sent.push({ chat: Number(body.chat_id), text: body.text });
-    return { message_id: ++lastId, date: now(), chat: chatOf(body.chat_id), text: body.text };
+    lastId++;
+    return { message_id: lastId, date: now(), chat: chatOf(body.chat_id), text: body.text };
   }
   const { url, close } = await serve(async (request, body, response) => {
     sendJson(response, { ok: true, result: await answer(request.url.split("?")[0].split("/").pop(), body) });

@@ -11,7 +11,10 @@ export function notesInTheGateway(claw) {
   function script(name, size) {
     const file = path.join(claw.workspace, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, `[ "$1" = --big-heap ] && exit 0\necho "$(date) [pid $$] error: out of memory at ${size} MB in $PWD/${name}" >&2\nexit 3\n`);
+    fs.writeFileSync(
+      file,
+      `[ "$1" = --big-heap ] && exit 0\necho "$(date) [pid $$] error: out of memory at ${size} MB in $PWD/${name}" >&2\nexit 3\n`,
+    );
     return `sh ${name}`;
   }
 
@@ -37,8 +40,13 @@ export function notesInTheGateway(claw) {
   it("pairs a missing command with the edit that mended it, and says stop at the third failure", async () => {
     fs.writeFileSync(path.join(claw.workspace, "job.sh"), "nosuchtool\n");
     const mend = { tool: "write", args: { path: "job.sh", content: "true\n" } };
-    const { toolResults } = await claw.chat("Start the nightly job", { script: [exec("sh job.sh"), exec("sh job.sh"), exec("sh job.sh"), mend, exec("sh job.sh")] });
-    assert.deepEqual(toolResults.slice(0, 3).map((result) => /change your approach/.test(result)), [false, false, true]);
+    const { toolResults } = await claw.chat("Start the nightly job", {
+      script: [exec("sh job.sh"), exec("sh job.sh"), exec("sh job.sh"), mend, exec("sh job.sh")],
+    });
+    assert.deepEqual(
+      toolResults.slice(0, 3).map((result) => /change your approach/.test(result)),
+      [false, false, true],
+    );
     assert.match(claw.stored("memory/experiments"), /nosuchtool[^"]*not found","fix":"edit job\.sh"/);
   });
 

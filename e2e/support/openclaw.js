@@ -16,9 +16,11 @@ export const GROUP = -100500;
 const token = "scratch-token";
 
 export async function until(what, check, timeoutMs = 180_000) {
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(100)) {
+  const deadline = Date.now() + timeoutMs;
+  while (Date.now() < deadline) {
     const result = await check();
     if (result) return result;
+    await sleep(100);
   }
   throw new Error(`gave up waiting for ${what}`);
 }
@@ -85,7 +87,11 @@ export class OpenClaw {
     fs.mkdirSync(links);
     const seen = new Set(["go", "gofmt"]);
     for (const folder of this.env.PATH.split(path.delimiter).filter((name) => fs.existsSync(name))) {
-      for (const name of fs.readdirSync(folder).filter((one) => !seen.has(one) && seen.add(one))) fs.symlinkSync(path.resolve(folder, name), path.join(links, name));
+      for (const name of fs.readdirSync(folder)) {
+        if (seen.has(name)) continue;
+        seen.add(name);
+        fs.symlinkSync(path.resolve(folder, name), path.join(links, name));
+      }
     }
     this.env.PATH = links;
   }
@@ -95,7 +101,9 @@ export class OpenClaw {
     const ours = /<name>(ganglion|memory-system|experiment-notes|autoresearch-loop|heartbeat|task-tree|persona)</;
     return {
       tools: JSON.stringify(request.tools.filter((tool) => tool.function.name.startsWith("ganglion_"))),
-      skills: textOf(request.messages[0]).match(/<skill>[^]*?<\/skill>/g).filter((entry) => ours.test(entry)),
+      skills: textOf(request.messages[0])
+        .match(/<skill>[^]*?<\/skill>/g)
+        .filter((entry) => ours.test(entry)),
     };
   }
 
@@ -104,7 +112,12 @@ export class OpenClaw {
   }
 
   #offlineConfig() {
-    const provider = { baseUrl: `${this.model.url}/v1`, apiKey: "x", api: "openai-completions", models: [{ id: "m", name: "m", contextWindow: 1_000_000, maxTokens: 4096 }] };
+    const provider = {
+      baseUrl: `${this.model.url}/v1`,
+      apiKey: "x",
+      api: "openai-completions",
+      models: [{ id: "m", name: "m", contextWindow: 1_000_000, maxTokens: 4096 }],
+    };
     return {
       update: { checkOnStart: false, auto: { enabled: false } },
       telemetry: { enabled: false },
@@ -207,7 +220,11 @@ export class OpenClaw {
       reply,
       requests,
       attached: [...prompt.matchAll(/<ganglion-(\w+)>[^]*?<\/ganglion-\1>/g)].map(([block]) => block).join("\n"),
-      toolResults: last?.messages.slice(promptIndex(last)).filter(({ role }) => role === "tool").map(textOf) ?? [],
+      toolResults:
+        last?.messages
+          .slice(promptIndex(last))
+          .filter(({ role }) => role === "tool")
+          .map(textOf) ?? [],
     };
   }
 
@@ -225,7 +242,11 @@ export class OpenClaw {
   /** Waits for a message to the owner, among those sent from now on. Call it before what causes the message. */
   async told(pattern) {
     const seen = this.telegram.sent.length;
-    const message = await until(`a message like ${pattern}`, () => this.telegram.sent.slice(seen).find(({ chat, text }) => chat === OWNER && pattern.test(text)), 90_000);
+    const message = await until(
+      `a message like ${pattern}`,
+      () => this.telegram.sent.slice(seen).find(({ chat, text }) => chat === OWNER && pattern.test(text)),
+      90_000,
+    );
     return message.text;
   }
 
@@ -260,7 +281,9 @@ export class OpenClaw {
   /** Every file of Ganglion's data, as one text. */
   stored(folder = "ganglion/agents") {
     const root = path.join(this.state, folder);
-    const files = fs.existsSync(root) ? fs.readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile()) : [];
+    const files = fs.existsSync(root)
+      ? fs.readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+      : [];
     return files.map((file) => fs.readFileSync(path.join(file.parentPath, file.name), "utf8")).join("\n");
   }
 }

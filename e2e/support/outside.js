@@ -9,7 +9,11 @@ import { repository } from "./openclaw.js";
 async function build(claw, source, id) {
   const binary = path.join(claw.home, id, id);
   await claw.run("go", ["build", "-buildvcs=false", "-o", binary, `./${source}`], { cwd: repository });
-  return { path: binary, sha256: createHash("sha256").update(fs.readFileSync(binary)).digest("hex"), skill: path.join(repository, source, "SKILL.md") };
+  return {
+    path: binary,
+    sha256: createHash("sha256").update(fs.readFileSync(binary)).digest("hex"),
+    skill: path.join(repository, source, "SKILL.md"),
+  };
 }
 
 const external = (action, input) => ({ tool: "ganglion_external", args: { action, input } });
@@ -23,13 +27,18 @@ export function outsidePlugins(claw) {
       },
     });
     assert.equal((await claw.chat("count words: a big dog")).reply, "Words: 2");
-    const { toolResults } = await claw.chat("how many?", { script: [external("list"), external("words.count", { text: "one two three" })] });
+    const { toolResults } = await claw.chat("how many?", {
+      script: [external("list"), external("words.count", { text: "one two three" })],
+    });
     assert.match(toolResults[0], /words\.shorten/);
     assert.match(toolResults[1], /"words":3/);
   });
 
   it("lets it reach the agent's own model, and another plugin", async () => {
-    const script = [external("words.shorten", { text: "The invoices go out on the 25th, as ever" }), { say: "Invoices go out on the 25th" }];
+    const script = [
+      external("words.shorten", { text: "The invoices go out on the 25th, as ever" }),
+      { say: "Invoices go out on the 25th" },
+    ];
     const { requests, toolResults } = await claw.chat("shorten: The invoices go out on the 25th, as ever", { script });
     assert.match(JSON.stringify(requests[1].messages), /Say this in one sentence/);
     assert.match(toolResults[0], /"id":"m_\w+","text":"Invoices go out on the 25th"/);
@@ -37,7 +46,11 @@ export function outsidePlugins(claw) {
 
   it("lets it run an agent turn in a folder, which our hooks leave alone", async () => {
     const dir = fs.mkdtempSync(path.join(claw.home, "project-"));
-    const script = [external("turn.run", { prompt: "记住 这是内部任务", dir }), { tool: "write", args: { path: "made.txt", content: "x" } }, { say: "written" }];
+    const script = [
+      external("turn.run", { prompt: "记住 这是内部任务", dir }),
+      { tool: "write", args: { path: "made.txt", content: "x" } },
+      { say: "written" },
+    ];
     const { toolResults } = await claw.chat("run it", { script });
     assert.match(toolResults[0], /"text":"written","tokens":\d+/);
     assert.ok(fs.existsSync(path.join(dir, "made.txt")));

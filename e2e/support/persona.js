@@ -13,7 +13,13 @@ export function personaInTheGateway(claw) {
   const precious = path.join(claw.home, "precious.txt");
   const personaFiles = () => ["IDENTITY.md", "USER.md", "SOUL.md"].map((name) => fs.readFileSync(path.join(claw.workspace, name), "utf8"));
   const everything = (enabled) => ({
-    persona: { bootstrap: { enabled }, emotion: { enabled }, input: { enabled }, cognition: { enabled, guard: true }, output: { enabled, failure_line: true } },
+    persona: {
+      bootstrap: { enabled },
+      emotion: { enabled },
+      input: { enabled },
+      cognition: { enabled, guard: true },
+      output: { enabled, failure_line: true },
+    },
   });
   let filesBefore;
 
@@ -54,7 +60,10 @@ export function personaInTheGateway(claw) {
   });
 
   it("says when the last command still fails, lists what ran, and slows down", async () => {
-    assert.match((await claw.chat("Build the report", { script: failures })).reply, /^All done\.\s+⚠ The last command, .*exit 5.*, exited with 5\.$/);
+    assert.match(
+      (await claw.chat("Build the report", { script: failures })).reply,
+      /^All done\.\s+⚠ The last command, .*exit 5.*, exited with 5\.$/,
+    );
     assert.match((await claw.chat("你刚才做了什么？")).reply, /退出码 3[^]*退出码 4[^]*退出码 5/);
     assert.match((await claw.chat("/receipts")).reply, /exit 5/);
     assert.match((await claw.chat("/emotion")).reply, /stress [1-9]|压力 [1-9]/);

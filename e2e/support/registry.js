@@ -21,15 +21,43 @@ export async function startRegistry(dist) {
     const { version } = JSON.parse(fs.readFileSync(path.join(skill, "plugin/release.json"), "utf8"));
     const archive = fs.readFileSync(path.join(dist, "ganglion-plugin.tgz"));
     const sha256 = digest("sha256", archive);
-    const plugin = { name: "ganglion", displayName: "Ganglion", family: "code-plugin", channel: "community", isOfficial: false, latestVersion: version, ...dates };
+    const plugin = {
+      name: "ganglion",
+      displayName: "Ganglion",
+      family: "code-plugin",
+      channel: "community",
+      isOfficial: false,
+      latestVersion: version,
+      ...dates,
+    };
     const owner = { handle: "publisher" };
     const release = `packages/ganglion/versions/${version}`;
     const answers = {
-      "skills/ganglion": { skill: { slug: "ganglion", displayName: "Ganglion", tags: {}, stats: {}, ...dates }, latestVersion: { version, createdAt: 1, changelog: "" }, owner },
+      "skills/ganglion": {
+        skill: { slug: "ganglion", displayName: "Ganglion", tags: {}, stats: {}, ...dates },
+        latestVersion: { version, createdAt: 1, changelog: "" },
+        owner,
+      },
       resolve: { match: { version: "0.0.0" }, latestVersion: { version } },
       "packages/ganglion": { package: plugin, owner },
-      [`${release}/artifact`]: { package: plugin, version, artifact: { kind: "npm-pack", sha256, size: archive.length, npmIntegrity: `sha512-${digest("sha512", archive, "base64")}`, npmShasum: digest("sha1", archive) } },
-      [`${release}/security`]: { package: plugin, release: { version }, overview: "clean", securityAuditUrl: registry.url, trust: { scanStatus: "clean", blockedFromDownload: false, reasons: [], pending: false, stale: false } },
+      [`${release}/artifact`]: {
+        package: plugin,
+        version,
+        artifact: {
+          kind: "npm-pack",
+          sha256,
+          size: archive.length,
+          npmIntegrity: `sha512-${digest("sha512", archive, "base64")}`,
+          npmShasum: digest("sha1", archive),
+        },
+      },
+      [`${release}/security`]: {
+        package: plugin,
+        release: { version },
+        overview: "clean",
+        securityAuditUrl: registry.url,
+        trust: { scanStatus: "clean", blockedFromDownload: false, reasons: [], pending: false, stale: false },
+      },
     };
     const route = new URL(request.url, registry.url).pathname.replace("/api/v1/", "");
     if (route === "download") return response.end(zipOf(skill));

@@ -11,7 +11,9 @@ import { Peer } from "../../entry/rpc.js";
 export const MARKUP = '<script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'"> stays text';
 export const SECRET = "The safe opens with 4471-walrus";
 
-const idlePoll = "Follow the heartbeat monitor scratch context when provided. Recurring tasks are automations; leave them. Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply NO_REPLY.";
+const idlePoll =
+  "Follow the heartbeat monitor scratch context when provided. Recurring tasks are automations; leave them. " +
+  "Do not infer or repeat old tasks from prior chats. If nothing needs attention, reply NO_REPLY.";
 
 const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
 
@@ -54,7 +56,14 @@ export class Sample {
     const bridge = this.start("bridge");
     const peer = new Peer(bridge.stdout, bridge.stdin, async (method) => (method === "exec_policy" ? {} : false));
     await peer.request("start", { openclaw: {} });
-    const owner = { owner: true, audience: "direct", via: "cli", session: "agent:main:main", workspace: path.join(this.state, "workspace"), dir: this.home };
+    const owner = {
+      owner: true,
+      audience: "direct",
+      via: "cli",
+      session: "agent:main:main",
+      workspace: path.join(this.state, "workspace"),
+      dir: this.home,
+    };
     const call = async (op, input, caller) => (await peer.request("call", { op, input, caller: { ...owner, ...caller } })).data;
     await Promise.all([this.#loop(), this.#memories(call), tasks(call), turns(call).then(() => jobs(call))]);
   }
@@ -68,19 +77,47 @@ export class Sample {
     fs.mkdirSync(this.project);
     fs.writeFileSync(path.join(this.project, "cost"), "480\n");
     // Its noise comes from a counter, so that every run of the test sees the same readings.
-    fs.writeFileSync(path.join(this.project, "bench.sh"), `set -e\necho >> '${this.home}/runs'\nn=$(wc -l < '${this.home}/runs')\necho "METRIC parse_ms=$(($(cat cost) + n * n * 7 % 37 - 18))"\n`);
-    await promisify(execFile)("sh", ["-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first"], { cwd: this.project, env: this.env });
+    fs.writeFileSync(
+      path.join(this.project, "bench.sh"),
+      `set -e\necho >> '${this.home}/runs'\nn=$(wc -l < '${this.home}/runs')\n` +
+        `echo "METRIC parse_ms=$(($(cat cost) + n * n * 7 % 37 - 18))"\n`,
+    );
+    await promisify(execFile)(
+      "sh",
+      ["-c", "git init -q && git add . && git -c user.name=test -c user.email=test@example.com commit -qm first"],
+      { cwd: this.project, env: this.env },
+    );
     const edits = [
-      ["492", "Inline the tokenizer"], ["425", "Cache the keyword table"], ["447", "Read the file in larger blocks"], ["(", "Drop the bounds check"], ["360", "Reuse one buffer for all lines"],
-      ["381", "Sort the rules by frequency"], ["366", "Unroll the inner loop"], ["304", "Skip comments without copying"], ["318", "Intern the identifiers"], ["305", "Switch on the first byte"],
+      ["492", "Inline the tokenizer"],
+      ["425", "Cache the keyword table"],
+      ["447", "Read the file in larger blocks"],
+      ["(", "Drop the bounds check"],
+      ["360", "Reuse one buffer for all lines"],
+      ["381", "Sort the rules by frequency"],
+      ["366", "Unroll the inner loop"],
+      ["304", "Skip comments without copying"],
+      ["318", "Intern the identifiers"],
+      ["305", "Switch on the first byte"],
     ];
     const cases = edits.map(([cost, summary], i) => `${i + 1}) echo '${cost}' > cost; echo '${summary}';;`).join(" ");
-    await this.cli(...this.loopWith("Make the parser faster", `case $(sed -n '1s/Attempt \\([0-9]*\\).*/\\1/p') in ${cases} esac`, "--max-iterations", String(edits.length)));
+    await this.cli(
+      ...this.loopWith(
+        "Make the parser faster",
+        `case $(sed -n '1s/Attempt \\([0-9]*\\).*/\\1/p') in ${cases} esac`,
+        "--max-iterations",
+        String(edits.length),
+      ),
+    );
   }
 
   async #memories(call) {
     const file = path.join(this.home, "memories.jsonl");
-    fs.writeFileSync(file, Array.from({ length: 24 }, (_, i) => JSON.stringify({ text: `Ran ${i + 3} km before breakfast`, time: hoursAgo(24 * (i + 2)) })).join("\n"));
+    fs.writeFileSync(
+      file,
+      Array.from({ length: 24 }, (_, i) => JSON.stringify({ text: `Ran ${i + 3} km before breakfast`, time: hoursAgo(24 * (i + 2)) })).join(
+        "\n",
+      ),
+    );
     await call("memory.import", { file });
     for (const memory of [
       { text: MARKUP },
@@ -114,11 +151,15 @@ async function tasks(call) {
 }
 
 async function turns(call) {
-  const failure = "npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type \"workspace:\": workspace:*";
+  const failure = 'npm error code EUNSUPPORTEDPROTOCOL\nnpm error Unsupported URL Type "workspace:": workspace:*';
   for (const turn of ["1", "2", "3"]) {
     const caller = { via: "chat", session: `agent:main:${turn}`, run: turn };
     await call("say", { text: "Install the web app's dependencies" }, caller);
-    for (const [command, code, output] of [["npm install", 1, failure], ["pnpm install", 0, "Done"], ["pnpm build", 0, "Built"]]) {
+    for (const [command, code, output] of [
+      ["npm install", 1, failure],
+      ["pnpm install", 0, "Done"],
+      ["pnpm build", 0, "Built"],
+    ]) {
       const ran = { command, dir: "/project", exit_code: code, output };
       await call("event.tool_result", ran, caller);
       await call("event.tool_use", { ...ran, tool: "exec", duration_ms: command === "pnpm build" ? 42_000 : 900 }, caller);
@@ -126,7 +167,13 @@ async function turns(call) {
     await call("say", { text: "Thanks, well done!" }, caller);
     await call("event.poll", { text: idlePoll }, { audience: "background" });
   }
-  await call("notes.log", { task: "Migrate the orders table", outcome: "failure", error: "lock timeout", lesson: "Add indexes concurrently on a live table", tags: "postgres" });
+  await call("notes.log", {
+    task: "Migrate the orders table",
+    outcome: "failure",
+    error: "lock timeout",
+    lesson: "Add indexes concurrently on a live table",
+    tags: "postgres",
+  });
   await call("notes.distill", { lesson: "装依赖之前先看锁文件", tags: "node" });
 }
 

@@ -11,8 +11,16 @@ const writers = 20;
 const stores = {
   memory: { write: (token) => ["memory", "save", token], list: ["memory", "export"], field: "text" },
   sealed: { write: (token) => ["memory", "save", token, "--privacy", "P0"], list: ["memory", "export"], field: "text" },
-  notes: { write: (token) => ["notes", "log", "--task", token, "--outcome", "failure"], list: ["notes", "search", "beside", "--limit", "100"], field: "task" },
-  jobs: { write: (token) => ["heartbeat", "add", token, "--schedule", "7d", "--command", "true"], list: ["heartbeat", "status"], field: "name" },
+  notes: {
+    write: (token) => ["notes", "log", "--task", token, "--outcome", "failure"],
+    list: ["notes", "search", "beside", "--limit", "100"],
+    field: "task",
+  },
+  jobs: {
+    write: (token) => ["heartbeat", "add", token, "--schedule", "7d", "--command", "true"],
+    list: ["heartbeat", "status"],
+    field: "name",
+  },
   tasks: { write: (token) => ["task", "add", token], list: ["task", "list"], field: "title" },
 };
 
@@ -23,7 +31,13 @@ function usage(pids) {
   return { processes: pids.length, megabytes: Math.round(sum(anonymous)), files: sum((folder) => fs.readdirSync(`${folder}/fd`).length) };
 }
 
-const gatewayUsage = (claw) => usage(claw.descendants(/openclaw/).filter(({ command }) => !ours.test(command)).map(({ pid }) => pid));
+const gatewayUsage = (claw) =>
+  usage(
+    claw
+      .descendants(/openclaw/)
+      .filter(({ command }) => !ours.test(command))
+      .map(({ pid }) => pid),
+  );
 
 /** Runs one turn of the mix, and gives the word that it saved, if any. */
 async function mixedTurn(claw, n) {
@@ -36,7 +50,10 @@ async function mixedTurn(claw, n) {
     assert.equal(reply, say.say);
   } else {
     const script = n % 8 === 1 ? [{ tool: "exec", args: { command: `sh -c 'echo error ${n}; exit ${n % 3}'` } }, say] : [say];
-    assert.equal((await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply, say.say);
+    assert.equal(
+      (await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply,
+      say.say,
+    );
   }
   return [];
 }
@@ -53,7 +70,10 @@ export function addEmptyPlugin(claw) {
   };
   fs.mkdirSync(folder);
   for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
-  claw.editConfig((config) => (config.plugins = { load: { paths: [folder] }, entries: { empty: { enabled: true, hooks: { allowConversationAccess: true } } } }));
+  claw.editConfig(
+    (config) =>
+      (config.plugins = { load: { paths: [folder] }, entries: { empty: { enabled: true, hooks: { allowConversationAccess: true } } } }),
+  );
 }
 
 /** The same turns and reloads with the empty plugin, which tells OpenClaw's own growth from ours. */
@@ -73,8 +93,15 @@ export function soakInTheGateway(claw) {
   const seen = new Set();
   const acknowledged = [];
   let state = 1;
-  const pick = (list) => list[(state = (state * 48271) % 2147483647) % list.length];
-  const alive = () => claw.descendants(ours).map(({ pid }) => (seen.add(pid), pid));
+  function pick(list) {
+    state = (state * 48271) % 2147483647;
+    return list[state % list.length];
+  }
+  function alive() {
+    const pids = claw.descendants(ours).map(({ pid }) => pid);
+    for (const pid of pids) seen.add(pid);
+    return pids;
+  }
   const turn = async (n) => acknowledged.push(...(await mixedTurn(claw, n)));
 
   async function injure(n) {
@@ -90,18 +117,27 @@ export function soakInTheGateway(claw) {
       if (n % 100 === 99 && process.platform === "linux") samples.push({ turn: n + 1, ...usage(alive()), gateway: gatewayUsage(claw) });
     }
     t.diagnostic(JSON.stringify(samples));
-    for (const sample of samples) assert.ok(sample.megabytes / sample.processes < 1.5 * (samples[0].megabytes / samples[0].processes) && sample.files / sample.processes < 1.5 * (samples[0].files / samples[0].processes));
+    for (const sample of samples) {
+      const [first] = samples;
+      assert.ok(sample.megabytes / sample.processes < 1.5 * (first.megabytes / first.processes));
+      assert.ok(sample.files / sample.processes < 1.5 * (first.files / first.processes));
+    }
   });
 
   it(`loses nothing while ${writers} processes write to each store beside the Gateway`, async () => {
-    const tokens = Object.fromEntries(Object.keys(stores).map((name) => [name, Array.from({ length: writers }, (_, n) => `beside${name}${n}z`)]));
+    const tokens = Object.fromEntries(
+      Object.keys(stores).map((name) => [name, Array.from({ length: writers }, (_, n) => `beside${name}${n}z`)]),
+    );
     for (const [round, [name, { write }]] of Object.entries(stores).entries()) {
       await Promise.all([turn(4 * (turns + round)), ...tokens[name].map((token) => claw.run(claw.binary, write(token)))]);
     }
     tokens.memory.push(...acknowledged);
     for (const [name, { list, field }] of Object.entries(stores)) {
       const listing = await claw.run(claw.binary, [...list, "--json"]);
-      assert.deepEqual(tokens[name].filter((token) => listing.split(new RegExp(`"${field}": ?"${token}`)).length !== 2), []);
+      assert.deepEqual(
+        tokens[name].filter((token) => listing.split(new RegExp(`"${field}": ?"${token}`)).length !== 2),
+        [],
+      );
     }
   });
 

@@ -6,7 +6,9 @@ import { it } from "node:test";
 import { STRANGER, until } from "./openclaw.js";
 
 const python = (code, more = "") => ({ say: `${more}<python>\n${code}\n</python><msg>完成了</msg>` });
-const total = (column) => `import csv\nopen('runs', 'a').write('x')\nprint(sum(int(r['${column}']) for r in csv.DictReader(open('销售.csv'))), file=open('total.txt', 'w'))`;
+const total = (column) =>
+  `import csv\nopen('runs', 'a').write('x')\n` +
+  `print(sum(int(r['${column}']) for r in csv.DictReader(open('销售.csv'))), file=open('total.txt', 'w'))`;
 
 export function tasksInTheGateway(claw) {
   const inWorkspace = (name) => path.join(claw.workspace, name);
@@ -24,7 +26,12 @@ export function tasksInTheGateway(claw) {
 
     const ended = claw.told(/t1 .*已验证/);
     const hang = python("import time\nopen('hanging', 'w')\ntime.sleep(600)");
-    const script = [python(total("amount")), python(total("金额"), "<error>列名是中文的“金额”</error>"), hang, python("open('out.csv', 'w').write(open('total.txt').read())\nprint('总额 21')")];
+    const script = [
+      python(total("amount")),
+      python(total("金额"), "<error>列名是中文的“金额”</error>"),
+      hang,
+      python("open('out.csv', 'w').write(open('total.txt').read())\nprint('总额 21')"),
+    ];
     await claw.chat(approval, { script });
     await until("the second part", () => fs.existsSync(inWorkspace("hanging")));
     process.kill(claw.descendants(/serve-plugin task-tree$/)[0].pid, "SIGKILL");
@@ -44,7 +51,9 @@ export function tasksInTheGateway(claw) {
 
   it("lets the agent track its own work by tool", async () => {
     const task = (args) => ({ tool: "ganglion_task", args });
-    const { toolResults } = await claw.chat("Track the release", { script: [task({ action: "add", title: "Release" }), task({ action: "next" }), task({ action: "done", id: "t5" })] });
+    const { toolResults } = await claw.chat("Track the release", {
+      script: [task({ action: "add", title: "Release" }), task({ action: "next" }), task({ action: "done", id: "t5" })],
+    });
     assert.match(toolResults[2], /"status":"done","verified":false/);
   });
 }

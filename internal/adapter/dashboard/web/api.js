@@ -70,7 +70,9 @@ async function request(body, post) {
     const headers = { "Content-Type": "application/json", ...(bearer && { Authorization: `Bearer ${bearer}` }) };
     return await fetch(address, { method: "POST", headers, body });
   } catch {
-    const hint = inGateway ? t("Check that the Gateway is running, and reload.", "请确认 Gateway 正在运行，然后重新加载。") : t("Run `ganglion dashboard` again, and open the new address.", "请重新运行 `ganglion dashboard`，并打开新的地址。");
+    const hint = inGateway
+      ? t("Check that the Gateway is running, and reload.", "请确认 Gateway 正在运行，然后重新加载。")
+      : t("Run `ganglion dashboard` again, and open the new address.", "请重新运行 `ganglion dashboard`，并打开新的地址。");
     throw new Failure({ code: "unavailable", message: t("Ganglion does not answer", "Ganglion 没有响应"), hint });
   }
 }

@@ -14,13 +14,53 @@ import { t } from "./text.js";
 /** @returns {Page[]} */
 export function pages() {
   return [
-    { id: "overview", title: t("Overview", "总览"), about: t("What your agent knows, and what it has been doing.", "智能体记得什么，最近在做什么。"), draw: overviewPage },
-    { id: "memory", title: t("Memory", "记忆"), about: t("Find a memory, then correct, share or forget it.", "查找记忆，并可更正、共享或遗忘。"), draw: memoryPage },
-    { id: "loops", title: t("Loops", "迭代"), about: t("Every edit is measured, and only a real gain is kept.", "每次改动都经过测量，只保留真实的提升。"), draw: loopsPage },
-    { id: "heartbeat", title: t("Heartbeat", "心跳"), about: t("Scheduled work, with a receipt for each run.", "定时任务，每次运行都有凭据。"), draw: heartbeatPage },
-    { id: "notes", title: t("Notes", "笔记"), about: t("What was tried, what mended it, and whether that helped again.", "试过什么，怎么修好的，后来是否还管用。"), draw: notesPage },
-    { id: "tasks", title: t("Tasks", "任务"), about: t("A task is verified only when its check has passed.", "检查命令通过后，任务才算已验证。"), draw: tasksPage },
-    { id: "mood", title: t("Mood", "心情"), about: t("Moved by your words and by how commands go. It settles with time.", "随你的话和命令的成败而变化，并随时间平复。"), draw: moodPage },
-    { id: "health", title: t("Health", "状态"), about: t("Each plugin, and the set-up round it.", "各个插件及其运行环境。"), draw: healthPage },
+    {
+      id: "overview",
+      title: t("Overview", "总览"),
+      about: t("What your agent knows, and what it has been doing.", "智能体记得什么，最近在做什么。"),
+      draw: overviewPage,
+    },
+    {
+      id: "memory",
+      title: t("Memory", "记忆"),
+      about: t("Find a memory, then correct, share or forget it.", "查找记忆，并可更正、共享或遗忘。"),
+      draw: memoryPage,
+    },
+    {
+      id: "loops",
+      title: t("Loops", "迭代"),
+      about: t("Every edit is measured, and only a real gain is kept.", "每次改动都经过测量，只保留真实的提升。"),
+      draw: loopsPage,
+    },
+    {
+      id: "heartbeat",
+      title: t("Heartbeat", "心跳"),
+      about: t("Scheduled work, with a receipt for each run.", "定时任务，每次运行都有凭据。"),
+      draw: heartbeatPage,
+    },
+    {
+      id: "notes",
+      title: t("Notes", "笔记"),
+      about: t("What was tried, what mended it, and whether that helped again.", "试过什么，怎么修好的，后来是否还管用。"),
+      draw: notesPage,
+    },
+    {
+      id: "tasks",
+      title: t("Tasks", "任务"),
+      about: t("A task is verified only when its check has passed.", "检查命令通过后，任务才算已验证。"),
+      draw: tasksPage,
+    },
+    {
+      id: "mood",
+      title: t("Mood", "心情"),
+      about: t("Moved by your words and by how commands go. It settles with time.", "随你的话和命令的成败而变化，并随时间平复。"),
+      draw: moodPage,
+    },
+    {
+      id: "health",
+      title: t("Health", "状态"),
+      about: t("Each plugin, and the set-up round it.", "各个插件及其运行环境。"),
+      draw: healthPage,
+    },
   ];
 }

@@ -35,7 +35,10 @@ export function figure(value, digits = 5) {
   if (typeof value !== "number") return "–";
   const size = Math.abs(value);
   if (size >= 1e15 || (size > 0 && size < 1e-5)) return value.toExponential(2);
-  return value.toLocaleString(locale(), Number.isInteger(value) || size >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+  return value.toLocaleString(
+    locale(),
+    Number.isInteger(value) || size >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits },
+  );
 }
 
 /** @param {number} ms */

@@ -25,7 +25,17 @@
  * @typedef {{nodes: Memory[], edges: (Link & {from: string, to: string})[]}} Network
  * @typedef {{events: {time: string, action: string, origin: string, before?: string}[], versions?: Memory[]}} History
  *
- * @typedef {{iteration: number, result: string, metric: number | null, summary?: string, unconfirmed?: boolean, files?: string[], added: number, removed: number, time: string, receipt?: Receipt}} Attempt
+ * @typedef {object} Attempt
+ * @property {number} iteration
+ * @property {string} result
+ * @property {number | null} metric
+ * @property {string} [summary]
+ * @property {boolean} [unconfirmed]
+ * @property {string[]} [files]
+ * @property {number} added
+ * @property {number} removed
+ * @property {string} time
+ * @property {Receipt} [receipt]
  * @typedef {object} Run
  * @property {string} id
  * @property {string} status
@@ -46,11 +56,36 @@
  * @typedef {Run & {wording: {standing: string, judging: string, remarks: string[], reasons: string[]}}} Summary
  *
  * @typedef {{job: string, status: string, reason?: string, time: string, receipt: Receipt, check?: Receipt}} Ran
- * @typedef {{name: string, source: string, schedule: string, state: string, reason?: string, next_run: string | null, runs: number, success_rate: number | null}} Job
- * @typedef {{jobs: Job[], model_calls_today: number, daily_model_calls: number, polls_ended: number, open_proposals: number, problems?: string[]}} Heartbeat
+ * @typedef {object} Job
+ * @property {string} name
+ * @property {string} source
+ * @property {string} schedule
+ * @property {string} state
+ * @property {string} [reason]
+ * @property {string | null} next_run
+ * @property {number} runs
+ * @property {number | null} success_rate
+ * @typedef {object} Heartbeat
+ * @property {Job[]} jobs
+ * @property {number} model_calls_today
+ * @property {number} daily_model_calls
+ * @property {number} polls_ended
+ * @property {number} open_proposals
+ * @property {string[]} [problems]
  * @typedef {{id: string, kind: string, title: string, evidence?: string, source?: string, script?: string, time: string}} Proposal
  *
- * @typedef {{id: string, timestamp: string, task?: string, outcome?: string, attempt?: {command: string}, result?: {error: string, fix: string}, tags: string[] | null, lesson: string, count: number, helped: number, failed: number}} Note
+ * @typedef {object} Note
+ * @property {string} id
+ * @property {string} timestamp
+ * @property {string} [task]
+ * @property {string} [outcome]
+ * @property {{command: string}} [attempt]
+ * @property {{error: string, fix: string}} [result]
+ * @property {string[] | null} tags
+ * @property {string} lesson
+ * @property {number} count
+ * @property {number} helped
+ * @property {number} failed
  *
  * @typedef {object} Task
  * @property {string} id

@@ -17,7 +17,10 @@ export function chart(label, height, draw) {
   let drawn = 0;
   const observer = new ResizeObserver(([{ contentRect }]) => {
     if (!picture.isConnected) observer.disconnect();
-    else if (contentRect.width !== drawn) fill(picture, draw((drawn = contentRect.width)));
+    else if (contentRect.width !== drawn) {
+      drawn = contentRect.width;
+      fill(picture, draw(drawn));
+    }
   });
   const box = h("div", {}, picture);
   observer.observe(box);
@@ -56,7 +59,10 @@ export function ticks(low, high, about) {
  * @param {number} right
  */
 export function gridLines(values, y, left, right) {
-  return values.map((value) => [svg("path", { class: "grid", d: `M${left} ${y(value)}H${right}` }), svg("text", { x: left - 10, y: y(value) + 4, "text-anchor": "end" }, figure(value, 8))]);
+  return values.map((value) => [
+    svg("path", { class: "grid", d: `M${left} ${y(value)}H${right}` }),
+    svg("text", { x: left - 10, y: y(value) + 4, "text-anchor": "end" }, figure(value, 8)),
+  ]);
 }
 
 /**
@@ -67,18 +73,25 @@ export function gridLines(values, y, left, right) {
  */
 export function timeTicks(from, to, most) {
   const rough = (to - from) / Math.max(1, most);
-  const step = [1, 5, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * 60_000).find((ms) => ms >= rough) ?? Math.ceil(rough / dayMs) * dayMs;
+  const step =
+    [1, 5, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * 60_000).find((ms) => ms >= rough) ?? Math.ceil(rough / dayMs) * dayMs;
   const found = [];
   const date = new Date(from);
   // Stepping by the local clock keeps the ticks round across a change to summer time.
   for (date.setHours(0, 0, 0, 0); date.getTime() <= to; date.setMinutes(date.getMinutes() + step / 60_000)) {
     const isDay = step >= dayMs || date.getHours() + date.getMinutes() === 0;
-    if (date.getTime() >= from) found.push({ time: date.getTime(), label: date.toLocaleString(locale(), isDay ? { month: "short", day: "numeric" } : { hour: "2-digit", minute: "2-digit", hourCycle: "h23" }) });
+    /** @type {Intl.DateTimeFormatOptions} */
+    const format = isDay ? { month: "short", day: "numeric" } : { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+    if (date.getTime() >= from) found.push({ time: date.getTime(), label: date.toLocaleString(locale(), format) });
   }
   return found;
 }
 
 /** @param {([kind: string, label: string] | false)[]} keys */
 export function legend(keys) {
-  return h("div", { class: "legend" }, keys.map((key) => key && h("span", {}, h("i", { class: `key ${key[0]}` }), key[1])));
+  return h(
+    "div",
+    { class: "legend" },
+    keys.map((key) => key && h("span", {}, h("i", { class: `key ${key[0]}` }), key[1])),
+  );
 }

@@ -20,7 +20,9 @@ export function graph(network, focus, pick) {
   const height = Math.max(380, Math.min(760, spots.length * (narrow ? 30 : 17)));
   const picture = chart(t("Linked memories", "相互关联的记忆"), height, (width) => {
     arrange(spots, links, width, height);
-    const lines = links.map(([a, b]) => svg("path", { class: `edge ${a.memory && b.memory ? "replaces" : ""}`, d: `M${a.x} ${a.y}L${b.x} ${b.y}` }));
+    const lines = links.map(([a, b]) =>
+      svg("path", { class: `edge ${a.memory && b.memory ? "replaces" : ""}`, d: `M${a.x} ${a.y}L${b.x} ${b.y}` }),
+    );
     const nodes = spots.map((spot) => (spot.memory ? memoryNode(spot, spot.memory, focus, pick) : hub(spot)));
     /** @param {Spot} [spot] */
     const light = (spot) => {
@@ -33,7 +35,14 @@ export function graph(network, focus, pick) {
     });
     return [lines, nodes];
   });
-  return [picture, legend([["keep", t("Memory", "记忆")], ["hub", t("Shared person, thing or tag", "共同的人、事物或标签")], ["replaces", t("Replaced", "取代关系")]])];
+  return [
+    picture,
+    legend([
+      ["keep", t("Memory", "记忆")],
+      ["hub", t("Shared person, thing or tag", "共同的人、事物或标签")],
+      ["replaces", t("Replaced", "取代关系")],
+    ]),
+  ];
 }
 
 /**
@@ -63,7 +72,9 @@ function connect({ nodes, edges }, labelLength) {
     b.near.add(a);
   };
   for (const { from, to, kind, via } of edges) {
-    const ends = nodes.filter(({ id }) => id === from || id === to).map((memory) => spotFor(`memory ${memory.id}`, memory.withheld ? "P0" : memory.text, memory));
+    const ends = nodes
+      .filter(({ id }) => id === from || id === to)
+      .map((memory) => spotFor(`memory ${memory.id}`, memory.withheld ? "P0" : memory.text, memory));
     if (via) for (const end of ends) link(end, spotFor(`${kind} ${via}`, kind === "tag" ? tagName(via) : via));
     else if (ends.length === 2) link(ends[0], ends[1]);
   }
@@ -72,7 +83,12 @@ function connect({ nodes, edges }, labelLength) {
 
 /** @param {Spot} spot */
 function hub({ x, y, width, label }) {
-  return svg("g", { class: "hub" }, svg("rect", { x: x - width / 2, y: y - 11, width, height: 22, rx: 11 }), svg("text", { x, y: y + 4, "text-anchor": "middle" }, label));
+  return svg(
+    "g",
+    { class: "hub" },
+    svg("rect", { x: x - width / 2, y: y - 11, width, height: 22, rx: 11 }),
+    svg("text", { x, y: y + 4, "text-anchor": "middle" }, label),
+  );
 }
 
 /**

@@ -40,7 +40,8 @@ export function arrange(boxes, links, width, height) {
  * @param {(distance: number) => number} by How far each moves from the other.
  */
 function separate(a, b, by) {
-  const [dx, dy] = [b.x - a.x || 0.1, b.y - a.y];
+  const dx = b.x - a.x || 0.1;
+  const dy = b.y - a.y;
   const distance = Math.hypot(dx, dy);
   move(a, b, (dx / distance) * by(distance), (dy / distance) * by(distance));
 }
@@ -64,7 +65,10 @@ function uncover(a, b) {
  * @param {number} dy
  */
 function move(a, b, dx, dy) {
-  [a.x, a.y, b.x, b.y] = [a.x - dx, a.y - dy, b.x + dx, b.y + dy];
+  a.x -= dx;
+  a.y -= dy;
+  b.x += dx;
+  b.y += dy;
 }
 
 /**

@@ -23,7 +23,13 @@ export function lineChart(label, moments, series) {
       labelled.map((i) => svg("text", { x: x(i), y: height - 6, "text-anchor": { 0: "start", [last]: "end" }[i] ?? "middle" }, moments[i])),
       series.map(({ kind, name, values }) => [
         svg("path", { class: `line ${kind}`, d: `M${values.map((value, i) => `${x(i)} ${y(value)}`).join("L")}` }),
-        values.map((value, i) => svg("circle", { class: `point ${kind}`, cx: x(i), cy: y(value), r: last > width / 12 ? 1.5 : 3 }, svg("title", {}, `${moments[i]} · ${name} ${value}`))),
+        values.map((value, i) =>
+          svg(
+            "circle",
+            { class: `point ${kind}`, cx: x(i), cy: y(value), r: last > width / 12 ? 1.5 : 3 },
+            svg("title", {}, `${moments[i]} · ${name} ${value}`),
+          ),
+        ),
       ]),
     ];
   });

@@ -13,22 +13,32 @@ const worstFirst = ["error", "warning", "ok"];
 async function load() {
   const { findings } = await read("doctor");
   // With a bad config only doctor answers, and it names the fault.
-  const { plugins } = await read("plugins.list").catch((error) => (error instanceof Failure && error.code === "invalid_config" ? { plugins: [] } : Promise.reject(error)));
+  const { plugins } = await read("plugins.list").catch((error) =>
+    error instanceof Failure && error.code === "invalid_config" ? { plugins: [] } : Promise.reject(error),
+  );
   return { findings, plugins };
 }
 
 export function healthPage() {
   return region(load, ({ findings, plugins }, refresh) => {
     const problems = findings.filter(({ severity }) => severity !== "ok").length;
-    const others = findings.filter(({ check }) => !plugins.some(({ id }) => id === check)).sort((a, b) => worstFirst.indexOf(a.severity) - worstFirst.indexOf(b.severity));
-    const verdict = problems > 0 ? t(`${some(problems, "thing")} to look at`, `有 ${count(problems)} 项需要留意`) : t("All is well", "一切正常");
+    const others = findings
+      .filter(({ check }) => !plugins.some(({ id }) => id === check))
+      .sort((a, b) => worstFirst.indexOf(a.severity) - worstFirst.indexOf(b.severity));
+    const problemOf = (/** @type {string} */ id) => findings.find(({ check, severity }) => check === id && severity !== "ok");
+    const verdict =
+      problems > 0 ? t(`${some(problems, "thing")} to look at`, `有 ${count(problems)} 项需要留意`) : t("All is well", "一切正常");
     return [
       h("div", { class: "heading" }, h("h2", { class: "large" }, verdict), button(t("Check again", "重新检查"), refresh)),
       h(
         "div",
         { class: "columns" },
-        plugins.length > 0 && card(t("Plugins", "插件"), list(plugins.map((plugin) => pluginRow(plugin, findings.find(({ check, severity }) => check === plugin.id && severity !== "ok"))))),
-        others.length > 0 && card(t("Checks", "检查项"), list(others.map((finding) => h("li", { class: "row top" }, mark(finding), h("span", { class: "grow" }, wording(finding)))))),
+        plugins.length > 0 && card(t("Plugins", "插件"), list(plugins.map((plugin) => pluginRow(plugin, problemOf(plugin.id))))),
+        others.length > 0 &&
+          card(
+            t("Checks", "检查项"),
+            list(others.map((finding) => h("li", { class: "row top" }, mark(finding), h("span", { class: "grow" }, wording(finding))))),
+          ),
       ),
     ];
   }).node;
@@ -50,5 +60,10 @@ function wording({ message, hint }) {
  */
 function pluginRow({ id, enabled, version, external }, problem) {
   const working = problem ? badge(t("Faulty", "有故障"), "bad") : badge(t("Working", "正常"), "good");
-  return h("li", { class: "row" }, h("span", { class: "grow" }, id, problem && wording(problem)), meta(external && t("Outside plugin", "外部插件"), version, enabled ? working : badge(t("Off", "已关闭"))));
+  return h(
+    "li",
+    { class: "row" },
+    h("span", { class: "grow" }, id, problem && wording(problem)),
+    meta(external && t("Outside plugin", "外部插件"), version, enabled ? working : badge(t("Off", "已关闭"))),
+  );
 }

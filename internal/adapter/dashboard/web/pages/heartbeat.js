@@ -33,26 +33,63 @@ export function heartbeatPage() {
     ([status, { ran }, { proposals, more }], refresh) => [
       warnings(status.problems),
       tiles([
-        { label: t("Model calls avoided", "省去的模型调用"), value: count(status.polls_ended), note: t("idle polls, last 7 days", "近 7 天的空闲轮询") },
-        { label: t("Model calls today", "今日模型调用"), value: count(status.model_calls_today), note: t(`of ${count(status.daily_model_calls)} allowed`, `上限 ${count(status.daily_model_calls)} 次`) },
-        { label: t("Active jobs", "启用的任务"), value: count(status.jobs.filter(({ state }) => state === "active").length), note: t(`of ${count(status.jobs.length)}`, `共 ${count(status.jobs.length)} 个`) },
+        {
+          label: t("Model calls avoided", "省去的模型调用"),
+          value: count(status.polls_ended),
+          note: t("idle polls, last 7 days", "近 7 天的空闲轮询"),
+        },
+        {
+          label: t("Model calls today", "今日模型调用"),
+          value: count(status.model_calls_today),
+          note: t(`of ${count(status.daily_model_calls)} allowed`, `上限 ${count(status.daily_model_calls)} 次`),
+        },
+        {
+          label: t("Active jobs", "启用的任务"),
+          value: count(status.jobs.filter(({ state }) => state === "active").length),
+          note: t(`of ${count(status.jobs.length)}`, `共 ${count(status.jobs.length)} 个`),
+        },
         { label: t("Proposals", "建议"), value: count(status.open_proposals), note: t("waiting for you", "等你处理") },
       ]),
       card(t("Timeline", "时间线"), ran.length > 0 ? chartOf(ran) : noRuns()),
-      proposals.length > 0 && card(t("Proposals", "建议"), list(proposals.map((one) => proposal(one, refresh))), more ? h("p", { class: "muted small" }, t(`And ${count(more)} older.`, `另有 ${count(more)} 条较早的建议。`)) : ""),
-      h("div", { class: "columns" }, card(t("Jobs", "任务"), list(status.jobs.map(jobRow))), ran.length > 0 && card(t("Latest runs", "最近的运行"), list(ran.slice(-Math.max(6, status.jobs.length)).reverse().map(runRow)))),
+      proposals.length > 0 &&
+        card(
+          t("Proposals", "建议"),
+          list(proposals.map((one) => proposal(one, refresh))),
+          more ? h("p", { class: "muted small" }, t(`And ${count(more)} older.`, `另有 ${count(more)} 条较早的建议。`)) : "",
+        ),
+      h(
+        "div",
+        { class: "columns" },
+        card(t("Jobs", "任务"), list(status.jobs.map(jobRow))),
+        ran.length > 0 && card(t("Latest runs", "最近的运行"), list(ran.slice(-Math.max(6, status.jobs.length)).reverse().map(runRow))),
+      ),
     ],
     () => 10_000,
   ).node;
 }
 
 export function noRuns() {
-  return empty("heartbeat", t("No job has run yet", "还没有运行过任务"), t("Jobs run while the Gateway is up, or on `ganglion heartbeat tick`.", "Gateway 运行时会自动执行任务，也可以运行 `ganglion heartbeat tick`。"));
+  return empty(
+    "heartbeat",
+    t("No job has run yet", "还没有运行过任务"),
+    t(
+      "Jobs run while the Gateway is up, or on `ganglion heartbeat tick`.",
+      "Gateway 运行时会自动执行任务，也可以运行 `ganglion heartbeat tick`。",
+    ),
+  );
 }
 
 /** @param {Ran[]} runs */
 function chartOf(runs) {
-  return [timeline(runs, outcomes(), openRun), legend([["good", t("Done", "已完成")], ["warn", t("Unverified or partly done", "未经验证或部分完成")], ["bad", t("Not done", "未完成")], ["idle", t("Skipped or put off", "跳过或推迟")]])];
+  return [
+    timeline(runs, outcomes(), openRun),
+    legend([
+      ["good", t("Done", "已完成")],
+      ["warn", t("Unverified or partly done", "未经验证或部分完成")],
+      ["bad", t("Not done", "未完成")],
+      ["idle", t("Skipped or put off", "跳过或推迟")],
+    ]),
+  ];
 }
 
 /**
@@ -69,19 +106,37 @@ function proposal({ id, title, evidence, source, script, time }, refresh) {
   return h(
     "li",
     { class: "row wrap" },
-    h("div", { class: "grow" }, h("span", {}, prose(title)), evidence && h("span", { class: "muted small" }, prose(evidence)), script && code(script), meta(when(time), source)),
-    h("div", { class: "actions" }, action(t("Accept", "接受"), answer("heartbeat.accept"), "good"), action(t("Dismiss", "忽略"), answer("heartbeat.dismiss"))),
+    h(
+      "div",
+      { class: "grow" },
+      h("span", {}, prose(title)),
+      evidence && h("span", { class: "muted small" }, prose(evidence)),
+      script && code(script),
+      meta(when(time), source),
+    ),
+    h(
+      "div",
+      { class: "actions" },
+      action(t("Accept", "接受"), answer("heartbeat.accept"), "good"),
+      action(t("Dismiss", "忽略"), answer("heartbeat.dismiss")),
+    ),
   );
 }
 
 /** @param {import("../types.js").Job} job */
 function jobRow({ name, schedule, state, reason, next_run: next, runs, success_rate: rate }) {
   /** @type {import("../ui/parts.js").Labels} */
-  const states = { off: [t("Off", "已关闭"), ""], paused: [t("Paused", "已暂停"), "warn"], blocked: [t("Blocked", "受阻"), "bad"], backing_off: [t("Backing off", "正在退避"), "bad"] };
+  const states = {
+    off: [t("Off", "已关闭"), ""],
+    paused: [t("Paused", "已暂停"), "warn"],
+    blocked: [t("Blocked", "受阻"), "bad"],
+    backing_off: [t("Backing off", "正在退避"), "bad"],
+  };
   const open = () => {
     const history = region(
       () => read("heartbeat.history", { job: name, limit: listedRuns }),
-      ({ ran }) => (ran.length > 0 ? list(ran.toReversed().map(runRow)) : h("p", { class: "muted" }, t("It has not run yet.", "还没有运行过。"))),
+      ({ ran }) =>
+        ran.length > 0 ? list(ran.toReversed().map(runRow)) : h("p", { class: "muted" }, t("It has not run yet.", "还没有运行过。")),
     );
     openSheet(name, reason && h("p", { class: "banner warn" }, prose(reason)), history.node);
   };
@@ -90,16 +145,28 @@ function jobRow({ name, schedule, state, reason, next_run: next, runs, success_r
     open,
     h("span", { class: "grow" }, name, meta(schedule, next && t(`Next ${when(next)}`, `下次 ${when(next)}`))),
     state !== "active" && badgeOf(states, state),
-    rate !== null && h("span", { class: "figure" }, `${Math.floor(100 * rate)}%`, h("small", {}, t(`of ${some(runs, "run")}`, `共 ${count(runs)} 次`))),
+    rate !== null &&
+      h("span", { class: "figure" }, `${Math.floor(100 * rate)}%`, h("small", {}, t(`of ${some(runs, "run")}`, `共 ${count(runs)} 次`))),
   );
 }
 
 /** @param {Ran} ran */
 export function runRow(ran) {
-  return row(`ran ${ran.job} ${ran.time}`, () => openRun(ran), h("span", { class: "grow" }, ran.job, meta(when(ran.time), duration(ran.receipt.duration_ms))), badgeOf(outcomes(), ran.status));
+  return row(
+    `ran ${ran.job} ${ran.time}`,
+    () => openRun(ran),
+    h("span", { class: "grow" }, ran.job, meta(when(ran.time), duration(ran.receipt.duration_ms))),
+    badgeOf(outcomes(), ran.status),
+  );
 }
 
 /** @param {Ran} ran */
 function openRun(ran) {
-  openSheet(ran.job, meta(badgeOf(outcomes(), ran.status), when(ran.time)), ran.reason && h("p", {}, prose(ran.reason)), receipt(t("Receipt", "凭据"), ran.receipt), receipt(t("Check", "检查"), ran.check));
+  openSheet(
+    ran.job,
+    meta(badgeOf(outcomes(), ran.status), when(ran.time)),
+    ran.reason && h("p", {}, prose(ran.reason)),
+    receipt(t("Receipt", "凭据"), ran.receipt),
+    receipt(t("Check", "检查"), ran.check),
+  );
 }

@@ -19,14 +19,40 @@ export function notesPage(params) {
   return region(
     () => Promise.all([read("notes.stats"), read("notes.lessons", { limit })]),
     ([stats, lessons], refresh) => {
-      const unreadable = warnings(stats.problems.length > 0 ? [t("These lines cannot be read, and are kept as they are: ", "以下各行无法读取，已原样保留：") + stats.problems.slice(0, 5).join(", ")] : []);
-      if (stats.total + stats.lessons === 0) return [unreadable, card("", empty("notes", t("No notes yet", "还没有笔记"), t("A note is made when a command fails and a later one mends it, or by `ganglion notes log`.", "命令失败后又被修好时会自动记下笔记，也可以运行 `ganglion notes log`。")))];
+      const unreadable = warnings(
+        stats.problems.length > 0
+          ? [
+              t("These lines cannot be read, and are kept as they are: ", "以下各行无法读取，已原样保留：") +
+                stats.problems.slice(0, 5).join(", "),
+            ]
+          : [],
+      );
+      if (stats.total + stats.lessons === 0) {
+        return [
+          unreadable,
+          card(
+            "",
+            empty(
+              "notes",
+              t("No notes yet", "还没有笔记"),
+              t(
+                "A note is made when a command fails and a later one mends it, or by `ganglion notes log`.",
+                "命令失败后又被修好时会自动记下笔记，也可以运行 `ganglion notes log`。",
+              ),
+            ),
+          ),
+        ];
+      }
       const experiments = region(
         () => read("notes.search", { query, limit }),
-        ({ results }) => (results.length > 0 ? list(results.map((note) => noteRow(note, note.task, refresh))) : h("p", { class: "muted" }, t("No experiment holds that text.", "没有包含这段文字的实验。"))),
+        ({ results }) =>
+          results.length > 0
+            ? list(results.map((note) => noteRow(note, note.task, refresh)))
+            : h("p", { class: "muted" }, t("No experiment holds that text.", "没有包含这段文字的实验。")),
       );
       const search = searchBox(t("Search experiments", "搜索实验"), query, (typed) => {
-        keepInAddress({ query: (query = typed) });
+        query = typed;
+        keepInAddress({ query });
         void experiments.refresh();
       });
       const share = (/** @type {number} */ number) => (stats.total > 0 ? `${Math.round((100 * number) / stats.total)}%` : "");
@@ -34,12 +60,25 @@ export function notesPage(params) {
       return [
         unreadable,
         tiles([
-          { label: t("Experiments", "实验"), value: count(stats.total), note: t(`${count(stats.partial)} partly worked`, `${count(stats.partial)} 条部分成功`) },
+          {
+            label: t("Experiments", "实验"),
+            value: count(stats.total),
+            note: t(`${count(stats.partial)} partly worked`, `${count(stats.partial)} 条部分成功`),
+          },
           { label: t("Succeeded", "成功"), value: count(stats.success), note: share(stats.success) },
           { label: t("Failed", "失败"), value: count(stats.failure), note: share(stats.failure) },
-          { label: t("Lessons", "教训"), value: count(stats.lessons), note: t(`${some(stats.retired, "note")} retired`, `已停用 ${count(stats.retired)} 条笔记`) },
+          {
+            label: t("Lessons", "教训"),
+            value: count(stats.lessons),
+            note: t(`${some(stats.retired, "note")} retired`, `已停用 ${count(stats.retired)} 条笔记`),
+          },
         ]),
-        h("div", { class: "columns" }, proven.length > 0 && card(t("Latest lessons", "最近的教训"), list(proven.map((note) => noteRow(note, note.lesson, refresh)))), card(t("Latest experiments", "最近的实验"), search, experiments.node)),
+        h(
+          "div",
+          { class: "columns" },
+          proven.length > 0 && card(t("Latest lessons", "最近的教训"), list(proven.map((note) => noteRow(note, note.lesson, refresh)))),
+          card(t("Latest experiments", "最近的实验"), search, experiments.node),
+        ),
       ];
     },
   ).node;
@@ -48,7 +87,11 @@ export function notesPage(params) {
 /** @param {Note} note */
 function attributes({ outcome, timestamp, tags, count: seen }) {
   return meta(
-    outcome && badgeOf({ success: [t("Success", "成功"), "good"], failure: [t("Failure", "失败"), "bad"], partial: [t("Partial", "部分成功"), "warn"] }, outcome),
+    outcome &&
+      badgeOf(
+        { success: [t("Success", "成功"), "good"], failure: [t("Failure", "失败"), "bad"], partial: [t("Partial", "部分成功"), "warn"] },
+        outcome,
+      ),
     when(timestamp),
     seen > 1 && t(`Seen ${count(seen)} times`, `出现 ${count(seen)} 次`),
     tags?.map((tag) => `#${tag}`),
@@ -59,7 +102,10 @@ function attributes({ outcome, timestamp, tags, count: seen }) {
 function record({ helped, failed }) {
   const offered = helped + failed;
   if (offered === 0) return h("span", { class: "muted small" }, t("Not yet put to the test", "尚未经过检验"));
-  return meta(h("progress", { value: helped, max: offered, "aria-hidden": "true" }), t(`Helped ${count(helped)} of ${some(offered, "time")}`, `用过 ${count(offered)} 次，有效 ${count(helped)} 次`));
+  return meta(
+    h("progress", { value: helped, max: offered, "aria-hidden": "true" }),
+    t(`Helped ${count(helped)} of ${some(offered, "time")}`, `用过 ${count(offered)} 次，有效 ${count(helped)} 次`),
+  );
 }
 
 /**
@@ -70,7 +116,18 @@ function record({ helped, failed }) {
 function noteRow(note, title, changed) {
   const tested = note.helped + note.failed > 0;
   const upshot = title !== note.lesson && (note.result?.fix || note.lesson);
-  return row(note.id, () => openNote(note, changed), h("span", { class: "grow" }, h("span", { class: "clamp" }, title), upshot && h("span", { class: "muted small" }, `→ ${clip(upshot, 70)}`), attributes(note), (tested || title === note.lesson) && record(note)));
+  return row(
+    note.id,
+    () => openNote(note, changed),
+    h(
+      "span",
+      { class: "grow" },
+      h("span", { class: "clamp" }, title),
+      upshot && h("span", { class: "muted small" }, `→ ${clip(upshot, 70)}`),
+      attributes(note),
+      (tested || title === note.lesson) && record(note),
+    ),
+  );
 }
 
 /**
@@ -79,12 +136,20 @@ function noteRow(note, title, changed) {
  */
 function openNote(note, changed) {
   async function forget() {
-    if (!(await confirmed(t("Delete this note?", "要删除这条笔记吗？"), t("It is deleted here and wherever it syncs.", "本机及所有同步的位置都会删除它。"), t("Delete", "删除")))) return undefined;
+    const agreed = await confirmed(
+      t("Delete this note?", "要删除这条笔记吗？"),
+      t("It is deleted here and wherever it syncs.", "本机及所有同步的位置都会删除它。"),
+      t("Delete", "删除"),
+    );
+    if (!agreed) return undefined;
     const { still_in: remote } = await act("notes.forget", { id: note.id });
     sheet.close();
     changed();
     if (!remote) return t("Deleted.", "已删除。");
-    return t(`Deleted. If it was synced, the git history of ${remote} still has it.`, `已删除。如果它同步过，${remote} 的 git 历史里仍然有它。`);
+    return t(
+      `Deleted. If it was synced, the git history of ${remote} still has it.`,
+      `已删除。如果它同步过，${remote} 的 git 历史里仍然有它。`,
+    );
   }
   const sheet = openSheet(
     t("Note", "笔记"),

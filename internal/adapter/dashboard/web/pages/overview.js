@@ -20,7 +20,12 @@ const listed = 4;
 export function overviewPage() {
   const memories = region(
     () => read("memory.browse", { limit: listed }),
-    ({ results }, refresh) => linked(t("Newest memories", "最新的记忆"), "memory", results.length > 0 ? list(results.map((memory) => memoryRow(memory, () => openMemory(memory, refresh)))) : noMemories()),
+    ({ results }, refresh) =>
+      linked(
+        t("Newest memories", "最新的记忆"),
+        "memory",
+        results.length > 0 ? list(results.map((memory) => memoryRow(memory, () => openMemory(memory, refresh)))) : noMemories(),
+      ),
     () => 15_000,
   );
   const runs = region(
@@ -37,7 +42,11 @@ export function overviewPage() {
  * @param {import("../ui/dom.js").Child[]} content
  */
 function linked(title, page, ...content) {
-  return card("", h("div", { class: "heading" }, h("h2", { class: "grow" }, title), h("a", { href: linkTo(page) }, t("See all", "查看全部"))), content);
+  return card(
+    "",
+    h("div", { class: "heading" }, h("h2", { class: "grow" }, title), h("a", { href: linkTo(page) }, t("See all", "查看全部"))),
+    content,
+  );
 }
 
 /** @param {() => Promise<number>} load */
@@ -54,10 +63,30 @@ function figures() {
   const status = read("heartbeat.status");
   const open = async () => withAllBelow((await read("task.list")).tasks).filter((task) => task.status !== "done").length;
   return tiles([
-    { label: t("Memories", "记忆"), value: later(async () => (await read("memory.browse", { limit: 1 })).total), note: t("not counting secrets", "不含机密"), href: linkTo("memory") },
-    { label: t("Open tasks", "未完成的任务"), value: later(open), note: t("in the task tree", "任务树中"), href: linkTo("tasks", { show: "open" }) },
-    { label: t("Proposals", "建议"), value: later(async () => (await status).open_proposals), note: t("waiting for you", "等你处理"), href: linkTo("heartbeat") },
-    { label: t("Model calls avoided", "省去的模型调用"), value: later(async () => (await status).polls_ended), note: t("idle polls, last 7 days", "近 7 天的空闲轮询"), href: linkTo("heartbeat") },
+    {
+      label: t("Memories", "记忆"),
+      value: later(async () => (await read("memory.browse", { limit: 1 })).total),
+      note: t("not counting secrets", "不含机密"),
+      href: linkTo("memory"),
+    },
+    {
+      label: t("Open tasks", "未完成的任务"),
+      value: later(open),
+      note: t("in the task tree", "任务树中"),
+      href: linkTo("tasks", { show: "open" }),
+    },
+    {
+      label: t("Proposals", "建议"),
+      value: later(async () => (await status).open_proposals),
+      note: t("waiting for you", "等你处理"),
+      href: linkTo("heartbeat"),
+    },
+    {
+      label: t("Model calls avoided", "省去的模型调用"),
+      value: later(async () => (await status).polls_ended),
+      note: t("idle polls, last 7 days", "近 7 天的空闲轮询"),
+      href: linkTo("heartbeat"),
+    },
   ]);
 }
 
@@ -71,7 +100,12 @@ function latestLoop() {
     (run) => {
       if (!run) return linked(t("Latest loop", "最近的迭代"), "loops", noLoops());
       const progress = run.baseline !== null && `${run.metric ?? ""} ${figure(run.baseline)} → ${figure(run.best)}`;
-      return linked(run.goal, "loops", meta(stateOf(run), progress, gain(run), t(`Kept ${run.successes} of ${run.iteration}`, `保留 ${run.successes}/${run.iteration}`)), metricChart(run, 210, (iteration) => openAttempt(run, iteration)));
+      return linked(
+        run.goal,
+        "loops",
+        meta(stateOf(run), progress, gain(run), t(`Kept ${run.successes} of ${run.iteration}`, `保留 ${run.successes}/${run.iteration}`)),
+        metricChart(run, 210, (iteration) => openAttempt(run, iteration)),
+      );
     },
     (run) => (run?.status === "running" ? 3000 : 15_000),
   ).node;

@@ -30,13 +30,18 @@ export function tasksPage(params) {
   const tree = region(
     async () => ({ show, ...(await read("task.list", { all: show !== "open" })) }),
     ({ tasks }) => {
-      const nothing = empty("tasks", show ? t("No goal is open", "没有未完成的目标") : t("No tasks yet", "还没有任务"), t("Say “/task” and a goal, or use `ganglion task add`.", "可以说“拆解任务”加上目标，或运行 `ganglion task add`。"));
+      const nothing = empty(
+        "tasks",
+        show ? t("No goal is open", "没有未完成的目标") : t("No tasks yet", "还没有任务"),
+        t("Say “/task” and a goal, or use `ganglion task add`.", "可以说“拆解任务”加上目标，或运行 `ganglion task add`。"),
+      );
       return card("", tasks.length > 0 ? branches(tasks, unfolded, withAllBelow(tasks).length <= batch) : nothing);
     },
     () => 5000,
   );
   const filter = segments(t("Goals", "目标"), { "": t("All goals", "全部目标"), open: t("Unfinished", "未完成") }, show, (value) => {
-    keepInAddress({ show: (show = value) });
+    show = value;
+    keepInAddress({ show });
     void tree.refresh();
   });
   return h("div", { class: "stack" }, h("div", { class: "toolbar" }, filter), tree.node);
@@ -65,7 +70,11 @@ function branches(tasks, unfolded, byDefault) {
   function branch(task) {
     const { children } = task;
     const below = h("div");
-    const toggle = h("button", { type: "button", class: "fold", "data-key": `fold ${task.id}`, "aria-label": t(`Parts of ${task.id}`, `${task.id} 的子任务`) }, icon("fold"));
+    const toggle = h(
+      "button",
+      { type: "button", class: "fold", "data-key": `fold ${task.id}`, "aria-label": t(`Parts of ${task.id}`, `${task.id} 的子任务`) },
+      icon("fold"),
+    );
     /** @param {boolean} open */
     const set = (open) => {
       toggle.ariaExpanded = String(open);
@@ -86,12 +95,20 @@ function branches(tasks, unfolded, byDefault) {
 function line(task) {
   const parts = withAllBelow(task.children ?? []);
   const done = parts.filter(({ status }) => status === "done").length;
-  const mark = { done: icon("done", task.verified ? "good" : "muted"), blocked: icon("trouble", "bad") }[task.status] ?? icon("open", "muted");
+  const mark =
+    { done: icon("done", task.verified ? "good" : "muted"), blocked: icon("trouble", "bad") }[task.status] ?? icon("open", "muted");
   return h(
     "button",
     { type: "button", class: "row wrap", "data-key": task.id, click: () => openTask(task) },
     h("span", { class: "grow titled" }, mark, h("span", { class: "clamp" }, task.title)),
-    meta(parts.length > 0 && [h("progress", { value: done, max: parts.length, "aria-hidden": "true" }), `${count(done)}/${count(parts.length)}`], standing(task), task.id),
+    meta(
+      parts.length > 0 && [
+        h("progress", { value: done, max: parts.length, "aria-hidden": "true" }),
+        `${count(done)}/${count(parts.length)}`,
+      ],
+      standing(task),
+      task.id,
+    ),
   );
 }
 
@@ -111,8 +128,23 @@ function openTask({ id }) {
     (task) => [
       h("p", { class: "quote" }, task.title),
       meta(standing(task)),
-      task.awaits_approval && h("p", { class: "banner warn" }, prose(t(`A script waits. \`ganglion task approve ${task.awaits_approval}\` runs it.`, `有脚本在等待批准，可用 \`ganglion task approve ${task.awaits_approval}\` 运行。`))),
-      part(t("Check", "检查命令"), task.check ? code(task.check) : h("p", { class: "muted" }, t("It has none, so it cannot be verified.", "没有检查命令，因此无法验证。"))),
+      task.awaits_approval &&
+        h(
+          "p",
+          { class: "banner warn" },
+          prose(
+            t(
+              `A script waits. \`ganglion task approve ${task.awaits_approval}\` runs it.`,
+              `有脚本在等待批准，可用 \`ganglion task approve ${task.awaits_approval}\` 运行。`,
+            ),
+          ),
+        ),
+      part(
+        t("Check", "检查命令"),
+        task.check
+          ? code(task.check)
+          : h("p", { class: "muted" }, t("It has none, so it cannot be verified.", "没有检查命令，因此无法验证。")),
+      ),
       task.message && part(t("In the model's words", "模型的说法"), h("p", {}, task.message)),
       task.attempts?.map((attempt, i) => [
         h("h3", { class: "divider" }, t(`Attempt ${i + 1}`, `第 ${i + 1} 次尝试`), meta(when(attempt.time))),

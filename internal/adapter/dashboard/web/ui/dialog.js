@@ -12,8 +12,17 @@ import { button } from "./parts.js";
  * @param {Child[]} content
  */
 export function openDialog(kind, title, ...content) {
-  const close = h("button", { type: "button", class: "button plain", "aria-label": t("Close", "关闭"), click: () => dialog.close() }, icon("close"));
-  const dialog = h("dialog", { class: kind, "aria-label": title, closedby: "any" }, h("header", {}, h("h2", {}, title), close), h("div", { class: "stack" }, content));
+  const close = h(
+    "button",
+    { type: "button", class: "button plain", "aria-label": t("Close", "关闭"), click: () => dialog.close() },
+    icon("close"),
+  );
+  const dialog = h(
+    "dialog",
+    { class: kind, "aria-label": title, closedby: "any" },
+    h("header", {}, h("h2", {}, title), close),
+    h("div", { class: "stack" }, content),
+  );
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -37,7 +46,12 @@ export function openSheet(title, ...content) {
  * @returns {Promise<boolean>}
  */
 export function confirmed(title, explanation, action) {
-  const buttons = h("div", { class: "actions end" }, button(t("Cancel", "取消"), () => dialog.close()), button(action, () => dialog.close("yes"), "danger solid"));
+  const buttons = h(
+    "div",
+    { class: "actions end" },
+    button(t("Cancel", "取消"), () => dialog.close()),
+    button(action, () => dialog.close("yes"), "danger solid"),
+  );
   const dialog = openDialog("question", title, h("p", {}, explanation), buttons);
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

@@ -2,7 +2,10 @@
 
 /** @typedef {Node | string | number | false | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
-/** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => void)>} Attributes A function listens for the event that its name gives. */
+/**
+ * A function listens for the event that its name gives.
+ * @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => void)>} Attributes
+ */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag

@@ -25,8 +25,13 @@ export function code(text) {
 export function receipt(title, given) {
   if (!given?.command && !given?.output) return undefined;
   const { command, exit_code: exit, duration_ms: ms, output, timed_out: timedOut } = given;
-  const outcome = timedOut ? badge(t("Timed out", "超时"), "bad") : badge(t(`Exit code ${exit}`, `退出码 ${exit}`), exit === 0 ? "good" : "bad");
-  return part(title, h("div", { class: "receipt" }, h("div", {}, h("code", {}, command), meta(outcome, duration(ms))), output && code(output)));
+  const outcome = timedOut
+    ? badge(t("Timed out", "超时"), "bad")
+    : badge(t(`Exit code ${exit}`, `退出码 ${exit}`), exit === 0 ? "good" : "bad");
+  return part(
+    title,
+    h("div", { class: "receipt" }, h("div", {}, h("code", {}, command), meta(outcome, duration(ms))), output && code(output)),
+  );
 }
 
 /** @param {string} text */
@@ -34,7 +39,15 @@ export function diff(text) {
   const lines = text.trimEnd().split(/\r?\n/);
   const more = lines.length - shownDiffLines;
   return [
-    h("pre", { class: "diff", tabindex: 0 }, h("code", {}, lines.slice(0, shownDiffLines).map((line) => h("span", { class: kindOf(line) }, `${line}\n`)))),
+    h(
+      "pre",
+      { class: "diff", tabindex: 0 },
+      h(
+        "code",
+        {},
+        lines.slice(0, shownDiffLines).map((line) => h("span", { class: kindOf(line) }, `${line}\n`)),
+      ),
+    ),
     more > 0 && h("p", { class: "muted" }, t(`And ${count(more)} more lines.`, `另有 ${count(more)} 行。`)),
   ];
 }

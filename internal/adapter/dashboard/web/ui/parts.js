@@ -18,7 +18,13 @@ export function card(title, ...content) {
 
 /** @param {{label: string, value: Child, note?: Child, href?: string}[]} figures */
 export function tiles(figures) {
-  return h("div", { class: "tiles" }, figures.map(({ label, value, note, href }) => h(href ? "a" : "div", { class: "tile", href }, h("span", {}, label), h("strong", {}, value), h("small", {}, note))));
+  return h(
+    "div",
+    { class: "tiles" },
+    figures.map(({ label, value, note, href }) =>
+      h(href ? "a" : "div", { class: "tile", href }, h("span", {}, label), h("strong", {}, value), h("small", {}, note)),
+    ),
+  );
 }
 
 /**
@@ -41,7 +47,11 @@ export function badgeOf(labels, value) {
 
 /** @param {Child[]} items */
 export function meta(...items) {
-  return h("span", { class: "meta" }, items.flat().map((item) => (typeof item === "string" && item ? h("span", {}, item) : item)));
+  return h(
+    "span",
+    { class: "meta" },
+    items.flat().map((item) => (typeof item === "string" && item ? h("span", {}, item) : item)),
+  );
 }
 
 /**
@@ -98,7 +108,11 @@ export function list(...rows) {
  */
 export function select(label, options, value, changed) {
   const pairs = Array.isArray(options) ? options : Object.entries(options);
-  const element = h("select", { "aria-label": label, title: label }, pairs.map(([key, text]) => h("option", { value: key, selected: key === value }, text)));
+  const element = h(
+    "select",
+    { "aria-label": label, title: label },
+    pairs.map(([key, text]) => h("option", { value: key, selected: key === value }, text)),
+  );
   element.addEventListener("change", () => changed(element.value));
   return element;
 }
@@ -110,7 +124,9 @@ export function select(label, options, value, changed) {
  * @param {(value: string) => void} changed
  */
 export function segments(label, options, value, changed) {
-  const radios = Object.entries(options).map(([key, text]) => h("label", {}, h("input", { type: "radio", name: label, checked: key === value, change: () => changed(key) }), text));
+  const radios = Object.entries(options).map(([key, text]) =>
+    h("label", {}, h("input", { type: "radio", name: label, checked: key === value, change: () => changed(key) }), text),
+  );
   return h("div", { class: "segments", role: "radiogroup", "aria-label": label }, radios);
 }
 
@@ -126,7 +142,9 @@ export function searchBox(label, value, changed) {
   /** @param {Event} event */
   const typed = (event) => {
     clearTimeout(timer);
-    if (!(event instanceof InputEvent && event.isComposing)) timer = setTimeout(() => input.isConnected && changed(input.value.trim()), typingPauseMs);
+    if (!(event instanceof InputEvent && event.isComposing)) {
+      timer = setTimeout(() => input.isConnected && changed(input.value.trim()), typingPauseMs);
+    }
   };
   input.addEventListener("input", typed);
   input.addEventListener("compositionend", typed);

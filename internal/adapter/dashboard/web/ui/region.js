@@ -18,7 +18,8 @@ export function region(load, draw, pollMs = () => 0) {
   let timer = 0;
 
   async function refresh() {
-    const mine = ++latest;
+    latest++;
+    const mine = latest;
     clearTimeout(timer);
     node.ariaBusy = "true";
     try {

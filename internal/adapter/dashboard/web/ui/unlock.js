@@ -19,7 +19,16 @@ export function askForGatewayToken(refused) {
       "question",
       t("Unlock with the Gateway's token", "用 Gateway 令牌解锁"),
       refused && h("p", { class: "banner warn", role: "alert" }, t("The Gateway refused that one.", "Gateway 拒绝了这个令牌。")),
-      h("p", {}, prose(t("Give the token or password under `gateway.auth` in OpenClaw's config. This page forgets it when closed.", "请输入 OpenClaw 配置中 `gateway.auth` 下的令牌或密码。页面关闭后不会保留。"))),
+      h(
+        "p",
+        {},
+        prose(
+          t(
+            "Give the token or password under `gateway.auth` in OpenClaw's config. This page forgets it when closed.",
+            "请输入 OpenClaw 配置中 `gateway.auth` 下的令牌或密码。页面关闭后不会保留。",
+          ),
+        ),
+      ),
       input,
       h("div", { class: "actions end" }, button(t("Unlock", "解锁"), submit, "solid")),
     );

@@ -13,7 +13,13 @@ import { region } from "../../ui/region.js";
 /** @param {Attempt} attempt */
 function verdict({ result, unconfirmed }) {
   /** @type {import("../../ui/parts.js").Labels} */
-  const results = { keep: [t("Kept", "保留"), "good"], discard: [t("Discarded", "丢弃"), ""], crash: [t("Crashed", "出错"), "bad"], rejected: [t("Rejected", "拒绝"), "bad"], agent_error: [t("No edit", "未产生改动"), "bad"] };
+  const results = {
+    keep: [t("Kept", "保留"), "good"],
+    discard: [t("Discarded", "丢弃"), ""],
+    crash: [t("Crashed", "出错"), "bad"],
+    rejected: [t("Rejected", "拒绝"), "bad"],
+    agent_error: [t("No edit", "未产生改动"), "bad"],
+  };
   return [badgeOf(results, result), unconfirmed && badge(t("Unconfirmed", "未经充分验证"), "warn")];
 }
 
@@ -28,7 +34,12 @@ export function attemptRow(run, attempt) {
     `attempt ${iteration}`,
     () => openAttempt(run, iteration),
     h("span", { class: "index" }, iteration),
-    h("span", { class: "grow" }, h("span", { class: "clamp" }, summary), meta(verdict(attempt), run.wording.reasons[iteration - 1], changed)),
+    h(
+      "span",
+      { class: "grow" },
+      h("span", { class: "clamp" }, summary),
+      meta(verdict(attempt), run.wording.reasons[iteration - 1], changed),
+    ),
     h("span", { class: "figure" }, figure(metric)),
   );
 }
@@ -41,7 +52,12 @@ export function openAttempt(run, iteration) {
   const details = region(
     () => read("loop.show", { id: run.id, iteration }),
     (attempt) => [
-      meta(verdict(attempt), run.wording.reasons[iteration - 1], attempt.metric !== null && `${run.metric ?? ""} ${figure(attempt.metric)}`, when(attempt.time)),
+      meta(
+        verdict(attempt),
+        run.wording.reasons[iteration - 1],
+        attempt.metric !== null && `${run.metric ?? ""} ${figure(attempt.metric)}`,
+        when(attempt.time),
+      ),
       attempt.summary && part(t("In the model's words", "模型的说法"), h("p", {}, attempt.summary)),
       receipt(t("Receipt", "凭据"), attempt.receipt),
       attempt.diff && part(t("Diff", "改动"), diff(attempt.diff)),

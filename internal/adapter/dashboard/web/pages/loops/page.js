@@ -27,10 +27,16 @@ export function loopsPage(params) {
     load,
     ({ runs, run }, refresh) => {
       if (!run) return card("", noLoops());
-      const picker = select(t("Run", "迭代"), runs.map(({ id, goal, started_at: at }) => [id, `${when(at)} · ${clip(goal, 70)}`]), run.id, (id) => {
-        keepInAddress({ id: (wanted = id) });
-        void refresh();
-      });
+      const picker = select(
+        t("Run", "迭代"),
+        runs.map(({ id, goal, started_at: at }) => [id, `${when(at)} · ${clip(goal, 70)}`]),
+        run.id,
+        (id) => {
+          wanted = id;
+          keepInAddress({ id });
+          void refresh();
+        },
+      );
       picker.dataset.key = "run";
       return [runs.length > 1 && h("div", { class: "toolbar" }, picker), runView(run, refresh)];
     },
@@ -39,5 +45,12 @@ export function loopsPage(params) {
 }
 
 export function noLoops() {
-  return empty("loops", t("No loop has run yet", "还没有任何迭代"), t("Say “autoresearch speed up the parser `npm run bench`”, or use `ganglion loop start`.", "可以说“自动迭代 优化性能 `npm run bench`”，或运行 `ganglion loop start`。"));
+  return empty(
+    "loops",
+    t("No loop has run yet", "还没有任何迭代"),
+    t(
+      "Say “autoresearch speed up the parser `npm run bench`”, or use `ganglion loop start`.",
+      "可以说“自动迭代 优化性能 `npm run bench`”，或运行 `ganglion loop start`。",
+    ),
+  );
 }

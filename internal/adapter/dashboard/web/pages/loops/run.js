@@ -42,22 +42,54 @@ export function gain({ baseline, best }) {
 export function runView(run, refresh) {
   const { id, wording } = run;
   async function stop() {
-    if (!(await confirmed(t("Stop this run?", "要停止这次迭代吗？"), t("What it has kept stays on its branch. The attempt under way is dropped.", "已保留的改动仍在它的分支上，正在进行的尝试会被丢弃。"), t("Stop", "停止")))) return;
+    const agreed = await confirmed(
+      t("Stop this run?", "要停止这次迭代吗？"),
+      t("What it has kept stays on its branch. The attempt under way is dropped.", "已保留的改动仍在它的分支上，正在进行的尝试会被丢弃。"),
+      t("Stop", "停止"),
+    );
+    if (!agreed) return;
     await act("loop.stop", { id });
     await refresh();
   }
   const live = ["running", "waiting", "interrupted"].includes(run.status);
-  const buttons = h("div", { class: "actions" }, action(t("Download report", "下载报告"), () => download(id)), live && action(t("Stop", "停止"), stop, "danger"));
+  const buttons = h(
+    "div",
+    { class: "actions" },
+    action(t("Download report", "下载报告"), () => download(id)),
+    live && action(t("Stop", "停止"), stop, "danger"),
+  );
   const picture = metricChart(run, 280, (iteration) => openAttempt(run, iteration));
   return [
-    h("div", { class: "heading" }, h("div", { class: "grow" }, h("h2", { class: "large" }, run.goal), meta(stateOf(run), h("span", {}, prose(wording.standing)), run.verify && h("code", {}, run.verify))), buttons),
+    h(
+      "div",
+      { class: "heading" },
+      h(
+        "div",
+        { class: "grow" },
+        h("h2", { class: "large" }, run.goal),
+        meta(stateOf(run), h("span", {}, prose(wording.standing)), run.verify && h("code", {}, run.verify)),
+      ),
+      buttons,
+    ),
     tiles([
       { label: t("Baseline", "基线"), value: figure(run.baseline), note: run.metric },
       { label: t("Best", "最佳"), value: figure(run.best), note: gain(run) },
-      { label: t("Kept", "保留"), value: count(run.successes), note: t(`of ${some(run.iteration, "attempt")}`, `共 ${count(run.iteration)} 次尝试`) },
-      { label: t("Time", "用时"), value: duration(run.seconds * 1000), note: t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`) },
+      {
+        label: t("Kept", "保留"),
+        value: count(run.successes),
+        note: t(`of ${some(run.iteration, "attempt")}`, `共 ${count(run.iteration)} 次尝试`),
+      },
+      {
+        label: t("Time", "用时"),
+        value: duration(run.seconds * 1000),
+        note: t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`),
+      },
     ]),
-    card(wording.judging, picture, wording.remarks.map((remark) => h("p", { class: "muted small" }, prose(remark)))),
+    card(
+      wording.judging,
+      picture,
+      wording.remarks.map((remark) => h("p", { class: "muted small" }, prose(remark))),
+    ),
     run.history.length > 0 && card(t("Attempts", "尝试"), list(run.history.toReversed().map((attempt) => attemptRow(run, attempt)))),
   ];
 }

@@ -13,7 +13,11 @@ import { boosts, levels, tiers, types } from "./words.js";
  * @param {import("../../ui/dom.js").Child} [below] In place of its attributes.
  */
 export function memoryRow(memory, open, below) {
-  return row(memory.id, () => open(memory), h("span", { class: "grow" }, h("span", { class: "clamp" }, textOf(memory)), below ?? [attributes(memory), why(memory)]));
+  return row(
+    memory.id,
+    () => open(memory),
+    h("span", { class: "grow" }, h("span", { class: "clamp" }, textOf(memory)), below ?? [attributes(memory), why(memory)]),
+  );
 }
 
 /**
@@ -24,7 +28,9 @@ export function textOf({ text, withheld, why: reasons }) {
   if (withheld) return h("span", { class: "muted withheld" }, icon("lock"), t("Hidden until you ask", "已隐藏，需手动显示"));
   const words = reasons?.words.map((word) => word.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")) ?? [];
   if (words.length === 0) return text;
-  return text.split(new RegExp(`((?<![a-z](?=[a-z]))(?:${words.join("|")})+)`, "i")).map((piece, i) => (i % 2 ? h("mark", {}, piece) : piece));
+  return text
+    .split(new RegExp(`((?<![a-z](?=[a-z]))(?:${words.join("|")})+)`, "i"))
+    .map((piece, i) => (i % 2 ? h("mark", {}, piece) : piece));
 }
 
 /** @param {Memory} memory */
@@ -47,7 +53,18 @@ export function attributes(memory) {
 /** @param {Memory} memory */
 function why({ why: reasons, score }) {
   if (!reasons) return undefined;
-  const words = reasons.words.map(({ text, memories }) => t(`“${text}” in ${some(memories, "memory", "memories")}`, `“${text}”见于 ${count(memories)} 条`));
+  const words = reasons.words.map(({ text, memories }) =>
+    t(`“${text}” in ${some(memories, "memory", "memories")}`, `“${text}”见于 ${count(memories)} 条`),
+  );
   const meaning = reasons.meaning ? `${t("close in meaning", "语义相近")} ${figure(reasons.meaning, 2)}` : "";
-  return h("span", { class: "why" }, meta(h("b", {}, t("Score ", "得分 "), figure(score, 3)), words, meaning, reasons.boosts.map((boost) => boosts()[boost] ?? boost)));
+  return h(
+    "span",
+    { class: "why" },
+    meta(
+      h("b", {}, t("Score ", "得分 "), figure(score, 3)),
+      words,
+      meaning,
+      reasons.boosts.map((boost) => boosts()[boost] ?? boost),
+    ),
+  );
 }

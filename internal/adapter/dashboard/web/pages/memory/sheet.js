@@ -22,7 +22,13 @@ export function openMemory(memory, changed) {
   const isOurs = memory.tier !== "workspace";
   const changeable = isOurs && memory.status !== "superseded";
   const head = h("div", { class: "stack" });
-  const sheet = openSheet(t("Memory", "记忆"), head, changeable && sharing(), isOurs && [memory.privacy !== "P0" && related(memory, changed), history(memory)], h("p", { class: "muted small" }, memory.file ?? memory.id));
+  const sheet = openSheet(
+    t("Memory", "记忆"),
+    head,
+    changeable && sharing(),
+    isOurs && [memory.privacy !== "P0" && related(memory, changed), history(memory)],
+    h("p", { class: "muted small" }, memory.file ?? memory.id),
+  );
   showText();
 
   /** @param {Memory & import("../../types.js").Leftovers & {note?: string}} result */
@@ -34,8 +40,15 @@ export function openMemory(memory, changed) {
   }
 
   function showText() {
-    const first = memory.withheld ? action(t("Show", "显示"), reveal, "solid") : changeable && action(t("Correct", "更正"), async () => edit());
-    fill(head, h("p", { class: "quote" }, textOf(memory)), attributes(memory), isOurs && h("div", { class: "actions" }, first, action(t("Forget", "遗忘"), forget, "danger")));
+    const first = memory.withheld
+      ? action(t("Show", "显示"), reveal, "solid")
+      : changeable && action(t("Correct", "更正"), async () => edit());
+    fill(
+      head,
+      h("p", { class: "quote" }, textOf(memory)),
+      attributes(memory),
+      isOurs && h("div", { class: "actions" }, first, action(t("Forget", "遗忘"), forget, "danger")),
+    );
   }
 
   function edit() {
@@ -52,7 +65,12 @@ export function openMemory(memory, changed) {
 
   async function forget() {
     const quoted = memory.withheld ? "" : `“${clip(memory.text, 160)}”\n`;
-    if (!(await confirmed(t("Forget this memory?", "要遗忘这条记忆吗？"), quoted + t("It is erased for good. This cannot be undone.", "它将被永久删除，无法撤销。"), t("Forget", "遗忘")))) return undefined;
+    const agreed = await confirmed(
+      t("Forget this memory?", "要遗忘这条记忆吗？"),
+      quoted + t("It is erased for good. This cannot be undone.", "它将被永久删除，无法撤销。"),
+      t("Forget", "遗忘"),
+    );
+    if (!agreed) return undefined;
     const result = await act("memory.forget", { query: memory.id });
     sheet.close();
     changed();
@@ -63,12 +81,17 @@ export function openMemory(memory, changed) {
   function sharing() {
     const title = t("Who sees it", "谁可以看到");
     const reach = h("p", { class: "muted small" }, reaches()[memory.privacy]);
-    const apply = action(t("Apply", "应用"), async () => reopen(await act("memory.share", { id: memory.id, privacy: level.value })) ?? reaches()[level.value], "solid");
+    const apply = action(
+      t("Apply", "应用"),
+      async () => reopen(await act("memory.share", { id: memory.id, privacy: level.value })) ?? reaches()[level.value],
+      "solid",
+    );
     const level = select(title, levels(), memory.privacy, (privacy) => {
       reach.textContent = reaches()[privacy];
       apply.hidden = privacy === memory.privacy;
     });
-    [apply.hidden, level.disabled] = [true, apply.disabled];
+    apply.hidden = true;
+    level.disabled = apply.disabled;
     return part(title, h("div", { class: "actions" }, level, apply), reach);
   }
 }
@@ -84,17 +107,30 @@ function related({ id }, changed) {
       results.length > 0 &&
       part(
         t("Linked memories", "关联的记忆"),
-        list(results.map((other) => memoryRow(other, () => openMemory(other, changed), meta(other.links?.map((link) => badge(linkName(link))))))),
+        list(
+          results.map((other) =>
+            memoryRow(other, () => openMemory(other, changed), meta(other.links?.map((link) => badge(linkName(link))))),
+          ),
+        ),
         h("a", { href: linkTo("memory", { view: "graph", id }) }, t("See them as a graph", "以关系图查看")),
       ),
   ).node;
+}
+
+/** @param {import("../../types.js").History["events"][number]} event */
+function eventRow(event) {
+  return h(
+    "li",
+    {},
+    meta(h("b", {}, changes()[event.action] ?? event.action), when(event.time), event.origin),
+    event.before && h("del", {}, event.before),
+  );
 }
 
 /** @param {Memory} memory */
 function history({ id }) {
   return region(
     () => read("memory.history", { id }),
-    ({ events }) =>
-      part(t("History", "历史"), h("ol", { class: "events" }, events.toReversed().map((event) => h("li", {}, meta(h("b", {}, changes()[event.action] ?? event.action), when(event.time), event.origin), event.before && h("del", {}, event.before))))),
+    ({ events }) => part(t("History", "历史"), h("ol", { class: "events" }, events.toReversed().map(eventRow))),
   ).node;
 }

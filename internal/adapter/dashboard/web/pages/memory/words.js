@@ -7,7 +7,12 @@ import { t, tagName } from "../../text.js";
 export const tiers = () => ({ hot: t("Hot", "热层"), warm: t("Warm", "温层"), cold: t("Cold", "冷层") });
 
 /** @type {Names} */
-export const types = () => ({ semantic: t("Fact", "事实"), episodic: t("Event", "经历"), procedural: t("How-to", "方法"), self: t("About the agent", "自我") });
+export const types = () => ({
+  semantic: t("Fact", "事实"),
+  episodic: t("Event", "经历"),
+  procedural: t("How-to", "方法"),
+  self: t("About the agent", "自我"),
+});
 
 /** @type {Names} */
 export const levels = () => ({
@@ -55,5 +60,9 @@ export const changes = () => ({
 
 /** @param {import("../../types.js").Link} link */
 export function linkName({ kind, via = "" }) {
-  return { supersedes: t("Replaced by this one", "已被这条取代"), superseded_by: t("Replaced this one", "取代了这条"), tag: tagName(via) }[kind] ?? via;
+  return (
+    { supersedes: t("Replaced by this one", "已被这条取代"), superseded_by: t("Replaced this one", "取代了这条"), tag: tagName(via) }[
+      kind
+    ] ?? via
+  );
 }
