@@ -16,14 +16,19 @@ export function registerApprovals(api, shared) {
   api.on("before_tool_call", async ({ toolName, params, toolCallId }, context) => {
     if (toolName === "exec") {
       const command = { line: String(params.command), dir: String(params.workdir ?? "") };
-      const question = /** @type {Question | undefined} */ (await relay(api, shared, "command", shared.callers.ofSession(context), command));
-      return question?.title ? { requireApproval: { title: question.title, description: question.description ?? "", allowedDecisions: ["allow-once", "deny"] } } : undefined;
+      const caller = shared.callers.ofSession(context);
+      const question = /** @type {Question | undefined} */ (await relay(api, shared, "command", caller, command));
+      if (!question?.title) return;
+      return {
+        requireApproval: { title: question.title, description: question.description ?? "", allowedDecisions: ["allow-once", "deny"] },
+      };
     }
     if (!toolName.startsWith("ganglion_")) return;
     // A hook that throws blocks the tool. Without an approval, the host refuses what needs one.
     try {
       const request = { tool: toolName, caller: shared.callers.ofSession(context), arguments: params };
-      const { title, description = "" } = /** @type {Question} */ (await shared.host.request("approval", request, AbortSignal.timeout(deadlineMs)));
+      const question = await shared.host.request("approval", request, AbortSignal.timeout(deadlineMs));
+      const { title, description = "" } = /** @type {Question} */ (question);
       if (!title) return;
       /** @param {string} decision */
       const onResolution = (decision) => {
@@ -44,7 +49,8 @@ export function registerApprovals(api, shared) {
  * @param {unknown} params
  */
 export function takeApproval({ approved }, toolCallId, params) {
-  return approved.get(toolCallId) === JSON.stringify(params) && approved.delete(toolCallId);
+  if (approved.get(toolCallId) !== JSON.stringify(params)) return false;
+  return approved.delete(toolCallId);
 }
 
 /**
@@ -56,7 +62,13 @@ export async function execPolicy(api, { caller: { agent: agentId = "main" } }) {
   const { agents, tools } = liveConfig(api);
   const own = agents?.entries?.[agentId];
   /** @param {Pick<NonNullable<Api["config"]["tools"]>, "profile" | "allow" | "alsoAllow" | "deny" | "exec">} [policy] */
-  const limits = ({ profile, allow, alsoAllow, deny, exec } = {}) => ({ profile, allow, alsoAllow, deny, exec: { mode: exec?.mode, security: exec?.security, ask: exec?.ask, host: exec?.host } });
+  const limits = ({ profile, allow, alsoAllow, deny, exec } = {}) => ({
+    profile,
+    allow,
+    alsoAllow,
+    deny,
+    exec: { mode: exec?.mode, security: exec?.security, ask: exec?.ask, host: exec?.host },
+  });
   const { loadExecApprovals, resolveExecApprovalsFromFile } = await import("openclaw/plugin-sdk/infra-runtime");
   const { security, ask } = resolveExecApprovalsFromFile({ file: loadExecApprovals(), agentId }).agent;
   const entries = { [agentId]: { tools: limits(own?.tools), sandbox: { mode: own?.sandbox?.mode } } };

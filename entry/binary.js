@@ -27,7 +27,9 @@ export async function findBinary(root, stateDir) {
     dropOtherPlatforms(root, stateDir);
     return { file };
   }
-  if (!existsSync(path.join(root, "go.mod"))) throw new Error(`this package has no binary for ${platform}. Run scripts/install from a source checkout on this machine`);
+  if (!existsSync(path.join(root, "go.mod"))) {
+    throw new Error(`this package has no binary for ${platform}. Run scripts/install from a source checkout on this machine`);
+  }
   const file = fileFor(await sourceHash(root));
   return existsSync(file) ? { file } : { file, build: () => place(file, (partial) => compile(root, partial)) };
 }
@@ -46,7 +48,10 @@ async function place(file, make) {
     await make(partial);
     // Windows will not replace a file that is running, which means that another process was first.
     await fs.rename(partial, file).catch((error) => existsSync(file) || Promise.reject(error));
-    await fs.link(file, partial).then(() => fs.rename(partial, command)).catch(() => {});
+    await fs
+      .link(file, partial)
+      .then(() => fs.rename(partial, command))
+      .catch(() => {});
   } finally {
     await fs.rm(partial, { force: true });
   }
@@ -56,7 +61,8 @@ async function place(file, make) {
 /** @param {string} builds */
 async function removeOld(builds) {
   const folders = (await fs.readdir(builds)).map((name) => path.join(builds, name));
-  for (const folder of folders.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs).slice(keptBuilds)) await fs.rm(folder, { recursive: true });
+  const newestFirst = folders.toSorted((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+  for (const folder of newestFirst.slice(keptBuilds)) await fs.rm(folder, { recursive: true });
 }
 
 /** @param {string} root */
@@ -85,6 +91,10 @@ async function compile(root, file) {
     });
   } catch (cause) {
     if (/** @type {NodeJS.ErrnoException} */ (cause).code !== "ENOENT") throw cause;
-    throw new Error("Go is missing. Ganglion was installed from source, and needs Go 1.26 or later on the Gateway's PATH to build itself once. Install Go and restart the Gateway, or install a packed archive", { cause });
+    throw new Error(
+      "Go is missing. Ganglion was installed from source, and needs Go 1.26 or later on the Gateway's PATH to build itself once. " +
+        "Install Go and restart the Gateway, or install a packed archive",
+      { cause },
+    );
   }
 }

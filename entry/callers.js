@@ -1,5 +1,5 @@
 // Works out who is asking. OpenClaw tells that in pieces, at different hooks; what is unknown counts as a stranger in a group.
-import { Arrivals, wordsOf } from "./arrivals.js";
+import { RecentMessages, wordsOf } from "./inbound.js";
 
 /**
  * @typedef {import("./types.js").Caller} Caller
@@ -14,13 +14,13 @@ import { Arrivals, wordsOf } from "./arrivals.js";
  * @property {string} [senderId]
  * @property {string} [chatId]
  * @property {{kind?: string}} [inputProvenance]
- * @typedef {import("./arrivals.js").Arrival} Arrival
+ * @typedef {import("./inbound.js").InboundMessage} InboundMessage
  * @typedef {object} Evidence
  * @property {boolean} [owner]
  * @property {string} [chatType]
  * @property {boolean} [internal]
- * @property {Arrival} [arrival] The run's message, where the channel named the run.
- * @property {import("./arrivals.js").Words} [words]
+ * @property {InboundMessage} [inbound] The run's message, where the channel named the run.
+ * @property {import("./inbound.js").Words} [words]
  * @property {boolean} [heard]
  * @property {boolean} [missed] The host gave no answer on its message.
  * @property {boolean} [private] Its message holds words that must not be kept.
@@ -57,7 +57,7 @@ export class Callers {
   inGateway = false;
   /** @type {Map<string, Evidence>} */
   #byRun = new Map();
-  /** @type {Map<string, Arrivals>} */
+  /** @type {Map<string, RecentMessages>} */
   #bySender = new Map();
   /** The turn that each session is running. @type {Map<string, Origin>} */
   #active = new Map();
@@ -75,13 +75,15 @@ export class Callers {
   /**
    * Records a message that came in through a channel.
    * @param {Origin} origin
-   * @param {Arrival} arrival
+   * @param {InboundMessage} inbound
    */
-  arrived(origin, arrival) {
-    Object.assign(this.run(origin.runId), { owner: arrival.owner, chatType: arrival.chatType, arrival });
+  receive(origin, inbound) {
+    Object.assign(this.run(origin.runId), { owner: inbound.owner, chatType: inbound.chatType, inbound });
     if (origin.channel === ownChannel || !origin.senderId) return;
     const key = senderKey(origin);
-    remember(this.#bySender, key, this.#bySender.get(key) ?? new Arrivals()).add({ ...arrival });
+    const recent = this.#bySender.get(key) ?? new RecentMessages();
+    recent.add({ ...inbound });
+    remember(this.#bySender, key, recent);
   }
 
   /**
@@ -94,18 +96,20 @@ export class Callers {
     if (run.words) return run.words;
     const taken = this.#bySender.get(senderKey(origin))?.take(origin.chatId, prompt);
     if (taken?.chatType) run.chatType ??= taken.chatType;
-    run.words = wordsOf(prompt, run.arrival ?? taken);
+    run.words = wordsOf(prompt, run.inbound ?? taken);
     return run.words;
   }
 
   /** @param {Origin} origin */
   begin({ runId, agentId, sessionKey, workspaceDir, trigger, channel, accountId, senderId, chatId, inputProvenance }) {
-    if (sessionKey) remember(this.#active, sessionKey, { runId, agentId, sessionKey, workspaceDir, trigger, channel, accountId, senderId, chatId, inputProvenance });
+    if (!sessionKey) return;
+    const origin = { runId, agentId, sessionKey, workspaceDir, trigger, channel, accountId, senderId, chatId, inputProvenance };
+    remember(this.#active, sessionKey, origin);
   }
 
   /** @param {Origin} origin */
   end({ sessionKey = "", runId }) {
-    Object.assign(this.run(runId), { words: undefined, arrival: undefined });
+    Object.assign(this.run(runId), { words: undefined, inbound: undefined });
     if (this.#active.get(sessionKey)?.runId === runId) this.#active.delete(sessionKey);
   }
 
@@ -118,8 +122,15 @@ export class Callers {
   ofTurn(origin, given) {
     const { sessionKey = "", channel, senderId } = origin;
     const evidence = { ...this.#bySender.get(senderKey(origin))?.about(origin.chatId), ...this.run(origin.runId), ...given };
-    const where = { agent: origin.agentId, session: sessionKey, run: origin.runId, workspace: origin.workspaceDir, incognito: incognitoSession.test(sessionKey) };
-    const fromPerson = origin.trigger === "user" && !evidence.internal && (origin.inputProvenance?.kind ?? "external_user") === "external_user";
+    const where = {
+      agent: origin.agentId,
+      session: sessionKey,
+      run: origin.runId,
+      workspace: origin.workspaceDir,
+      incognito: incognitoSession.test(sessionKey),
+    };
+    const fromPerson =
+      origin.trigger === "user" && !evidence.internal && (origin.inputProvenance?.kind ?? "external_user") === "external_user";
     // Not the owner: a job's or a subagent's answer may be delivered anywhere.
     if (!fromPerson || backgroundSession.test(sessionKey)) return { ...where, audience: "background", owner: false };
     // `openclaw agent` has no sender, and takes on the channel that its session last used.
@@ -159,7 +170,16 @@ export class Callers {
     const origin =
       turn && turn.senderId === senderId
         ? turn
-        : { agentId, sessionKey, workspaceDir, senderId, trigger: "user", channel: context.messageChannel, accountId: context.agentAccountId, chatId: context.nativeChannelId };
+        : {
+            agentId,
+            sessionKey,
+            workspaceDir,
+            senderId,
+            trigger: "user",
+            channel: context.messageChannel,
+            accountId: context.agentAccountId,
+            chatId: context.nativeChannelId,
+          };
     return this.ofTurn(origin, { owner: context.senderIsOwner === true });
   }
 }

@@ -19,7 +19,11 @@ export function startClock(api, shared) {
     for (const agent of listed.length > 0 ? listed : ["main"]) {
       if (stopped) return;
       const caller = { agent, owner: true, audience: "background", workspace: api.runtime.agent.resolveAgentWorkspaceDir(config, agent) };
-      await shared.host.request("call", { op: "event.tick", caller, input: {} }).catch((error) => stopped || api.logger.warn(`ganglion: tick was skipped: ${messageOf(error)}`));
+      try {
+        await shared.host.request("call", { op: "event.tick", caller, input: {} });
+      } catch (error) {
+        if (!stopped) api.logger.warn(`ganglion: tick was skipped: ${messageOf(error)}`);
+      }
     }
     if (!stopped) timer = setTimeout(tick, everyMs).unref();
   }

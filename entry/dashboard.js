@@ -52,9 +52,10 @@ export function registerDashboard(api, shared) {
     const config = liveConfig(api);
     const listed = Object.keys(config.agents?.entries ?? {});
     const agents = listed.length > 0 ? listed : ["main"];
+    shared.dashboardToken ??= randomBytes(16).toString("hex");
     const params = {
       route,
-      token: (shared.dashboardToken ??= randomBytes(16).toString("hex")),
+      token: shared.dashboardToken,
       method: request.method,
       url: request.url,
       headers: Object.fromEntries(relayedHeaders.map((name) => [name, request.headers[name]])),
@@ -73,7 +74,8 @@ export function registerDashboard(api, shared) {
 async function isOwner({ method, headers }) {
   const { getPluginRuntimeGatewayRequestScope } = await import("openclaw/plugin-sdk/plugin-runtime");
   const scopes = getPluginRuntimeGatewayRequestScope()?.client?.connect.scopes ?? [];
-  return scopes.includes(ownerScope) || (method === "GET" && !headers.authorization && Boolean(headers.cookie) && scopes.join() === "operator.read");
+  const hasTabGrant = method === "GET" && !headers.authorization && Boolean(headers.cookie) && scopes.join() === "operator.read";
+  return scopes.includes(ownerScope) || hasTabGrant;
 }
 
 /** @param {Request} request */
@@ -82,7 +84,8 @@ async function bodyOf(request) {
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     chunks.push(chunk);
-    if ((size += chunk.length) > maxRelayedBytes) break;
+    size += chunk.length;
+    if (size > maxRelayedBytes) break;
   }
   request.resume();
   return Buffer.concat(chunks);
@@ -96,5 +99,9 @@ async function bodyOf(request) {
  * @returns {Answer}
  */
 function failure(status, code, message, hint) {
-  return { status, headers: { "Content-Type": ["application/json"] }, body: Buffer.from(JSON.stringify({ error: { code, message, hint } })).toString("base64") };
+  return {
+    status,
+    headers: { "Content-Type": ["application/json"] },
+    body: Buffer.from(JSON.stringify({ error: { code, message, hint } })).toString("base64"),
+  };
 }

@@ -5,10 +5,11 @@ import os from "node:os";
 import path from "node:path";
 import { describe, it } from "node:test";
 import { brotliCompressSync } from "node:zlib";
-import { arrivalOf, wordsOf } from "./arrivals.js";
+import { answerIn } from "./answers.js";
 import { findBinary } from "./binary.js";
 import { Callers } from "./callers.js";
 import { Host } from "./host.js";
+import { inboundMessageOf, wordsOf } from "./inbound.js";
 import { stateDirOf } from "./launch.js";
 import { platform } from "./unpack.js";
 
@@ -27,8 +28,8 @@ describe("who is asking", () => {
 
   it("keeps apart two people who share a session", () => {
     const callers = inGateway();
-    callers.arrived({ ...dm, runId: undefined }, { owner: true, chatType: "direct" });
-    callers.arrived({ ...dm, runId: undefined, senderId: "222" }, { owner: false, chatType: "direct" });
+    callers.receive({ ...dm, runId: undefined }, { owner: true, chatType: "direct" });
+    callers.receive({ ...dm, runId: undefined, senderId: "222" }, { owner: false, chatType: "direct" });
     assert.deepEqual(brief(callers.ofTurn(dm)), [true, "direct"]);
     callers.begin({ ...dm, runId: "r2", senderId: "222" });
     assert.deepEqual(brief(callers.ofSession({ sessionKey: main.sessionKey })), [false, "direct"]);
@@ -38,23 +39,42 @@ describe("who is asking", () => {
   it("matches a turn to its message by chat and words, where the channel names no run", () => {
     const callers = inGateway();
     const unnamed = { ...dm, runId: undefined };
-    callers.arrived(unnamed, { owner: true, chatType: "group", chats: ["chat:team"], prompt: "[id: 1]\nJo: where?", typed: "where?", quoted: "theirs" });
-    callers.arrived(unnamed, { owner: true, chatType: "direct", chats: ["user:111"], prompt: "[id: 1]\nJo: where?", typed: "where?" });
+    callers.receive(unnamed, {
+      owner: true,
+      chatType: "group",
+      chats: ["chat:team"],
+      prompt: "[id: 1]\nJo: where?",
+      typed: "where?",
+      quoted: "theirs",
+    });
+    callers.receive(unnamed, { owner: true, chatType: "direct", chats: ["user:111"], prompt: "[id: 1]\nJo: where?", typed: "where?" });
     const turns = ["team", "111", "named otherwise"].map((chatId) => ({ ...dm, runId: chatId, chatId }));
-    assert.deepEqual(turns.map((turn) => callers.ofTurn(turn).audience), ["group", "direct", "group"]);
-    assert.deepEqual(turns.slice(0, 2).map((turn) => callers.open(turn, "[id: 1]\nJo: where?")).map(({ text, quoted }) => [text, quoted]), [["where?", "theirs"], ["where?", undefined]]);
+    assert.deepEqual(
+      turns.map((turn) => callers.ofTurn(turn).audience),
+      ["group", "direct", "group"],
+    );
+    assert.deepEqual(
+      turns
+        .slice(0, 2)
+        .map((turn) => callers.open(turn, "[id: 1]\nJo: where?"))
+        .map(({ text, quoted }) => [text, quoted]),
+      [
+        ["where?", "theirs"],
+        ["where?", undefined],
+      ],
+    );
   });
 
   it("does not take a message that had no turn of its own for a part of a later one", () => {
     const callers = inGateway();
-    callers.arrived({ ...dm, runId: undefined }, { owner: true, chatType: "direct", prompt: "1", typed: "1" });
+    callers.receive({ ...dm, runId: undefined }, { owner: true, chatType: "direct", prompt: "1", typed: "1" });
     for (const prompt of ["[media attached: img1.png]", '[Replying to: "1"]\n\nno', "Queued #1\nhello"]) {
       assert.equal(callers.open({ ...dm, runId: prompt }, prompt).text, prompt);
     }
   });
 
   it("takes a message's words from the channel's own fields", () => {
-    const words = (message, prompt) => wordsOf(prompt, arrivalOf(message, true));
+    const words = (message, prompt) => wordsOf(prompt, inboundMessageOf(message, true));
     assert.equal(words({ agentText: "Jo: @My Bot hi", rawText: "@My Bot hi", BotUsername: "My Bot" }, "Jo: @My Bot hi").text, "hi");
     assert.equal(words({ rawText: "hi", ForwardedFrom: "Ana" }, "hi").forwarded, true);
     assert.equal(words({ rawText: "[Audio]", media: [{}] }, "[Audio]\nTranscript:\nhi").text, "[Audio]\nTranscript:\nhi");
@@ -63,7 +83,7 @@ describe("who is asking", () => {
   it("does not take one web client's rights for the next's", () => {
     const callers = inGateway();
     const web = { ...main, channel: "webchat", senderId: "cli" };
-    callers.arrived(web, { owner: true, chatType: "direct" });
+    callers.receive(web, { owner: true, chatType: "direct" });
     assert.equal(callers.ofTurn(web).owner, true);
     assert.equal(callers.ofTurn({ ...web, runId: "r2" }).owner, undefined);
   });
@@ -92,6 +112,33 @@ describe("who is asking", () => {
     assert.deepEqual(brief(callers.ofSession(main)), [true, "direct"]);
     callers.end(main);
     assert.deepEqual(brief(callers.ofSession(main)), [false, "group"]);
+  });
+});
+
+describe("the model's answer", () => {
+  const user = (content) => ({ role: "user", content });
+  const assistant = (content) => ({ role: "assistant", content });
+  const text = (words) => ({ type: "text", text: words });
+
+  it("is what it said since the person's last message", () => {
+    const transcript = [user("one?"), assistant("old"), user("two?"), assistant(" first"), assistant([text("second"), text("third\n")])];
+    assert.equal(answerIn(transcript), "first\nsecond\nthird");
+  });
+
+  it("leaves out reasoning, tool calls and their results", () => {
+    const working = assistant([{ type: "thinking", text: "hmm" }, text("Looking."), { type: "toolCall", name: "read" }]);
+    const result = { role: "toolResult", content: [text("the file")] };
+    assert.equal(answerIn([user("well?"), working, result, assistant([text("Found it.")])]), "Looking.\nFound it.");
+  });
+
+  it("is empty when the model has said nothing since", () => {
+    assert.equal(answerIn([]), "");
+    assert.equal(answerIn([assistant("old"), user("well?")]), "");
+    assert.equal(answerIn([user("well?"), { role: "assistant" }, assistant([{ type: "text" }]), {}]), "");
+  });
+
+  it("is all that it said when no message of the person's is left", () => {
+    assert.equal(answerIn([{ role: "system", content: "rules" }, assistant("hello")]), "hello");
   });
 });
 
@@ -128,7 +175,10 @@ describe("a packed release", () => {
     t.after(() => fs.rmSync(stateDir, { recursive: true }));
     const root = path.join(stateDir, "extensions/ganglion");
     fs.mkdirSync(path.join(root, "bin"), { recursive: true });
-    fs.writeFileSync(path.join(root, "release.json"), JSON.stringify({ binaries: { [platform]: createHash("sha256").update(program).digest("hex"), "plan9-mips": "0" } }));
+    fs.writeFileSync(
+      path.join(root, "release.json"),
+      JSON.stringify({ binaries: { [platform]: createHash("sha256").update(program).digest("hex"), "plan9-mips": "0" } }),
+    );
     for (const name of [platform, "plan9-mips"]) fs.writeFileSync(path.join(root, "bin", `${name}.br`), packed);
     return { root, stateDir };
   }
@@ -151,7 +201,15 @@ describe("a packed release", () => {
   });
 
   it("goes to the state folder that OpenClaw uses", () => {
-    const places = [{}, { OPENCLAW_PROFILE: "work" }, { OPENCLAW_HOME: "~/other" }, { OPENCLAW_STATE_DIR: "~/state", OPENCLAW_PROFILE: "work" }];
-    assert.deepEqual(places.map((env) => stateDirOf({ HOME: "/h", ...env })), ["/h/.openclaw", "/h/.openclaw-work", "/h/other/.openclaw", "/h/state"].map((place) => path.resolve(place)));
+    const places = [
+      {},
+      { OPENCLAW_PROFILE: "work" },
+      { OPENCLAW_HOME: "~/other" },
+      { OPENCLAW_STATE_DIR: "~/state", OPENCLAW_PROFILE: "work" },
+    ];
+    assert.deepEqual(
+      places.map((env) => stateDirOf({ HOME: "/h", ...env })),
+      ["/h/.openclaw", "/h/.openclaw-work", "/h/other/.openclaw", "/h/state"].map((place) => path.resolve(place)),
+    );
   });
 });

@@ -1,6 +1,6 @@
 // Relays OpenClaw's hooks to the host. Every relay has a deadline, and falls back to doing nothing.
 import { answerIn } from "./answers.js";
-import { arrivalOf } from "./arrivals.js";
+import { inboundMessageOf } from "./inbound.js";
 import { messageOf } from "./rpc.js";
 
 /**
@@ -14,7 +14,10 @@ import { messageOf } from "./rpc.js";
 /** Under the 15 seconds after which OpenClaw gives up on a hook, and for some hooks on the turn. */
 export const deadlineMs = 12_000;
 
-const missedNotice = "The Ganglion plugin gave no answer on this message. If it asks to remember or forget something, or to start or stop work, say that this may not have been done, and do not say that it was.";
+const missedNotice =
+  "The Ganglion plugin gave no answer on this message. " +
+  "If it asks to remember or forget something, or to start or stop work, " +
+  "say that this may not have been done, and do not say that it was.";
 
 /**
  * @param {Api} api
@@ -59,7 +62,7 @@ function watchSenders(api, { callers }) {
   api.on("reply_dispatch", async ({ ctx: message, runId, sessionKey }, { cfg }) => {
     const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
     const owner = resolveCommandAuthorization({ ctx: message, cfg, commandAuthorized: message.CommandAuthorized }).senderIsOwner;
-    callers.arrived({ runId, sessionKey, channel: message.Provider, senderId: message.SenderId }, arrivalOf(message, owner));
+    callers.receive({ runId, sessionKey, channel: message.Provider, senderId: message.SenderId }, inboundMessageOf(message, owner));
   });
   // The only word on a turn that came through no channel, as from `openclaw agent`.
   api.on("before_message_write", (event) => {
@@ -102,7 +105,9 @@ function relayTurns(api, shared) {
     const attachment = /** @type {{context: string} | undefined} */ (await relay(api, shared, "prompt", caller, words));
     if (shared.host.failure && caller.owner && caller.audience === "direct" && !warned) {
       warned = true;
-      return { prependContext: `Tell the user that the Ganglion plugin is not running, so it saves and recalls nothing: ${shared.host.failure}.` };
+      return {
+        prependContext: `Tell the user that the Ganglion plugin is not running, so it saves and recalls nothing: ${shared.host.failure}.`,
+      };
     }
     const added = [callers.run(context.runId).missed && missedNotice, attachment?.context].filter(Boolean).join("\n");
     return added ? { prependContext: added } : undefined;
@@ -136,7 +141,7 @@ function relayTurns(api, shared) {
 
   /**
    * @param {import("./callers.js").Origin} context
-   * @param {import("./arrivals.js").Words & {late?: boolean}} turn
+   * @param {import("./inbound.js").Words & {late?: boolean}} turn
    */
   async function hear(context, turn) {
     const run = callers.run(context.runId);

@@ -88,7 +88,9 @@ export class Host {
         logger.info("ganglion: building from source; turns go on without it meanwhile");
         this.#building = build()
           .then(() => logger.info(`ganglion: built ${file}`), fail)
-          .then(() => (this.#building = undefined));
+          .then(() => {
+            this.#building = undefined;
+          });
       }
       return file;
     }, fail);
@@ -100,10 +102,14 @@ export class Host {
     const { stateDir, start, serve, logger } = this.#options;
     this.#crashes = this.#crashes.filter((at) => Date.now() - at < crashWindowMs);
     if (this.#crashes.length >= crashBudget) throw new Error(`the host crashed ${crashBudget} times, and rests for up to ten minutes`);
-    const child = spawn(file, ["bridge"], { env: { ...withoutMarks(process.env), OPENCLAW_STATE_DIR: stateDir, GANGLION_OPENCLAW_MAIN: process.argv[1] }, windowsHide: true });
+    const env = { ...withoutMarks(process.env), OPENCLAW_STATE_DIR: stateDir, GANGLION_OPENCLAW_MAIN: process.argv[1] };
+    const child = spawn(file, ["bridge"], { env, windowsHide: true });
     // An idle host must not keep `openclaw agent --local` from ending. It ends when its input does.
     for (const handle of [child, child.stdin, child.stdout, child.stderr]) /** @type {{unref(): void}} */ (handle).unref();
-    createInterface({ input: child.stderr }).on("line", (line) => logger[/^level=(DEBUG|INFO) /.test(line) ? "info" : "warn"](`ganglion: ${line}`));
+    createInterface({ input: child.stderr }).on("line", (line) => {
+      const level = /^level=(DEBUG|INFO) /.test(line) ? "info" : "warn";
+      logger[level](`ganglion: ${line}`);
+    });
     const running = { child, peer: new Peer(child.stdout, child.stdin, serve) };
     const started = watched(running, "start", { ...start, resident: this.resident }).then(() => running);
     /** @param {string} how */
@@ -145,10 +151,15 @@ function outsideAnyScope(work) {
 async function watched({ child, peer }, method, params, signal) {
   const watchdog = setInterval(() => {
     let answered = false;
-    const note = () => (answered = true);
+    const note = () => {
+      answered = true;
+    };
+    const killIfSilent = () => {
+      if (!answered) child.kill("SIGKILL");
+    };
     peer.request("ping", {}).then(note, note);
     // setImmediate lets an answer in first, if it was Node that stood still.
-    setTimeout(() => setImmediate(() => answered || child.kill("SIGKILL")), pingTimeoutMs).unref();
+    setTimeout(() => setImmediate(killIfSilent), pingTimeoutMs).unref();
   }, pingAfterMs);
   try {
     return await peer.request(method, params, signal);

@@ -17,7 +17,8 @@ export function stateDirOf(env) {
   const expand = (/** @type {string} */ place, /** @type {string} */ home) => path.resolve(place.replace(/^~(?=$|[/\\])/, () => home));
   const profile = setting("OPENCLAW_PROFILE") ?? "default";
   const usual = profile.toLowerCase() === "default" ? "~/.openclaw" : `~/.openclaw-${profile}`;
-  return expand(setting("OPENCLAW_STATE_DIR") ?? usual, expand(setting("OPENCLAW_HOME") ?? "~", setting("HOME") ?? os.homedir()));
+  const home = expand(setting("OPENCLAW_HOME") ?? "~", setting("HOME") ?? os.homedir());
+  return expand(setting("OPENCLAW_STATE_DIR") ?? usual, home);
 }
 
 /**
@@ -34,11 +35,17 @@ export async function launch(root, stateDir, args, env = process.env) {
     const child = spawn(file, args, { stdio: "inherit", env: { ...env, GANGLION_PACKAGE: root } });
     process.on("SIGTERM", () => child.kill("SIGTERM"));
     // A terminal interrupts the child too, and a second interrupt would end it before it has tidied up.
-    process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+    process.on("SIGINT", () => {
+      if (!process.stdin.isTTY) child.kill("SIGINT");
+    });
     const [code] = await once(child, "exit");
     return code ?? 1;
   } catch (cause) {
-    const error = { code: "unavailable", message: messageOf(cause), hint: "Install Ganglion again, and check that OpenClaw's state folder can be written." };
+    const error = {
+      code: "unavailable",
+      message: messageOf(cause),
+      hint: "Install Ganglion again, and check that OpenClaw's state folder can be written.",
+    };
     if (args.includes("--json")) console.log(JSON.stringify({ error }));
     else console.error(`ganglion: ${error.message}\n${error.hint}`);
     return 1;
@@ -51,9 +58,16 @@ export function registerCli(api) {
   const [command] = JSON.parse(readFileSync(new URL("../openclaw.plugin.json", import.meta.url), "utf8")).cliCommands;
   api.registerCli(
     ({ program }) => {
-      program.command(command.name).description(command.description).helpOption(false).allowUnknownOption().argument("[words...]").action(async (/** @type {string[]} */ words) => {
-        process.exitCode = await launch(api.rootDir ?? path.dirname(import.meta.dirname), stateDirOf(process.env), words, asLaunched(process.env));
-      });
+      program
+        .command(command.name)
+        .description(command.description)
+        .helpOption(false)
+        .allowUnknownOption()
+        .argument("[words...]")
+        .action(async (/** @type {string[]} */ words) => {
+          const root = api.rootDir ?? path.dirname(import.meta.dirname);
+          process.exitCode = await launch(root, stateDirOf(process.env), words, asLaunched(process.env));
+        });
     },
     { descriptors: [command] },
   );

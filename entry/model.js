@@ -60,7 +60,10 @@ export async function runAgent(api, { caller, input }, abortSignal) {
     onAgentToolResult({ toolName, result, isError }) {
       if (lookUps.includes(toolName)) return;
       toolCalls++;
-      if (!isError) for (const [url] of (JSON.stringify(result) ?? "").matchAll(webAddress)) if (sources.size < maxSources) sources.add(url);
+      if (isError) return;
+      for (const [url] of (JSON.stringify(result) ?? "").matchAll(webAddress)) {
+        if (sources.size < maxSources) sources.add(url);
+      }
     },
     prompt: input.prompt,
     timeoutMs: agentTimeoutMs,

@@ -14,13 +14,19 @@ import { liveConfig } from "./config.js";
  * @returns {Address | undefined}
  */
 function ownerAddress(config, { channel, account, sender, chat }) {
-  const channels = Object.entries(config.channels ?? {}).filter(([name, section]) => name !== "defaults" && section?.enabled !== false).map(([name]) => name);
+  const channels = Object.entries(config.channels ?? {})
+    .filter(([name, section]) => name !== "defaults" && section?.enabled !== false)
+    .map(([name]) => name);
   /** Discord and Slack read a bare id as a channel's. @type {(name: string, id: string) => string} */
   const direct = (name, id) => (["discord", "slack"].includes(name) && !id.includes(":") ? `user:${id}` : id);
-  if (channel && sender && channels.includes(channel)) return { channel, to: chat && chat !== sender ? chat : direct(channel, sender), accountId: account };
+  if (channel && sender && channels.includes(channel)) {
+    return { channel, to: chat && chat !== sender ? chat : direct(channel, sender), accountId: account };
+  }
   for (const entry of (config.commands?.ownerAllowFrom ?? []).map(String)) {
     const [prefix, ...rest] = entry.split(":");
-    const [name, id] = rest.length > 0 ? [prefix.toLowerCase(), rest.join(":")] : [channels.length === 1 ? channels[0] : "", entry];
+    const onlyChannel = channels.length === 1 ? channels[0] : "";
+    const name = rest.length > 0 ? prefix.toLowerCase() : onlyChannel;
+    const id = rest.length > 0 ? rest.join(":") : entry;
     if (channels.includes(name) && id !== "*") return { channel: name, to: direct(name, id) };
   }
   return undefined;

@@ -22,7 +22,11 @@ export function registerPolls(api, shared) {
     const earlier = polls.get(agentId);
     clearInterval(earlier?.timer);
     /** @type {Watch} */
-    const watch = { sessions: earlier?.sessions ?? [`agent:${agentId}:main`], sawEvents: false, endsAt: action === "started" ? Date.now() + longestWatchMs : 0 };
+    const watch = {
+      sessions: earlier?.sessions ?? [`agent:${agentId}:main`],
+      sawEvents: false,
+      endsAt: action === "started" ? Date.now() + longestWatchMs : 0,
+    };
     polls.set(agentId, watch);
     if (action === "finished") return;
     const look = () => {
@@ -42,7 +46,8 @@ export function registerPolls(api, shared) {
     const quiet = watch && !watch.sawEvents && Date.now() < watch.endsAt && sessions.every((session) => watch.sessions.includes(session));
     clearInterval(watch?.timer);
     polls.set(agentId, { sessions, sawEvents: false, endsAt: 0 });
-    const verdict = /** @type {{handled: boolean} | undefined} */ (await relay(api, shared, "poll", shared.callers.ofTurn(context), { text, has_events: !quiet }));
+    const caller = shared.callers.ofTurn(context);
+    const verdict = /** @type {{handled: boolean} | undefined} */ (await relay(api, shared, "poll", caller, { text, has_events: !quiet }));
     return verdict?.handled ? { handled: true } : undefined;
   });
 }

@@ -48,7 +48,8 @@ export class Peer {
   async request(method, params, signal) {
     if (this.#closed) throw this.#closed;
     signal?.throwIfAborted();
-    const id = ++this.#lastId;
+    this.#lastId++;
+    const id = this.#lastId;
     const answer = Promise.withResolvers();
     const cancel = () => {
       this.#send({ method: "cancel", params: { id } });

@@ -46,7 +46,9 @@ export function attach(api) {
   if (shared?.hostKey !== hostKey) {
     void shared?.host.stop();
     const host = new Host({ root, start, serve, stateDir: api.runtime.state.resolveStateDir(), logger: api.logger });
-    shared = globals[slot] = Object.assign(shared ?? { callers: new Callers(), copies: new Set(), approved: new Map(), polls: new Map() }, { host, hostKey });
+    const lasting = shared ?? { callers: new Callers(), copies: new Set(), approved: new Map(), polls: new Map() };
+    shared = Object.assign(lasting, { host, hostKey });
+    globals[slot] = shared;
     host.resident = shared.callers.inGateway;
   }
   follow(api, shared);
@@ -81,7 +83,8 @@ function follow(api, shared) {
     start(context) {
       shared.service = api;
       markGateway(process.env);
-      shared.callers.inGateway = shared.host.resident = true;
+      shared.callers.inGateway = true;
+      shared.host.resident = true;
       shared.host.prepare().catch((error) => context.serviceHealth?.reportFailure(error));
       preparePolls(shared).catch((error) => api.logger.warn(`ganglion: idle polls will go to the model: ${error}`));
       stopClock = startClock(api, shared);

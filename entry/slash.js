@@ -24,7 +24,9 @@ export function registerSlashCommands(api, shared) {
       acceptsArgs: true,
       requireAuth: false, // Each operation decides what a stranger may have.
       async handler(context) {
-        const verdict = /** @type {{reply: string} | undefined} */ (await relay(api, shared, "message", await callerOf(context), { text: `/${name} ${context.args ?? ""}` }));
+        const caller = await callerOf(context);
+        const text = `/${name} ${context.args ?? ""}`;
+        const verdict = /** @type {{reply: string} | undefined} */ (await relay(api, shared, "message", caller, { text }));
         return { text: verdict?.reply || `${plugin} did not answer. See \`ganglion doctor\`.` };
       },
     });
@@ -37,6 +39,9 @@ export function registerSlashCommands(api, shared) {
     const ctx = { Provider: channel, Surface: channel, SenderId: senderId, AccountId: accountId, From: from, To: to, ChatType: chatType };
     const owner = resolveCommandAuthorization({ ctx, cfg, commandAuthorized: isAuthorizedSender }).senderIsOwner;
     const workspaceDir = api.runtime.agent.resolveAgentWorkspaceDir(cfg, agentId);
-    return shared.callers.ofTurn({ trigger: "user", agentId, sessionKey, workspaceDir, channel, accountId, senderId, chatId: to?.replace(`${channel}:`, "") }, { owner, chatType });
+    return shared.callers.ofTurn(
+      { trigger: "user", agentId, sessionKey, workspaceDir, channel, accountId, senderId, chatId: to?.replace(`${channel}:`, "") },
+      { owner, chatType },
+    );
   }
 }

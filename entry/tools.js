@@ -22,7 +22,8 @@ export function registerTools(api, shared) {
   const config = /** @type {Record<string, {enabled?: boolean} | undefined>} */ (api.pluginConfig ?? {});
   const outside = Object.values(/** @type {Record<string, {enabled?: boolean}>} */ (api.pluginConfig?.external ?? {}));
   for (const { plugin, name, description, parameters } of definitions) {
-    if (!(plugin ? [config[plugin]] : outside).some((section) => section?.enabled !== false)) continue;
+    const sections = plugin ? [config[plugin]] : outside;
+    if (!sections.some((section) => section?.enabled !== false)) continue;
     api.registerTool(
       (context) => ({
         name,
@@ -63,7 +64,9 @@ export function registerMemorySearch(api, shared) {
     async get(params) {
       if (!params.lookup.startsWith(prefix)) return null;
       const [passage] = await find(params, { id: params.lookup.slice(prefix.length) });
-      return passage ? { corpus, id: passage.id, path: params.lookup, content: passage.text, fromLine: 1, lineCount: passage.text.split("\n").length } : null;
+      return passage
+        ? { corpus, id: passage.id, path: params.lookup, content: passage.text, fromLine: 1, lineCount: passage.text.split("\n").length }
+        : null;
     },
   });
 }

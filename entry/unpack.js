@@ -28,7 +28,9 @@ export function releaseIn(root) {
 export async function unpack(root, checksum, file) {
   const packed = path.join(root, "bin", `${platform}.br`);
   const program = await promisify(brotliDecompress)(await fs.readFile(packed), { maxOutputLength }).catch(() => "");
-  if (createHash("sha256").update(program).digest("hex") !== checksum) throw new Error(`${packed} does not match its checksum, so it was not run`);
+  if (createHash("sha256").update(program).digest("hex") !== checksum) {
+    throw new Error(`${packed} does not match its checksum, so it was not run`);
+  }
   await fs.writeFile(file, program, { mode: 0o700, flush: true });
 }
 

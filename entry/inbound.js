@@ -1,7 +1,8 @@
-// What a channel says of a message, and how a turn finds its own. Feishu and WeCom name no run, and one person's messages can overlap.
+// Inbound chat messages: what a channel says of each, and how a turn finds its own.
+// Feishu and WeCom name no run, and one person's messages can overlap.
 
 /**
- * @typedef {object} Arrival
+ * @typedef {object} InboundMessage
  * @property {boolean} owner
  * @property {string} chatType
  * @property {string[]} [chats] The names that its chat goes by.
@@ -10,7 +11,7 @@
  * @property {string} [quoted]
  * @property {boolean} [forwarded]
  * @property {string} [botName]
- * @typedef {{text: string, quoted?: string, forwarded?: boolean}} Words Go's host.Turn.
+ * @typedef {{text: string, quoted?: string, forwarded?: boolean}} Words Go's turn.Turn.
  */
 
 const keptForEachSender = 20;
@@ -19,9 +20,9 @@ const longestText = 50_000;
 /**
  * @param {import("openclaw/plugin-sdk/reply-runtime").MsgContext} message
  * @param {boolean} owner
- * @returns {Arrival}
+ * @returns {InboundMessage}
  */
-export function arrivalOf(message, owner) {
+export function inboundMessageOf(message, owner) {
   // A transcript or a description is made later, and only the prompt has it.
   const hasMedia = Boolean(message.media?.length || message.Transcript);
   return {
@@ -39,35 +40,35 @@ export function arrivalOf(message, owner) {
 /**
  * Parts a turn's prompt into the sender's words and what came with them.
  * @param {string} prompt
- * @param {Partial<Arrival>} [arrival]
+ * @param {Partial<InboundMessage>} [inbound]
  * @returns {Words}
  */
-export function wordsOf(prompt, arrival = {}) {
-  const { typed, quoted, forwarded, botName } = arrival;
+export function wordsOf(prompt, inbound = {}) {
+  const { typed, quoted, forwarded, botName } = inbound;
   // A comment that was sent with a forward stands before the mark, where the host finds it.
   if (forwarded && prompt.includes("[Forwarded from")) return { text: prompt, quoted };
   // OpenClaw may have joined several messages, or added a transcript, and then the host opens the prompt.
-  const text = typed && gave(arrival, prompt) ? typed : prompt;
+  const text = typed && isSourceOf(inbound, prompt) ? typed : prompt;
   const mention = `@${botName} `;
   return { text: botName && text.startsWith(mention) ? text.slice(mention.length) : text, quoted, forwarded };
 }
 
 /**
- * @param {Partial<Arrival>} arrival
+ * @param {Partial<InboundMessage>} inbound
  * @param {string} prompt
  */
-function gave(arrival, prompt) {
-  return arrival.prompt === prompt.trim().slice(0, longestText);
+function isSourceOf(inbound, prompt) {
+  return inbound.prompt === prompt.trim().slice(0, longestText);
 }
 
 /** One sender's latest messages in one session. */
-export class Arrivals {
-  /** @type {Arrival[]} */
+export class RecentMessages {
+  /** @type {InboundMessage[]} */
   #latest = [];
 
-  /** @param {Arrival} arrival */
-  add(arrival) {
-    this.#latest = [...this.#latest.slice(1 - keptForEachSender), arrival];
+  /** @param {InboundMessage} inbound */
+  add(inbound) {
+    this.#latest = [...this.#latest.slice(1 - keptForEachSender), inbound];
   }
 
   /**
@@ -82,10 +83,10 @@ export class Arrivals {
    * Gives the message that a prompt was made from, and forgets its words.
    * @param {string | undefined} chatId
    * @param {string} prompt
-   * @returns {Partial<Arrival>}
+   * @returns {Partial<InboundMessage>}
    */
   take(chatId, prompt) {
-    const fitting = this.#inChat(chatId).filter((arrival) => gave(arrival, prompt));
+    const fitting = this.#inChat(chatId).filter((inbound) => isSourceOf(inbound, prompt));
     const found = fitting.at(-1);
     if (!found) return {};
     const taken = { ...found, ...certainOf(fitting) };
@@ -100,7 +101,7 @@ export class Arrivals {
   }
 }
 
-/** @param {Arrival[]} candidates */
+/** @param {InboundMessage[]} candidates */
 function certainOf(candidates) {
   const last = candidates.at(-1);
   if (!last) return {};
