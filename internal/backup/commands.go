@@ -18,8 +18,13 @@ import (
 // The commands.
 var (
 	BackupOp = sdk.Op[backupInput, backupReport]{
-		Name: "backup", Summary: "Put every store of every agent into one file", Surfaces: sdk.CLI, Arg: "file", OwnerOnly: true, Timeout: sdk.NoTimeout,
-		Examples: []string{"backup ~/ganglion.tar.gz", "backup ~/ganglion.tar.gz --with-key"},
+		Name:      "backup",
+		Summary:   "Put every store of every agent into one file",
+		Surfaces:  sdk.CLI,
+		Arg:       "file",
+		OwnerOnly: true,
+		Timeout:   sdk.NoTimeout,
+		Examples:  []string{"backup ~/ganglion.tar.gz", "backup ~/ganglion.tar.gz --with-key"},
 	}
 	RestoreOp = sdk.Op[restoreInput, restoreReport]{
 		Name: "restore", Summary: "Bring back the stores in a backup", Surfaces: sdk.CLI, Arg: "file", OwnerOnly: true, Timeout: sdk.NoTimeout,
@@ -54,7 +59,8 @@ func (r backupReport) Render(language lang.Code) string {
 func renderStores(title lang.Text, stores []Store, notes []string, language lang.Code) string {
 	lines := []lang.Text{title}
 	for _, s := range stores {
-		lines = append(lines, lang.T("  %s: files %d, %d KB", "  %s：%d 个文件，%d KB", strings.TrimPrefix(s.Agent+"/"+s.Store, "/"), s.Files, (s.Bytes+1023)/1024))
+		name := strings.TrimPrefix(s.Agent+"/"+s.Store, "/")
+		lines = append(lines, lang.T("  %s: files %d, %d KB", "  %s：%d 个文件，%d KB", name, s.Files, (s.Bytes+1023)/1024))
 	}
 	return lang.Lines(append(lines, lang.Plain(strings.Join(notes, "\n")))...).In(language)
 }
@@ -62,13 +68,19 @@ func renderStores(title lang.Text, stores []Store, notes []string, language lang
 // Backup implements BackupOp.
 func (c Commands) Backup(ctx context.Context, caller sdk.Caller, in backupInput) (report backupReport, err error) {
 	root := c.OpenClaw.Root
-	if report.File, err = config.Resolve(caller.Dir, in.File); err != nil {
+	report.File, err = config.Resolve(caller.Dir, in.File)
+	if err != nil {
 		return report, err
 	}
-	note := lang.T("The keys are not in it. P0 memories cannot be read without %s, so keep a copy of that folder apart, or add --with-key. Whoever has the file can read all else in it, passwords in jobs and tasks too.",
-		"备份中不含密钥。没有 %s 就无法读取 P0 记忆，请另行保存这个目录，或加上 --with-key。其余内容（包括定时任务和任务里的密码），拿到文件的人都能读。", digest.Folder(root))
+	note := lang.T(
+		"The keys are not in it. P0 memories cannot be read without %s, so keep a copy of that folder apart, or add --with-key. "+
+			"Whoever has the file can read all else in it, passwords in jobs and tasks too.",
+		"备份中不含密钥。没有 %s 就无法读取 P0 记忆，请另行保存这个目录，或加上 --with-key。其余内容（包括定时任务和任务里的密码），拿到文件的人都能读。",
+		digest.Folder(root))
 	if in.WithKey {
-		note = lang.T("The keys are in it. Whoever has this file can read every memory, P0 too, and can test guesses at what you had forgotten. Keep it as you would a password.",
+		note = lang.T(
+			"The keys are in it. Whoever has this file can read every memory, P0 too, and can test guesses at what you had forgotten. "+
+				"Keep it as you would a password.",
 			"备份中含有密钥。拿到这个文件的人能读到所有记忆（包括 P0），也能验证对已忘记内容的猜测。请像保管密码一样保管它。")
 	}
 	report.WithKey = in.WithKey
@@ -129,10 +141,16 @@ func (c Commands) Restore(ctx context.Context, caller sdk.Caller, in restoreInpu
 		return report, err
 	}
 	report.Created = archive.Created
-	if report.Restored, err = archive.Restore(ctx, root, in.Overwrite); err == nil && len(report.Conflicts) > 0 && !in.Overwrite {
-		if !c.Terminal.CanAsk(caller) || !c.Terminal.Agrees(ctx, lang.Lines(differing(report.Conflicts), lang.T("Replace them?", "要替换它们吗？")).In(caller.Lang)) {
-			return report, sdk.Fail(sdk.Failed, lang.T("nothing was restored. ", "没有恢复任何内容。").Then(differing(report.Conflicts)),
-				lang.T("--overwrite replaces them. Memories saved since then stay; later jobs, tasks and edits by hand are lost, so back up first to keep those.", "加上 --overwrite 会替换它们。备份之后保存的记忆会保留，之后的定时任务、任务和手动修改会丢失；想保留的话请先备份。"))
+	report.Restored, err = archive.Restore(ctx, root, in.Overwrite)
+	if err == nil && len(report.Conflicts) > 0 && !in.Overwrite {
+		question := lang.Lines(differing(report.Conflicts), lang.T("Replace them?", "要替换它们吗？"))
+		agreed := c.Terminal.CanAsk(caller) && c.Terminal.Agrees(ctx, question.In(caller.Lang))
+		if !agreed {
+			return report, sdk.Fail(sdk.Failed,
+				lang.T("nothing was restored. ", "没有恢复任何内容。").Then(differing(report.Conflicts)),
+				lang.T(
+					"--overwrite replaces them. Memories saved since then stay; later jobs, tasks and edits by hand are lost, so back up first to keep those.",
+					"加上 --overwrite 会替换它们。备份之后保存的记忆会保留，之后的定时任务、任务和手动修改会丢失；想保留的话请先备份。"))
 		}
 		report.Restored, err = archive.Restore(ctx, root, true)
 	}
@@ -141,7 +159,12 @@ func (c Commands) Restore(ctx context.Context, caller sdk.Caller, in restoreInpu
 	}
 	note := lang.T("What has been forgotten or changed here since the backup stays so.", "备份之后在本机忘记或修改过的记忆，仍保持现状。")
 	if report.HasP0 && !report.WithKey {
-		note = lang.Lines(note, lang.T("It holds no keys. Its P0 memories can be read only if %s has the keys of the place that it came from.", "备份中不含密钥。只有 %s 中有原来那份密钥时，才能读取其中的 P0 记忆。", digest.Folder(root)))
+		note = lang.Lines(
+			note,
+			lang.T(
+				"It holds no keys. Its P0 memories can be read only if %s has the keys of the place that it came from.",
+				"备份中不含密钥。只有 %s 中有原来那份密钥时，才能读取其中的 P0 记忆。",
+				digest.Folder(root)))
 	}
 	report.Note = note.In(caller.Lang)
 	report.Warnings = c.settle(ctx, caller)

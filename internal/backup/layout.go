@@ -47,7 +47,8 @@ func storeOf(name string) (agent, store string) {
 		return "", "config"
 	case path.Dir(name) == keysFolder:
 		return "", "keys"
-	case name == notesFolder+"/ledger.jsonl", name == notesFolder+"/remote", path.Dir(name) == sharedNotes && path.Ext(name) == ".jsonl":
+	case name == notesFolder+"/ledger.jsonl", name == notesFolder+"/remote",
+		path.Dir(name) == sharedNotes && path.Ext(name) == ".jsonl":
 		return "", "notes"
 	case !strings.HasPrefix(name, agentsFolder+"/") || len(parts) < 4:
 		return "", ""
@@ -57,6 +58,11 @@ func storeOf(name string) (agent, store string) {
 	return parts[2], parts[3]
 }
 
+var (
+	disposableNames      = []string{".index", ".vectors", ".secrets", ".lease", ".started", sdk.RestoredFolder}
+	disposableExtensions = []string{".lock", ".bak", ".orig", ".swp"}
+)
+
 // isDisposable finds what is made again or means something only while a process runs: caches, locks, and a loop's worktrees.
 // An editor's backup goes with them, since it may hold what has been forgotten.
 func isDisposable(parts []string) bool {
@@ -64,7 +70,7 @@ func isDisposable(parts []string) bool {
 		return true
 	}
 	return slices.ContainsFunc(parts, func(part string) bool {
-		return slices.Contains([]string{".index", ".vectors", ".secrets", ".lease", ".started", sdk.RestoredFolder}, part) || slices.Contains([]string{".lock", ".bak", ".orig", ".swp"}, path.Ext(part)) ||
+		return slices.Contains(disposableNames, part) || slices.Contains(disposableExtensions, path.Ext(part)) ||
 			strings.HasSuffix(part, "~") || durable.IsLeftover(part)
 	})
 }
@@ -73,7 +79,8 @@ func count(stores []Store, name string, size int64) []Store {
 	agent, store := storeOf(name)
 	at := slices.IndexFunc(stores, func(s Store) bool { return s.Agent == agent && s.Store == store })
 	if at < 0 {
-		at, stores = len(stores), append(stores, Store{Agent: agent, Store: store})
+		at = len(stores)
+		stores = append(stores, Store{Agent: agent, Store: store})
 	}
 	stores[at].Files++
 	stores[at].Bytes += size
@@ -99,11 +106,18 @@ func walk(root, name string) (names []string, err error) {
 	case isDisposable(parts) || errors.Is(err, fs.ErrNotExist) && !durable.IsLink(filepath.Join(root, name)):
 		return nil, nil
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, sdk.Fail(sdk.Storage, lang.T("%s is a link that leads nowhere, so the backup would not be whole", "%s 是一个失效的链接，备份会因此不完整", filepath.Join(root, name)), lang.T("Bring its target back, or remove it.", "请恢复它指向的文件，或删除这个链接。"))
+		return nil, sdk.Fail(sdk.Storage,
+			lang.T(
+				"%s is a link that leads nowhere, so the backup would not be whole",
+				"%s 是一个失效的链接，备份会因此不完整",
+				filepath.Join(root, name)),
+			lang.T("Bring its target back, or remove it.", "请恢复它指向的文件，或删除这个链接。"))
 	case err != nil:
 		return nil, err
 	case len(parts) > maxDepth:
-		return nil, sdk.Fail(sdk.Storage, lang.T("%s is more than %d folders deep", "%s 的目录层级超过了 %d 层", name, maxDepth), lang.T("Look for a link that leads back to its own folder.", "请检查是否有链接指回了自己所在的目录。"))
+		return nil, sdk.Fail(sdk.Storage,
+			lang.T("%s is more than %d folders deep", "%s 的目录层级超过了 %d 层", name, maxDepth),
+			lang.T("Look for a link that leads back to its own folder.", "请检查是否有链接指回了自己所在的目录。"))
 	case info.Mode().IsRegular() && store != "":
 		return []string{name}, nil
 	case !info.IsDir() || name == notesFolder+"/checkout":
@@ -112,7 +126,8 @@ func walk(root, name string) (names []string, err error) {
 	entries, err := os.ReadDir(filepath.Join(root, name))
 	for _, entry := range entries {
 		below, belowErr := walk(root, name+"/"+entry.Name())
-		names, err = append(names, below...), errors.Join(err, belowErr)
+		names = append(names, below...)
+		err = errors.Join(err, belowErr)
 	}
 	return names, err
 }
@@ -132,18 +147,23 @@ func lockOf(name string) string {
 
 // lockAll keeps out the writers of all these files at once. It lets go and starts again when one store is busy, so that it holds up no other.
 func lockAll(ctx context.Context, root string, names []string) (unlock func(), err error) {
-	const patience, longest = 200 * time.Millisecond, time.Minute
+	const (
+		patience = 200 * time.Millisecond
+		longest  = time.Minute
+	)
 	var locks []string
 	for _, name := range names {
 		if lock := lockOf(name); lock != "" && !slices.Contains(locks, lock) {
 			locks = append(locks, lock)
 		}
 	}
-	for deadline := time.Now().Add(longest); ; time.Sleep(patience / 4) {
+	deadline := time.Now().Add(longest)
+	for {
 		unlock, err = lockEach(ctx, root, locks, patience)
 		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || time.Now().After(deadline) {
 			return unlock, err
 		}
+		time.Sleep(patience / 4)
 	}
 }
 

@@ -15,9 +15,10 @@ import (
 )
 
 const (
-	maxFileBytes = 256 << 20
-	maxBytes     = 2 << 30
-	maxFiles     = 500_000
+	maxHeaderBytes = 64 << 10
+	maxFileBytes   = 256 << 20
+	maxBytes       = 2 << 30
+	maxFiles       = 500_000
 )
 
 type entry struct {
@@ -40,10 +41,14 @@ func Open(file string) (*Archive, error) {
 	}
 	defer func() { _ = in.Close() }()
 	a := &Archive{}
-	if err := a.read(in); sdk.HasCode(err, sdk.Storage) {
+	err = a.read(in)
+	if sdk.HasCode(err, sdk.Storage) {
 		return nil, err
-	} else if err != nil {
-		return nil, sdk.Fail(sdk.InvalidInput, lang.T("%s is not a whole backup of Ganglion's: %v", "%s 不是一份完整的 Ganglion 备份：%v", file, err), lang.T("Nothing was changed. Give a file that `ganglion backup` made.", "未做任何改动。请给出由 `ganglion backup` 生成的文件。"))
+	}
+	if err != nil {
+		return nil, sdk.Fail(sdk.InvalidInput,
+			lang.T("%s is not a whole backup of Ganglion's: %v", "%s 不是一份完整的 Ganglion 备份：%v", file, err),
+			lang.T("Nothing was changed. Give a file that `ganglion backup` made.", "未做任何改动。请给出由 `ganglion backup` 生成的文件。"))
 	}
 	return a, nil
 }
@@ -59,16 +64,24 @@ func isBackup(file string) bool {
 }
 
 func (a *Archive) readHeader(in io.Reader) (unpacked io.Reader, archive *tar.Reader, err error) {
-	if unpacked, err = gzip.NewReader(in); err != nil {
+	unpacked, err = gzip.NewReader(in)
+	if err != nil {
 		return nil, nil, err
 	}
 	archive = tar.NewReader(unpacked)
+	errNoHeader := errors.New("it does not start with " + headerName)
+	first, err := archive.Next()
+	if err != nil || first.Name != headerName {
+		return nil, nil, errNoHeader
+	}
 	var about header
-	if first, err := archive.Next(); err != nil || first.Name != headerName || json.NewDecoder(io.LimitReader(archive, 1<<16)).Decode(&about) != nil {
-		return nil, nil, errors.New("it does not start with " + headerName)
+	if err := json.NewDecoder(io.LimitReader(archive, maxHeaderBytes)).Decode(&about); err != nil {
+		return nil, nil, errNoHeader
 	}
 	if about.Version > formatVersion {
-		return nil, nil, sdk.Fail(sdk.Storage, lang.T("this backup was made by a newer Ganglion", "这份备份由更新版本的 Ganglion 生成"), lang.T("Upgrade Ganglion.", "请升级 Ganglion。"))
+		return nil, nil, sdk.Fail(sdk.Storage,
+			lang.T("this backup was made by a newer Ganglion", "这份备份由更新版本的 Ganglion 生成"),
+			lang.T("Upgrade Ganglion.", "请升级 Ganglion。"))
 	}
 	a.Created = about.Created
 	return unpacked, archive, nil
@@ -79,12 +92,14 @@ func (a *Archive) read(in io.Reader) error {
 	if err != nil {
 		return err
 	}
-	for total := int64(0); ; {
+	var total int64
+	for {
 		next, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			_, err = io.Copy(io.Discard, io.LimitReader(unpacked, maxFileBytes)) // The checksum is at the very end.
 			return err
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		total += next.Size
@@ -98,6 +113,6 @@ func (a *Archive) read(in io.Reader) error {
 		if err != nil {
 			return err
 		}
-		a.entries = append(a.entries, entry{next.Name, content, next.ModTime})
+		a.entries = append(a.entries, entry{name: next.Name, content: content, changed: next.ModTime})
 	}
 }

@@ -23,25 +23,29 @@ type Restored struct {
 	HasP0     bool     `json:"has_p0"`
 }
 
-// way is how a file of the backup meets the one that is here.
-type way int
+// mergeRule is how a file of the backup meets the one that is here.
+type mergeRule int
 
 const (
-	replace   way = iota // Only when asked.
-	stage                // The same, but its store does it, and keeps what it has learned since.
-	keepLocal            // What is here is newer, and nothing to miss.
-	addAfter             // A set of lines, or a file that others append to without our lock.
-	addBefore            // A log in the order of time.
+	replace   mergeRule = iota // Only when asked.
+	stage                      // The same, but its store does it, and keeps what it has learned since.
+	keepLocal                  // What is here is newer, and nothing to miss.
+	addAfter                   // A set of lines, or a file that others append to without our lock.
+	addBefore                  // A log in the order of time.
 )
 
-// wayOf never replaces a key or a tombstone, so a restore cannot lock a P0 memory or undo a forget.
-func wayOf(name string) way {
+// memorySets are the memory store's files whose lines have no order.
+var memorySets = []string{"tombstones.jsonl", "imported.jsonl", "uses.jsonl", "synced.jsonl"}
+
+// mergeRuleOf never replaces a key or a tombstone, so a restore cannot lock a P0 memory or undo a forget.
+func mergeRuleOf(name string) mergeRule {
 	_, store := storeOf(name)
 	base := path.Base(name)
 	switch {
-	case name == p0Key, store == "notes" && base != "remote", store == "memory" && slices.Contains([]string{"tombstones.jsonl", "imported.jsonl", "uses.jsonl", "synced.jsonl"}, base):
+	case name == p0Key, store == "notes" && base != "remote", store == "memory" && slices.Contains(memorySets, base):
 		return addAfter
-	case store == "keys", store == "messages", store == "notes", base == "TOPICS.md", strings.HasPrefix(base, "."), strings.Contains(name, "/memory/conversations/"):
+	case store == "keys", store == "messages", store == "notes",
+		base == "TOPICS.md", strings.HasPrefix(base, "."), strings.Contains(name, "/memory/conversations/"):
 		return keepLocal
 	case path.Ext(name) == ".jsonl" && slices.Contains([]string{"memory", "heartbeat", "persona"}, store):
 		return addBefore
@@ -65,7 +69,8 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 	}
 	defer unlock()
 	done.Stores = []Store{}
-	if done.Conflicts, err = a.conflicts(root); err != nil || len(done.Conflicts) > 0 && !overwrite {
+	done.Conflicts, err = a.conflicts(root)
+	if err != nil || len(done.Conflicts) > 0 && !overwrite {
 		return done, err
 	}
 	for _, e := range a.entries {
@@ -79,7 +84,7 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 
 func (a *Archive) conflicts(root string) (names []string, _ error) {
 	for _, e := range a.entries {
-		if how := wayOf(e.name); how != replace && how != stage {
+		if how := mergeRuleOf(e.name); how != replace && how != stage {
 			continue
 		}
 		local, err := durable.Read(filepath.Join(root, e.name))
@@ -99,7 +104,7 @@ func (e entry) restore(root string) error {
 	if err != nil || local != nil && bytes.Equal(local, e.content) {
 		return err
 	}
-	switch how := wayOf(e.name); {
+	switch how := mergeRuleOf(e.name); {
 	case how == stage:
 		agent, store := storeOf(e.name)
 		folder := path.Join(agentsFolder, agent, store)
@@ -131,7 +136,8 @@ func linesNotIn(local, saved []byte) (missing []byte) {
 		known[string(bytes.TrimSpace(line))] = true
 	}
 	for line := range bytes.Lines(saved) {
-		if line = bytes.TrimSpace(line); !known[string(line)] {
+		line = bytes.TrimSpace(line)
+		if !known[string(line)] {
 			missing = append(missing, line...)
 			missing = append(missing, '\n')
 		}

@@ -30,7 +30,9 @@ type header struct {
 // Write makes a backup of one moment. It replaces an earlier backup, and no other file.
 func Write(ctx context.Context, root, file string, withKeys bool) (stores []Store, err error) {
 	if info, err := os.Stat(file); err == nil && (info.IsDir() || info.Size() > 0 && !isBackup(file)) {
-		return nil, sdk.Fail(sdk.InvalidInput, lang.T("%s is there already, and is not a backup of Ganglion's", "%s 已经存在，且不是 Ganglion 的备份", file), lang.T("Give a new file's name, such as ganglion.tar.gz.", "请给出一个新的文件名，例如 ganglion.tar.gz。"))
+		return nil, sdk.Fail(sdk.InvalidInput,
+			lang.T("%s is there already, and is not a backup of Ganglion's", "%s 已经存在，且不是 Ganglion 的备份", file),
+			lang.T("Give a new file's name, such as ganglion.tar.gz.", "请给出一个新的文件名，例如 ganglion.tar.gz。"))
 	}
 	names, err := list(root, withKeys)
 	if err != nil {
@@ -42,11 +44,12 @@ func Write(ctx context.Context, root, file string, withKeys bool) (stores []Stor
 	}
 	defer unlock()
 	// Files may have come and gone before the locks were ours.
-	if names, err = list(root, withKeys); err != nil {
+	names, err = list(root, withKeys)
+	if err != nil {
 		return nil, err
 	}
 	err = durable.WriteStream(file, func(out io.Writer) (err error) {
-		stores, err = pack(ctx, out, root, names)
+		stores, err = writeArchive(ctx, out, root, names)
 		return err
 	})
 	return stores, err
@@ -59,15 +62,16 @@ func list(root string, withKeys bool) (names []string, err error) {
 	}
 	for _, place := range places {
 		found, walkErr := walk(root, place)
-		names, err = append(names, found...), errors.Join(err, walkErr)
+		names = append(names, found...)
+		err = errors.Join(err, walkErr)
 	}
 	return names, err
 }
 
-func pack(ctx context.Context, out io.Writer, root string, names []string) (stores []Store, err error) {
+func writeArchive(ctx context.Context, out io.Writer, root string, names []string) (stores []Store, err error) {
 	packed, _ := gzip.NewWriterLevel(out, gzip.BestSpeed) // The level is valid, and writers wait meanwhile.
 	archive := tar.NewWriter(packed)
-	about, _ := json.Marshal(header{formatVersion, time.Now().Truncate(time.Second)}) // It always encodes.
+	about, _ := json.Marshal(header{Version: formatVersion, Created: time.Now().Truncate(time.Second)}) // It always encodes.
 	if err := addFile(archive, headerName, about, time.Now()); err != nil {
 		return nil, err
 	}
@@ -75,7 +79,7 @@ func pack(ctx context.Context, out io.Writer, root string, names []string) (stor
 	for _, name := range names {
 		path := filepath.Join(root, name)
 		content, err := durable.Read(path)
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err := errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		info, err := os.Stat(path)
@@ -91,7 +95,8 @@ func pack(ctx context.Context, out io.Writer, root string, names []string) (stor
 }
 
 func addFile(archive *tar.Writer, name string, content []byte, changed time.Time) error {
-	if err := archive.WriteHeader(&tar.Header{Name: name, Size: int64(len(content)), Mode: 0o600, ModTime: changed, Format: tar.FormatPAX}); err != nil {
+	about := &tar.Header{Name: name, Size: int64(len(content)), Mode: 0o600, ModTime: changed, Format: tar.FormatPAX}
+	if err := archive.WriteHeader(about); err != nil {
 		return err
 	}
 	_, err := archive.Write(content)

@@ -22,10 +22,22 @@ var (
 		Surfaces: sdk.CLI, Examples: []string{"plugins list --json"},
 	}
 	EnableOp = sdk.Op[pluginName, pluginList]{
-		Name: "plugins.enable", Summary: "Turn a plugin on, in OpenClaw's config", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: sdk.NoTimeout, Examples: []string{"plugins enable persona"},
+		Name:      "plugins.enable",
+		Summary:   "Turn a plugin on, in OpenClaw's config",
+		Surfaces:  sdk.CLI,
+		Arg:       "id",
+		OwnerOnly: true,
+		Timeout:   sdk.NoTimeout,
+		Examples:  []string{"plugins enable persona"},
 	}
 	DisableOp = sdk.Op[pluginName, pluginList]{
-		Name: "plugins.disable", Summary: "Turn a plugin off, and keep its data", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: sdk.NoTimeout, Examples: []string{"plugins disable persona"},
+		Name:      "plugins.disable",
+		Summary:   "Turn a plugin off, and keep its data",
+		Surfaces:  sdk.CLI,
+		Arg:       "id",
+		OwnerOnly: true,
+		Timeout:   sdk.NoTimeout,
+		Examples:  []string{"plugins disable persona"},
 	}
 )
 

@@ -48,7 +48,7 @@ type Doctor struct {
 	// Config reads the whole of OpenClaw's config, and ConfigError is what is wrong with our part.
 	Config      func() (config.OpenClaw, error)
 	ConfigError error
-	IsInside    bool // Of OpenClaw.
+	IsInside    bool // Whether the host runs inside OpenClaw.
 }
 
 // Diagnose implements Op.
@@ -81,7 +81,9 @@ func (d Doctor) checkVersion(ctx context.Context, caller sdk.Caller, installed c
 	case sdk.HasCode(err, sdk.InvalidConfig):
 		found.AddFailure(caller.Lang, "openclaw_version", sdk.Broken, err)
 	case err != nil:
-		found.Add(caller.Lang, "openclaw_version", sdk.Warning, lang.T("OpenClaw's version is unknown: ", "无法得知 OpenClaw 的版本：").Then(sdk.Wording(err, caller.Lang)), lang.Text{})
+		found.Add(caller.Lang, "openclaw_version", sdk.Warning,
+			lang.T("OpenClaw's version is unknown: ", "无法得知 OpenClaw 的版本：").Then(sdk.Wording(err, caller.Lang)),
+			lang.Text{})
 	default:
 		found.Add(caller.Lang, "openclaw_version", sdk.Fine, lang.T("OpenClaw %s is supported", "支持 OpenClaw %s", version), lang.Text{})
 	}
@@ -101,11 +103,12 @@ func (d Doctor) SupportedVersion(ctx context.Context) (string, error) {
 
 func (d Doctor) checkPlugins(ctx context.Context, caller sdk.Caller) (found sdk.Findings) {
 	for _, p := range d.Host.Plugins() {
-		id, err := p.ID(), p.Problem
+		id := p.ID()
 		if !p.Enabled {
 			found.Add(caller.Lang, id, sdk.Fine, lang.T("%s is turned off", "%s 已关闭", id), lang.Text{})
 			continue
 		}
+		err := p.Problem
 		if err == nil {
 			err = p.Process.Start(ctx)
 		}
@@ -127,8 +130,14 @@ func (d Doctor) checkLogs(caller sdk.Caller) (found sdk.Findings) {
 			damage, err := durable.DamageIn(path)
 			found.AddFailure(caller.Lang, "logs", sdk.Warning, err)
 			if damage.Numbers != nil {
-				found.Add(caller.Lang, "logs", sdk.Warning, lang.T("Lines of %s that cannot be read: %d. The first is line %d", "%s 中有 %d 行无法读取，第一处在第 %d 行", path, len(damage.Numbers), damage.Numbers[0]),
-					lang.T("They are passed over. Mend or delete them; if one recorded a forget, forget that again.", "这些行会被跳过。请修复或删除它们；如果其中记录的是一次遗忘，请再遗忘一次。"))
+				found.Add(caller.Lang, "logs", sdk.Warning,
+					lang.T(
+						"Lines of %s that cannot be read: %d. The first is line %d",
+						"%s 中有 %d 行无法读取，第一处在第 %d 行",
+						path, len(damage.Numbers), damage.Numbers[0]),
+					lang.T(
+						"They are passed over. Mend or delete them; if one recorded a forget, forget that again.",
+						"这些行会被跳过。请修复或删除它们；如果其中记录的是一次遗忘，请再遗忘一次。"))
 			}
 		}
 	}
@@ -141,7 +150,11 @@ func (d Doctor) checkFaults(caller sdk.Caller) (found sdk.Findings) {
 	recent = slices.DeleteFunc(recent, func(f faults.Fault) bool { return time.Since(f.Time).Abs() > recentFaults })
 	if len(recent) > 0 {
 		last := recent[len(recent)-1]
-		found.Add(caller.Lang, "faults", sdk.Warning, lang.T("Faults in the last day: %d. The latest, at %s: %s %s", "过去一天有 %d 次故障。最近一次在 %s：%s %s", len(recent), last.Time.Format(time.RFC3339), last.Plugin, last.Message),
+		found.Add(caller.Lang, "faults", sdk.Warning,
+			lang.T(
+				"Faults in the last day: %d. The latest, at %s: %s %s",
+				"过去一天有 %d 次故障。最近一次在 %s：%s %s",
+				len(recent), last.Time.Format(time.RFC3339), last.Plugin, last.Message),
 			lang.T("All are in %s.", "完整记录见 %s。", d.Faults.Path))
 	}
 	return found

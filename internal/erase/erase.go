@@ -22,7 +22,9 @@ type Eraser struct {
 // Erase asks all plugins at once, and names each that fails, so that a forget never passes for whole when it is not.
 func (e Eraser) Erase(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (all sdk.Leftovers, _ error) {
 	if !caller.Owner {
-		return all, sdk.Fail(sdk.Denied, lang.T("only the owner's words are erased from every plugin", "只有主人的内容才会从所有插件中删除"), lang.Text{})
+		return all, sdk.Fail(sdk.Denied,
+			lang.T("only the owner's words are erased from every plugin", "只有主人的内容才会从所有插件中删除"),
+			lang.Text{})
 	}
 	var mu sync.Mutex
 	gather := func(id string, left sdk.Leftovers, err error) {

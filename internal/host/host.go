@@ -47,7 +47,7 @@ func (h *Host) Add(p *Plugin) {
 	h.plugins = append(h.plugins, p)
 	for _, operation := range p.Descriptor.Operations {
 		if !operation.IsHook() {
-			h.routes[operation.Name] = &route{operation, p, manifest.NewValidator(operation.Input, "")}
+			h.routes[operation.Name] = &route{operation: operation, plugin: p, input: manifest.NewValidator(operation.Input, "")}
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (h *Host) SlashCommands() (commands []SlashCommand) {
 	for _, p := range h.plugins {
 		for _, slash := range p.Descriptor.Slash {
 			if p.Works() {
-				commands = append(commands, SlashCommand{slash, p.ID(), *p.Descriptor.Operation(slash.Op)})
+				commands = append(commands, SlashCommand{Slash: slash, Plugin: p.ID(), Operation: *p.Descriptor.Operation(slash.Op)})
 			}
 		}
 	}

@@ -4,7 +4,6 @@ package host_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -40,15 +39,6 @@ var (
 		Findings []sdk.Finding
 	}]{Name: "doctor"}
 )
-
-func wantText(t *testing.T, got string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(got, part) {
-			t.Errorf("%q does not hold %q", got, part)
-		}
-	}
-}
 
 func TestEachPluginIsOneProcessStartedOnFirstUse(t *testing.T) {
 	r := sdktest.New(t, "")
@@ -95,8 +85,9 @@ func TestConfig(t *testing.T) {
 		`{"host": {"time_zone": "Mars/Base"}}`: `config.host.time_zone cannot be "Mars/Base"`,
 	} {
 		bad := sdktest.New(t, section)
-		wantText(t, sdktest.Refused(bad, sdk.InvalidConfig, alpha, owner, echo).Message, want)
-		if found := sdktest.Must(bad, doctorOp, owner, sdk.None{}); found.OK || !strings.Contains(found.Findings[0].Message, want) || found.Findings[0].Hint == "" {
+		sdktest.Holds(t, sdktest.Refused(bad, sdk.InvalidConfig, alpha, owner, echo).Message, want)
+		found := sdktest.Must(bad, doctorOp, owner, sdk.None{})
+		if found.OK || !strings.Contains(found.Findings[0].Message, want) || found.Findings[0].Hint == "" {
 			t.Errorf("doctor on %s: %+v", section, found)
 		}
 	}
@@ -116,20 +107,18 @@ func TestRestartsUntilTheCrashBudgetIsSpent(t *testing.T) {
 	pids := map[int]bool{}
 	for range 5 {
 		pids[sdktest.Must(r, alpha, owner, echo).PID] = true
-		wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit"}).Message, "stopped answering")
+		sdktest.Holds(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, order{Do: "exit"}).Message, "stopped answering")
 	}
 	if len(pids) != 5 {
 		t.Errorf("five lives had the pids %v", pids)
 	}
-	wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, echo).Message, "crashed 5 times")
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Unavailable, alpha, owner, echo).Message, "crashed 5 times")
 	chinese := owner
 	chinese.Lang = lang.Chinese
-	wantText(t, sdktest.Refused(r, sdk.Unavailable, alpha, chinese, echo).Message, "alpha 在 10 分钟内崩溃了 5 次")
-	if said := r.Say(owner, "anything"); !strings.Contains(said.Context, "alpha failed on this person's message") || !strings.Contains(said.Context, "\nbeta") {
-		t.Errorf("without alpha, the context is %q", said.Context)
-	}
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Unavailable, alpha, chinese, echo).Message, "alpha 在 10 分钟内崩溃了 5 次")
+	sdktest.Holds(t, r.Say(owner, "anything").Context, "alpha failed on this person's message", "\nbeta")
 	later := sdktest.Open(t, r.Root, "")
-	wantText(t, fmt.Sprint(sdktest.Must(later, doctorOp, owner, sdk.None{})), "Faults in the last day: 5", "alpha died or froze during alpha.obey")
+	sdktest.Holds(t, sdktest.Must(later, doctorOp, owner, sdk.None{}), "Faults in the last day: 5", "alpha died or froze during alpha.obey")
 }
 
 func TestOnlyAReadIsRepeatedAfterACrash(t *testing.T) {
@@ -183,7 +172,7 @@ func TestCancellationAndDeadlinesReachThePlugin(t *testing.T) {
 			t.Errorf("got %v, want %s", err, code)
 		}
 		sdktest.Eventually(t, "the plugin to notice", exists(mark))
-		wantText(t, r.Stored(string(code)), "with a deadline: true")
+		sdktest.Holds(t, r.Stored(string(code)), "with a deadline: true")
 		cancel()
 	}
 	if sdktest.Must(r, alpha, owner, echo).PID != pid {
@@ -197,8 +186,8 @@ func TestCallsBetweenPlugins(t *testing.T) {
 	if got := sdktest.Must(r, alpha, sdktest.Stranger, order{Do: "ask beta"}); got.PID == own || got.Text != "222" {
 		t.Errorf("beta answered %+v", got)
 	}
-	wantText(t, sdktest.Refused(r, sdk.Denied, beta, owner, order{Do: "ask alpha"}).Message, "has not declared")
-	wantText(t, sdktest.Refused(r, sdk.Denied, alpha, owner, order{Do: "ask alpha"}).Message, "nested more than 8")
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Denied, beta, owner, order{Do: "ask alpha"}).Message, "has not declared")
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Denied, alpha, owner, order{Do: "ask alpha"}).Message, "nested more than 8")
 }
 
 func TestAdmission(t *testing.T) {
@@ -220,8 +209,9 @@ func TestHooks(t *testing.T) {
 	if said := r.Say(owner, "beta"); !said.Handled || said.Reply != "beta" {
 		t.Errorf("after alpha's hook panicked: %+v", said)
 	}
-	wantText(t, r.Stored("ganglion"), "on.message was skipped")
-	if said := r.Say(owner, "greedy"); !strings.HasSuffix(said.Context, "</ganglion-notice>\n"+strings.Repeat("b", 1500)) || said.Intent != "none" {
+	sdktest.Holds(t, r.Stored("ganglion"), "on.message was skipped")
+	said := r.Say(owner, "greedy")
+	if !strings.HasSuffix(said.Context, "</ganglion-notice>\n"+strings.Repeat("b", 1500)) || said.Intent != "none" {
 		t.Errorf("two attachments of 1,500 gave %d characters", len(said.Context))
 	}
 }
@@ -237,7 +227,7 @@ func TestTheModelOutsideOpenClaw(t *testing.T) {
 		t.Error(err)
 	}
 	r.UseAgentCmd("echo no credit >&2; exit 7")
-	wantText(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "exited with 7: no credit")
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "exited with 7: no credit")
 
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
@@ -253,7 +243,7 @@ func TestTheModelOutsideOpenClaw(t *testing.T) {
 	}))
 	defer server.Close()
 	r = sdktest.New(t, fmt.Sprintf(`{"host": {"endpoint": {"base_url": "%s/v1/", "api_key_env": "PROBE_KEY"}}}`, server.URL))
-	wantText(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "HTTP 401 who are you")
+	sdktest.Holds(t, sdktest.Refused(r, sdk.Failed, alpha, owner, order{Do: "complete", Text: "hi"}).Message, "HTTP 401 who are you")
 	t.Setenv("PROBE_KEY", "test-key")
 	if got := sdktest.Must(r, alpha, owner, order{Do: "complete", Text: "hi"}).Text; got != "hello" || requests.Load() != 2 {
 		t.Errorf("got %q after %d requests", got, requests.Load())
@@ -266,9 +256,8 @@ func TestNothingOutlivesAKilledParent(t *testing.T) {
 			dir := t.TempDir()
 			parent := exec.Command(os.Args[0], "doomed-host", dir)
 			stdout, err := parent.StdoutPipe()
-			if err = errors.Join(err, parent.Start()); err != nil {
-				t.Fatal(err)
-			}
+			sdktest.NoError(t, err)
+			sdktest.NoError(t, parent.Start())
 			var plugin, child, command int
 			if _, err := fmt.Fscan(stdout, &plugin, &child); err != nil {
 				t.Fatal(err)

@@ -17,9 +17,11 @@ func maskedJSON(data json.RawMessage) json.RawMessage {
 }
 
 func maskedResponse(response sdk.Response, err error) (sdk.Response, error) {
-	response.Data, response.Text = maskedJSON(response.Data), redact.Secrets(response.Text)
+	response.Data = maskedJSON(response.Data)
+	response.Text = redact.Secrets(response.Text)
 	if failure, ok := errors.AsType[*sdk.Error](err); ok {
-		failure.Message, failure.Hint = redact.Secrets(failure.Message), redact.Secrets(failure.Hint)
+		failure.Message = redact.Secrets(failure.Message)
+		failure.Hint = redact.Secrets(failure.Hint)
 	}
 	return response, err
 }

@@ -40,15 +40,20 @@ type commandInput struct {
 	Command string `json:"command,omitempty"`
 }
 
-var commandOp = sdk.Op[commandInput, sdk.None]{Name: "runner.run", Summary: "Run", Surfaces: sdk.Everywhere, RunsCommands: true, Approve: []string{"command"}}
+var commandOp = sdk.Op[commandInput, sdk.None]{
+	Name:         "runner.run",
+	Summary:      "Run",
+	Surfaces:     sdk.Everywhere,
+	RunsCommands: true,
+	Approve:      []string{"command"},
+}
 
 func runner() sdk.Plugin {
+	doNothing := func(sdk.None, context.Context, sdk.Caller, commandInput) (sdk.None, error) { return sdk.None{}, nil }
 	return sdk.Define(sdk.Definition[sdk.None, sdk.None]{
 		ID: "runner", Groups: map[string]string{"runner": "Runs"},
-		Start: func(sdk.Env, sdk.None, sdk.Host) (sdk.None, error) { return sdk.None{}, nil },
-		Handlers: []sdk.Handler[sdk.None]{sdk.Handle(commandOp, func(none sdk.None, _ context.Context, _ sdk.Caller, _ commandInput) (sdk.None, error) {
-			return none, nil
-		})},
+		Start:    func(sdk.Env, sdk.None, sdk.Host) (sdk.None, error) { return sdk.None{}, nil },
+		Handlers: []sdk.Handler[sdk.None]{sdk.Handle(commandOp, doNothing)},
 	})
 }
 
@@ -56,7 +61,8 @@ func TestNoWayRoundTheExecPolicy(t *testing.T) {
 	r, openclaw := sdktest.InGateway(t, t.TempDir(), `{}`)
 	via := func(route sdk.Route, approved bool) sdk.Caller {
 		caller := sdktest.Owner
-		caller.Via, caller.Approved = route, approved
+		caller.Via = route
+		caller.Approved = approved
 		return caller
 	}
 	question := func(command string) string {

@@ -35,7 +35,8 @@ func (q *queue) tryAdd(work func()) bool {
 	if q.length == maxQueued {
 		return false
 	}
-	previous, done := q.last, make(chan struct{})
+	previous := q.last
+	done := make(chan struct{})
 	q.last = done
 	q.length++
 	go func() {

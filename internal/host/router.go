@@ -92,7 +92,8 @@ func (h *Host) check(ctx context.Context, request sdk.Request) (*route, json.Raw
 }
 
 func (h *Host) admit(ctx context.Context, target *route, request sdk.Request) error {
-	id, spec := target.plugin.ID(), target.operation.Spec
+	id := target.plugin.ID()
+	spec := target.operation.Spec
 	switch {
 	case h.options.ConfigError != nil && spec.Name != h.options.Diagnosis:
 		return h.options.ConfigError

@@ -23,8 +23,13 @@ type Command struct {
 
 // Op is the command.
 var Op = sdk.Op[importInput, importReport]{
-	Name: "import", Summary: "Bring in the data and settings of the tools that Ganglion replaces", Surfaces: sdk.CLI, Arg: "from", OwnerOnly: true, Timeout: sdk.NoTimeout,
-	Examples: []string{"import --dry-run", "import", "import ~/project/results.tsv"},
+	Name:      "import",
+	Summary:   "Bring in the data and settings of the tools that Ganglion replaces",
+	Surfaces:  sdk.CLI,
+	Arg:       "from",
+	OwnerOnly: true,
+	Timeout:   sdk.NoTimeout,
+	Examples:  []string{"import --dry-run", "import", "import ~/project/results.tsv"},
 }
 
 type importInput struct {
@@ -65,7 +70,8 @@ func (r importReport) changes() (changes []config.Change) {
 func (r importReport) Render(language lang.Code) string {
 	var lines []lang.Text
 	for _, source := range r.Sources {
-		lines = append(lines, lang.T("%s (%s): %d new, %d known", "%s（%s）：新增 %d，已有 %d", source.Path, source.Format, source.Imported, source.Skipped))
+		lines = append(lines,
+			lang.T("%s (%s): %d new, %d known", "%s（%s）：新增 %d，已有 %d", source.Path, source.Format, source.Imported, source.Skipped))
 		for _, unread := range source.Unread {
 			where := lang.T("  ! line %d: ", "  ! 第 %d 行：", unread.Line)
 			if unread.Line == 0 {
@@ -96,18 +102,27 @@ func (r importReport) Render(language lang.Code) string {
 func (r importReport) total() lang.Text {
 	switch {
 	case len(r.Sources)+len(r.Settings) == 0:
-		return lang.T("Nothing to import was found. `ganglion import PATH` looks at a file or folder of your choice.", "没有找到可导入的内容。可用 `ganglion import 路径` 指定文件或目录。")
+		return lang.T(
+			"Nothing to import was found. `ganglion import PATH` looks at a file or folder of your choice.",
+			"没有找到可导入的内容。可用 `ganglion import 路径` 指定文件或目录。")
 	case r.DryRun:
-		return lang.T("Preview: %d to import, %d known, %d unreadable. Nothing was changed.", "预览：可导入 %d 条，已有 %d 条，无法读取 %d 处。尚未做任何改动。", r.Imported, r.Skipped, r.Unread)
+		return lang.T(
+			"Preview: %d to import, %d known, %d unreadable. Nothing was changed.",
+			"预览：可导入 %d 条，已有 %d 条，无法读取 %d 处。尚未做任何改动。",
+			r.Imported, r.Skipped, r.Unread)
 	}
-	return lang.T("Imported %d; %d known, %d unreadable. The old files are as they were.", "已导入 %d 条；已有 %d 条，无法读取 %d 处。原文件保持不变。", r.Imported, r.Skipped, r.Unread)
+	return lang.T(
+		"Imported %d; %d known, %d unreadable. The old files are as they were.",
+		"已导入 %d 条；已有 %d 条，无法读取 %d 处。原文件保持不变。",
+		r.Imported, r.Skipped, r.Unread)
 }
 
 // Run implements Op.
 func (c Command) Run(ctx context.Context, caller sdk.Caller, in importInput) (report importReport, err error) {
 	request := sdk.Import{DryRun: true, Privacy: in.Privacy}
 	if in.From != "" {
-		if request.From, err = config.Resolve(caller.Dir, in.From); err == nil {
+		request.From, err = config.Resolve(caller.Dir, in.From)
+		if err == nil {
 			_, err = os.Stat(request.From)
 		}
 		if err != nil {
@@ -153,7 +168,8 @@ func (c Command) gather(ctx context.Context, caller sdk.Caller, request sdk.Impo
 		}
 		for _, setting := range found.Settings {
 			setting.Key = hook.Plugin.ConfigKey() + "." + setting.Key
-			report.Settings = append(report.Settings, importSetting{setting, c.Editor.OpenClaw.Setting(setting.Key) != nil})
+			isSet := c.Editor.OpenClaw.Setting(setting.Key) != nil
+			report.Settings = append(report.Settings, importSetting{Setting: setting, Kept: isSet})
 		}
 	}
 	return report

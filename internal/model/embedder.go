@@ -26,10 +26,11 @@ const (
 	textBytes = 1200
 	// shortBytes fit any model, so a refusal of them is not about length.
 	shortBytes = 150
-	// lateQuery is how long a query runs on after its caller has given up. A server drops a model that it is still loading when its client leaves.
-	lateQuery  = 30 * time.Second
-	firstPause = 15 * time.Second
-	lastPause  = 10 * time.Minute
+	// lateQuery is how long a query runs on after its caller has given up.
+	// A server drops a model that it is still loading when its client leaves.
+	lateQuery    = 30 * time.Second
+	firstPause   = 15 * time.Second
+	longestPause = 10 * time.Minute
 	// probeText shows whether the endpoint works, with no text of the user's.
 	probeText = "hello"
 )
@@ -67,7 +68,8 @@ func NewEmbedder(settings Embeddings, openclaw config.OpenClaw) *Embedder {
 	default:
 		e.server.BaseURL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(settings.BaseURL), "/"), "/embeddings")
 	}
-	e.server.Model, e.server.Key = cmp.Or(settings.Model, e.server.Model), cmp.Or(os.Getenv(settings.APIKeyEnv), e.server.Key)
+	e.server.Model = cmp.Or(settings.Model, e.server.Model)
+	e.server.Key = cmp.Or(os.Getenv(settings.APIKeyEnv), e.server.Key)
 	return e
 }
 
@@ -107,13 +109,17 @@ func (e *Embedder) ID() string {
 // Embed implements sdk.Embed.
 func (e *Embedder) Embed(ctx context.Context, caller sdk.Caller, in sdk.Texts) (sdk.Vectors, error) {
 	if e.ID() == "" || caller.Incognito && e.Remote() {
-		return sdk.Vectors{}, sdk.Fail(sdk.Unavailable, lang.T("there is no embeddings endpoint that may be used", "没有可以使用的向量接口"), lang.T("`ganglion doctor` says why.", "`ganglion doctor` 会说明原因。"))
+		return sdk.Vectors{}, sdk.Fail(sdk.Unavailable,
+			lang.T("there is no embeddings endpoint that may be used", "没有可以使用的向量接口"),
+			lang.T("`ganglion doctor` says why.", "`ganglion doctor` 会说明原因。"))
 	}
 	var texts []string
 	var places []int
 	for i, text := range in.Texts {
-		if text = strings.TrimSpace(text); text != "" && !redact.HasSecret(text) {
-			texts, places = append(texts, start(text, textBytes)), append(places, i)
+		text = strings.TrimSpace(text)
+		if text != "" && !redact.HasSecret(text) {
+			texts = append(texts, firstBytes(text, textBytes))
+			places = append(places, i)
 		}
 	}
 	result := sdk.Vectors{Vectors: make([][]float32, len(in.Texts))}
@@ -123,9 +129,9 @@ func (e *Embedder) Embed(ctx context.Context, caller sdk.Caller, in sdk.Texts) (
 	var vectors [][]float32
 	var err error
 	if in.Query {
-		vectors, err = e.promptly(ctx, texts)
+		vectors, err = e.embedQueries(ctx, texts)
 	} else {
-		vectors, err = e.fitting(ctx, texts, false)
+		vectors, err = e.embedInParts(ctx, texts, false)
 	}
 	for i, vector := range vectors {
 		result.Vectors[places[i]] = vector
@@ -147,12 +153,12 @@ func (e *Embedder) Patience() time.Duration {
 	return time.Duration(cmp.Or(e.settings.TimeoutMS, 1000)) * time.Millisecond
 }
 
-func start(text string, bytes int) string {
+func firstBytes(text string, bytes int) string {
 	return strings.ToValidUTF8(text[:min(len(text), bytes)], "")
 }
 
-// promptly gives up soon, and then fails at once for a pause that doubles with each failure in a row.
-func (e *Embedder) promptly(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+// embedQueries gives up soon, and then fails at once for a pause that doubles with each failure in a row.
+func (e *Embedder) embedQueries(ctx context.Context, texts []string) (vectors [][]float32, err error) {
 	e.mu.Lock()
 	paused := time.Now().Before(e.pausedUntil)
 	e.mu.Unlock()
@@ -167,12 +173,13 @@ func (e *Embedder) promptly(ctx context.Context, texts []string) (vectors [][]fl
 	go func() {
 		late, cancel := context.WithTimeout(context.WithoutCancel(ctx), lateQuery)
 		defer cancel()
-		vectors, err := e.fitting(late, texts, true)
+		vectors, err := e.embedInParts(late, texts, true)
 		answered <- answer{vectors, err}
 	}()
 	select {
 	case got := <-answered:
-		vectors, err = got.vectors, got.err
+		vectors = got.vectors
+		err = got.err
 	case <-time.After(e.Patience()):
 		err = e.failure("no answer in " + e.Patience().String())
 	case <-ctx.Done():
@@ -183,33 +190,34 @@ func (e *Embedder) promptly(ctx context.Context, texts []string) (vectors [][]fl
 	if err == nil {
 		e.pause = 0
 	} else if now := time.Now(); now.After(e.pausedUntil) {
-		e.pause = min(max(2*e.pause, firstPause), lastPause)
+		e.pause = min(max(2*e.pause, firstPause), longestPause)
 		e.pausedUntil = now.Add(e.pause)
 	}
 	return vectors, err
 }
 
-// fitting halves a batch that the endpoint refuses, and then the text that it refuses, so that no text holds up the others.
-func (e *Embedder) fitting(ctx context.Context, texts []string, query bool) ([][]float32, error) {
+// embedInParts halves a batch that the endpoint refuses, and then the text that it refuses, so that no text holds up the others.
+func (e *Embedder) embedInParts(ctx context.Context, texts []string, query bool) ([][]float32, error) {
 	vectors, refused, err := e.request(ctx, texts, query)
 	switch {
 	case !refused:
 		return vectors, err
 	case len(texts) > 1:
-		first, err := e.fitting(ctx, texts[:len(texts)/2], query)
+		first, err := e.embedInParts(ctx, texts[:len(texts)/2], query)
 		if err != nil {
 			return nil, err
 		}
-		second, err := e.fitting(ctx, texts[len(texts)/2:], query)
+		second, err := e.embedInParts(ctx, texts[len(texts)/2:], query)
 		return append(first, second...), err
 	case len(texts[0]) > shortBytes:
-		return e.fitting(ctx, []string{start(texts[0], len(texts[0])/2)}, query)
+		return e.embedInParts(ctx, []string{firstBytes(texts[0], len(texts[0])/2)}, query)
 	}
 	if _, err := e.Probe(ctx); err != nil {
 		return nil, err
 	}
 	// The endpoint works, so either it has just recovered or the fault is the text's.
-	if vectors, refused, err = e.request(ctx, texts, query); refused {
+	vectors, refused, err = e.request(ctx, texts, query)
+	if refused {
 		return [][]float32{nil}, nil
 	}
 	return vectors, err
@@ -230,16 +238,18 @@ type embedding struct {
 	Vector []float32 `json:"embedding"`
 }
 
-// stayPut follows no redirect, which could lead the texts off this machine.
-var stayPut = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+// noRedirects follows no redirect, which could lead the texts off this machine.
+var noRedirects = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
 // refusals are how servers answer an input that is too long or too many. llama.cpp's is 500.
 var refusals = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError}
 
 func (e *Embedder) request(ctx context.Context, texts []string, query bool) (vectors [][]float32, refused bool, err error) {
-	prefix, content := e.settings.TextPrefix, embeddingRequest{Model: e.server.Model, InputType: e.server.TextType}
+	prefix := e.settings.TextPrefix
+	content := embeddingRequest{Model: e.server.Model, InputType: e.server.TextType}
 	if query {
-		prefix, content.InputType = e.settings.QueryPrefix, e.server.QueryType
+		prefix = e.settings.QueryPrefix
+		content.InputType = e.server.QueryType
 	}
 	for _, text := range texts {
 		content.Input = append(content.Input, prefix+text)
@@ -248,7 +258,7 @@ func (e *Embedder) request(ctx context.Context, texts []string, query bool) (vec
 	for name, value := range e.server.Headers {
 		header.Set(name, value)
 	}
-	answer, err := postJSON(ctx, stayPut, e.server.BaseURL+"/embeddings", header, content)
+	answer, err := postJSON(ctx, noRedirects, e.server.BaseURL+"/embeddings", header, content)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err // The address may hold a key.
 	}
@@ -264,7 +274,8 @@ func (e *Embedder) request(ctx context.Context, texts []string, query bool) (vec
 	}
 	slices.SortStableFunc(parsed.Data, func(a, b embedding) int { return a.Index - b.Index })
 	for _, one := range parsed.Data {
-		if vectors = append(vectors, one.Vector); len(one.Vector) == 0 || len(one.Vector) != len(vectors[0]) {
+		vectors = append(vectors, one.Vector)
+		if len(one.Vector) == 0 || len(one.Vector) != len(vectors[0]) {
 			return nil, false, e.failure("its vectors are empty or differ in length")
 		}
 	}
@@ -276,6 +287,9 @@ func (e *Embedder) failure(detail string) error {
 	if e.server.Key != "" {
 		detail = strings.ReplaceAll(detail, e.server.Key, redact.Marker)
 	}
-	return sdk.Fail(sdk.Unavailable, lang.T("the embeddings endpoint at %s failed: %s", "向量接口 %s 出错：%s", e.Host(), lang.Clip(lang.OneLine(detail), 300)),
-		lang.T("Searches use keywords meanwhile. Check that it runs, and base_url, model and api_key_env under host.embeddings.", "在此期间按关键词搜索。请确认它在运行，并检查 host.embeddings 下的 base_url、model 和 api_key_env。"))
+	return sdk.Fail(sdk.Unavailable,
+		lang.T("the embeddings endpoint at %s failed: %s", "向量接口 %s 出错：%s", e.Host(), lang.Clip(lang.OneLine(detail), 300)),
+		lang.T(
+			"Searches use keywords meanwhile. Check that it runs, and base_url, model and api_key_env under host.embeddings.",
+			"在此期间按关键词搜索。请确认它在运行，并检查 host.embeddings 下的 base_url、model 和 api_key_env。"))
 }

@@ -18,7 +18,8 @@ func TestMain(m *testing.M) {
 }
 
 func embedderAt(address string, settings Embeddings) *Embedder {
-	settings.BaseURL, settings.APIKeyEnv = address, "EMBEDDINGS_KEY"
+	settings.BaseURL = address
+	settings.APIKeyEnv = "EMBEDDINGS_KEY"
 	if settings.TimeoutMS == 0 {
 		settings.TimeoutMS = 60_000
 	}
@@ -28,7 +29,8 @@ func embedderAt(address string, settings Embeddings) *Embedder {
 func TestARemoteEndpointGetsNothingWithoutConsent(t *testing.T) {
 	endpoint := vectortest.New(t)
 	// This reaches the same server, and is not a loopback address.
-	address, in := strings.Replace(endpoint.URL, "127.0.0.1", "0.0.0.0", 1), sdk.Texts{Texts: []string{"hello"}}
+	address := strings.Replace(endpoint.URL, "127.0.0.1", "0.0.0.0", 1)
+	in := sdk.Texts{Texts: []string{"hello"}}
 	allowed := embedderAt(address, Embeddings{AllowRemote: true})
 	_, unasked := embedderAt(address, Embeddings{}).Embed(t.Context(), sdk.Caller{}, in)
 	_, incognito := allowed.Embed(t.Context(), sdk.Caller{Incognito: true}, in)
@@ -61,7 +63,8 @@ func TestNoTextHoldsUpTheOthers(t *testing.T) {
 		return refused
 	})
 	texts := []string{"first", strings.Repeat("长", 900), "poison", strings.Repeat("word ", 500) + "my password is hunter2abc", " ", "last"}
-	got, err := embedderAt(endpoint.URL+"/embeddings/", Embeddings{TextPrefix: "doc: "}).Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: texts})
+	embedder := embedderAt(endpoint.URL+"/embeddings/", Embeddings{TextPrefix: "doc: "})
+	got, err := embedder.Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: texts})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +73,8 @@ func TestNoTextHoldsUpTheOthers(t *testing.T) {
 			t.Errorf("text %d has a vector: %v", i, has)
 		}
 	}
-	if !slices.Equal(got.Vectors[5], vectortest.Model{Dimensions: 200}.Vector("doc: last")) || strings.Contains(strings.Join(endpoint.Sent(), ""), "word") {
+	last := vectortest.Model{Dimensions: 200}.Vector("doc: last")
+	if !slices.Equal(got.Vectors[5], last) || strings.Contains(strings.Join(endpoint.Sent(), ""), "word") {
 		t.Error("a vector is another text's, or a text with a secret was sent")
 	}
 }
@@ -88,14 +92,19 @@ func TestAFailingEndpointIsLeftAlone(t *testing.T) {
 		"no JSON": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>")) },
 		"empty":   func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(`{"data": [{"embedding": []}]}`)) },
 	} {
-		endpoint, settings := vectortest.New(t), Embeddings{}
-		endpoint.Script(func(w http.ResponseWriter, r *http.Request, _ []string) bool { answer(w, r); return true })
+		endpoint := vectortest.New(t)
+		endpoint.Script(func(w http.ResponseWriter, r *http.Request, _ []string) bool {
+			answer(w, r)
+			return true
+		})
+		var settings Embeddings
 		if name == "silent" {
 			settings.TimeoutMS = 20
 		}
 		e := embedderAt(endpoint.URL, settings)
 		for _, query := range []string{"first", "second"} {
-			if _, err := e.Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: []string{query}, Query: true}); !sdk.HasCode(err, sdk.Unavailable) || strings.Contains(err.Error(), "the-key") {
+			_, err := e.Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: []string{query}, Query: true})
+			if !sdk.HasCode(err, sdk.Unavailable) || strings.Contains(err.Error(), "the-key") {
 				t.Errorf("%s gave %v", name, err)
 			}
 		}

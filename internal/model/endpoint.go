@@ -70,13 +70,14 @@ func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelRep
 			return sdk.ModelReply{}, ctx.Err()
 		}
 		if answer.status == http.StatusBadRequest && request.MaxTokens > 0 && bytes.Contains(answer.body, []byte("max_completion_tokens")) {
-			request.MaxTokens, request.MaxCompletionTokens = 0, request.MaxTokens
+			request.MaxCompletionTokens = request.MaxTokens
+			request.MaxTokens = 0
 			continue
 		}
 		if err != nil && (try >= maxTries || errors.Is(err, syscall.ECONNREFUSED)) {
 			return sdk.ModelReply{}, e.failure(sdk.Unavailable, err.Error(), checkSettings)
 		}
-		if err == nil && (!answer.mayPass() || try >= maxTries) {
+		if err == nil && (!answer.isTransient() || try >= maxTries) {
 			return e.reply(answer)
 		}
 		if err := job.Sleep(ctx, answer.wait(try)); err != nil {
@@ -95,9 +96,10 @@ func (a httpAnswer) outOfCredit() bool {
 	return a.status == http.StatusPaymentRequired || bytes.Contains(a.body, []byte("insufficient_quota"))
 }
 
-// mayPass tells a rate limit or an outage from a refusal that waiting will not change.
-func (a httpAnswer) mayPass() bool {
-	return a.status == http.StatusRequestTimeout || a.status == http.StatusTooManyRequests && !a.outOfCredit() || a.status >= http.StatusInternalServerError
+// isTransient tells a rate limit or an outage from a refusal that waiting will not change.
+func (a httpAnswer) isTransient() bool {
+	isRateLimit := a.status == http.StatusTooManyRequests && !a.outOfCredit()
+	return isRateLimit || a.status == http.StatusRequestTimeout || a.status >= http.StatusInternalServerError
 }
 
 func (a httpAnswer) wait(try int) time.Duration {
@@ -139,24 +141,29 @@ func postJSON(ctx context.Context, client *http.Client, address string, header h
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	return httpAnswer{response.StatusCode, response.Header.Get("Retry-After"), body}, err
+	return httpAnswer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), body: body}, err
 }
 
-var checkSettings = lang.T("Check base_url, model and api_key_env under host.endpoint.", "请检查 host.endpoint 下的 base_url、model 和 api_key_env。")
+var checkSettings = lang.T(
+	"Check base_url, model and api_key_env under host.endpoint.",
+	"请检查 host.endpoint 下的 base_url、model 和 api_key_env。")
 
 func (e Endpoint) reply(a httpAnswer) (sdk.ModelReply, error) {
 	var parsed chatResponse
-	if err := json.Unmarshal(a.body, &parsed); a.status == http.StatusOK && err == nil && len(parsed.Choices) > 0 {
+	err := json.Unmarshal(a.body, &parsed)
+	if a.status == http.StatusOK && err == nil && len(parsed.Choices) > 0 {
 		choice := parsed.Choices[0]
 		return sdk.ModelReply{Text: choice.Message.Content, Tokens: parsed.Usage.TotalTokens, Truncated: choice.FinishReason == "length"}, nil
 	}
 	hint := checkSettings
 	switch {
 	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
-		hint = lang.T("Check the key in the variable that host.endpoint.api_key_env names.", "请检查 host.endpoint.api_key_env 所指环境变量中的密钥。")
+		hint = lang.T(
+			"Check the key in the variable that host.endpoint.api_key_env names.",
+			"请检查 host.endpoint.api_key_env 所指环境变量中的密钥。")
 	case a.outOfCredit():
 		hint = lang.T("The account is out of credit.", "账户额度已用完。")
-	case a.mayPass():
+	case a.isTransient():
 		hint = lang.T("It was tried %d times. Wait, and try again.", "已尝试 %d 次。请稍后再试。", maxTries)
 	case bytes.Contains(a.body, []byte("context")):
 		hint = lang.T("Give the model a longer context, or ask for a shorter reply.", "请加大模型的上下文长度，或缩短回复长度上限。")
@@ -169,5 +176,7 @@ func (e Endpoint) failure(code sdk.Code, detail string, hint lang.Text) error {
 	if key := os.Getenv(e.APIKeyEnv); key != "" {
 		detail = strings.ReplaceAll(detail, key, redact.Marker)
 	}
-	return sdk.Fail(code, lang.T("the model endpoint gave no completion: %s", "模型接口没有返回结果：%s", lang.Clip(lang.OneLine(detail), 300)), hint)
+	return sdk.Fail(code,
+		lang.T("the model endpoint gave no completion: %s", "模型接口没有返回结果：%s", lang.Clip(lang.OneLine(detail), 300)),
+		hint)
 }

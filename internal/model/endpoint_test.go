@@ -23,8 +23,18 @@ func TestEndpointErrors(t *testing.T) {
 	}{
 		{429, `{"error": {"message": "slow down"}}`, 2, "3 hi true"},
 		{503, "<html>", 9, "4 the model endpoint gave no completion: HTTP 503 <html>\nIt was tried 4 times"},
-		{429, `{"error": {"message": "pay", "code": "insufficient_quota"}}`, 9, "1 the model endpoint gave no completion: HTTP 429 pay\nThe account is out of credit"},
-		{401, `{"error": {"message": "Incorrect key the-key"}}`, 9, "1 the model endpoint gave no completion: HTTP 401 Incorrect key [redacted]\nCheck the key"},
+		{
+			429,
+			`{"error": {"message": "pay", "code": "insufficient_quota"}}`,
+			9,
+			"1 the model endpoint gave no completion: HTTP 429 pay\nThe account is out of credit",
+		},
+		{
+			401,
+			`{"error": {"message": "Incorrect key the-key"}}`,
+			9,
+			"1 the model endpoint gave no completion: HTTP 401 Incorrect key [redacted]\nCheck the key",
+		},
 		{400, `{"error": {"message": "Use max_completion_tokens"}}`, 1, "2 hi true"},
 		{400, `{"error": "too long for the context"}`, 9, "longer context"},
 		{200, `{"choices": []}`, 9, "1 the model endpoint gave no completion: HTTP 200"},
@@ -33,7 +43,8 @@ func TestEndpointErrors(t *testing.T) {
 		requests := 0
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			sent, _ := io.ReadAll(r.Body)
-			if requests++; requests > c.failures && (c.status != 400 || strings.Contains(string(sent), `"max_completion_tokens":5`)) {
+			requests++
+			if requests > c.failures && (c.status != 400 || strings.Contains(string(sent), `"max_completion_tokens":5`)) {
 				_, _ = io.WriteString(w, answered)
 				return
 			}

@@ -29,20 +29,25 @@ type Standalone struct {
 
 // Complete implements Backend.
 func (s Standalone) Complete(ctx context.Context, _ sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
-	switch s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd); {
+	s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd)
+	switch {
 	case s.AgentCmd != "":
 		return s.run(ctx, strings.TrimLeft(in.System+"\n\n"+in.Prompt, "\n"), in.Dir)
 	case s.Endpoint.BaseURL != "":
 		return s.Endpoint.complete(ctx, in)
 	}
 	return sdk.ModelReply{}, sdk.Fail(sdk.Unavailable, lang.T("no model can be reached outside OpenClaw", "在 OpenClaw 之外没有可用的模型"),
-		lang.T("Pass --agent-cmd, or set host.agent_cmd or host.endpoint in the config.", "请使用 --agent-cmd，或在配置中设置 host.agent_cmd 或 host.endpoint。"))
+		lang.T(
+			"Pass --agent-cmd, or set host.agent_cmd or host.endpoint in the config.",
+			"请使用 --agent-cmd，或在配置中设置 host.agent_cmd 或 host.endpoint。"))
 }
 
 // RunAgent implements Backend.
 func (s Standalone) RunAgent(ctx context.Context, _ sdk.Caller, in sdk.AgentTurn) (sdk.ModelReply, error) {
-	if s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd); s.AgentCmd == "" {
-		return sdk.ModelReply{}, sdk.Fail(sdk.Unavailable, lang.T("no agent can be reached outside OpenClaw", "在 OpenClaw 之外没有可用的智能体"),
+	s.AgentCmd = cmp.Or(in.AgentCmd, s.AgentCmd)
+	if s.AgentCmd == "" {
+		return sdk.ModelReply{}, sdk.Fail(sdk.Unavailable,
+			lang.T("no agent can be reached outside OpenClaw", "在 OpenClaw 之外没有可用的智能体"),
 			lang.T("Pass --agent-cmd, or set host.agent_cmd in the config.", "请使用 --agent-cmd，或在配置中设置 host.agent_cmd。"))
 	}
 	return s.run(ctx, in.Prompt, in.Dir)
@@ -55,7 +60,8 @@ func (s Standalone) run(ctx context.Context, brief, dir string) (sdk.ModelReply,
 		return sdk.ModelReply{}, err
 	}
 	if receipt.ExitCode != 0 {
-		return sdk.ModelReply{}, sdk.Fail(sdk.Failed, lang.T("the agent command exited with %d: %s", "智能体命令的退出码为 %d：%s", receipt.ExitCode, strings.TrimSpace(receipt.Output)),
+		return sdk.ModelReply{}, sdk.Fail(sdk.Failed,
+			lang.T("the agent command exited with %d: %s", "智能体命令的退出码为 %d：%s", receipt.ExitCode, strings.TrimSpace(receipt.Output)),
 			lang.T("Run `%s` by hand, with a prompt on its standard input.", "请手动运行 `%s`，并从标准输入提供提示词。", s.AgentCmd))
 	}
 	text := stdout.String()

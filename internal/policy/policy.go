@@ -41,11 +41,20 @@ func (p Policy) Permit(ctx context.Context, spec sdk.Spec, request sdk.Request) 
 	switch via := request.Caller.Via; {
 	case via == sdk.ViaTool && !request.Caller.Approved && p.needsApproval(ctx, spec, request):
 		return sdk.Fail(sdk.Denied, lang.T("%s needs the owner's approval, and has none", "%s 需要主人批准，目前尚未获批", spec.Name),
-			lang.T("The input must fit an approval request of %d characters. The owner can also run it in a terminal.", "输入内容须能放进 %d 个字符的审批请求。主人也可以在终端中运行。", maxQuestion))
+			lang.T(
+				"The input must fit an approval request of %d characters. The owner can also run it in a terminal.",
+				"输入内容须能放进 %d 个字符的审批请求。主人也可以在终端中运行。",
+				maxQuestion))
 	case (via == sdk.ViaChat || via == sdk.ViaExec) && (spec.RunsCommands || givesAny(request.Input, spec.Approve)):
 		if limit := p.execLimit(ctx, request.Caller); limit != "" {
-			return sdk.Fail(sdk.Denied, lang.T("OpenClaw limits this agent's commands (%s), and Ganglion would run them outside that limit", "OpenClaw 限制了这个智能体执行命令（%s），而 Ganglion 会在该限制之外运行命令", limit),
-				lang.T("Ask the agent to use Ganglion's tool, which waits for your approval, or use `ganglion` in a terminal.", "请让智能体改用 Ganglion 的工具（会先请你批准），或在终端中使用 `ganglion`。"))
+			return sdk.Fail(sdk.Denied,
+				lang.T(
+					"OpenClaw limits this agent's commands (%s), and Ganglion would run them outside that limit",
+					"OpenClaw 限制了这个智能体执行命令（%s），而 Ganglion 会在该限制之外运行命令",
+					limit),
+				lang.T(
+					"Ask the agent to use Ganglion's tool, which waits for your approval, or use `ganglion` in a terminal.",
+					"请让智能体改用 Ganglion 的工具（会先请你批准），或在终端中使用 `ganglion`。"))
 		}
 	}
 	return nil
@@ -60,7 +69,8 @@ func (p Policy) execLimit(ctx context.Context, caller sdk.Caller) string {
 	policy := Exec{Config: p.Config}
 	if p.Inside != nil {
 		var err error
-		if policy, err = p.Inside.ExecPolicy(ctx, caller); err != nil {
+		policy, err = p.Inside.ExecPolicy(ctx, caller)
+		if err != nil {
 			return "its exec policy cannot be read: " + err.Error()
 		}
 	}

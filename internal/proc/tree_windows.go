@@ -23,7 +23,8 @@ func StartTree(cmd *exec.Cmd) (kill func(), err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	if kill, err = adopt(); err != nil {
+	kill, err = adopt()
+	if err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
@@ -50,7 +51,9 @@ func Isolate(cmd *exec.Cmd) (adopt func() (kill func(), err error)) {
 func assign(job windows.Handle, pid int) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+	_, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
 		return err
 	}
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))

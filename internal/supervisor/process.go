@@ -84,10 +84,11 @@ func (l Launch) start() (*process, error) {
 		client.Kill()
 		return nil, errors.Join(startErr, err)
 	}
-	p := &process{client: client, pid: cmd.Process.Pid, kill: sync.OnceFunc(func() {
+	kill := sync.OnceFunc(func() {
 		killGroup() // First, since client.Kill hangs on a frozen child.
 		awaitExit(client)
-	})}
+	})
+	p := &process{client: client, pid: cmd.Process.Pid, kill: kill}
 	if startErr == nil {
 		startErr = l.connect(p)
 	}

@@ -98,7 +98,9 @@ func (s *Supervisor) diagnose(ctx context.Context, p *process, op string, err er
 	}
 	s.recordCrash(p, "died or froze during "+op)
 	return death{sdk.Fail(sdk.Unavailable, lang.T("%s stopped answering during %s", "%s 在执行 %s 时失去响应", s.id, op),
-		lang.T("It restarts on the next call. Check whether a change took effect before you repeat it.", "下次调用时它会重启。重试修改之前，请先确认是否已经生效。"))}
+		lang.T(
+			"It restarts on the next call. Check whether a change took effect before you repeat it.",
+			"下次调用时它会重启。重试修改之前，请先确认是否已经生效。"))}
 }
 
 // recordCrash ends a failed process and counts the crash, once however many calls saw it.
@@ -149,8 +151,14 @@ func (s *Supervisor) currentOrStart() (*process, *attempt, error) {
 	}
 	s.crashes = slices.DeleteFunc(s.crashes, func(at time.Time) bool { return time.Since(at) > crashWindow })
 	if len(s.crashes) >= crashBudget {
-		return nil, nil, sdk.Fail(sdk.Unavailable, lang.T("%s crashed %d times in %.0f minutes and is left stopped", "%[1]s 在 %.0[3]f 分钟内崩溃了 %[2]d 次，已暂停", s.id, crashBudget, crashWindow.Minutes()),
-			lang.T("`ganglion doctor` shows the causes. It is tried again after that time, or when the Gateway restarts.", "`ganglion doctor` 会显示原因。这段时间过后或 Gateway 重启后会再次尝试。"))
+		return nil, nil, sdk.Fail(sdk.Unavailable,
+			lang.T(
+				"%s crashed %d times in %.0f minutes and is left stopped",
+				"%[1]s 在 %.0[3]f 分钟内崩溃了 %[2]d 次，已暂停",
+				s.id, crashBudget, crashWindow.Minutes()),
+			lang.T(
+				"`ganglion doctor` shows the causes. It is tried again after that time, or when the Gateway restarts.",
+				"`ganglion doctor` 会显示原因。这段时间过后或 Gateway 重启后会再次尝试。"))
 	}
 	var wait time.Duration
 	if count := len(s.crashes); count > 0 {
@@ -167,7 +175,11 @@ func (s *Supervisor) start(pending *attempt, wait time.Duration) {
 	p, err := s.launch.start()
 	if err != nil {
 		s.faults.Record(s.id, "did not start", err)
-		pending.err = sdk.Fail(sdk.Unavailable, lang.T("%s did not start: %v", "%s 无法启动：%v", s.id, err), lang.T("Check its config, and for an outside plugin its path and sha256.", "请检查它的配置；若是外部插件，还要检查 path 和 sha256。"))
+		pending.err = sdk.Fail(sdk.Unavailable,
+			lang.T("%s did not start: %v", "%s 无法启动：%v", s.id, err),
+			lang.T(
+				"Check its config, and for an outside plugin its path and sha256.",
+				"请检查它的配置；若是外部插件，还要检查 path 和 sha256。"))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -22,7 +22,8 @@ func (a *app) caller(via sdk.Route) (caller sdk.Caller, err error) {
 		// OpenClaw marks all that it starts. A shell of another runtime, such as Codex, gets that mark and no word of who asked.
 		caller = sdk.Caller{Via: sdk.ViaExec}
 	}
-	caller.Agent, caller.Lang = strings.ToLower(cmp.Or(a.agent, caller.Agent, "main")), a.language
+	caller.Agent = strings.ToLower(cmp.Or(a.agent, caller.Agent, "main"))
+	caller.Lang = a.language
 	caller.Dir, _ = os.Getwd() // A folder that is gone names no repository.
 	if a.workspace != "" {
 		caller.Workspace, err = config.Expand(a.workspace)
@@ -49,7 +50,8 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 	}
 	// Our entry passes all that it knows. OpenClaw itself names no channel and no kind of chat.
 	var known sdk.Caller
-	if json.Unmarshal([]byte(os.Getenv("GANGLION_CALLER")), &known) == nil && (encodedChat == "" || known.Sender == chat.Sender.ID) {
+	err := json.Unmarshal([]byte(os.Getenv("GANGLION_CALLER")), &known)
+	if err == nil && (encodedChat == "" || known.Sender == chat.Sender.ID) {
 		return known
 	}
 	if encodedChat == "" {

@@ -52,10 +52,11 @@ func Run(ctx context.Context, builtins []load.Builtin, args []string, streams St
 	a := &app{Streams: streams, options: pack.Options{Builtins: builtins, Log: streams.Err}}
 	if slices.Equal(args, []string{"bridge"}) {
 		// OpenClaw's entry sends the live config, so the file is not read.
-		var err error
-		if a.options.OpenClaw.Paths, err = config.Locate(); err != nil {
+		paths, err := config.Locate()
+		if err != nil {
 			return a.report(err)
 		}
+		a.options.OpenClaw.Paths = paths
 		bridge.Serve(ctx, a.options, a.In, a.Out)
 		return exitSuccess
 	}
@@ -116,7 +117,7 @@ func (a *app) root() *cobra.Command {
 			parent.AddCommand(command)
 		}
 	}
-	root.AddCommand(a.mcp(), a.dashboard())
+	root.AddCommand(a.mcpCommand(), a.dashboardCommand())
 	return root
 }
 
@@ -134,7 +135,7 @@ func (a *app) addAgentCmdFlag(command *cobra.Command) {
 	command.Flags().StringVar(&a.agentCmd, "agent-cmd", "", "command that stands in for the agent; it gets the prompt on standard input")
 }
 
-func (a *app) mcp() *cobra.Command {
+func (a *app) mcpCommand() *cobra.Command {
 	var allowRun bool
 	command := &cobra.Command{
 		Use:     "mcp",

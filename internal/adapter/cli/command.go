@@ -66,7 +66,9 @@ func (a *app) command(operation sdk.Operation) *cobra.Command {
 func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, words []string) error {
 	arg := strings.Join(words, " ")
 	if !utf8.ValidString(arg) {
-		return sdk.Fail(sdk.InvalidInput, lang.T("the text is not UTF-8", "文本不是 UTF-8 编码"), lang.T("Set the terminal to UTF-8.", "请把终端设为 UTF-8。"))
+		return sdk.Fail(sdk.InvalidInput,
+			lang.T("the text is not UTF-8", "文本不是 UTF-8 编码"),
+			lang.T("Set the terminal to UTF-8.", "请把终端设为 UTF-8。"))
 	}
 	if operation.ArgIsFile && arg != "" {
 		path, cleanUp, err := a.fileArg(arg)
@@ -93,7 +95,8 @@ func (a *app) run(ctx context.Context, operation sdk.Operation, input fields, wo
 		return err
 	}
 	a.pack.UseAgentCmd(a.agentCmd)
-	response, err := a.pack.Call(ctx, sdk.Request{Op: operation.Name, Caller: caller, Input: encoded, Render: !a.json || operation.RawOutput})
+	request := sdk.Request{Op: operation.Name, Caller: caller, Input: encoded, Render: !a.json || operation.RawOutput}
+	response, err := a.pack.Call(ctx, request)
 	if err == nil {
 		err = a.print(operation, response)
 	}
@@ -112,7 +115,8 @@ func (a *app) fileArg(name string) (path string, cleanUp func(), err error) {
 			path, err = filepath.Abs(name)
 			return path, func() {}, err
 		}
-		if source, err = os.Open(name); err != nil {
+		source, err = os.Open(name)
+		if err != nil {
 			return "", nil, err
 		}
 	}
@@ -141,7 +145,8 @@ func (a *app) print(operation sdk.Operation, response sdk.Response) (err error) 
 		_, err = fmt.Fprintln(a.Out, printable(response.Text))
 	default:
 		var indented bytes.Buffer
-		if err = json.Indent(&indented, response.Data, "", "  "); err == nil {
+		err = json.Indent(&indented, response.Data, "", "  ")
+		if err == nil {
 			_, err = fmt.Fprintln(a.Out, &indented)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"ganglion/sdk/lang"
 )
 
-func (a *app) dashboard() *cobra.Command {
+func (a *app) dashboardCommand() *cobra.Command {
 	var port uint16
 	command := &cobra.Command{
 		Use:     "dashboard",
@@ -36,10 +36,13 @@ func (a *app) serveDashboard(ctx context.Context, port int) error {
 		return err
 	}
 	if !caller.OwnerInPrivate() {
-		return sdk.Fail(sdk.Denied, lang.T("the dashboard is for the owner", "仪表盘仅限主人使用"), lang.T("Run `ganglion dashboard` in a terminal.", "请在终端中运行 `ganglion dashboard`。"))
+		return sdk.Fail(sdk.Denied,
+			lang.T("the dashboard is for the owner", "仪表盘仅限主人使用"),
+			lang.T("Run `ganglion dashboard` in a terminal.", "请在终端中运行 `ganglion dashboard`。"))
 	}
 	// A bad agent id is refused here. A bad config is not, since the health page explains it.
-	if _, err := a.pack.Call(ctx, sdk.Request{Op: "plugins.list", Caller: caller, Input: json.RawMessage("{}")}); sdk.HasCode(err, sdk.InvalidInput) {
+	_, err = a.pack.Call(ctx, sdk.Request{Op: "plugins.list", Caller: caller, Input: json.RawMessage("{}")})
+	if sdk.HasCode(err, sdk.InvalidInput) {
 		return err
 	}
 	workspace := func(agent string) (string, error) {
@@ -49,14 +52,19 @@ func (a *app) serveDashboard(ctx context.Context, port int) error {
 		return a.options.OpenClaw.Workspace(agent)
 	}
 	caller.Lang = a.pack.Languages.Choose("") // Unless the config fixes one, the browser's is better than the terminal's.
-	server, err := dashboard.Listen(dashboard.Options{Host: a.pack, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}, port)
+	options := dashboard.Options{Host: a.pack, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}
+	server, err := dashboard.Listen(options, port)
 	if err != nil {
 		return err
 	}
 	if a.json {
 		err = json.NewEncoder(a.Out).Encode(server)
 	} else {
-		_, err = fmt.Fprintln(a.Out, lang.T("Open %s\nWhoever has this address on this machine acts as you. Ctrl-C stops it.", "请打开 %s\n本机上拿到这个地址的人都能以你的身份操作。按 Ctrl-C 停止。", server.URL).In(a.language))
+		invitation := lang.T(
+			"Open %s\nWhoever has this address on this machine acts as you. Ctrl-C stops it.",
+			"请打开 %s\n本机上拿到这个地址的人都能以你的身份操作。按 Ctrl-C 停止。",
+			server.URL)
+		_, err = fmt.Fprintln(a.Out, invitation.In(a.language))
 	}
 	if err != nil {
 		return err

@@ -28,7 +28,8 @@ func addFlags(command *cobra.Command, operation sdk.Operation) fields {
 		if name == operation.Arg {
 			continue
 		}
-		usage, choices := schema.Description, enumWords(schema)
+		usage := schema.Description
+		choices := enumWords(schema)
 		if len(choices) > 0 {
 			usage += " One of: " + strings.Join(choices, ", ") + "."
 		}
@@ -40,7 +41,8 @@ func addFlags(command *cobra.Command, operation sdk.Operation) fields {
 			flag.NoOptDefVal = "true"
 		}
 		if len(choices) > 0 {
-			_ = command.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+			complete := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+			_ = command.RegisterFlagCompletionFunc(flag.Name, complete) // The flag exists.
 		}
 	}
 	return input

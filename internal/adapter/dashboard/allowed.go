@@ -14,8 +14,8 @@ type permission struct {
 	changes bool
 }
 
-func reads(fields ...string) permission   { return permission{fields, false} }
-func changes(fields ...string) permission { return permission{fields, true} }
+func reads(fields ...string) permission   { return permission{fields: fields} }
+func changes(fields ...string) permission { return permission{fields: fields, changes: true} }
 
 // allowed has no operation that runs a user's command or a model, and no field that is a path.
 var allowed = map[string]permission{
@@ -69,7 +69,9 @@ func check(c call, posted bool) error {
 	}
 	for field := range fields {
 		if !slices.Contains(permitted.fields, field) {
-			return sdk.Fail(sdk.Denied, lang.T("the dashboard does not pass %q to %s", "仪表盘不会把 %q 传给 %s", lang.Clip(field, 60), c.Op), useTerminal)
+			return sdk.Fail(sdk.Denied,
+				lang.T("the dashboard does not pass %q to %s", "仪表盘不会把 %q 传给 %s", lang.Clip(field, 60), c.Op),
+				useTerminal)
 		}
 	}
 	return nil

@@ -18,8 +18,12 @@ const maxCallBytes = 256 << 10
 var reload = lang.T("Reload the page.", "请重新加载页面。")
 
 var statuses = map[sdk.Code]int{
-	sdk.InvalidInput: http.StatusBadRequest, sdk.Denied: http.StatusForbidden, sdk.NotFound: http.StatusNotFound,
-	sdk.Disabled: http.StatusConflict, sdk.Unavailable: http.StatusServiceUnavailable, sdk.Timeout: http.StatusGatewayTimeout,
+	sdk.InvalidInput: http.StatusBadRequest,
+	sdk.Denied:       http.StatusForbidden,
+	sdk.NotFound:     http.StatusNotFound,
+	sdk.Disabled:     http.StatusConflict,
+	sdk.Unavailable:  http.StatusServiceUnavailable,
+	sdk.Timeout:      http.StatusGatewayTimeout,
 }
 
 // call is the body of a POST, or the parameter "call" of a GET.
@@ -33,13 +37,16 @@ type call struct {
 }
 
 func (h *Handler) serveCall(w http.ResponseWriter, r *http.Request) {
-	encoded, posted := []byte(r.URL.Query().Get("call")), r.Method == http.MethodPost
+	encoded := []byte(r.URL.Query().Get("call"))
+	posted := r.Method == http.MethodPost
 	if posted {
 		encoded, _ = io.ReadAll(io.LimitReader(r.Body, maxCallBytes+1)) // What is cut short is not JSON.
 	}
 	c := call{Input: json.RawMessage("{}")}
 	if len(encoded) > maxCallBytes {
-		refuse(w, http.StatusRequestEntityTooLarge, sdk.InvalidInput, lang.T("the request is larger than %d KB", "请求超过 %d KB", maxCallBytes>>10), lang.T("Send less.", "请缩短内容。"))
+		refuse(w, http.StatusRequestEntityTooLarge, sdk.InvalidInput,
+			lang.T("the request is larger than %d KB", "请求超过 %d KB", maxCallBytes>>10),
+			lang.T("Send less.", "请缩短内容。"))
 		return
 	}
 	if err := json.Unmarshal(encoded, &c); err != nil {
@@ -76,7 +83,9 @@ func (h *Handler) answer(ctx context.Context, c call, posted bool) (json.RawMess
 
 func (h *Handler) callerOf(c call) (caller sdk.Caller, err error) {
 	caller = h.options.Caller
-	caller.Agent, caller.Dir, caller.Lang = cmp.Or(c.Agent, caller.Agent), "", lang.English
+	caller.Agent = cmp.Or(c.Agent, caller.Agent)
+	caller.Dir = ""
+	caller.Lang = lang.English
 	if c.Language == lang.Chinese {
 		caller.Lang = lang.Chinese
 	}

@@ -64,7 +64,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case rest == "" && (h.options.InGateway || h.isToken(r.URL.Query().Get("token"))):
 		h.servePage(w)
 	case !h.isToken(token):
-		refuse(w, http.StatusUnauthorized, sdk.Denied, lang.T("the token is missing, or is from an earlier start", "缺少令牌，或令牌来自上一次启动"), openTheAddress)
+		refuse(w, http.StatusUnauthorized, sdk.Denied,
+			lang.T("the token is missing, or is from an earlier start", "缺少令牌，或令牌来自上一次启动"),
+			openTheAddress)
 	case name == "api":
 		allowFrame(w.Header(), r)
 		h.serveCall(w, r)

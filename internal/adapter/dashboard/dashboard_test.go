@@ -33,11 +33,13 @@ type named struct {
 
 // The host imports no plugin, so this one stands in under three of memory-system's names.
 func TestMain(m *testing.M) {
+	answer := func(_ sdk.None, _ context.Context, caller sdk.Caller, _ named) (history, error) {
+		versions := []memory{{Text: "walrus", Tags: []string{"walrus"}, Privacy: "P0"}, {Text: "tea", Privacy: "P1"}}
+		return history{Agent: caller.Agent, Before: "old walrus", Versions: versions}, nil
+	}
 	var handlers []sdk.Handler[sdk.None]
 	for _, name := range []string{"memory.history", "memory.share", "memory.import"} {
-		handlers = append(handlers, sdk.Handle(sdk.Op[named, history]{Name: name, Summary: name, OwnerOnly: true}, func(_ sdk.None, _ context.Context, caller sdk.Caller, _ named) (history, error) {
-			return history{caller.Agent, "old walrus", []memory{{"walrus", []string{"walrus"}, "P0"}, {"tea", nil, "P1"}}}, nil
-		}))
+		handlers = append(handlers, sdk.Handle(sdk.Op[named, history]{Name: name, Summary: name, OwnerOnly: true}, answer))
 	}
 	sdktest.Register(sdk.Define(sdk.Definition[sdk.None, sdk.None]{
 		ID: "probe", Groups: map[string]string{"memory": "Memory"}, Handlers: handlers,
@@ -49,7 +51,12 @@ func TestMain(m *testing.M) {
 func testOptions(t *testing.T) Options {
 	rig := sdktest.New(t, "")
 	rig.Write("ganglion/agents/work/tasks.txt", "")
-	return Options{Host: rig, Root: rig.Root, Caller: sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard}, Workspace: func(string) (string, error) { return rig.Root, nil }}
+	return Options{
+		Host:      rig,
+		Root:      rig.Root,
+		Caller:    sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard},
+		Workspace: func(string) (string, error) { return rig.Root, nil },
+	}
 }
 
 func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
@@ -61,7 +68,8 @@ func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
 	ended := make(chan error)
 	go func() { ended <- server.Serve(ctx) }()
 	origin, _, _ := strings.Cut(server.URL, "/?")
-	page, api := "/?token="+server.Token, "/"+server.Token+"/api"
+	page := "/?token=" + server.Token
+	api := "/" + server.Token + "/api"
 	const read = `{"op":"memory.history"}`
 
 	for name, c := range map[string]struct {
@@ -107,7 +115,9 @@ func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
 		}
 		body, _ := io.ReadAll(response.Body)
 		_ = response.Body.Close()
-		if response.StatusCode != c.status || !strings.Contains(string(body), c.holds) || strings.Contains(string(body), "walrus") != strings.Contains(c.holds, "walrus") {
+		showsSecret := strings.Contains(string(body), "walrus")
+		wantsSecret := strings.Contains(c.holds, "walrus")
+		if response.StatusCode != c.status || !strings.Contains(string(body), c.holds) || showsSecret != wantsSecret {
 			t.Errorf("%s: %d %s", name, response.StatusCode, body)
 		}
 	}
@@ -115,7 +125,8 @@ func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
 	if _, err := Listen(Options{}, server.Port); !sdk.HasCode(err, sdk.Unavailable) {
 		t.Errorf("a port in use gave %v", err)
 	}
-	if stop(); <-ended != nil {
+	stop()
+	if <-ended != nil {
 		t.Error("the server did not stop cleanly")
 	}
 }
@@ -123,10 +134,18 @@ func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
 // Any site can make a sandboxed frame, and the browser sends it OpenClaw's cookie.
 func TestASandboxedFrameReadsOnlyWithTheToken(t *testing.T) {
 	options := testOptions(t)
-	options.Path, options.InGateway = "/route", true
+	options.Path = "/route"
+	options.InGateway = true
 	call := "/api?call=" + url.QueryEscape(`{"op":"memory.history"}`)
-	for target, readable := range map[string]bool{"/route/": false, "/route/guess" + call: false, "/route/guess/main.js": false, "/route/token" + call: true, "/route/token/main.js": true} {
-		request, response := httptest.NewRequestWithContext(t.Context(), http.MethodGet, target, nil), httptest.NewRecorder()
+	for target, readable := range map[string]bool{
+		"/route/":              false,
+		"/route/guess" + call:  false,
+		"/route/guess/main.js": false,
+		"/route/token" + call:  true,
+		"/route/token/main.js": true,
+	} {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, target, nil)
+		response := httptest.NewRecorder()
 		request.Header.Set("Origin", sandboxed)
 		New(options, "token").ServeHTTP(response, request)
 		if got := response.Header().Get("Access-Control-Allow-Origin") != ""; got != readable || readable && response.Code != http.StatusOK {

@@ -33,10 +33,18 @@ type Server struct {
 func Listen(options Options, port int) (*Server, error) {
 	listener, err := net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(port)))
 	if err != nil {
-		return nil, sdk.Fail(sdk.Unavailable, lang.T("port %d cannot be used: %v", "无法使用端口 %d：%v", port, err), lang.T("Give another --port, or none for a free one.", "请换一个 --port，或不指定以使用空闲端口。"))
+		return nil, sdk.Fail(sdk.Unavailable,
+			lang.T("port %d cannot be used: %v", "无法使用端口 %d：%v", port, err),
+			lang.T("Give another --port, or none for a free one.", "请换一个 --port，或不指定以使用空闲端口。"))
 	}
 	token := NewToken()
-	return &Server{URL: "http://" + listener.Addr().String() + "/?token=" + token, Port: listener.Addr().(*net.TCPAddr).Port, Token: token, listener: listener, handler: New(options, token)}, nil
+	return &Server{
+		URL:      "http://" + listener.Addr().String() + "/?token=" + token,
+		Port:     listener.Addr().(*net.TCPAddr).Port,
+		Token:    token,
+		listener: listener,
+		handler:  New(options, token),
+	}, nil
 }
 
 // Serve runs until the context ends.
@@ -64,7 +72,9 @@ func (s *Server) serveLocal(w http.ResponseWriter, r *http.Request) {
 		name = r.Host
 	}
 	if name != loopback && name != "::1" && !strings.EqualFold(name, "localhost") {
-		refuse(w, http.StatusForbidden, sdk.Denied, lang.T("the dashboard answers at 127.0.0.1 and localhost only", "仪表盘只响应 127.0.0.1 和 localhost"), openTheAddress)
+		refuse(w, http.StatusForbidden, sdk.Denied,
+			lang.T("the dashboard answers at 127.0.0.1 and localhost only", "仪表盘只响应 127.0.0.1 和 localhost"),
+			openTheAddress)
 		return
 	}
 	s.handler.ServeHTTP(w, r)

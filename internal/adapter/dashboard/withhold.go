@@ -20,7 +20,10 @@ func withhold(data json.RawMessage) (json.RawMessage, error) {
 	secret := false
 	eachObject(result, func(object map[string]any) {
 		if object["privacy"] == "P0" {
-			secret, object["text"], object["tags"], object["withheld"] = true, "", []any{}, true
+			secret = true
+			object["text"] = ""
+			object["tags"] = []any{}
+			object["withheld"] = true
 			delete(object, "why")
 			delete(object, "links")
 		}

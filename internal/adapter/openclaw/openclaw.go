@@ -25,7 +25,9 @@ const timeout = 10 * time.Minute
 func Find() (string, error) {
 	program, err := exec.LookPath("openclaw")
 	if err != nil {
-		return "", sdk.Fail(sdk.Unavailable, lang.T("openclaw is not on the PATH", "PATH 中没有 openclaw"), lang.T("Install OpenClaw, or run this where its command works.", "请安装 OpenClaw，或在能运行 openclaw 命令的终端里执行。"))
+		return "", sdk.Fail(sdk.Unavailable,
+			lang.T("openclaw is not on the PATH", "PATH 中没有 openclaw"),
+			lang.T("Install OpenClaw, or run this where its command works.", "请安装 OpenClaw，或在能运行 openclaw 命令的终端里执行。"))
 	}
 	return program, nil
 }
@@ -39,7 +41,9 @@ func Run(ctx context.Context, stdin string, args ...string) (string, error) {
 	var output strings.Builder
 	receipt, err := local.Run(ctx, run.Command{Args: append([]string{program}, args...), Stdin: stdin, Stdout: &output, Timeout: timeout})
 	if err == nil && !receipt.Passed() {
-		err = sdk.Fail(sdk.Failed, lang.T("`openclaw %s` exited with %d: %s", "`openclaw %s` 的退出码为 %d：%s", strings.Join(args, " "), receipt.ExitCode, strings.TrimSpace(run.ForStorage(receipt, 1000).Output)),
+		said := strings.TrimSpace(run.ForStorage(receipt, 1000).Output)
+		err = sdk.Fail(sdk.Failed,
+			lang.T("`openclaw %s` exited with %d: %s", "`openclaw %s` 的退出码为 %d：%s", strings.Join(args, " "), receipt.ExitCode, said),
 			lang.T("Mend what it names, and run this again.", "请按提示修复后重新运行。"))
 	}
 	return output.String(), err

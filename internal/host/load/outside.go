@@ -52,31 +52,38 @@ func (l Loader) loadOutside(ctx context.Context, p *host.Plugin, declared settin
 	}
 	markdown, err := durable.ReadText(skillPath)
 	if err != nil {
-		return sdk.Fail(sdk.InvalidConfig, lang.T("%s has no readable SKILL.md: %v", "%s 没有可读的 SKILL.md：%v", id, err), lang.T("Put it beside the binary, or name it in %s.skill.", "请把它放在可执行文件旁，或在 %s.skill 中指定。", field))
+		return sdk.Fail(sdk.InvalidConfig,
+			lang.T("%s has no readable SKILL.md: %v", "%s 没有可读的 SKILL.md：%v", id, err),
+			lang.T("Put it beside the binary, or name it in %s.skill.", "请把它放在可执行文件旁，或在 %s.skill 中指定。", field))
 	}
-	if p.Skill, err = l.checkSkill(id, string(markdown)); err != nil {
+	p.Skill, err = l.checkSkill(id, string(markdown))
+	if err != nil {
 		return err
 	}
-	how := supervisor.Launch{Command: []string{binary}, Environ: run.BasicEnviron(declared.Env...)}
-	if how.Checksum, err = hex.DecodeString(declared.SHA256); err != nil {
+	launch := supervisor.Launch{Command: []string{binary}, Environ: run.BasicEnviron(declared.Env...)}
+	launch.Checksum, err = hex.DecodeString(declared.SHA256)
+	if err != nil {
 		return err
 	}
-	descriptor, err := l.describe(ctx, how, field)
+	descriptor, err := l.describe(ctx, launch, field)
 	if err != nil {
 		return err
 	}
 	if err := l.checkOutside(id, descriptor); err != nil {
-		return sdk.Fail(sdk.InvalidConfig, lang.T("%s cannot be loaded: %v", "无法加载 %s：%v", id, err), lang.T("Tell the plugin's author.", "请联系插件作者。"))
+		return sdk.Fail(sdk.InvalidConfig,
+			lang.T("%s cannot be loaded: %v", "无法加载 %s：%v", id, err),
+			lang.T("Tell the plugin's author.", "请联系插件作者。"))
 	}
 	section, err := json.Marshal(declared.Config)
 	if err != nil {
 		return err
 	}
-	if section, err = manifest.NewValidator(descriptor.Config, field+".config").Check(section); err != nil {
+	section, err = manifest.NewValidator(descriptor.Config, field+".config").Check(section)
+	if err != nil {
 		return sdk.FailOn(sdk.InvalidConfig, err)
 	}
 	p.Descriptor = descriptor
-	l.supervise(p, how, section)
+	l.supervise(p, launch, section)
 	return nil
 }
 
@@ -107,28 +114,35 @@ func (l Loader) checkOutside(id string, descriptor sdk.Descriptor) error {
 }
 
 // describe runs a binary once for each checksum, so that later starts of the host need not.
-func (l Loader) describe(ctx context.Context, how supervisor.Launch, field string) (sdk.Descriptor, error) {
+func (l Loader) describe(ctx context.Context, launch supervisor.Launch, field string) (sdk.Descriptor, error) {
 	var descriptor sdk.Descriptor
-	cache := l.Paths.Own("cache", hex.EncodeToString(how.Checksum)+".json")
+	cache := l.Paths.Own("cache", hex.EncodeToString(launch.Checksum)+".json")
 	if cached, err := durable.Read(cache); err == nil && json.Unmarshal(cached, &descriptor) == nil {
 		return descriptor, nil
 	}
-	binary := how.Command[0]
+	binary := launch.Command[0]
 	actual, err := checksum(binary)
 	if err != nil {
 		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.Plain(err.Error()), lang.T("Correct %s.path.", "请修正 %s.path。", field))
 	}
-	if !bytes.Equal(actual, how.Checksum) {
-		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, how.Checksum),
+	if !bytes.Equal(actual, launch.Checksum) {
+		return descriptor, sdk.Fail(sdk.InvalidConfig,
+			lang.T("%s has the SHA-256 %x, and the config expects %x", "%s 的 SHA-256 是 %x，而配置中是 %x", binary, actual, launch.Checksum),
 			lang.T("If you trust this binary, update %s.sha256.", "如果信任这个文件，请更新 %s.sha256。", field))
 	}
 	output := run.NewTail(maxDescriptorBytes)
-	receipt, err := local.Run(ctx, run.Command{Args: []string{binary, "describe"}, Env: how.Environ, Stdout: output, Timeout: supervisor.StartTimeout})
+	receipt, err := local.Run(ctx, run.Command{
+		Args:    []string{binary, "describe"},
+		Env:     launch.Environ,
+		Stdout:  output,
+		Timeout: supervisor.StartTimeout,
+	})
 	if err == nil {
 		err = json.Unmarshal([]byte(output.String()), &descriptor)
 	}
 	if err != nil {
-		return descriptor, sdk.Fail(sdk.InvalidConfig, lang.T("`%s` gave no descriptor (exit code %d): %v", "`%s` 没有给出描述（退出码 %d）：%v", receipt.Command, receipt.ExitCode, err),
+		return descriptor, sdk.Fail(sdk.InvalidConfig,
+			lang.T("`%s` gave no descriptor (exit code %d): %v", "`%s` 没有给出描述（退出码 %d）：%v", receipt.Command, receipt.ExitCode, err),
 			lang.T("The binary must be executable, and its main must call sdk.Serve.", "该文件必须可执行，且 main 必须调用 sdk.Serve。"))
 	}
 	_ = durable.WriteCache(cache, []byte(output.String())) // Without it, the next start asks again.

@@ -59,7 +59,8 @@ type stdio struct {
 func Serve(ctx context.Context, options pack.Options, in io.ReadCloser, out io.Writer) {
 	ctx, cancel := context.WithCancel(ctx)
 	b := &bridge{options: options, running: map[jsonrpc2.ID]context.CancelFunc{}}
-	conn := jsonrpc2.NewConn(ctx, jsonrpc2.NewPlainObjectStream(stdio{in, out}), b, jsonrpc2.SetLogger(log.New(options.Log, "", 0)))
+	stream := jsonrpc2.NewPlainObjectStream(stdio{in, out})
+	conn := jsonrpc2.NewConn(ctx, stream, b, jsonrpc2.SetLogger(log.New(options.Log, "", 0)))
 	select {
 	case <-conn.DisconnectNotify():
 	case <-ctx.Done():
@@ -75,9 +76,8 @@ func (b *bridge) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if request.Notif {
-		var params cancelParams
-		if request.Method == "cancel" && decode(request, &params) == nil && b.running[params.ID] != nil {
-			b.running[params.ID]()
+		if request.Method == "cancel" {
+			b.cancelLocked(request)
 		}
 		return
 	}
@@ -98,6 +98,17 @@ func (b *bridge) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 		}
 		_ = conn.Reply(ctx, request.ID, result)
 	}()
+}
+
+// cancelLocked passes over a notification that is malformed or late, since it cannot be answered.
+func (b *bridge) cancelLocked(notification *jsonrpc2.Request) {
+	var params cancelParams
+	if err := decode(notification, &params); err != nil {
+		return
+	}
+	if cancel := b.running[params.ID]; cancel != nil {
+		cancel()
+	}
 }
 
 func (b *bridge) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) (any, error) {

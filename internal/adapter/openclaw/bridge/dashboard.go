@@ -47,10 +47,14 @@ func (b *bridge) serveDashboard(ctx context.Context, p *pack.Pack, in webRequest
 	}
 	request.Host = request.Header.Get("Host")
 	response := &webResponse{Status: http.StatusOK, Headers: http.Header{}}
-	dashboard.New(dashboard.Options{
-		Host: p, Root: b.options.OpenClaw.Root, Path: in.Route, InGateway: true,
+	options := dashboard.Options{
+		Host:      p,
+		Root:      b.options.OpenClaw.Root,
+		Path:      in.Route,
+		InGateway: true,
 		Caller:    sdk.Caller{Agent: in.Agent, Owner: true, Audience: sdk.Direct, Via: sdk.ViaDashboard, Lang: p.Languages.Choose("")},
 		Workspace: func(agent string) (string, error) { return in.Workspaces[agent], nil },
-	}, in.Token).ServeHTTP(response, request)
+	}
+	dashboard.New(options, in.Token).ServeHTTP(response, request)
 	return response, nil
 }

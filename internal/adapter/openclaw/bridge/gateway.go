@@ -43,7 +43,9 @@ func (g *gateway) ExecPolicy(ctx context.Context, caller sdk.Caller) (policy.Exe
 func askModel[In any](ctx context.Context, g *gateway, method string, caller sdk.Caller, in In) (sdk.ModelReply, error) {
 	reply, err := ask[sdk.ModelReply](ctx, g, method, caller, in)
 	if err != nil && ctx.Err() == nil {
-		err = sdk.Fail(sdk.Failed, lang.T("OpenClaw's model gave no answer: %v", "OpenClaw 的模型没有回答：%v", err), lang.T("Check that the agent answers in a chat.", "请确认智能体在聊天中能正常回答。"))
+		err = sdk.Fail(sdk.Failed,
+			lang.T("OpenClaw's model gave no answer: %v", "OpenClaw 的模型没有回答：%v", err),
+			lang.T("Check that the agent answers in a chat.", "请确认智能体在聊天中能正常回答。"))
 	}
 	return reply, err
 }

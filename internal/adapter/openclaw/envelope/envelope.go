@@ -8,60 +8,88 @@ import (
 	"ganglion/kit/text/words"
 )
 
-// Only wrappers at the edges are removed: the same marks inside a message are the person's own words.
-var leading = words.NewPattern(`\A(?:` + strings.Join([]string{
-	`(?s:<ganglion-[a-z]+>.*?</ganglion-[a-z]+>)`,
-	`(?s:<relevant[-_]memories>.*?</relevant[-_]memories>)`,
-	`(?s:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT.*?END_OPENCLAW_INTERNAL_CONTEXT>>>)`,
-	metadataBlock,
-	`System(?: \(untrusted\))?: \[[^\n]*\n`,
-	`\[message_id: [^\]\n]*\]\s*` + speaker,
-	`\[[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]`,
-	`\[[A-Z][A-Za-z]+ [^\]\n]*\d{4}-\d\d-\d\d[ T]\d\d:\d\d[^\]\n]*\] ` + speaker,
-	`ou_[0-9a-z]+: `,
-	`\[media attached[^\n]*\]|<media:\w+>`,
-}, "|") + `)`)
-
+// The parts that several wrappers share.
 const (
-	speaker       = `(?:[^\n\[]{1,60}?: )?`
-	metadataBlock = `(?:[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]*\)|[Mm]etadata)|Sender|Conversation info):?[ \t]*\r?\n` + "```json(?s:.*?)```"
+	speaker = `(?:[^\n\[]{1,60}?: )?`
+	date    = `\d{4}-\d\d-\d\d`
+	clock   = `\d\d:\d\d`
 )
 
-var trailing = words.NewPattern(`\n\s*(?:\[(?:message_id|System): [^\n]*\]|<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT(?s:.*))\z`)
+// The wrappers that stand before a message.
+const (
+	ownContext       = `(?s:<ganglion-[a-z]+>.*?</ganglion-[a-z]+>)`
+	recalledMemories = `(?s:<relevant[-_]memories>.*?</relevant[-_]memories>)`
+	internalContext  = `(?s:<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT.*?END_OPENCLAW_INTERNAL_CONTEXT>>>)`
+	metadataTitle    = `(?:[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]*\)|[Mm]etadata)|Sender|Conversation info)`
+	metadataBlock    = metadataTitle + `:?[ \t]*\r?\n` + "```json(?s:.*?)```"
+	systemEvent      = `System(?: \(untrusted\))?: \[[^\n]*\n`
+	messageID        = `\[message_id: [^\]\n]*\]\s*` + speaker
+	timestamp        = `\[[A-Z][a-z]{2} ` + date + ` ` + clock + `[^\]\n]*\]`
+	channelHeader    = `\[[A-Z][A-Za-z]+ [^\]\n]*` + date + `[ T]` + clock + `[^\]\n]*\] ` + speaker
+	feishuSender     = `ou_[0-9a-z]+: `
+	mediaNote        = `\[media attached[^\n]*\]|<media:\w+>`
+)
+
+// The wrappers that stand after one.
+const (
+	closingNote    = `\[(?:message_id|System): [^\n]*\]`
+	closingContext = `<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT(?s:.*)`
+)
+
+// Only wrappers at the edges are removed: the same marks inside a message are the person's own words.
+var (
+	leading = words.NewPattern(`\A` + anyOf(
+		ownContext, recalledMemories, internalContext, metadataBlock, systemEvent,
+		messageID, timestamp, channelHeader, feishuSender, mediaNote,
+	))
+	trailing = words.NewPattern(`\n\s*` + anyOf(closingNote, closingContext) + `\z`)
+)
+
+func anyOf(patterns ...string) string { return `(?:` + strings.Join(patterns, "|") + `)` }
 
 const maxWrappers = 32
 
-// Letter is an opened message.
-type Letter struct {
+// Message is what an envelope held.
+type Message struct {
 	Own    string // Typed or spoken by the sender.
 	Quoted string // Replied to, forwarded, or made by a machine from a picture or a file.
 }
 
-func (l *Letter) quote(text string) {
-	if text = strings.TrimSpace(text); !strings.Contains(l.Quoted, text) {
-		l.Quoted = strings.TrimSpace(l.Quoted + "\n" + text)
+func (m *Message) quote(text string) {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(m.Quoted, text) {
+		m.Quoted = strings.TrimSpace(m.Quoted + "\n" + text)
 	}
 }
 
 // Open strips the wrappers. quoted is what the channel has already said the message replies to or forwards.
-func Open(message, quoted string) Letter {
-	letter := Letter{strings.TrimSpace(message), strings.TrimSpace(quoted)}
+func Open(message, quoted string) Message {
+	opened := Message{Own: strings.TrimSpace(message), Quoted: strings.TrimSpace(quoted)}
 	for range maxWrappers {
-		if !strings.ContainsAny(letter.Own, "<[@:\n") || !letter.unwrap() && !letter.dropMention() && !letter.splitQuote() && !letter.splitMedia() {
+		changed := opened.stripOne()
+		if !changed {
 			break
 		}
-		letter.Own = strings.TrimSpace(letter.Own)
+		opened.Own = strings.TrimSpace(opened.Own)
 	}
-	return letter
+	return opened
 }
 
-func (l *Letter) unwrap() bool {
-	if at := leading().FindStringIndex(l.Own); at != nil {
-		l.Own = l.Own[at[1]:]
+// stripOne takes off the first wrapper, mention, quotation or attachment that it finds, and reports whether there was one.
+func (m *Message) stripOne() bool {
+	if !strings.ContainsAny(m.Own, "<[@:\n") {
+		return false
+	}
+	return m.unwrap() || m.dropMention() || m.splitQuote() || m.splitMedia()
+}
+
+func (m *Message) unwrap() bool {
+	if at := leading().FindStringIndex(m.Own); at != nil {
+		m.Own = m.Own[at[1]:]
 		return true
 	}
-	if at := trailing().FindStringIndex(l.Own); at != nil {
-		l.Own = l.Own[:at[0]]
+	if at := trailing().FindStringIndex(m.Own); at != nil {
+		m.Own = m.Own[:at[0]]
 		return true
 	}
 	return false

@@ -49,7 +49,9 @@ func (p Plan) Apply(ctx context.Context, progress func(lang.Text)) error {
 func Loads(ctx context.Context) error {
 	report, err := openclaw.Run(ctx, "", "plugins", "inspect", "ganglion", "--runtime", "--json")
 	if err == nil && !strings.Contains(report, `"before_agent_reply"`) {
-		err = sdk.Fail(sdk.Failed, lang.T("OpenClaw did not load Ganglion's hooks", "OpenClaw 没有加载 Ganglion 的钩子"), lang.T("See: openclaw plugins inspect ganglion --runtime", "请查看：openclaw plugins inspect ganglion --runtime"))
+		err = sdk.Fail(sdk.Failed,
+			lang.T("OpenClaw did not load Ganglion's hooks", "OpenClaw 没有加载 Ganglion 的钩子"),
+			lang.T("See: openclaw plugins inspect ganglion --runtime", "请查看：openclaw plugins inspect ganglion --runtime"))
 	}
 	return err
 }

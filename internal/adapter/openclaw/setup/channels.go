@@ -9,30 +9,30 @@ import (
 	"ganglion/kit/config"
 )
 
-// door is who may send a channel, or one account of it, a direct message.
-type door struct {
-	Enabled   *bool             `json:"enabled"`
-	Policy    string            `json:"dmPolicy"`
-	AllowFrom []json.RawMessage `json:"allowFrom"`
-	Accounts  map[string]door   `json:"accounts"`
+// dmAccess is who may send a channel, or one account of it, a direct message.
+type dmAccess struct {
+	Enabled   *bool               `json:"enabled"`
+	Policy    string              `json:"dmPolicy"`
+	AllowFrom []json.RawMessage   `json:"allowFrom"`
+	Accounts  map[string]dmAccess `json:"accounts"`
 }
 
 // channels gives the chat channels that are on.
-func channels(c config.OpenClaw) map[string]door {
-	doors := map[string]door{}
+func channels(c config.OpenClaw) map[string]dmAccess {
+	byChannel := map[string]dmAccess{}
 	for name, section := range c.ChatChannels() {
-		var d door
+		var d dmAccess
 		_ = json.Unmarshal(section, &d) // What cannot be read counts as open.
-		doors[name] = d
+		byChannel[name] = d
 	}
-	return doors
+	return byChannel
 }
 
 // listedSenders are the people whom the channels admit by name, as CHANNEL:ID. One of them is likely the owner.
 func listedSenders(c config.OpenClaw) (senders []string) {
-	doors := channels(c)
-	for _, name := range slices.Sorted(maps.Keys(doors)) {
-		for _, id := range config.Texts(doors[name].AllowFrom) {
+	byChannel := channels(c)
+	for _, name := range slices.Sorted(maps.Keys(byChannel)) {
+		for _, id := range config.Texts(byChannel[name].AllowFrom) {
 			if id != "*" {
 				senders = append(senders, name+":"+strings.TrimPrefix(id, name+":"))
 			}
@@ -41,7 +41,7 @@ func listedSenders(c config.OpenClaw) (senders []string) {
 	return senders
 }
 
-func (d door) admitsStrangers(c config.OpenClaw, channel string) bool {
+func (d dmAccess) admitsStrangers(c config.OpenClaw, channel string) bool {
 	if d.Policy == "disabled" && len(d.Accounts) == 0 || isOff(d.Enabled) {
 		return false
 	}
@@ -54,8 +54,9 @@ func (d door) admitsStrangers(c config.OpenClaw, channel string) bool {
 		}
 	}
 	// Pairing, the default, admits people whom the config does not name.
-	return d.Policy != "allowlist" && len(d.Accounts) == 0 ||
-		slices.ContainsFunc(config.Texts(d.AllowFrom), func(id string) bool { return !c.IsOwner(channel, strings.TrimPrefix(id, channel+":")) })
+	isOpen := d.Policy != "allowlist" && len(d.Accounts) == 0
+	isStranger := func(id string) bool { return !c.IsOwner(channel, strings.TrimPrefix(id, channel+":")) }
+	return isOpen || slices.ContainsFunc(config.Texts(d.AllowFrom), isStranger)
 }
 
 func hasOneSession(c config.OpenClaw) bool {
@@ -78,10 +79,13 @@ func hasOwner(c config.OpenClaw) bool {
 
 // hasOwnerRoute follows ownerAddress in entry/owner.js.
 func hasOwnerRoute(c config.OpenClaw) bool {
-	doors := channels(c)
+	byChannel := channels(c)
 	return slices.ContainsFunc(c.Owners(), func(owner string) bool {
 		channel, id, named := strings.Cut(owner, ":")
-		_, on := doors[strings.ToLower(channel)]
-		return named && on && id != "*" || !named && len(doors) == 1 && owner != "*"
+		if !named {
+			return len(byChannel) == 1 && owner != "*"
+		}
+		_, on := byChannel[strings.ToLower(channel)]
+		return on && id != "*"
 	})
 }

@@ -24,8 +24,12 @@ type Command struct {
 
 // Op is the command.
 var Op = sdk.Op[setupInput, setupReport]{
-	Name: "setup", Summary: "Install or upgrade the plugin in OpenClaw, and verify; or uninstall it", Surfaces: sdk.CLI, OwnerOnly: true, Timeout: sdk.NoTimeout,
-	Examples: []string{"setup", "setup --yes --owner telegram:123456 --accept reports,guard", "setup --uninstall"},
+	Name:      "setup",
+	Summary:   "Install or upgrade the plugin in OpenClaw, and verify; or uninstall it",
+	Surfaces:  sdk.CLI,
+	OwnerOnly: true,
+	Timeout:   sdk.NoTimeout,
+	Examples:  []string{"setup", "setup --yes --owner telegram:123456 --accept reports,guard", "setup --uninstall"},
 }
 
 type setupInput struct {
@@ -79,7 +83,12 @@ func (c Command) Run(ctx context.Context, caller sdk.Caller, in setupInput) (rep
 		err = c.verify(ctx, caller, &report)
 	}
 	if len(plan.Left) > 0 && report.OK {
-		report.text = lang.Lines(report.text, lang.T("Off until you run `setup --accept NAME`: %s", "以下功能保持关闭，可用 `setup --accept 名称` 开启：%s", strings.Join(plan.Left, ", ")))
+		report.text = lang.Lines(
+			report.text,
+			lang.T(
+				"Off until you run `setup --accept NAME`: %s",
+				"以下功能保持关闭，可用 `setup --accept 名称` 开启：%s",
+				strings.Join(plan.Left, ", ")))
 	}
 	return report, err
 }
@@ -93,7 +102,10 @@ func (c Command) carryOut(ctx context.Context, caller sdk.Caller, in setupInput,
 	case in.DryRun:
 		return setupReport{OK: true, text: lang.Lines(planned.Describe(), unchanged)}, nil
 	case !in.Yes && !c.Terminal.CanAsk(caller):
-		return setupReport{text: lang.Lines(planned.Describe(), unchanged, lang.T("There is no terminal to ask in. If the owner agrees, run this again with --yes.", "当前没有可以询问的终端。主人同意后，请加上 --yes 重新运行。"))}, nil
+		needsYes := lang.T(
+			"There is no terminal to ask in. If the owner agrees, run this again with --yes.",
+			"当前没有可以询问的终端。主人同意后，请加上 --yes 重新运行。")
+		return setupReport{text: lang.Lines(planned.Describe(), unchanged, needsYes)}, nil
 	}
 	show(planned.Describe())
 	if !in.Yes && !c.Terminal.Agrees(ctx, lang.T("Go on?", "继续吗？").In(caller.Lang)) {
@@ -112,8 +124,13 @@ func (c Command) verify(ctx context.Context, caller sdk.Caller, report *setupRep
 	report.text = lang.Lines(report.text, lang.Plain(found.Render(caller.Lang)))
 	if report.OK && report.Changed {
 		report.text = lang.Lines(report.text,
-			lang.T("\nReady. Restart the Gateway (openclaw gateway restart), and tell your agent: Remember that I am allergic to peanuts", "\n已就绪。请重启 Gateway（openclaw gateway restart），然后对智能体说：记住 我对花生过敏"),
-			lang.T("For the `ganglion` command, put %s on your PATH. `ganglion import` brings in your old tools' data.", "把 %s 加入 PATH 即可使用 `ganglion` 命令。`ganglion import` 可以导入旧工具的数据。", c.OpenClaw.Own("bin")))
+			lang.T(
+				"\nReady. Restart the Gateway (openclaw gateway restart), and tell your agent: Remember that I am allergic to peanuts",
+				"\n已就绪。请重启 Gateway（openclaw gateway restart），然后对智能体说：记住 我对花生过敏"),
+			lang.T(
+				"For the `ganglion` command, put %s on your PATH. `ganglion import` brings in your old tools' data.",
+				"把 %s 加入 PATH 即可使用 `ganglion` 命令。`ganglion import` 可以导入旧工具的数据。",
+				c.OpenClaw.Own("bin")))
 	}
 	return err
 }
@@ -126,7 +143,10 @@ func (c Command) uninstall(ctx context.Context, caller sdk.Caller, in setupInput
 	report, err := c.carryOut(ctx, caller, in, removal)
 	report.Removal = &removal
 	if report.Changed {
-		report.text = lang.T("Uninstalled. Your data is still in %s. `clawhub uninstall ganglion` removes the skill, if you have it.", "已卸载。你的数据仍在 %s。如果还装有技能，可用 `clawhub uninstall ganglion` 移除。", c.OpenClaw.Own())
+		report.text = lang.T(
+			"Uninstalled. Your data is still in %s. `clawhub uninstall ganglion` removes the skill, if you have it.",
+			"已卸载。你的数据仍在 %s。如果还装有技能，可用 `clawhub uninstall ganglion` 移除。",
+			c.OpenClaw.Own())
 	}
 	return report, err
 }

@@ -47,16 +47,22 @@ func record(c config.OpenClaw, p Plan) error {
 		return err
 	}
 	if !found {
-		l.Absent = slices.DeleteFunc(slices.Clone(containers), func(path string) bool { return c.At(path) != nil && (!p.installed || !slices.Contains(l.Absent, path)) })
+		l.Absent = slices.DeleteFunc(slices.Clone(containers), func(path string) bool {
+			madeByInstall := p.installed && slices.Contains(l.Absent, path)
+			return c.At(path) != nil && !madeByInstall
+		})
 		if !p.installed {
 			l.Entry = c.At(entryPath)
 		}
 	}
 	for _, change := range p.Changes {
-		if at := slices.IndexFunc(l.Edits, func(e edit) bool { return e.Path == change.Path }); at >= 0 && slices.Equal(c.At(change.Path), l.Edits[at].After) {
+		samePath := func(e edit) bool { return e.Path == change.Path }
+		current := c.At(change.Path)
+		if at := slices.IndexFunc(l.Edits, samePath); at >= 0 && slices.Equal(current, l.Edits[at].After) {
 			l.Edits[at].After = change.Value
 		} else if !strings.HasPrefix(change.Path, entryPath) {
-			l.Edits = append(slices.DeleteFunc(l.Edits, func(e edit) bool { return e.Path == change.Path }), edit{change.Path, c.At(change.Path), change.Value})
+			l.Edits = slices.DeleteFunc(l.Edits, samePath)
+			l.Edits = append(l.Edits, edit{Path: change.Path, Before: current, After: change.Value})
 		}
 	}
 	return durable.WriteDocument(ledgerFile(c), l)
@@ -79,7 +85,8 @@ func (l ledger) undo(c config.OpenClaw) ([]config.Change, error) {
 			return nil, err
 		}
 		if slices.Contains(l.Absent, path) && string(after.At(path)) == "{}" {
-			changes = append(slices.DeleteFunc(changes, func(change config.Change) bool { return strings.HasPrefix(change.Path, path+".") }), config.Change{Path: path})
+			changes = slices.DeleteFunc(changes, func(change config.Change) bool { return strings.HasPrefix(change.Path, path+".") })
+			changes = append(changes, config.Change{Path: path})
 		}
 	}
 	return changes, nil

@@ -56,7 +56,8 @@ func installedRelease(c config.OpenClaw) Release { return releaseIn(installFolde
 
 // mayBeInstalled looks in the places where OpenClaw's routes put a plugin.
 func mayBeInstalled(c config.OpenClaw) bool {
-	return c.At("plugins.load.paths") != nil || slices.ContainsFunc([]string{installFolder(c), filepath.Join(c.Root, "git"), filepath.Join(c.Root, "npm")}, func(folder string) bool {
+	folders := []string{installFolder(c), filepath.Join(c.Root, "git"), filepath.Join(c.Root, "npm")}
+	return c.At("plugins.load.paths") != nil || slices.ContainsFunc(folders, func(folder string) bool {
 		_, err := os.Stat(folder)
 		return err == nil
 	})
@@ -64,25 +65,43 @@ func mayBeInstalled(c config.OpenClaw) bool {
 
 // isInstalled asks OpenClaw only about what its config leaves open, such as an install from source.
 func isInstalled(ctx context.Context, c config.OpenClaw) bool {
-	if packed := installedRelease(c).Version != ""; packed || c.Plugins.Entries.Ganglion == nil || !mayBeInstalled(c) {
-		return packed
+	if installedRelease(c).Version != "" {
+		return true
+	}
+	if c.Plugins.Entries.Ganglion == nil || !mayBeInstalled(c) {
+		return false
 	}
 	_, err := openclaw.Run(ctx, "", "plugins", "inspect", "ganglion", "--json")
 	return err == nil
+}
+
+// repairs reports whether the package in a folder is whole, and the installed one is not.
+func repairs(folder string, c config.OpenClaw) bool {
+	return releaseIn(folder).Version != "" && damageIn(installFolder(c)) != "" && damageIn(folder) == ""
 }
 
 // NewPlan asks what the request leaves open, and changes nothing.
 func NewPlan(ctx context.Context, request Request) (Plan, error) {
 	c := request.Config
 	p := Plan{Changes: []config.Change{}, Left: []string{}, request: request, installed: isInstalled(ctx, c)}
-	if ours, theirs := releaseIn(request.Package), installedRelease(c); ours.replaces(theirs) || ours.Version != "" && damageIn(installFolder(c)) != "" && damageIn(request.Package) == "" {
-		p.Install, p.Replaces = ours.Version, theirs.Version
+	offered := releaseIn(request.Package)
+	installed := installedRelease(c)
+	if offered.replaces(installed) || repairs(request.Package, c) {
+		p.Install = offered.Version
+		p.Replaces = installed.Version
 	} else if !p.installed {
-		return p, sdk.Fail(sdk.NotFound, lang.T("Ganglion is not installed in OpenClaw, and this command came with no package to install", "OpenClaw 中还没有安装 Ganglion，而当前命令不带可安装的包"),
-			lang.T("Run `node ganglion.mjs setup` in the skill's folder, or scripts/install in a clone.", "请在技能目录运行 `node ganglion.mjs setup`，或在源码目录运行 scripts/install。"))
+		return p, sdk.Fail(sdk.NotFound,
+			lang.T(
+				"Ganglion is not installed in OpenClaw, and this command came with no package to install",
+				"OpenClaw 中还没有安装 Ganglion，而当前命令不带可安装的包"),
+			lang.T(
+				"Run `node ganglion.mjs setup` in the skill's folder, or scripts/install in a clone.",
+				"请在技能目录运行 `node ganglion.mjs setup`，或在源码目录运行 scripts/install。"))
 	}
 	for _, path := range []string{enabledPath, accessPath, injectionPath} {
-		if value := string(c.At(path)); value != "true" && (value != "" || path != injectionPath) {
+		value := string(c.At(path))
+		isOn := value == "true" || value == "" && path == injectionPath // Only that one is on by default.
+		if !isOn {
 			p.Changes = append(p.Changes, openclaw.Set(path, true))
 		}
 	}
@@ -107,7 +126,8 @@ func (p *Plan) asks(question lang.Text) bool {
 }
 
 func (p *Plan) settleOwner() error {
-	c, named := p.request.Config, p.request.Owner
+	c := p.request.Config
+	named := p.request.Owner
 	if len(named) == 0 && !hasOwner(c) && len(channels(c)) > 0 && p.request.Ask != nil {
 		named = p.askOwner()
 	}
@@ -145,11 +165,16 @@ func (p *Plan) settleSessions(c config.OpenClaw) {
 
 func (p *Plan) askOwner() []string {
 	listed := listedSenders(p.request.Config)
-	question := lang.T("Who are you in the chat? Only the owner's memories join your terminal's, and only the owner can start commands.", "你在聊天中是谁？只有主人的记忆与终端互通，也只有主人能启动命令。")
+	question := lang.T(
+		"Who are you in the chat? Only the owner's memories join your terminal's, and only the owner can start commands.",
+		"你在聊天中是谁？只有主人的记忆与终端互通，也只有主人能启动命令。")
 	for i, sender := range listed {
 		question = lang.Lines(question, lang.T("  %d. %s", "  %d. %s", i+1, sender))
 	}
-	answer := p.request.Ask(lang.Lines(question, lang.T("Give a number from the list or CHANNEL:ID (/whoami in the chat shows it), or nothing to skip: ", "请输入列表中的序号或 渠道:ID（在聊天中发送 /whoami 可查看），直接回车则跳过：")))
+	howToAnswer := lang.T(
+		"Give a number from the list or CHANNEL:ID (/whoami in the chat shows it), or nothing to skip: ",
+		"请输入列表中的序号或 渠道:ID（在聊天中发送 /whoami 可查看），直接回车则跳过：")
+	answer := p.request.Ask(lang.Lines(question, howToAnswer))
 	if number, err := strconv.Atoi(words.Fold(answer)); err == nil && number >= 1 && number <= len(listed) {
 		return listed[number-1 : number]
 	}
@@ -160,53 +185,80 @@ var ownerForm = words.NewPattern(`^(?:([A-Za-z][\w-]*)\s*[:：]\s*)?([^\s*,]+)$`
 
 // ownerEntry lets a bare id stand where there is one channel for it to be on.
 func ownerEntry(c config.OpenClaw, typed string) (string, error) {
-	match, doors := ownerForm().FindStringSubmatch(strings.TrimSpace(typed)), slices.Collect(maps.Keys(channels(c)))
+	match := ownerForm().FindStringSubmatch(strings.TrimSpace(typed))
+	names := slices.Collect(maps.Keys(channels(c)))
 	switch {
 	case match != nil && match[1] != "":
 		return strings.ToLower(match[1]) + ":" + match[2], nil
-	case match != nil && len(doors) == 1 && !strings.ContainsAny(match[2], ":："):
-		return doors[0] + ":" + match[2], nil
+	case match != nil && len(names) == 1 && !strings.ContainsAny(match[2], ":："):
+		return names[0] + ":" + match[2], nil
 	}
-	return "", sdk.Fail(sdk.InvalidInput, lang.T("%q does not name one person on one channel", "%q 没有指明某个渠道中的某一个人", typed), lang.T("Write it like telegram:123456.", "请写成 telegram:123456 的形式。"))
+	return "", sdk.Fail(sdk.InvalidInput,
+		lang.T("%q does not name one person on one channel", "%q 没有指明某个渠道中的某一个人", typed),
+		lang.T("Write it like telegram:123456.", "请写成 telegram:123456 的形式。"))
+}
+
+// featureNames reads the values of --accept, in either case and with either kind of comma.
+func featureNames(typed []string) []string {
+	list := strings.ToLower(strings.Join(typed, ","))
+	list = strings.ReplaceAll(list, "_", "-")
+	return strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune(", ，", r) })
 }
 
 func (p *Plan) offerFeatures() error {
-	accepted := strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(strings.Join(p.request.Accept, ",")), "_", "-"), func(r rune) bool { return strings.ContainsRune(", ，", r) })
+	accepted := featureNames(p.request.Accept)
 	names := []string{"all"}
 	for _, feature := range p.request.Features {
 		names = append(names, feature.Name)
-		path := config.SectionPath + "." + feature.Key
-		switch value := p.request.Config.Setting(feature.Key); {
-		case slices.Equal(value, json.RawMessage("true")):
-		case slices.Contains(accepted, feature.Name), slices.Contains(accepted, "all"), value == nil && len(accepted) == 0 && p.asks(feature.Question):
-			p.Changes = append(p.Changes, openclaw.Set(path, true))
-		default:
+		value := p.request.Config.Setting(feature.Key)
+		if slices.Equal(value, json.RawMessage("true")) {
+			continue
+		}
+		wanted := slices.Contains(accepted, feature.Name) || slices.Contains(accepted, "all")
+		if value == nil && len(accepted) == 0 {
+			wanted = p.asks(feature.Question)
+		}
+		if wanted {
+			p.Changes = append(p.Changes, openclaw.Set(config.SectionPath+"."+feature.Key, true))
+		} else {
 			p.Left = append(p.Left, feature.Name)
 		}
 	}
 	for _, name := range accepted {
 		if !slices.Contains(names, name) {
-			return sdk.Fail(sdk.InvalidInput, lang.T("there is no feature %q among the plugins that are on", "已开启的插件中没有 %q 这项功能", name), lang.T("Use any of: %s.", "可选：%s。", strings.Join(names, ", ")))
+			return sdk.Fail(sdk.InvalidInput,
+				lang.T("there is no feature %q among the plugins that are on", "已开启的插件中没有 %q 这项功能", name),
+				lang.T("Use any of: %s.", "可选：%s。", strings.Join(names, ", ")))
 		}
 	}
 	return nil
 }
 
+func (p Plan) sets(path string) bool {
+	return slices.ContainsFunc(p.Changes, func(change config.Change) bool { return change.Path == path })
+}
+
 // Describe says what will change, and what conversation access means if that is to be granted.
 func (p Plan) Describe() lang.Text {
 	var lines []lang.Text
-	if slices.ContainsFunc(p.Changes, func(change config.Change) bool { return change.Path == accessPath }) {
+	if p.sets(accessPath) {
 		lines = append(lines, lang.T(
-			"With conversation access Ganglion reads every message sent to your agent, answers some itself (\"remember that …\"), watches the commands that the agent runs, and adds memories and past fixes to what the model sees. It stores them under OpenClaw's state folder.\n",
-			"获得读取对话的权限后，Ganglion 会读到发给智能体的每条消息，自己回答其中一些（如“记住 …”），观察智能体运行的命令，并把记忆和以往的修复办法附给模型。这些内容保存在 OpenClaw 的状态目录下。\n"))
+			"With conversation access Ganglion reads every message sent to your agent, answers some itself (\"remember that …\"), "+
+				"watches the commands that the agent runs, and adds memories and past fixes to what the model sees. "+
+				"It stores them under OpenClaw's state folder.\n",
+			"获得读取对话的权限后，Ganglion 会读到发给智能体的每条消息，自己回答其中一些（如“记住 …”），"+
+				"观察智能体运行的命令，并把记忆和以往的修复办法附给模型。这些内容保存在 OpenClaw 的状态目录下。\n"))
 	}
-	if slices.ContainsFunc(p.Changes, func(change config.Change) bool { return change.Path == scopePath || change.Path == groupScopePath }) {
+	if p.sets(scopePath) || p.sets(groupScopePath) {
 		lines = append(lines, lang.T(
-			"Each person gets a session of their own, so that nobody's history shows in another's turn. Every chat, yours too, starts with an empty history once; memories stay. --separate-sessions=false keeps the shared session.\n",
-			"每个人将使用独立的会话，这样谁的聊天历史都不会出现在别人的对话里。所有聊天（包括你的）的上下文会清空一次，记忆不受影响。加 --separate-sessions=false 可继续共用会话。\n"))
+			"Each person gets a session of their own, so that nobody's history shows in another's turn. "+
+				"Every chat, yours too, starts with an empty history once; memories stay. --separate-sessions=false keeps the shared session.\n",
+			"每个人将使用独立的会话，这样谁的聊天历史都不会出现在别人的对话里。"+
+				"所有聊天（包括你的）的上下文会清空一次，记忆不受影响。加 --separate-sessions=false 可继续共用会话。\n"))
 	}
 	if p.Replaces != "" {
-		lines = append(lines, lang.T("• Replace the plugin %s with %s; your data stays", "• 把插件 %s 替换为 %s，数据保持不变", p.Replaces, p.Install))
+		lines = append(lines,
+			lang.T("• Replace the plugin %s with %s; your data stays", "• 把插件 %s 替换为 %s，数据保持不变", p.Replaces, p.Install))
 	} else if p.Install != "" {
 		lines = append(lines, lang.T("• Install the plugin %s", "• 安装插件 %s", p.Install))
 	}

@@ -66,7 +66,8 @@ func (r Release) replaces(installed Release) bool {
 	if err != nil || theirErr != nil {
 		return err == nil
 	}
-	return !ours.LessThan(theirs) && (r.Version != installed.Version || !maps.Equal(r.Files, installed.Files) || !maps.Equal(r.Binaries, installed.Binaries))
+	isSame := r.Version == installed.Version && maps.Equal(r.Files, installed.Files) && maps.Equal(r.Binaries, installed.Binaries)
+	return !isSame && !ours.LessThan(theirs)
 }
 
 // install hands OpenClaw a copy without the other platforms' binaries, since it copies a plugin's folder on each load.

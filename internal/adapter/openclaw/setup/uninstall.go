@@ -23,9 +23,11 @@ type Removal struct {
 // NewRemoval changes nothing.
 func NewRemoval(ctx context.Context, c config.OpenClaw) (r Removal, err error) {
 	r = Removal{Uninstall: isInstalled(ctx, c), config: c}
-	if r.ledger, _, err = readLedger(c); err == nil {
-		r.Changes, err = r.ledger.undo(c)
+	r.ledger, _, err = readLedger(c)
+	if err != nil {
+		return r, err
 	}
+	r.Changes, err = r.ledger.undo(c)
 	return r, err
 }
 

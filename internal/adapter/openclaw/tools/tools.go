@@ -55,7 +55,8 @@ func define(group host.Group) Definition {
 	selector := &manifest.Schema{Type: "string"}
 	parameters := manifest.Object("")
 	parameters.Properties.Set("action", selector)
-	parameters.Required, parameters.AdditionalProperties = []string{"action"}, nil
+	parameters.Required = []string{"action"}
+	parameters.AdditionalProperties = nil
 	lines := []string{group.Summary + ". Actions:"}
 	for _, operation := range group.Operations {
 		_, action := operation.Split()
@@ -73,7 +74,7 @@ func define(group host.Group) Definition {
 		}
 		lines = append(lines, action+"("+strings.Join(fields, ",")+"): "+operation.Summary)
 	}
-	return Definition{prefix + group.Name, group.Plugin, strings.Join(lines, "\n"), parameters}
+	return Definition{Name: prefix + group.Name, Plugin: group.Plugin, Description: strings.Join(lines, "\n"), Parameters: parameters}
 }
 
 // Invoke runs a tool call, and returns the result fenced for the model.
@@ -107,12 +108,16 @@ func requestOf(p *pack.Pack, tool string, caller sdk.Caller, arguments json.RawM
 	var selected externalInput
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(arguments, &fields) != nil || json.Unmarshal(arguments, &selected) != nil {
-		return request, sdk.Fail(sdk.InvalidInput, lang.Plain("the arguments are not an object with an action"), lang.Plain("Follow the tool's schema."))
+		return request, sdk.Fail(sdk.InvalidInput,
+			lang.Plain("the arguments are not an object with an action"),
+			lang.Plain("Follow the tool's schema."))
 	}
 	offered := actions(p, tool)
 	at := slices.IndexFunc(offered, func(a action) bool { return a.Action == selected.Action })
 	if at < 0 {
-		return request, sdk.Fail(sdk.InvalidInput, lang.T("%s has no action %q", "%s 没有 %q 这个操作", tool, selected.Action), lang.Plain("Use an action that the tool lists."))
+		return request, sdk.Fail(sdk.InvalidInput,
+			lang.T("%s has no action %q", "%s 没有 %q 这个操作", tool, selected.Action),
+			lang.Plain("Use an action that the tool lists."))
 	}
 	request = sdk.Request{Op: offered[at].op, Caller: caller, Input: selected.Input}
 	request.Caller.Via = sdk.ViaTool
@@ -129,15 +134,19 @@ type action struct {
 	op      string
 }
 
+func actionOf(name string, operation sdk.Operation) action {
+	return action{Action: name, Summary: operation.Summary, Input: operation.Input, op: operation.Name}
+}
+
 func actions(p *pack.Pack, tool string) []action {
 	offered := []action{}
 	for _, group := range p.Groups(sdk.Tool) {
 		for _, operation := range group.Operations {
 			_, name := operation.Split()
 			if group.Outside && tool == External {
-				offered = append(offered, action{operation.Name, operation.Summary, operation.Input, operation.Name})
+				offered = append(offered, actionOf(operation.Name, operation))
 			} else if !group.Outside && tool == prefix+group.Name {
-				offered = append(offered, action{name, operation.Summary, operation.Input, operation.Name})
+				offered = append(offered, actionOf(name, operation))
 			}
 		}
 	}
@@ -150,7 +159,8 @@ func ownFields(fields map[string]json.RawMessage, chosen action, all []action) m
 	delete(fields, "action")
 	for name, value := range fields {
 		elsewhere := slices.ContainsFunc(all, func(a action) bool { return manifest.Field(a.Input, name) != nil })
-		if string(value) == "null" || string(value) == `""` || elsewhere && manifest.Field(chosen.Input, name) == nil {
+		isBlank := string(value) == "null" || string(value) == `""`
+		if isBlank || elsewhere && manifest.Field(chosen.Input, name) == nil {
 			delete(fields, name)
 		}
 	}

@@ -43,10 +43,11 @@ func handler(h *host.Host, caller sdk.Caller, op string) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		response, failure := h.Call(ctx, sdk.Request{Op: op, Caller: caller, Input: request.Params.Arguments})
 		if failure != nil {
-			var err error
-			if response.Data, err = json.Marshal(sdk.ErrorReport{Error: sdk.Explain(failure, caller.Lang)}); err != nil {
+			report, err := json.Marshal(sdk.ErrorReport{Error: sdk.Explain(failure, caller.Lang)})
+			if err != nil {
 				return nil, err
 			}
+			response.Data = report
 		}
 		return &mcp.CallToolResult{
 			Content:           []mcp.Content{&mcp.TextContent{Text: string(response.Data)}},
