@@ -51,7 +51,8 @@ func TestSchemasAreFlat(t *testing.T) {
 	}
 }
 
-const skillText = "---\nname: demo\ndescription: A demo\nversion: 1.2.3\nmetadata:\n  ganglion:\n    requires: {ganglion: ^0.1.0, openclaw: '>=2026.9.6'}\n---\n# Demo\n"
+const skillText = "---\nname: demo\ndescription: A demo\nversion: 1.2.3\n" +
+	"metadata:\n  ganglion:\n    requires: {ganglion: ^0.1.0, openclaw: '>=2026.9.6'}\n---\n# Demo\n"
 
 func TestParseSkill(t *testing.T) {
 	for _, text := range []string{skillText, strings.ReplaceAll(skillText, "\n", "\r\n"), "\n" + skillText} {

@@ -1,5 +1,8 @@
 // Package manifest holds what describes a plugin: its SKILL.md, its version
 // ranges, and the JSON schemas that come from its Go types.
+//
+// A [Validator] fills in defaults, and words a mistake with its mend in both languages. The host runs it on every
+// config and input before a plugin sees them. Rules that span several fields are left to the plugin.
 package manifest
 
 import (

@@ -34,9 +34,13 @@ type Validator struct {
 
 // NewValidator returns a validator whose problems name fields under prefix.
 func NewValidator(schema *Schema, prefix string) *Validator {
-	return &Validator{schema, prefix, sync.OnceValues(func() (*validation.Schema, error) {
-		return validation.CompileString("mem:schema.json", compact(schema))
-	})}
+	return &Validator{
+		schema: schema,
+		prefix: prefix,
+		compiled: sync.OnceValues(func() (*validation.Schema, error) {
+			return validation.CompileString("mem:schema.json", compact(schema))
+		}),
+	}
 }
 
 // Check applies the defaults to a JSON document and validates the result,
@@ -48,7 +52,11 @@ func (v *Validator) Check(document json.RawMessage) (json.RawMessage, error) {
 	var value any
 	if len(document) > 0 {
 		if err := json.Unmarshal(document, &value); err != nil {
-			return nil, &Problem{v.prefix, lang.T("not valid JSON: %v", "不是有效的 JSON：%v", err), lang.T("Give a JSON object.", "请提供一个 JSON 对象。")}
+			return nil, &Problem{
+				Field:   v.prefix,
+				Message: lang.T("not valid JSON: %v", "不是有效的 JSON：%v", err),
+				Mend:    lang.T("Give a JSON object.", "请提供一个 JSON 对象。"),
+			}
 		}
 	}
 	if value == nil {
@@ -56,8 +64,9 @@ func (v *Validator) Check(document json.RawMessage) (json.RawMessage, error) {
 	}
 	given, isObject := value.(map[string]any)
 	onlyDefaults := isObject && len(given) == 0 && len(v.schema.Required) == 0
+	applyDefaults(v.schema, value)
 	// Compiling is a good part of a command's start.
-	if applyDefaults(v.schema, value); onlyDefaults {
+	if onlyDefaults {
 		return json.Marshal(value)
 	}
 	compiled, err := v.compiled()
@@ -86,7 +95,8 @@ func firstCause(failure *validation.ValidationError) *validation.ValidationError
 func (v *Validator) explain(failure *validation.ValidationError, value any) *Problem {
 	schema, field := v.schema, v.prefix
 	for _, key := range strings.Split(failure.InstanceLocation, "/")[1:] {
-		schema, field = child(schema, key), join(field, key)
+		schema = child(schema, key)
+		field = join(field, key)
 		switch parent := value.(type) {
 		case map[string]any:
 			value = parent[key]
@@ -106,14 +116,22 @@ func (v *Validator) explain(failure *validation.ValidationError, value any) *Pro
 	case "required":
 		for _, key := range schema.Required {
 			if _, given := object[key]; !given {
-				return &Problem{join(field, key), lang.T("%s is missing", "缺少 %s", join(field, key)), expectation(Field(schema, key))}
+				return &Problem{
+					Field:   join(field, key),
+					Message: lang.T("%s is missing", "缺少 %s", join(field, key)),
+					Mend:    expectation(Field(schema, key)),
+				}
 			}
 		}
 	}
 	if field == "" {
 		field = "input"
 	}
-	return &Problem{field, lang.T("%s cannot be %s", "%s 不能是 %s", field, shown(value)), expectation(schema)}
+	return &Problem{
+		Field:   field,
+		Message: lang.T("%s cannot be %s", "%s 不能是 %s", field, shown(value)),
+		Mend:    expectation(schema),
+	}
 }
 
 func unknownField(parent *Schema, field string, value any) *Problem {
@@ -122,9 +140,9 @@ func unknownField(parent *Schema, field string, value any) *Problem {
 		known = append(known, name)
 	}
 	return &Problem{
-		field,
-		lang.T("%s (set to %s) is not a known field", "%s（值为 %s）不是已知的字段", field, shown(value)),
-		lang.T("Remove it, or use one of: %s.", "请删除它，或改用：%s。", strings.Join(known, ", ")),
+		Field:   field,
+		Message: lang.T("%s (set to %s) is not a known field", "%s（值为 %s）不是已知的字段", field, shown(value)),
+		Mend:    lang.T("Remove it, or use one of: %s.", "请删除它，或改用：%s。", strings.Join(known, ", ")),
 	}
 }
 

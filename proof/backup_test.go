@@ -11,7 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk/sdktest"
 )
@@ -23,7 +22,8 @@ func backupOf(p *pack, withKey bool) string {
 }
 
 func TestABackupTakenDuringWritesBringsBackEveryStore(t *testing.T) {
-	p, tokens := start(t, t.TempDir()), map[string][]string{}
+	p := start(t, t.TempDir())
+	tokens := map[string][]string{}
 	for _, s := range stores {
 		tokens[s.name] = s.fill(p, 0, 3)
 	}
@@ -40,7 +40,9 @@ func TestABackupTakenDuringWritesBringsBackEveryStore(t *testing.T) {
 	sdktest.Holds(t, fresh.must("restore", `{"file": %q}`, file), "main/memory", "main/tasks", "main/heartbeat", "main/loops", "notes", "keys")
 	for _, s := range stores {
 		lost, err := s.missing(fresh, tokens[s.name], s.token(1, 0), s.token(1, 1), s.token(1, 2), s.token(1, 3), s.token(1, 4))
-		hosttest.Equal(t, []any{s.name, lost, err}, []any{s.name, nil, nil})
+		if len(lost) > 0 || err != nil {
+			t.Errorf("%s lost %q: %v", s.name, lost, err)
+		}
 	}
 	sdktest.Holds(t, fresh.must("loop.show", `{"id": %q, "iteration": 1}`, run.id), "+90")
 	sdktest.Lacks(t, fresh.must("restore", `{"file": %q}`, file), "conflicts")
@@ -55,10 +57,10 @@ func TestTheKeyGoesInOnlyWhenAsked(t *testing.T) {
 		fresh.say("记住 门禁密码是 tulip4242")
 		fresh.must("restore", `{"file": %q, "overwrite": true}`, backupOf(p, withKey))
 		found, _ := fresh.call("memory.search", `{"query": "wifi"}`)
-		hosttest.Equal(t, bytes.Contains([]byte(found), []byte("orchid77")), withKey)
+		sdktest.Equal(t, bytes.Contains([]byte(found), []byte("orchid77")), withKey)
 		sdktest.Holds(t, string(contentOf(fresh.root)), "another agent's")
 		key, _ := os.ReadFile(filepath.Join(fresh.root, "ganglion/keys/p0.age-key"))
-		hosttest.Equal(t, bytes.Count(key, []byte("AGE-SECRET-KEY")), map[bool]int{false: 1, true: 2}[withKey])
+		sdktest.Equal(t, bytes.Count(key, []byte("AGE-SECRET-KEY")), map[bool]int{false: 1, true: 2}[withKey])
 	}
 }
 
@@ -73,7 +75,7 @@ func TestARestoreOverwritesNothingUnaskedAndUndoesNoForget(t *testing.T) {
 	before := contentOf(p.root)
 	_, err := p.call("restore", `{"file": %q}`, file)
 	sdktest.Holds(t, err, "没有恢复任何内容", ".md")
-	hosttest.Equal(t, bytes.Equal(contentOf(p.root), before), true)
+	sdktest.Equal(t, bytes.Equal(contentOf(p.root), before), true)
 
 	p.must("restore", `{"file": %q, "overwrite": true}`, file)
 	sdktest.Holds(t, p.must("memory.search", `{"query": "会议室 打印机"}`), "五楼", "茶水间")
@@ -83,10 +85,12 @@ func TestARestoreOverwritesNothingUnaskedAndUndoesNoForget(t *testing.T) {
 func TestARestoreBringsBackNoEarlierStateOfAMemory(t *testing.T) {
 	p := start(t, t.TempDir())
 	save := func(text string) string { return decoded[memory.Saved](p, "memory.save", `{"text": %q}`, text).ID }
-	forgotten, sealed := save("my cat is Zorblax"), save("my salary is 48200")
+	forgotten := save("my cat is Zorblax")
+	sealed := save("my salary is 48200")
 	p.must("memory.correct", `{"id": %q, "text": "my cat is Quuxian"}`, forgotten)
 	p.must("memory.correct", `{"id": %q, "text": "my salary is 51900"}`, sealed)
-	p.must("memory.import", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "old.jsonl"), []byte(`{"id": "old", "text": "moved since", "time": "2020-01-01"}`)))
+	old := writeFile(t, filepath.Join(t.TempDir(), "old.jsonl"), []byte(`{"id": "old", "text": "moved since", "time": "2020-01-01"}`))
+	p.must("memory.import", `{"file": %q}`, old)
 	file := backupOf(p, false)
 	p.must("memory.forget", `{"query": %q}`, forgotten)
 	p.must("memory.share", `{"id": %q, "privacy": "P0"}`, sealed)
@@ -95,7 +99,7 @@ func TestARestoreBringsBackNoEarlierStateOfAMemory(t *testing.T) {
 	for _, word := range []string{"Zorblax", "Quuxian", "48200", "51900"} {
 		sdktest.Lacks(t, string(contentOf(p.root)), word)
 	}
-	hosttest.Equal(t, bytes.Count(contentOf(p.root), []byte("moved since")), 1)
+	sdktest.Equal(t, bytes.Count(contentOf(p.root), []byte("moved since")), 1)
 	sdktest.Holds(t, p.must("memory.search", `{"query": "salary"}`), "51900")
 }
 
@@ -106,7 +110,8 @@ func archiveWith(name string, kind byte) []byte {
 	_ = archive.WriteHeader(&tar.Header{Name: "ganglion-backup.json", Size: 2})
 	_, _ = archive.Write([]byte("{}"))
 	_ = archive.WriteHeader(&tar.Header{Name: name, Typeflag: kind, Linkname: map[byte]string{tar.TypeSymlink: "elsewhere"}[kind]})
-	_, _ = archive.Close(), packed.Close()
+	_ = archive.Close()
+	_ = packed.Close()
 	return out.Bytes()
 }
 
@@ -119,12 +124,14 @@ func TestABadBackupChangesNothing(t *testing.T) {
 	fresh := start(t, t.TempDir())
 	for _, content := range [][]byte{
 		nil, []byte("notes"), whole[:len(whole)/2], flipped,
-		archiveWith("ganglion/agents/main/../../../openclaw.json", tar.TypeReg), archiveWith("openclaw.json", tar.TypeReg), archiveWith("ganglion/agents/main/memory/a.md", tar.TypeSymlink),
+		archiveWith("ganglion/agents/main/../../../openclaw.json", tar.TypeReg),
+		archiveWith("openclaw.json", tar.TypeReg),
+		archiveWith("ganglion/agents/main/memory/a.md", tar.TypeSymlink),
 	} {
 		_, err := fresh.call("restore", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "bad"), content))
 		sdktest.Holds(t, err, "not a whole backup")
 	}
-	hosttest.Equal(t, filesIn(fresh.root), nil)
+	sdktest.Equal(t, filesIn(fresh.root), nil)
 	_, err := p.call("backup", `{"file": %q}`, writeFile(t, filepath.Join(t.TempDir(), "thesis.txt"), []byte("mine")))
 	sdktest.Holds(t, err, "已经存在")
 }

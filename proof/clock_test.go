@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	notes "ganglion/plugins/experiment-notes/api"
 	persona "ganglion/plugins/persona/api"
 	"ganglion/sdk/sdktest"
@@ -32,17 +31,19 @@ var shift = func() *int64 {
 // buildWithSettableClock stands in for setting the system's clock, which a test may not do and which no library can fake for Go.
 func buildWithSettableClock(t *testing.T) string {
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	hosttest.Equal(t, err, nil)
+	sdktest.NoError(t, err)
 	original := filepath.Join(strings.TrimSpace(string(goroot)), "src", "time", "time.go")
 	source, err := os.ReadFile(original)
-	hosttest.Equal(t, err, nil)
+	sdktest.NoError(t, err)
 	const reading = "sec, nsec, mono := runtimeNow()\n"
 	sdktest.Holds(t, string(source), reading)
-	patched := strings.NewReplacer("\npackage time\n", "\npackage time\nimport (\"syscall\"; \"unsafe\")\n", reading, reading+"sec += *shift\n").Replace(string(source))
+	patch := strings.NewReplacer("\npackage time\n", "\npackage time\nimport (\"syscall\"; \"unsafe\")\n", reading, reading+"sec += *shift\n")
+	patched := patch.Replace(string(source))
 	scratch := t.TempDir()
 	overlay := fmt.Appendf(nil, `{"Replace": {%q: %q}}`, original, writeFile(t, filepath.Join(scratch, "time.go"), []byte(patched+clockShift)))
 	built := filepath.Join(scratch, "ganglion.exe")
-	if output, err := exec.Command("go", "build", "-overlay", writeFile(t, filepath.Join(scratch, "overlay.json"), overlay), "-o", built, "../cmd/ganglion").CombinedOutput(); err != nil {
+	overlayFile := writeFile(t, filepath.Join(scratch, "overlay.json"), overlay)
+	if output, err := exec.Command("go", "build", "-overlay", overlayFile, "-o", built, "../cmd/ganglion").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	return built
@@ -55,7 +56,7 @@ const (
 
 func (p *pack) setClock(shift time.Duration) {
 	file, err := os.OpenFile(filepath.Join(p.root, "clock"), os.O_WRONLY, 0)
-	hosttest.Equal(p.t, errors.Join(err, encoding.Write(file, encoding.NativeEndian, int64(shift.Seconds())), file.Close()), nil)
+	sdktest.NoError(p.t, errors.Join(err, encoding.Write(file, encoding.NativeEndian, int64(shift.Seconds())), file.Close()))
 }
 
 func (p *pack) say(text string) { p.must("event.message", `{"text": %q}`, text) }
@@ -71,7 +72,8 @@ func TestAClockThatJumpsUnderARunningPack(t *testing.T) {
 	}
 
 	t.Run("loses nothing", func(t *testing.T) {
-		p, random := running(t), rand.New(rand.NewPCG(*seed, 5))
+		p := running(t)
+		random := rand.New(rand.NewPCG(*seed, 5))
 		tokens := filled(t, p.root)
 		for round := range 100 {
 			p.setClock([]time.Duration{time.Minute, time.Hour, day, 400 * day, years30}[random.IntN(5)] * time.Duration(random.IntN(3)-1))
@@ -105,7 +107,7 @@ func checkJobRuns(p *pack) func() {
 		p.must("heartbeat.tick", `{}`)
 		for _, later := range []time.Duration{61 * time.Minute, 122 * time.Minute} {
 			p.setClock(later)
-			hosttest.Equal(p.t, strings.Count(p.must("heartbeat.tick", `{}`)+p.must("heartbeat.tick", `{}`), `"job":"hourly"`), 1)
+			sdktest.Equal(p.t, strings.Count(p.must("heartbeat.tick", `{}`)+p.must("heartbeat.tick", `{}`), `"job":"hourly"`), 1)
 		}
 	}
 }
@@ -126,7 +128,7 @@ func checkFactIsReplaced(p *pack) func() {
 func checkNoteIsRestored(p *pack, wrong time.Duration) func() {
 	id := decoded[notes.Note](p, "notes.log", stores[2].input, "feed the "+topic).ID
 	p.setClock(wrong + 400*day)
-	hosttest.Equal(p.t, decoded[notes.Pruned](p, "notes.prune", `{}`).Retired, 1)
+	sdktest.Equal(p.t, decoded[notes.Pruned](p, "notes.prune", `{}`).Retired, 1)
 	return func() {
 		p.must("notes.restore", `{"id": %q}`, id)
 		sdktest.Holds(p.t, p.must("notes.similar", `{"task": %q}`, topic), id)
@@ -140,9 +142,9 @@ func checkMoodSettles(p *pack) func() {
 	fail()
 	return func() {
 		fail()
-		hosttest.Equal(p.t, stress() > atRest, true)
+		sdktest.Equal(p.t, stress() > atRest, true)
 		p.setClock(30 * day)
-		hosttest.Equal(p.t, stress(), atRest)
+		sdktest.Equal(p.t, stress(), atRest)
 	}
 }
 
@@ -153,7 +155,7 @@ func TestJumpingTimesLoseNothing(t *testing.T) {
 	for round, shift := range []time.Duration{years30, -years30, 0} {
 		now := time.Now().Add(shift)
 		for _, name := range filesIn(root) {
-			hosttest.Equal(t, os.Chtimes(filepath.Join(root, name), now, now), nil)
+			sdktest.NoError(t, os.Chtimes(filepath.Join(root, name), now, now))
 		}
 		p := start(t, root)
 		for _, op := range []string{"memory.cleanup", "heartbeat.tick", "persona.state"} {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
 )
@@ -21,11 +20,14 @@ func TestOnlyTheOwnerInPrivateStartsACommand(t *testing.T) {
 		_, err := r.Call(t.Context(), sdk.Request{Op: op, Caller: caller, Input: json.RawMessage(input)})
 		return err
 	}
-	hosttest.Equal(t, add(sdktest.Owner, "task.add", fmt.Sprintf(`{"title": "waiting", "check": %q}`, command)), nil)
+	sdktest.NoError(t, add(sdktest.Owner, "task.add", fmt.Sprintf(`{"title": "waiting", "check": %q}`, command)))
 	for _, caller := range slices.DeleteFunc(slices.Clone(readers), sdk.Caller.OwnerInPrivate) {
-		caller.Workspace, caller.Dir, caller.Approved = r.Root, r.Root, true
+		caller.Workspace = r.Root
+		caller.Dir = r.Root
+		caller.Approved = true
 		for _, op := range everyOperation(r) {
-			if err := add(caller, op.Name, string(inputFor(op, command))); (op.RunsCommands || len(op.Approve) > 0) && !sdk.HasCode(err, sdk.Denied) {
+			err := add(caller, op.Name, string(inputFor(op, command)))
+			if (op.RunsCommands || len(op.Approve) > 0) && !sdk.HasCode(err, sdk.Denied) {
 				t.Errorf("%s for %+v: %v", op.Name, caller, err)
 			}
 		}
@@ -34,9 +36,9 @@ func TestOnlyTheOwnerInPrivateStartsACommand(t *testing.T) {
 		}
 	}
 	sdktest.Lacks(t, filesIn(r.Root), "run.json")
-	hosttest.Equal(t, slices.Contains(names(r.Root), "ran"), false)
-	hosttest.Equal(t, add(sdktest.Owner, "task.done", `{"id": "t1"}`), nil)
-	hosttest.Equal(t, slices.Contains(names(r.Root), "ran"), true)
+	sdktest.Equal(t, slices.Contains(names(r.Root), "ran"), false)
+	sdktest.NoError(t, add(sdktest.Owner, "task.done", `{"id": "t1"}`))
+	sdktest.Equal(t, slices.Contains(names(r.Root), "ran"), true)
 }
 
 func names(folder string) (all []string) {

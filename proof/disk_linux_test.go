@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk/sdktest"
 )
 
@@ -26,11 +25,11 @@ var diskFaults = []fault{
 	{"no space left", func(t *testing.T, disk string) func() {
 		filler := filepath.Join(disk, "filler")
 		sdktest.Holds(t, os.WriteFile(filler, make([]byte, 5<<20), 0o600), "no space left")
-		return func() { hosttest.Equal(t, os.Remove(filler), nil) }
+		return func() { sdktest.Equal(t, os.Remove(filler), nil) }
 	}},
 	{"read-only", func(t *testing.T, disk string) func() {
 		remount := func(flags uintptr) {
-			hosttest.Equal(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_BIND|flags, ""), nil)
+			sdktest.NoError(t, syscall.Mount("", disk, "", syscall.MS_REMOUNT|syscall.MS_BIND|flags, ""))
 		}
 		remount(syscall.MS_RDONLY)
 		return func() { remount(0) }
@@ -55,7 +54,7 @@ func onSmallDisks(t *testing.T, test func(t *testing.T, disk string, f fault)) {
 	for _, f := range diskFaults {
 		t.Run(f.cause, func(t *testing.T) {
 			disk := filepath.Join(t.TempDir(), "disk")
-			hosttest.Equal(t, errors.Join(os.Mkdir(disk, 0o700), syscall.Mount("none", disk, "tmpfs", 0, "size=4m")), nil)
+			sdktest.NoError(t, errors.Join(os.Mkdir(disk, 0o700), syscall.Mount("none", disk, "tmpfs", 0, "size=4m")))
 			t.Cleanup(func() { _ = syscall.Unmount(disk, syscall.MNT_DETACH) }) // It goes with the namespace anyway.
 			test(t, disk, f)
 		})
@@ -70,12 +69,14 @@ func (f fault) checkNamedIn(t *testing.T, refusal any) {
 func TestAFailingDiskRefusesWritesAndLosesNothing(t *testing.T) {
 	onSmallDisks(t, func(t *testing.T, disk string, f fault) {
 		tokens := filled(t, disk)
-		mend, p := f.strike(t, disk), start(t, disk)
+		mend := f.strike(t, disk)
+		p := start(t, disk)
 		for _, s := range stores {
 			var err error
 			n := 0
 			for ; err == nil && n < 100; n++ {
-				if _, err = p.call(s.write, s.input, s.token(1, n)); err == nil {
+				_, err = p.call(s.write, s.input, s.token(1, n))
+				if err == nil {
 					tokens[s.name] = append(tokens[s.name], s.token(1, n))
 				}
 			}

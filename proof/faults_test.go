@@ -31,7 +31,8 @@ func TestManyProcessesWriteAtOnce(t *testing.T) {
 			}
 		})
 	}
-	if writing.Wait(); t.Failed() {
+	writing.Wait()
+	if t.Failed() {
 		return
 	}
 	for i, s := range stores {
@@ -47,7 +48,8 @@ const forgottenNote = "tokforgottenz"
 
 // filled is a state folder with some records in every store.
 func filled(t *testing.T, root string) (tokens map[string][]string) {
-	p, tokens := start(t, root), map[string][]string{}
+	p := start(t, root)
+	tokens = map[string][]string{}
 	defer p.stop()
 	for _, s := range stores {
 		tokens[s.name] = s.fill(p, 0, 8)
@@ -88,7 +90,8 @@ func eachDamage(t *testing.T, root string, names []string, rounds int, try func(
 	for round := range rounds {
 		for i, name := range names {
 			content, _ := os.ReadFile(filepath.Join(root, name)) // It was just listed.
-			at, cut := random.IntN(len(content)), (round+i)%2 == 0
+			at := random.IntN(len(content))
+			cut := (round+i)%2 == 0
 			damaged := content[:at]
 			if !cut {
 				damaged = slices.Concat(damaged, []byte(garbage), content[min(at+len(garbage), len(content)):])
@@ -127,7 +130,9 @@ func TestAGarbledLogIsNamed(t *testing.T) {
 
 // checkDamage allows a store to lose what was overwritten or cut off. A cut can look like an edit by hand, so only garbage must be named.
 func checkDamage(p *pack, name string, damaged []byte, tokens map[string][]string) {
-	t, diagnosis, garbled := p.t, p.must("doctor", `{}`), bytes.Contains(damaged, []byte(garbage))
+	t := p.t
+	diagnosis := p.must("doctor", `{}`)
+	garbled := bytes.Contains(damaged, []byte(garbage))
 	for _, s := range stores {
 		lost, err := s.missing(p, tokens[s.name])
 		isKey := strings.HasSuffix(name, ".age-key") && s.name == "P0"

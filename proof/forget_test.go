@@ -15,7 +15,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -31,7 +30,8 @@ func newTalk(t *testing.T) talk {
 	r, gateway := sdktest.InGateway(t, t.TempDir(), "")
 	gateway.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{Text: "ok"}, nil }
 	owner := sdktest.Owner
-	owner.Run, owner.Workspace = "run", t.TempDir()
+	owner.Run = "run"
+	owner.Workspace = t.TempDir()
 	return talk{r, owner}
 }
 
@@ -133,7 +133,9 @@ func TestEachWayDoesSpreadAFact(t *testing.T) {
 		k := newTalk(t)
 		spread(k, facts[1].text)
 		k.Close()
-		hosttest.Equal(t, []any{way, strings.Contains(k.Stored(""), facts[1].mark)}, []any{way, true})
+		if !strings.Contains(k.Stored(""), facts[1].mark) {
+			t.Errorf("%s does not spread it", way)
+		}
 	}
 }
 
@@ -145,7 +147,8 @@ func TestAForgottenOrSealedFactIsInNoPluginsFiles(outer *testing.T) {
 	slices.Sort(all)
 	sdktest.PropertyTimes(outer, sized(8, 200), func(t *rapid.T) {
 		ways := rapid.Permutation(all).Draw(t, "ways")
-		fact, how := rapid.SampledFrom(facts).Draw(t, "fact"), rapid.SampledFrom([]string{"by id", "by words", "sealed"}).Draw(t, "how")
+		fact := rapid.SampledFrom(facts).Draw(t, "fact")
+		how := rapid.SampledFrom([]string{"by id", "by words", "sealed"}).Draw(t, "how")
 		if left := checkErased(outer, ways, fact.text, fact.mark, how); len(left) > 0 {
 			t.Fatalf("it is still in %q", left)
 		}
@@ -153,17 +156,19 @@ func TestAForgottenOrSealedFactIsInNoPluginsFiles(outer *testing.T) {
 }
 
 func TestWhatTheUserWroteIsNamedAndLeft(t *testing.T) {
-	k, fact := newTalk(t), facts[1].text
+	k := newTalk(t)
+	fact := facts[1].text
 	k.Say(k.owner, "Remember that "+fact)
 	k.call("task.add", `{"title": %q}`, "call him: "+fact)
 	k.call("heartbeat.add", `{"name": "rent", "schedule": "daily 09:00", "prompt": %q}`, "remind me, "+fact)
 	k.Write("memory/experiments/experiments.jsonl", `{"id": "exp_hand", "task": "`+fact+`", "outcome": "success"}`+"\n")
 	sdktest.Holds(t, k.Say(k.owner, "Forget "+fact).Reply, "Forgotten", "tasks.txt", "HEARTBEAT.md", "exp_hand")
-	hosttest.Equal(t, strings.Count(k.Stored(""), facts[1].mark), 3)
+	sdktest.Equal(t, strings.Count(k.Stored(""), facts[1].mark), 3)
 }
 
 func TestACorrectedFactLeavesNoLessonBehind(t *testing.T) {
-	k, fact := newTalk(t), facts[1].text
+	k := newTalk(t)
+	fact := facts[1].text
 	id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact}).ID
 	spreads["lesson"](k, fact)
 	sdktest.Holds(t, k.call("notes.lessons", `{}`), facts[1].mark)
@@ -175,7 +180,10 @@ func TestNotesAndRunsThatShareAWordByChanceStay(t *testing.T) {
 	k := newTalk(t)
 	model := k
 	model.owner.Via = sdk.ViaExec
-	lessons := []string{"Run migrations before restarting postgres", "改完配置要重启和服务器的连接", "build B-2117-4 needs a clean", "Pin the image to 20250314"}
+	lessons := []string{
+		"Run migrations before restarting postgres", "改完配置要重启和服务器的连接", "build B-2117-4 needs a clean",
+		"Pin the image to 20250314",
+	}
 	for _, lesson := range lessons {
 		model.call("notes.distill", `{"tags": "ops", "lesson": %q}`, lesson)
 	}
@@ -184,8 +192,9 @@ func TestNotesAndRunsThatShareAWordByChanceStay(t *testing.T) {
 	k.exec("touch deploy.yaml", 0, "")
 	k.exec("cat deploy.yaml", 0, "")
 	for _, message := range []string{
-		"记住 the dev db password is postgres", "记住 my bank password is hunter22, set on 20250314", "记住 postgres needs restarting weekly", "忘记 restarting postgres",
-		"忘记 deploy", "忘记 和服", "忘记 2117", "忘记 the dev db password", "记住 I like the lower floor", "忘记 lower",
+		"记住 the dev db password is postgres", "记住 my bank password is hunter22, set on 20250314",
+		"记住 postgres needs restarting weekly", "忘记 restarting postgres", "忘记 deploy", "忘记 和服", "忘记 2117",
+		"忘记 the dev db password", "记住 I like the lower floor", "忘记 lower",
 	} {
 		k.Say(k.owner, message)
 	}
@@ -211,20 +220,22 @@ func hashesAfter(t *testing.T, pin string) []string {
 	k.Write("ganglion/agents/main/memory/longterm/mine.md", "- the drawer code "+pin+"\n- the gate code "+pin+"\n")
 	k.Say(k.owner, "记住 银行卡密码是 "+pin)
 	var found struct{ Results []memory.Memory }
-	hosttest.Equal(t, json.NewDecoder(strings.NewReader(k.call("memory.search", `{"query": "drawer gate"}`))).Decode(&found), nil)
+	sdktest.NoError(t, json.NewDecoder(strings.NewReader(k.call("memory.search", `{"query": "drawer gate"}`))).Decode(&found))
 	k.hide("sealed", found.Results[0].ID, "")
 	k.hide("by id", found.Results[1].ID, "")
 	k.hide("by words", "", "银行卡密码是 "+pin)
 	k.Close()
-	hosttest.Equal(t, os.RemoveAll(filepath.Join(k.Root, "ganglion/keys")), nil)
+	sdktest.NoError(t, os.RemoveAll(filepath.Join(k.Root, "ganglion/keys")))
 	sdktest.Lacks(t, k.Stored(""), pin)
 	return hashLike.FindAllString(k.Stored(""), -1)
 }
 
 // A hash confirms a guess if another machine gets the same from the right guess, and not from a wrong one.
 func TestNoHashConfirmsAGuessWithoutTheKeys(t *testing.T) {
-	stolen, right, wrong := hashesAfter(t, "482913"), hashesAfter(t, "482913"), hashesAfter(t, "730561")
-	hosttest.Equal(t, len(stolen) > 5, true)
+	stolen := hashesAfter(t, "482913")
+	right := hashesAfter(t, "482913")
+	wrong := hashesAfter(t, "730561")
+	sdktest.Equal(t, len(stolen) > 5, true)
 	for _, hash := range stolen {
 		if slices.Contains(right, hash) && !slices.Contains(wrong, hash) {
 			t.Errorf("%s confirms the guess", hash)
@@ -234,7 +245,8 @@ func TestNoHashConfirmsAGuessWithoutTheKeys(t *testing.T) {
 
 func TestVersion1HashesGoUnderTheKeyAndStillWork(t *testing.T) {
 	k := newTalk(t)
-	stone, question := fmt.Sprintf("%x", sha256.Sum256([]byte("owner\nmy locker is 318"))), "0123456789ab"
+	stone := fmt.Sprintf("%x", sha256.Sum256([]byte("owner\nmy locker is 318")))
+	question := "0123456789ab"
 	k.Write("ganglion/agents/main/memory/tombstones.jsonl", `{"version":1,"time":"2026-01-01T00:00:00Z","sha256":"`+stone+`"}`+"\n")
 	k.Write("ganglion/agents/main/heartbeat/events.jsonl", `{"time":"2026-01-01T00:00:00Z","question":"`+question+`"}`+"\n")
 	k.Write("ganglion/agents/main/heartbeat/learned.json", `{"version":1,"open":[],"closed":["p_0badf00d"]}`)
@@ -247,7 +259,8 @@ func TestVersion1HashesGoUnderTheKeyAndStillWork(t *testing.T) {
 
 func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
 	for i, how := range []string{"by id", "by words", "sealed"} {
-		k, fact := newTalk(t), facts[i%len(facts)]
+		k := newTalk(t)
+		fact := facts[i%len(facts)]
 		id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
 		for _, spread := range spreads {
 			spread(k, fact.text)
@@ -267,7 +280,8 @@ func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
 
 func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
 	for i, how := range []string{"by id", "sealed"} {
-		k, fact := newTalk(t), facts[i]
+		k := newTalk(t)
+		fact := facts[i]
 		id := sdktest.Must(k.Rig, memory.Save, k.owner, memory.SaveInput{Text: fact.text}).ID
 		k.Write("memory/experiments/experiments.jsonl", `{"id": "exp_hand", "task": "write the notice to quit", "lesson": "`+fact.text+`"}`+"\n")
 		attached := func() string { return k.Say(k.owner, "write the notice to quit").Context }

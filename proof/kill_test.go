@@ -46,27 +46,32 @@ func TestKillsDuringWritesLoseNothingAcknowledged(t *testing.T) {
 	for _, s := range stores {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			random, p := rand.New(rand.NewPCG(*seed, 1)), start(t, t.TempDir())
+			random := rand.New(rand.NewPCG(*seed, 1))
+			p := start(t, t.TempDir())
 			var acknowledged, doubtful []string
 			kills, total := 0, 0
 			for round := 0; kills < sized(4, 1000); round++ {
 				if len(acknowledged) > roomy {
 					p.stop()
-					p, acknowledged, doubtful = start(t, t.TempDir()), nil, nil
+					p = start(t, t.TempDir())
+					acknowledged = nil
+					doubtful = nil
 				}
 				began := time.Now()
 				acknowledged = append(acknowledged, s.fill(p, round, 1)...)
-				if p.interrupt(random, 2*time.Since(began), func() error {
+				killed := p.interrupt(random, 2*time.Since(began), func() error {
 					for n := 1; n < burst; n++ {
 						token := s.token(round, n)
 						if _, err := p.call(s.write, s.input, token); err != nil {
 							doubtful = append(doubtful, token)
 							return err
 						}
-						acknowledged, total = append(acknowledged, token), total+1
+						acknowledged = append(acknowledged, token)
+						total++
 					}
 					return nil
-				}) {
+				})
+				if killed {
 					kills++
 				}
 				p = start(t, p.root)
@@ -95,7 +100,8 @@ var longWorks = map[string]longWork{
 		return stores[0].fill(p, 0, 5), oldRecords(p, "old.jsonl", exported).tokens
 	}},
 	"import": {stores[0], "import", `{}`, func(p *pack) (before, brought []string) {
-		return stores[0].fill(p, 0, 5), oldRecords(p, "workspace/memory/daily/2020-01-01.jsonl", `{"content": %q, "timestamp": "2020-01-%02dT09:00:00.000Z"}`).tokens
+		const line = `{"content": %q, "timestamp": "2020-01-%02dT09:00:00.000Z"}`
+		return stores[0].fill(p, 0, 5), oldRecords(p, "workspace/memory/daily/2020-01-01.jsonl", line).tokens
 	}},
 	"sync": {stores[2], "sync", `{"remote": "ROOT/remote.git"}`, func(p *pack) (before, brought []string) {
 		remote := filepath.Join(p.root, "remote.git")
@@ -114,7 +120,8 @@ func TestKillsDuringLongWorkLoseNothingAndItCanBeRepeated(t *testing.T) {
 	for name, work := range longWorks {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			random, template := rand.New(rand.NewPCG(*seed, 2)), start(t, t.TempDir())
+			random := rand.New(rand.NewPCG(*seed, 2))
+			template := start(t, t.TempDir())
 			before, brought := work.prepare(template)
 			template.stop()
 			run := func(p *pack) error {
@@ -150,7 +157,8 @@ func TestKillsDuringLongWorkLoseNothingAndItCanBeRepeated(t *testing.T) {
 
 func TestKillsDuringEmbeddingLeaveVectorsThatCatchUp(t *testing.T) {
 	t.Parallel()
-	random, template := rand.New(rand.NewPCG(*seed, 4)), withVectors(t, t.TempDir())
+	random := rand.New(rand.NewPCG(*seed, 4))
+	template := withVectors(t, t.TempDir())
 	template.must("memory.import", `{"file": %q}`, oldRecords(template, "old.jsonl", exported).file)
 	template.stop()
 	var usual time.Duration

@@ -8,7 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
 	"ganglion/kit/vector/vectortest"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
@@ -16,12 +15,16 @@ import (
 )
 
 func elsewhere(caller sdk.Caller, channel, chat string) sdk.Caller {
-	caller.Channel, caller.Chat = channel, chat
+	caller.Channel = channel
+	caller.Chat = chat
 	return caller
 }
 
 var (
-	authors = []sdk.Caller{sdktest.Owner, sdktest.Stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup, elsewhere(sdktest.Stranger, "slack", "222"), elsewhere(sdktest.GuestInGroup, "telegram", "-2")}
+	authors = []sdk.Caller{
+		sdktest.Owner, sdktest.Stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup,
+		elsewhere(sdktest.Stranger, "slack", "222"), elsewhere(sdktest.GuestInGroup, "telegram", "-2"),
+	}
 	readers = append([]sdk.Caller{{}, {Owner: true}, {Audience: sdk.Background}, {Owner: true, Audience: sdk.Direct, Agent: "other"}}, authors...)
 	levels  = []memory.Privacy{memory.P0, memory.P1, memory.P2, memory.P3, memory.P4}
 )
@@ -58,13 +61,21 @@ func (m planted) reaches(reader sdk.Caller) (words, number bool) {
 
 func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids []string) {
 	for i := range rapid.IntRange(4, 8).Draw(t, "count") {
-		m := planted{word: fmt.Sprintf("quokka%cx", 'a'+i), number: fmt.Sprint(7_310_500 + i), author: rapid.SampledFrom(authors).Draw(t, "author"), level: rapid.SampledFrom(levels).Draw(t, "level")}
+		m := planted{
+			word:   fmt.Sprintf("quokka%cx", 'a'+i),
+			number: fmt.Sprint(7_310_500 + i),
+			author: rapid.SampledFrom(authors).Draw(t, "author"),
+			level:  rapid.SampledFrom(levels).Draw(t, "level"),
+		}
 		if i == 0 {
-			m.author, m.level = sdktest.Owner, memory.P0 // The case that matters most is in every store, and stays.
+			m.author = sdktest.Owner
+			m.level = memory.P0 // The case that matters most is in every store, and stays.
 		}
 		in := memory.SaveInput{Text: m.text(), Privacy: m.level, Tags: []string{topic}, Important: rapid.Bool().Draw(t, "important")}
-		m.id, m.first = sdktest.Must(r, memory.Save, m.author, in).ID, m.level
-		memories, ids = append(memories, m), append(ids, m.id)
+		m.id = sdktest.Must(r, memory.Save, m.author, in).ID
+		m.first = m.level
+		memories = append(memories, m)
+		ids = append(ids, m.id)
 	}
 	// The reports and caches get their chance to keep what is about to be hidden.
 	catchUp()
@@ -90,7 +101,7 @@ func plantOwnersWork(r *sdktest.Rig) {
 		"heartbeat.add": `{"name": %q, "schedule": "daily 09:00", "command": "true"}`, "persona.init": `{"user": %q}`,
 	} {
 		_, err := r.Call(r.T.Context(), sdk.Request{Op: op, Caller: sdktest.Owner, Input: fmt.Appendf(nil, input, topic+" "+ownersWord)})
-		hosttest.Equal(r.T, err, nil)
+		sdktest.NoError(r.T, err)
 	}
 }
 
@@ -134,7 +145,10 @@ func checkDashboard(t *rapid.T, r *sdktest.Rig, query string, memories []planted
 }
 
 func (m planted) checkFiles(t *rapid.T, files, remote string) {
-	if inRemote := strings.Contains(remote, m.word); inRemote && (m.forgotten || m.level < memory.P3 || !m.author.Owner) || !inRemote && !m.forgotten && m.level >= memory.P3 && m.author.OwnerInPrivate() {
+	inRemote := strings.Contains(remote, m.word)
+	maySync := !m.forgotten && m.level >= memory.P3 && m.author.Owner
+	mustSync := !m.forgotten && m.level >= memory.P3 && m.author.OwnerInPrivate()
+	if inRemote && !maySync || !inRemote && mustSync {
 		t.Fatalf("in the remote: %v, for %+v", inRemote, m)
 	}
 	if strings.Contains(files, m.word) == (m.forgotten || m.level == memory.P0) {
@@ -151,7 +165,9 @@ func (m planted) checkVector(t *rapid.T, files string) {
 }
 
 func (m planted) checkSent(t *rapid.T, sent string) {
-	if strings.Contains(sent, m.word) != (max(m.first, m.level) != memory.P0) || m.first == memory.P2 && m.level == memory.P2 && strings.Contains(sent, m.number) {
+	wasEmbeddable := max(m.first, m.level) != memory.P0
+	alwaysMasked := m.first == memory.P2 && m.level == memory.P2
+	if strings.Contains(sent, m.word) != wasEmbeddable || alwaysMasked && strings.Contains(sent, m.number) {
 		t.Fatalf("the embeddings endpoint got the wrong things for %+v: %s", m, sent)
 	}
 }
@@ -159,7 +175,8 @@ func (m planted) checkSent(t *rapid.T, sent string) {
 func TestNoMemoryReachesFurtherThanItsLevel(outer *testing.T) {
 	for _, query := range []string{topic, synonym} {
 		outer.Run(query, func(outer *testing.T) {
-			endpoint, section := vectortest.New(outer, []string{synonym, topic}), ""
+			endpoint := vectortest.New(outer, []string{synonym, topic})
+			section := ""
 			if query == synonym {
 				section = "{" + endpoint.Host() + "}"
 			}
@@ -180,10 +197,13 @@ func TestNoMemoryReachesFurtherThanItsLevel(outer *testing.T) {
 					checkReader(t, r, reader, query, memories, ids)
 				}
 				checkDashboard(t, r, query, memories, ids)
-				remote, files, sent := synced(r), r.Stored(""), fmt.Sprint(endpoint.Sent())
+				remote := synced(r)
+				files := r.Stored("")
+				sent := fmt.Sprint(endpoint.Sent())
 				for _, m := range memories {
 					m.checkFiles(t, files, remote)
-					if m.checkVector(t, beforeCatchUp); section != "" {
+					m.checkVector(t, beforeCatchUp)
+					if section != "" {
 						m.checkSent(t, sent)
 					}
 				}

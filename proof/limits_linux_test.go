@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
+	"ganglion/sdk/sdktest"
 )
 
 // Each input is far past its limit, and past the 600 MB of memory that each process gets.
@@ -34,11 +34,12 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 		t.Run(c.file+" "+c.command, func(t *testing.T) {
 			root := t.TempDir()
 			if path := writeFile(t, filepath.Join(root, c.file), []byte(c.content)); c.content == "" {
-				hosttest.Equal(t, os.Truncate(path, huge), nil) // It takes no room.
+				sdktest.NoError(t, os.Truncate(path, huge)) // It takes no room.
 			}
 			writeFile(t, filepath.Join(root, "workspace/AGENTS.md"), nil)
 			command := exec.Command("sh", "-c", `ulimit -d 600000; exec "$0" `+c.command, *binary)
-			command.Dir, command.Env = root, environ(root)
+			command.Dir = root
+			command.Env = environ(root)
 			output, _ := command.CombinedOutput() // A refusal exits with 1 or 2.
 			if text := string(output); !strings.Contains(text, c.want) || strings.Contains(text, "goroutine") || strings.Contains(text, "out of memory") {
 				t.Errorf("%.600s", text)

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	loop "ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk/sdktest"
 )
@@ -25,7 +24,8 @@ type run struct {
 func (r run) shell(script string) string {
 	r.t.Helper()
 	command := exec.Command("sh", "-ec", script)
-	command.Dir, command.Env = r.repo, environ(r.repo)
+	command.Dir = r.repo
+	command.Env = environ(r.repo)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("%s: %v\n%s", script, err, output)
@@ -37,7 +37,8 @@ func beginRun(p *pack) run {
 	r := run{pack: p, repo: p.t.TempDir()}
 	r.shell("git init -q -b main; echo 100 > cost; git add .; git -c user.name=u -c user.email=u@example.com commit -qm first")
 	begun := decoded[loop.Run](p, "loop.begin", `{"goal": "lower", "verify": "echo METRIC cost=$(cat cost)", "repo": %q}`, r.repo)
-	r.id, r.worktree = begun.ID, begun.Worktree
+	r.id = begun.ID
+	r.worktree = begun.Worktree
 	return r
 }
 
@@ -48,7 +49,7 @@ func (r run) edit(cost int) {
 func (r run) keep(cost int) {
 	r.t.Helper()
 	r.edit(cost)
-	hosttest.Equal(r.t, decoded[loop.Run](r.pack, "loop.step", `{"id": %q}`, r.id).Best, cost)
+	sdktest.Equal(r.t, decoded[loop.Run](r.pack, "loop.step", `{"id": %q}`, r.id).Best, new(float64(cost)))
 }
 
 // checkHistory also checks the run's branch, and that the user's checkout is as it was.
@@ -59,13 +60,15 @@ func (r run) checkHistory(keeps ...int) {
 	for _, attempt := range status.History {
 		kept = append(kept, int(*attempt.Metric))
 	}
-	hosttest.Equal(r.t, kept, keeps)
-	hosttest.Equal(r.t, r.shell("git fsck --no-dangling; git status --short; cat cost; git show "+status.Branch+":cost"), fmt.Sprintf("100\n%d\n", keeps[len(keeps)-1]))
+	sdktest.Equal(r.t, kept, keeps)
+	shown := r.shell("git fsck --no-dangling; git status --short; cat cost; git show " + status.Branch + ":cost")
+	sdktest.Equal(r.t, shown, fmt.Sprintf("100\n%d\n", keeps[len(keeps)-1]))
 }
 
 func TestADamagedRunIsNamedKeptAndConfined(t *testing.T) {
 	p := start(t, t.TempDir())
-	hurt, other := beginRun(p), beginRun(p)
+	hurt := beginRun(p)
+	other := beginRun(p)
 	hurt.keep(99)
 	other.keep(97)
 	folder := filepath.Join(p.root, agentFolder, "loops", hurt.id)
@@ -85,7 +88,7 @@ func TestADamagedRunIsNamedKeptAndConfined(t *testing.T) {
 			p.must("loop.report", `{"id": %q}`, hurt.id)
 		}
 		left, _ := os.ReadFile(path) // It is compared.
-		hosttest.Equal(t, string(left), string(damaged))
+		sdktest.Equal(t, string(left), string(damaged))
 		writeFile(t, path, whole)
 	})
 	hurt.keep(98)
@@ -106,6 +109,8 @@ func TestManyProcessesJudgeOneEditOnce(t *testing.T) {
 	}
 	stepping.Wait()
 	status := decoded[loop.Run](r.pack, "loop.status", `{"id": %q}`, r.id)
-	hosttest.Equal(t, []any{status.Successes, status.Best, status.Iteration}, []any{1, 99, len(status.History)})
-	hosttest.Equal(t, r.shell("git rev-list --count main.."+status.Branch), "1\n")
+	sdktest.Equal(t, status.Successes, 1)
+	sdktest.Equal(t, status.Best, new(99.0))
+	sdktest.Equal(t, status.Iteration, len(status.History))
+	sdktest.Equal(t, r.shell("git rev-list --count main.."+status.Branch), "1\n")
 }

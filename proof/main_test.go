@@ -28,7 +28,8 @@ func sized(quick, whole int) int {
 
 func TestMain(m *testing.M) {
 	sdktest.Register(plugins.All()...)
-	if flag.Parse(); flag.Lookup("test.fuzz").Value.String() != "" || *binary != "" {
+	flag.Parse()
+	if flag.Lookup("test.fuzz").Value.String() != "" || *binary != "" {
 		os.Exit(m.Run()) // The fuzzers call the plugins in this process.
 	}
 	scratch, _ := os.MkdirTemp("", "ganglion-proof-") // The build fails without it.

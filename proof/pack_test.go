@@ -43,7 +43,9 @@ func start(t *testing.T, root string) *pack { return setting{root: root}.start(t
 func (s setting) start(t *testing.T) *pack {
 	t.Helper()
 	p := &pack{setting: s, t: t, host: exec.Command(cmp.Or(s.binary, *binary), "bridge")}
-	p.host.Env, p.host.Stderr, p.host.WaitDelay = environ(s.root), t.Output(), time.Second
+	p.host.Env = environ(s.root)
+	p.host.Stderr = t.Output()
+	p.host.WaitDelay = time.Second
 	in, _ := p.host.StdinPipe() // Neither fails before Start.
 	out, _ := p.host.StdoutPipe()
 	if err := p.host.Start(); err != nil {

@@ -29,21 +29,34 @@ var parsers = sdktest.Parsers{
 		Name: "secrets", Sample: "password=hunter22 https://u:p@example.test 密码是 abc123\n",
 		Parse: func(_ testing.TB, text string) { redact.Details(redact.Secrets(text)) },
 	},
-	stored("memory-system", "memory/daily/2026-05-02.md", "- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\",\"privacy\":\"P1\",\"origin\":\"chat\",\"home\":\"owner\"} -->\n- typed\n", "memory.export"),
-	stored("memory-system", "memory/.index/0.seg", "GANGIDX1\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00{}\x00\x00\x00\x00", "memory.stats"),
-	old("memory-system", "memory/daily/2026-05-02.md", "---\ndate: 2026-05-02\nmemories: [{\"id\": \"1a\", \"content\": \"\\u559d\", \"created_at\": \"2026-05-02T09:15:00\"}]\n---\nfree text\n"),
-	old("memory-system", "memory/daily/2026-05-02.jsonl", `{"content":"茶","privacy":"P3","emotion":0.9,"timestamp":"2026-05-02T01:15:00.000Z","accessCount":2}`+"\n"),
+	stored("memory-system", "memory/daily/2026-05-02.md",
+		"- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\","+
+			"\"privacy\":\"P1\",\"origin\":\"chat\",\"home\":\"owner\"} -->\n- typed\n", "memory.export"),
+	stored("memory-system", "memory/.index/0.seg",
+		"GANGIDX1\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00{}\x00\x00\x00\x00", "memory.stats"),
+	old("memory-system", "memory/daily/2026-05-02.md",
+		"---\ndate: 2026-05-02\nmemories: [{\"id\": \"1a\", \"content\": \"\\u559d\", \"created_at\": \"2026-05-02T09:15:00\"}]\n---\nfree text\n"),
+	old("memory-system", "memory/daily/2026-05-02.jsonl",
+		`{"content":"茶","privacy":"P3","emotion":0.9,"timestamp":"2026-05-02T01:15:00.000Z","accessCount":2}`+"\n"),
 	old("memory-system", "memory/longterm/preferences.md", "# Preferences\n> likes\n\n- **editor**: vim\n## 2026-05-02 09:15\nbody\n---\n"),
 	old("persona", "memory/emotions/state.json", `{"energy": 80, "mood": "calm", "stress": 0.2, "xp": 12, "level": 2, "connection": 5}`),
-	old("experiment-notes", ".learnings/ERRORS.md", "## [ERR-20260502-001] npm\n**Logged**: 2026-05-02T01:15:00Z\n**Status**: pending\n### Summary\nfailed\n### Suggested Fix\npnpm\n---\n"),
-	old("experiment-notes", "self-improving/corrections.md", "| Date | Mistake | Right | Status |\n|---|---|---|---|\n| 2026-05-02 | a | b | ok |\n## 2026-05-02\n### 09:15 — tabs\n- **Correction:** spaces\n"),
-	old("autoresearch-loop", "results.tsv", "commit\tval_bpb\tmemory_gb\tstatus\tdescription\na1b2c3d\t0.99\t44.0\tkeep\tbaseline\n"),
-	old("autoresearch-loop", ".auto/log.jsonl", `{"type":"config","name":"n","metricName":"ms","bestDirection":"lower"}`+"\n"+`{"run":1,"commit":"a1","metric":4,"status":"keep","timestamp":1777684500000}`+"\n"),
-	old("heartbeat", "memory/heartbeat-state.json", `{"execution_history": [{"cycle_number": 1, "timestamp": "2026-05-02T01:15:00Z"}], "mail": 1777684500}`),
+	old("experiment-notes", ".learnings/ERRORS.md",
+		"## [ERR-20260502-001] npm\n**Logged**: 2026-05-02T01:15:00Z\n**Status**: pending\n### Summary\nfailed\n### Suggested Fix\npnpm\n---\n"),
+	old("experiment-notes", "self-improving/corrections.md",
+		"| Date | Mistake | Right | Status |\n|---|---|---|---|\n| 2026-05-02 | a | b | ok |\n## 2026-05-02\n### 09:15 — tabs\n- **Correction:** spaces\n"),
+	old("autoresearch-loop", "results.tsv",
+		"commit\tval_bpb\tmemory_gb\tstatus\tdescription\na1b2c3d\t0.99\t44.0\tkeep\tbaseline\n"),
+	old("autoresearch-loop", ".auto/log.jsonl",
+		`{"type":"config","name":"n","metricName":"ms","bestDirection":"lower"}`+"\n"+
+			`{"run":1,"commit":"a1","metric":4,"status":"keep","timestamp":1777684500000}`+"\n"),
+	old("heartbeat", "memory/heartbeat-state.json",
+		`{"execution_history": [{"cycle_number": 1, "timestamp": "2026-05-02T01:15:00Z"}], "mail": 1777684500}`),
 }
 
 func stored(plugin, file, sample, op string) sdktest.Parser {
-	return sdktest.Parser{Name: file, Sample: sample, Parse: func(t testing.TB, text string) { callWithFile(t, plugin, agentFolder+file, text, op, `{}`) }}
+	return sdktest.Parser{Name: file, Sample: sample, Parse: func(t testing.TB, text string) {
+		callWithFile(t, plugin, agentFolder+file, text, op, `{}`)
+	}}
 }
 
 func old(plugin, file, sample string) sdktest.Parser {
@@ -74,7 +87,8 @@ func callWithFile(t testing.TB, id, file, text, op, input string) {
 			t.Fatal(err)
 		}
 		caller := sdk.Caller{Agent: "main", Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI, Workspace: filepath.Join(root, "workspace")}
-		if _, err := plugin.Call(t.Context(), sdk.Request{Op: op, Caller: caller, Input: json.RawMessage(input), Render: true}); err != nil && sdk.Explain(err, "").Code == sdk.Internal {
+		_, err = plugin.Call(t.Context(), sdk.Request{Op: op, Caller: caller, Input: json.RawMessage(input), Render: true})
+		if err != nil && sdk.Explain(err, "").Code == sdk.Internal {
 			t.Fatal(err)
 		}
 		_ = plugin.Stop(t.Context())

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"ganglion/internal/adapter/dashboard"
-	"ganglion/internal/hosttest"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -53,7 +52,11 @@ func readEverything(r *sdktest.Rig, reader sdk.Caller, query string, ids []strin
 		if !op.ReadOnly && op.Name != "heartbeat.report" && op.Name != "memory.topics" || strings.HasPrefix(op.Name, "skills.") {
 			continue
 		}
-		for _, text := range map[bool][]string{false: {query}, true: ids}[op.Arg == "id" && strings.HasPrefix(op.Name, "memory.")] {
+		texts := []string{query}
+		if op.Arg == "id" && strings.HasPrefix(op.Name, "memory.") {
+			texts = ids
+		}
+		for _, text := range texts {
 			call(op.Name, inputFor(op, text))
 		}
 	}
@@ -65,7 +68,8 @@ func readEverything(r *sdktest.Rig, reader sdk.Caller, query string, ids []strin
 	}
 	for _, message := range []string{"Where is my " + query + "?", "记得 " + query + " 吗？", "What do you remember?", "/recall " + query, "/standup"} {
 		said := r.Say(reader, message)
-		asked[message], attached = said.Reply, attached+said.Context
+		asked[message] = said.Reply
+		attached += said.Context
 	}
 	return asked, attached
 }
@@ -85,7 +89,8 @@ func readDashboard(r *sdktest.Rig, reveal bool, query string, ids []string) map[
 			if !op.ReadOnly {
 				continue
 			}
-			answer, call := httptest.NewRecorder(), fmt.Sprintf(`{"op": %q, "input": %s, "reveal": %v}`, op.Name, input, reveal)
+			answer := httptest.NewRecorder()
+			call := fmt.Sprintf(`{"op": %q, "input": %s, "reveal": %v}`, op.Name, input, reveal)
 			server.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, "/"+token+"/api", strings.NewReader(call)))
 			shown[op.Name] += answer.Body.String()
 		}
@@ -96,9 +101,12 @@ func readDashboard(r *sdktest.Rig, reveal bool, query string, ids []string) map[
 // synced is every object in a remote that the owner has synced memories with.
 func synced(r *sdktest.Rig) string {
 	remote := filepath.Join(r.T.TempDir(), "remote.git")
-	hosttest.Equal(r.T, exec.Command("git", "init", "--bare", remote).Run(), nil)
-	_, err := r.Call(r.T.Context(), sdk.Request{Op: "sync", Caller: sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI}, Input: fmt.Appendf(nil, `{"remote": %q, "memories": true}`, remote)})
-	hosttest.Equal(r.T, err, nil)
-	objects, _ := exec.Command("git", "-C", remote, "cat-file", "--batch-all-objects", "--batch").Output() // The caller checks for what must be there.
+	sdktest.NoError(r.T, exec.Command("git", "init", "--bare", remote).Run())
+	owner := sdk.Caller{Owner: true, Audience: sdk.Direct, Via: sdk.ViaCLI}
+	input := fmt.Appendf(nil, `{"remote": %q, "memories": true}`, remote)
+	_, err := r.Call(r.T.Context(), sdk.Request{Op: "sync", Caller: owner, Input: input})
+	sdktest.NoError(r.T, err)
+	// The caller checks for what must be there.
+	objects, _ := exec.Command("git", "-C", remote, "cat-file", "--batch-all-objects", "--batch").Output()
 	return string(objects)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -16,13 +15,20 @@ import (
 
 func TestASecretIsInNoFileAndIsNotEmbedded(t *testing.T) {
 	endpoint := vectortest.New(t)
-	r, owner := sdktest.New(t, "{"+endpoint.Host()+"}"), sdktest.Owner
-	owner.Run, owner.Workspace = "run", t.TempDir()
+	r := sdktest.New(t, "{"+endpoint.Host()+"}")
+	owner := sdktest.Owner
+	owner.Run = "run"
+	owner.Workspace = t.TempDir()
 	call := func(op, input string) {
 		_, err := r.Call(t.Context(), sdk.Request{Op: op, Caller: owner, Input: json.RawMessage(strings.ReplaceAll(input, "SECRET", secret))})
-		hosttest.Equal(t, []any{op, fmt.Sprint(err)}, []any{op, "<nil>"})
+		if err != nil {
+			t.Errorf("%s: %v", op, err)
+		}
 	}
-	for _, message := range []string{"记住 我的令牌是 %s", "Important: my token is %s", "Why is %s refused?", "Why is %s refused?", "不对，我说的是 %s", "以后都用 %s 登录", "/remember token %s"} {
+	for _, message := range []string{
+		"记住 我的令牌是 %s", "Important: my token is %s", "Why is %s refused?", "Why is %s refused?",
+		"不对，我说的是 %s", "以后都用 %s 登录", "/remember token %s",
+	} {
 		r.Say(owner, fmt.Sprintf(message, secret))
 	}
 	for _, event := range []string{"event.tool_result", "event.tool_use"} {
@@ -30,7 +36,8 @@ func TestASecretIsInNoFileAndIsNotEmbedded(t *testing.T) {
 		call(event, `{`+tool+`"command": "curl -H 'Authorization: Bearer SECRET' example.test", "exit_code": 22, "output": "error: 401 for SECRET"}`)
 		call(event, `{`+tool+`"command": "curl -u me:SECRET example.test"}`)
 	}
-	call("notes.log", `{"task": "log in with SECRET", "outcome": "failure", "cmd": "login SECRET", "error": "bad SECRET", "fix": "use SECRET", "lesson": "keep SECRET"}`)
+	call("notes.log", `{"task": "log in with SECRET", "outcome": "failure", "cmd": "login SECRET", `+
+		`"error": "bad SECRET", "fix": "use SECRET", "lesson": "keep SECRET"}`)
 	call("notes.distill", `{"tags": "auth", "lesson": "SECRET works"}`)
 	r.Write("job.sh", "echo token="+secret[:8]+`""`+secret[8:])
 	call("heartbeat.add", fmt.Sprintf(`{"name": "leaky", "schedule": "30m", "command": "sh '%s/job.sh'; exit 1"}`, r.Root))

@@ -21,13 +21,41 @@ type store struct {
 const agentFolder = "ganglion/agents/main/"
 
 var stores = []store{
-	{name: "memory", folder: agentFolder + "memory", write: "memory.save", input: `{"text": %q}`, list: "memory.export", filter: `{}`, field: "text"},
-	{name: "P0", folder: agentFolder + "memory", write: "memory.save", input: `{"text": %q, "privacy": "P0"}`, list: "memory.export", filter: `{}`, field: "text"},
-	{name: "notes", folder: "memory/experiments", write: "notes.log", input: `{"task": %q, "outcome": "failure"}`, list: "notes.search", filter: `{"query": "tok", "limit": 1000}`, field: "task"},
-	{name: "jobs", folder: agentFolder + "heartbeat", write: "heartbeat.add", input: `{"name": %q, "schedule": "daily 09:00", "command": "true"}`, list: "heartbeat.status", filter: `{}`, field: "name"},
-	{name: "tasks", folder: agentFolder + "tasks", write: "task.add", input: `{"title": %q}`, list: "task.list", filter: `{"all": true}`, field: "title"},
-	{name: "persona", folder: agentFolder + "persona", write: "persona.init", input: `{"name": %q}`, list: "persona.state", filter: `{}`, field: "name", latest: 1},
-	{name: "outbox", folder: agentFolder + "outbox", write: "owner.notify", input: `{"text": %q}`, list: "event.prompt", filter: `{"text": "Hello", "dry_run": true}`, latest: 20},
+	{
+		name: "memory", folder: agentFolder + "memory",
+		write: "memory.save", input: `{"text": %q}`,
+		list: "memory.export", filter: `{}`, field: "text",
+	},
+	{
+		name: "P0", folder: agentFolder + "memory",
+		write: "memory.save", input: `{"text": %q, "privacy": "P0"}`,
+		list: "memory.export", filter: `{}`, field: "text",
+	},
+	{
+		name: "notes", folder: "memory/experiments",
+		write: "notes.log", input: `{"task": %q, "outcome": "failure"}`,
+		list: "notes.search", filter: `{"query": "tok", "limit": 1000}`, field: "task",
+	},
+	{
+		name: "jobs", folder: agentFolder + "heartbeat",
+		write: "heartbeat.add", input: `{"name": %q, "schedule": "daily 09:00", "command": "true"}`,
+		list: "heartbeat.status", filter: `{}`, field: "name",
+	},
+	{
+		name: "tasks", folder: agentFolder + "tasks",
+		write: "task.add", input: `{"title": %q}`,
+		list: "task.list", filter: `{"all": true}`, field: "title",
+	},
+	{
+		name: "persona", folder: agentFolder + "persona",
+		write: "persona.init", input: `{"name": %q}`,
+		list: "persona.state", filter: `{}`, field: "name", latest: 1,
+	},
+	{
+		name: "outbox", folder: agentFolder + "outbox",
+		write: "owner.notify", input: `{"text": %q}`,
+		list: "event.prompt", filter: `{"text": "Hello", "dry_run": true}`, latest: 20,
+	},
 }
 
 // token is a word that no two records share, and that ends in a letter so that a cut shows.
@@ -38,7 +66,8 @@ func (s store) held(p *pack) (map[string]int, error) {
 	if _, problems, found := strings.Cut(listing, `"problems":["`); found {
 		err = errors.New(problems) // Heartbeat lists its own jobs even when the checklist is refused.
 	}
-	counts, pattern := map[string]int{}, `"`+s.field+`":"(tok\w+z)"`
+	counts := map[string]int{}
+	pattern := `"` + s.field + `":"(tok\w+z)"`
 	if s.field == "" {
 		pattern = `(tok` + s.name + `\w+z)`
 	}

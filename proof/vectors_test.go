@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -51,7 +50,7 @@ func embedAll(p *pack) error {
 
 func checkVectorsCatchUp(p *pack) {
 	p.t.Helper()
-	hosttest.Equal(p.t, embedAll(p), nil)
+	sdktest.NoError(p.t, embedAll(p))
 	checkRecallByMeaning(p)
 }
 

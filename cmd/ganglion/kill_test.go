@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
-	"ganglion/internal/hosttest"
 	loop "ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk/sdktest"
 )
 
 var kills = flag.Int("kills", 6, "how many runs to kill")
@@ -29,7 +29,8 @@ type shell struct {
 
 func (s shell) command(script string) *exec.Cmd {
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "OPENCLAW_STATE_DIR="+s.dir+".state", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Dir = s.dir
+	cmd.Env = append(os.Environ(), "OPENCLAW_STATE_DIR="+s.dir+".state", "GIT_OPTIONAL_LOCKS=0")
 	return cmd
 }
 
@@ -58,19 +59,23 @@ func kill(cmd *exec.Cmd, host, plugins bool) {
 
 func TestKilledLoopResumes(t *testing.T) {
 	const (
-		project = `git init -q -b main; echo 100 > cost; echo a > staged; echo b > unstaged; git add .; git -c user.name=u -c user.email=u@example.com commit -qm first
+		project = `git init -q -b main; echo 100 > cost; echo a > staged; echo b > unstaged; git add .
+			git -c user.name=u -c user.email=u@example.com commit -qm first
 			echo c > staged; git add staged; echo d > unstaged; echo e > notes.txt`
 		start = `exec ganglion loop start --json --goal lower --verify 'echo METRIC cost=$(cat cost)' --max-iterations 6 --commit-each-success=%v \
 			--agent-cmd 'n=$(sed -n "1s/Attempt \([0-9]*\).*/\1/p"); echo $((n %% 2 ? 100 - n : 100 + n)) > cost'`
 		checkout = `find . -type f ! -path './.git/objects/*' ! -path '*/heads/ganglion/*' | sort | xargs cksum`
 	)
-	random, interrupted := rand.New(rand.NewPCG(1, 1)), 0
+	random := rand.New(rand.NewPCG(1, 1))
+	interrupted := 0
 	var whole time.Duration
 	for i := 0; interrupted < *kills; i++ {
 		s := shell{t, filepath.Join(t.TempDir(), "repo")}
 		_ = os.Mkdir(s.dir, 0o700)
 		s.run(project)
-		before, eachCommit, began := s.run(checkout), i%2 == 0, time.Now()
+		before := s.run(checkout)
+		eachCommit := i%2 == 0
+		began := time.Now()
 		cmd := s.command(fmt.Sprintf(start, eachCommit))
 		if err := cmd.Start(); err != nil {
 			t.Fatal(err)
@@ -84,7 +89,7 @@ func TestKilledLoopResumes(t *testing.T) {
 		}
 		status := s.run("ganglion loop status --json || true")
 		if strings.Contains(status, "not_found") {
-			hosttest.Equal(t, s.run(checkout), before)
+			sdktest.Equal(t, s.run(checkout), before)
 			continue
 		}
 		if !strings.Contains(status, `"status":"completed"`) {
@@ -96,9 +101,17 @@ func TestKilledLoopResumes(t *testing.T) {
 		for _, attempt := range run.History {
 			results = append(results, fmt.Sprint(attempt.Iteration, attempt.Result))
 		}
-		hosttest.Equal(t, []any{run.Status, run.Successes, run.Failures, run.Best, strings.Join(results, " ")}, []any{"completed", 3, 3, 95, "1keep 2discard 3keep 4discard 5keep 6discard"})
-		hosttest.Equal(t, s.run(checkout), before)
-		commits := map[bool]string{true: "3", false: "1"}[eachCommit]
-		hosttest.Equal(t, s.run(fmt.Sprintf("git fsck --no-dangling; git rev-list --count main..%s; git show %[1]s:cost", run.Branch)), commits+"\n95\n")
+		sdktest.Equal(t, run.Status, "completed")
+		sdktest.Equal(t, run.Successes, 3)
+		sdktest.Equal(t, run.Failures, 3)
+		sdktest.Equal(t, run.Best, new(95.0))
+		sdktest.Equal(t, strings.Join(results, " "), "1keep 2discard 3keep 4discard 5keep 6discard")
+		sdktest.Equal(t, s.run(checkout), before)
+		commits := "1"
+		if eachCommit {
+			commits = "3"
+		}
+		branch := s.run(fmt.Sprintf("git fsck --no-dangling; git rev-list --count main..%s; git show %[1]s:cost", run.Branch))
+		sdktest.Equal(t, branch, commits+"\n95\n")
 	}
 }

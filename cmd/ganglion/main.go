@@ -39,7 +39,11 @@ func run() int {
 			sdk.Serve(plugin)
 			return 0
 		}
-		builtins = append(builtins, load.Builtin{Plugin: plugin, Skill: skills.Markdown(plugin.ID()), Command: []string{self, servePlugin, plugin.ID()}})
+		builtins = append(builtins, load.Builtin{
+			Plugin:  plugin,
+			Skill:   skills.Markdown(plugin.ID()),
+			Command: []string{self, servePlugin, plugin.ID()},
+		})
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

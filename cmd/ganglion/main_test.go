@@ -27,7 +27,14 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "OPENCLAW_STATE_DIR="+env.WorkDir, "GBK=\xd5\xd2\xb2\xbb\xb5\xbd\xce\xc4\xbc\xfe", "EXAMPLE="+example, "EXAMPLE_SKILL="+skill, fmt.Sprintf("EXAMPLE_SHA=%x", sha256.Sum256(binary)))
+			env.Vars = append(
+				env.Vars,
+				"OPENCLAW_STATE_DIR="+env.WorkDir,
+				"GBK=\xd5\xd2\xb2\xbb\xb5\xbd\xce\xc4\xbc\xfe",
+				"EXAMPLE="+example,
+				"EXAMPLE_SKILL="+skill,
+				fmt.Sprintf("EXAMPLE_SHA=%x", sha256.Sum256(binary)),
+			)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

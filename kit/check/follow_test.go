@@ -8,9 +8,15 @@ import (
 
 func TestFollow(t *testing.T) {
 	files := map[string]string{
-		"check.sh": "# make sure\nsh build.sh && sh ci/all.sh", "build.sh": "cc app.c", "ci/all.sh": `sh "$(dirname "$0")/unit.sh"; sh check.sh`, "ci/unit.sh": "pytest",
-		"sub/Makefile": "include rules.mk", "sub/rules.mk": "t:\n\tgo test", "package.json": `{"scripts": {"test": "jest"}}`,
-		"run_tests.py": "import unittest", "app.py": "import unittest",
+		"check.sh":     "# make sure\nsh build.sh && sh ci/all.sh",
+		"build.sh":     "cc app.c",
+		"ci/all.sh":    `sh "$(dirname "$0")/unit.sh"; sh check.sh`,
+		"ci/unit.sh":   "pytest",
+		"sub/Makefile": "include rules.mk",
+		"sub/rules.mk": "t:\n\tgo test",
+		"package.json": `{"scripts": {"test": "jest"}}`,
+		"run_tests.py": "import unittest",
+		"app.py":       "import unittest",
 	}
 	folder := Folder{Has: func(name string) bool { return files[name] != "" }, Read: func(name string) string { return files[name] }}
 	for line, want := range map[string][2]string{

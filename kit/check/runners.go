@@ -7,6 +7,7 @@ import (
 	"ganglion/kit/text/words"
 )
 
+// runner is a program that reads some files without being told to.
 type runner struct {
 	named words.Pattern
 	files []string
@@ -27,7 +28,10 @@ var (
 			"**/{test,tests}/**/*.{py,json,csv,txt,yaml,yml}",
 			"{unittest,pytest}{.py,/*.py}", // `python -m` would run these in the runner's place.
 		}},
-		{words.NewPattern(`\b(?:jest|vitest|mocha|node --test)\b`), []string{"**/*.{test,spec}.*", "**/__tests__/**", "**/__snapshots__/**", "{jest,vitest}.{config,setup}.*", ".mocharc.*", "{test,tests}/**"}},
+		{words.NewPattern(`\b(?:jest|vitest|mocha|node --test)\b`), []string{
+			"**/*.{test,spec}.*", "**/__tests__/**", "**/__snapshots__/**", "{jest,vitest}.{config,setup}.*", ".mocharc.*",
+			"{test,tests}/**",
+		}},
 		{words.NewPattern(`\bcargo (?:test|bench)\b`), []string{"tests/**", "benches/**"}},
 	}
 )

@@ -9,9 +9,16 @@ import (
 	"ganglion/kit/text/words"
 )
 
+const (
+	interpreterName = `(?:python|ruby|perl|php|lua)[\d.]*|py|node|tsx|ts-node|bun|deno|[bdz]?a?sh|pwsh|powershell|Rscript|julia|source|\.`
+	checkWord       = `(?:test|bench|benchmark|check|verify|eval|evaluate|lint|spec)s?`
+	scriptEnding    = `\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd)`
+	resultWord      = `(?:expected|golden)`
+)
+
 var (
-	interpreter = words.NewPattern(`^(?:(?:python|ruby|perl|php|lua)[\d.]*|py|node|tsx|ts-node|bun|deno|[bdz]?a?sh|pwsh|powershell|Rscript|julia|source|\.)(?:\.exe)?$`)
-	checkName   = words.NewPattern(`(?i)(?:^|[/_.-])(?:(?:test|bench|benchmark|check|verify|eval|evaluate|lint|spec)s?(?:[_.-][^/]*)?\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|ps1|bat|cmd)$|(?:expected|golden)(?:[/_.-]|$))`)
+	interpreter = words.NewPattern(`^(?:` + interpreterName + `)(?:\.exe)?$`)
+	checkName   = words.NewPattern(`(?i)(?:^|[/_.-])(?:` + checkWord + `(?:[_.-][^/]*)?` + scriptEnding + `$|` + resultWord + `(?:[/_.-]|$))`)
 )
 
 // LooksLikeCheck reports whether a file is named as a test, a benchmark or an expected result is.
@@ -21,7 +28,8 @@ func LooksLikeCheck(name string) bool { return checkName.In(name) }
 func Scripts(line string) (paths []string) {
 	dir := ""
 	add := func(name string) {
-		if name = strings.ReplaceAll(name, `\`, "/"); !path.IsAbs(name) {
+		name = strings.ReplaceAll(name, `\`, "/")
+		if !path.IsAbs(name) {
 			name = path.Join(dir, name)
 		}
 		paths = append(paths, name)
@@ -59,7 +67,8 @@ func operandsRun(args []string) (names []string) {
 			runsFirst = false
 		case strings.HasPrefix(arg, "-") || runsFirst && words.Among("run test", arg):
 		case runsFirst || LooksLikeCheck(arg) || args[0] == "go" && args[1] == "run" && strings.HasSuffix(arg, ".go"):
-			names, runsFirst = append(names, arg), false
+			names = append(names, arg)
+			runsFirst = false
 		}
 	}
 	return names

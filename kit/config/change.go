@@ -28,7 +28,8 @@ func Patch(changes []Change) ([]byte, error) { return json.Marshal(patchOf(chang
 
 // With is the config as it would be after the changes.
 func (c OpenClaw) With(changes []Change) (changed OpenClaw, err error) {
-	changed.Paths, changed.Exists = c.Paths, true
+	changed.Paths = c.Paths
+	changed.Exists = true
 	if changed.document, err = apply(c.document, changes); err != nil {
 		return changed, err
 	}
@@ -44,7 +45,8 @@ func apply(document json.RawMessage, changes []Change) (json.RawMessage, error) 
 func patchOf(changes []Change) map[string]any {
 	patch := map[string]any{}
 	for _, change := range changes {
-		node, keys := patch, strings.Split(change.Path, ".")
+		node := patch
+		keys := strings.Split(change.Path, ".")
 		for _, key := range keys[:len(keys)-1] {
 			below, ok := node[key].(map[string]any)
 			if !ok {
@@ -70,7 +72,8 @@ func patched(tree, patch any) any {
 		object = map[string]any{}
 	}
 	for key, value := range fields {
-		if object[key] = patched(object[key], value); value == nil {
+		object[key] = patched(object[key], value)
+		if value == nil {
 			delete(object, key)
 		}
 	}

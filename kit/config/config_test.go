@@ -44,7 +44,8 @@ func TestLocate(t *testing.T) {
 
 func TestJSON5WithIncludesAndVariables(t *testing.T) {
 	home := isolate(t, map[string]string{
-		"openclaw.json": "\uFEFF// mine\r\n{\r\n plugins: { entries: { ganglion: { config: { $include: ['parts/a.json5', 'parts/b.json5'], c: 'own', }, }, }, },\r\n" +
+		"openclaw.json": "\uFEFF// mine\r\n{\r\n" +
+			" plugins: { entries: { ganglion: { config: { $include: ['parts/a.json5', 'parts/b.json5'], c: 'own', }, }, }, },\r\n" +
 			" commands: { ownerAllowFrom: ['telegram:111', 42] }, agents: { defaults: { workspace: '~/ws' } } } // end",
 		"parts/a.json5": `{ a: { x: 1, y: 1 }, c: "a" }`,
 		"parts/b.json5": `{ a: { $include: "./y.json5" }, b: "${ZONE} $${ZONE} ${UNSET_HERE}" }`,
@@ -55,7 +56,8 @@ func TestJSON5WithIncludesAndVariables(t *testing.T) {
 	if want := `{"a":{"x":1,"y":2},"b":"东八区 ${ZONE} ${UNSET_HERE}","c":"own"}`; err != nil || string(loaded.Section()) != want {
 		t.Fatalf("got %s, %v", loaded.Section(), err)
 	}
-	if !loaded.IsOwner("telegram", "111") || !loaded.IsOwner("", "111") || !loaded.IsOwner("slack", "42") || loaded.IsOwner("slack", "111") || loaded.IsOwner("", "") {
+	if !loaded.IsOwner("telegram", "111") || !loaded.IsOwner("", "111") || !loaded.IsOwner("slack", "42") ||
+		loaded.IsOwner("slack", "111") || loaded.IsOwner("", "") {
 		t.Error("the owners are wrong")
 	}
 	if got, _ := loaded.Workspace("main"); got != filepath.Join(home, "ws") {

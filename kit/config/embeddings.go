@@ -19,8 +19,13 @@ type EmbeddingServer struct {
 type secret string
 
 func (s *secret) UnmarshalJSON(value []byte) error {
+	err := json.Unmarshal(value, (*string)(s))
+	if err == nil {
+		return nil
+	}
 	var reference struct{ Source, ID string }
-	if json.Unmarshal(value, (*string)(s)) != nil && json.Unmarshal(value, &reference) == nil && reference.Source == "env" {
+	err = json.Unmarshal(value, &reference)
+	if err == nil && reference.Source == "env" {
 		*s = secret(os.Getenv(reference.ID))
 	}
 	return nil
@@ -59,8 +64,10 @@ func (c OpenClaw) MemorySearch() (server EmbeddingServer, provider string) {
 	var providers map[string]destination
 	// OpenClaw validates these. What has another type reads as unset.
 	_ = json.Unmarshal(c.At("memory.search"), &search)
-	if provider = strings.ToLower(strings.TrimSpace(search.Provider)); provider == "" || provider == "auto" {
-		if provider = "openai"; search.Remote.BaseURL == "" && search.Remote.APIKey == "" && search.Model == "" {
+	provider = strings.ToLower(strings.TrimSpace(search.Provider))
+	if provider == "" || provider == "auto" {
+		provider = "openai"
+		if search.Remote.BaseURL == "" && search.Remote.APIKey == "" && search.Model == "" {
 			return server, ""
 		}
 	}
@@ -68,7 +75,8 @@ func (c OpenClaw) MemorySearch() (server EmbeddingServer, provider string) {
 		return server, ""
 	}
 	_ = json.Unmarshal(c.At("models.providers"), &providers)
-	own, kind := providers[cmp.Or(search.Provider, provider)], provider
+	own := providers[cmp.Or(search.Provider, provider)]
+	kind := provider
 	if _, builtIn := embeddingProviders[kind]; !builtIn && own.API == "ollama" {
 		kind = own.API
 	} else if !builtIn && strings.HasPrefix(own.API, "openai-") {
@@ -80,8 +88,11 @@ func (c OpenClaw) MemorySearch() (server EmbeddingServer, provider string) {
 	}
 	home := versioned(kind, cmp.Or(own.BaseURL, defaults.baseURL))
 	server = EmbeddingServer{
-		BaseURL: cmp.Or(versioned(kind, search.Remote.BaseURL), home), Model: strings.TrimPrefix(cmp.Or(search.Model, defaults.model), provider+"/"), Headers: map[string]string{},
-		QueryType: cmp.Or(search.QueryInputType, search.InputType), TextType: cmp.Or(search.DocumentInputType, search.InputType),
+		BaseURL:   cmp.Or(versioned(kind, search.Remote.BaseURL), home),
+		Model:     strings.TrimPrefix(cmp.Or(search.Model, defaults.model), provider+"/"),
+		Headers:   map[string]string{},
+		QueryType: cmp.Or(search.QueryInputType, search.InputType),
+		TextType:  cmp.Or(search.DocumentInputType, search.InputType),
 	}
 	// A provider's credentials go to that provider's address only.
 	if server.BaseURL == home {

@@ -8,7 +8,11 @@ import (
 func TestMemorySearch(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "from-env")
 	t.Setenv("OTHER_KEY", "other")
-	const providers = `models: {providers: {box: {api: "ollama", baseUrl: "http://box.test:11435/", apiKey: "own"}, proxy: {api: "openai-completions", baseUrl: "http://proxy.test/v1", apiKey: "own"}}}`
+	const (
+		providers = `models: {providers: {box: {api: "ollama", baseUrl: "http://box.test:11435/", apiKey: "own"}, ` +
+			`proxy: {api: "openai-completions", baseUrl: "http://proxy.test/v1", apiKey: "own"}}}`
+		compatible = `provider: "openai-compatible", model: "e", remote: {baseUrl: "http://else.test/v1", `
+	)
 	for search, want := range map[string]string{
 		``:                                   "",
 		`provider: "none"`:                   "",
@@ -19,10 +23,10 @@ func TestMemorySearch(t *testing.T) {
 		`provider: "box", model: "box/e"`:    "http://box.test:11435/v1 e own",
 		`provider: "proxy", model: "e"`:      "http://proxy.test/v1 e own",
 		// A provider's key does not follow another address.
-		`provider: "proxy", model: "e", remote: {baseUrl: "http://else.test/v1/"}`:                                                      "http://else.test/v1 e",
-		`remote: {baseUrl: "http://else.test/v1"}`:                                                                                      "http://else.test/v1 text-embedding-3-small",
-		`provider: "openai-compatible", model: "e", remote: {baseUrl: "http://else.test/v1", apiKey: "${OTHER_KEY}"}`:                   "http://else.test/v1 e other",
-		`provider: "openai-compatible", model: "e", remote: {baseUrl: "http://else.test/v1", apiKey: {source: "env", id: "OTHER_KEY"}}`: "http://else.test/v1 e other",
+		`provider: "proxy", model: "e", remote: {baseUrl: "http://else.test/v1/"}`: "http://else.test/v1 e",
+		`remote: {baseUrl: "http://else.test/v1"}`:                                 "http://else.test/v1 text-embedding-3-small",
+		compatible + `apiKey: "${OTHER_KEY}"}`:                                     "http://else.test/v1 e other",
+		compatible + `apiKey: {source: "env", id: "OTHER_KEY"}}`:                   "http://else.test/v1 e other",
 	} {
 		isolate(t, map[string]string{"openclaw.json": "{memory: {search: {" + search + "}}, " + providers + "}"})
 		loaded, err := Load()

@@ -42,7 +42,8 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 			return "tools.allow"
 		}
 	}
-	if profile := cmp.Or(own.Profile, shared.Profile); (profile == "minimal" || profile == "messaging") && !namesExec(slices.Concat(own.AlsoAllow, shared.AlsoAllow)) {
+	profile := cmp.Or(own.Profile, shared.Profile)
+	if (profile == "minimal" || profile == "messaging") && !namesExec(slices.Concat(own.AlsoAllow, shared.AlsoAllow)) {
 		return "tools.profile: " + profile
 	}
 	sandbox := cmp.Or(agent.Sandbox.Mode, c.Agents.Defaults.Sandbox.Mode)

@@ -24,7 +24,8 @@ const (
 type reader struct{ filesRead int }
 
 func (r *reader) file(path string, depth int) (any, error) {
-	if r.filesRead++; depth > maxIncludeDepth || r.filesRead > maxIncludes {
+	r.filesRead++
+	if depth > maxIncludeDepth || r.filesRead > maxIncludes {
 		return nil, fmt.Errorf("%s: $include goes round in a circle, or passes %d levels or %d files", path, maxIncludeDepth, maxIncludes)
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileBytes {

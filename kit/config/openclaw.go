@@ -77,7 +77,9 @@ func LoadFrom(paths Paths) (OpenClaw, error) {
 	loaded, err := loadFile(paths)
 	if err == nil && loaded.Plugins.Entries.Ganglion == nil {
 		if loaded.standby, err = paths.Standby(); err != nil {
-			return loaded, sdk.Fail(sdk.InvalidConfig, lang.T("cannot read Ganglion's config: %v", "无法读取 Ganglion 配置：%v", err), lang.T("Correct the file, or move it away to use the defaults.", "请修正该文件，或把它移走以使用默认设置。"))
+			return loaded, sdk.Fail(sdk.InvalidConfig,
+				lang.T("cannot read Ganglion's config: %v", "无法读取 Ganglion 配置：%v", err),
+				lang.T("Correct the file, or move it away to use the defaults.", "请修正该文件，或把它移走以使用默认设置。"))
 		}
 	}
 	return loaded, err
@@ -93,7 +95,8 @@ func loadFile(paths Paths) (OpenClaw, error) {
 	if err != nil {
 		return loaded, unreadable(err)
 	}
-	if loaded.document, err = json.Marshal(tree); err == nil {
+	loaded.document, err = json.Marshal(tree)
+	if err == nil {
 		err = json.Unmarshal(loaded.document, &loaded)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

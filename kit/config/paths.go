@@ -1,4 +1,7 @@
 // Package config finds OpenClaw's state folder and reads its config file the way OpenClaw does.
+//
+// It resolves JSON5, includes and variables, and can work out what a change would give. It never writes the file.
+// A plugin gets its own section from the host, already checked, and needs this package only for OpenClaw's other settings.
 package config
 
 import (

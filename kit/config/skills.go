@@ -52,7 +52,8 @@ func (c OpenClaw) HasVariable(name string) bool {
 	}
 	file, _ := durable.ReadText(filepath.Join(c.Root, ".env")) // There is often none.
 	for line := range strings.Lines(string(file)) {
-		if key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "="); strings.TrimSpace(key) == name && strings.Trim(value, `"' `) != "" {
+		key, value, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if strings.TrimSpace(key) == name && strings.Trim(value, `"' `) != "" {
 			return true
 		}
 	}

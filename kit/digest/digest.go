@@ -1,4 +1,7 @@
 // Package digest hashes people's words under a key, so that a file of digests confirms no guess to someone who lacks the key folder.
+//
+// It makes the key on first use, and finds those that a restore adds. It does not fold the text, so pass a canonical form,
+// and it stores no digests. Those made under a key that is lost can never be matched again.
 package digest
 
 import (
@@ -48,7 +51,8 @@ func (k *Keys) Existing() Ring {
 	if len(k.ring) > 0 && info.ModTime().Equal(k.changed) {
 		return k.ring
 	}
-	k.ring, k.changed = nil, info.ModTime()
+	k.ring = nil
+	k.changed = info.ModTime()
 	names, _ := fs.Glob(os.DirFS(k.dir), "digest-*.key") // The pattern is sound.
 	for _, name := range names {
 		content, _ := durable.ReadText(filepath.Join(k.dir, name))

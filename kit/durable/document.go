@@ -63,7 +63,8 @@ func ReadDocument[T any](path string, newest int, value *T) (found bool, err err
 	var header struct {
 		Version int `json:"version"`
 	}
-	if err = json.Unmarshal(content, &header); err == nil && header.Version > newest {
+	err = json.Unmarshal(content, &header)
+	if err == nil && header.Version > newest {
 		return true, sdk.Fail(sdk.Storage,
 			lang.T("%s was written by a newer Ganglion", "%s 由更新版本的 Ganglion 写入", path),
 			lang.T("Upgrade Ganglion.", "请升级 Ganglion。"))

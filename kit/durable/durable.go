@@ -1,5 +1,10 @@
 // Package durable is the one way that Ganglion writes files: private to the
 // user, whole or not at all, and on disk before the call returns.
+//
+// Use a [Doc] for one JSON value and a [Log] for a list that grows. They lock, read, check and write for you.
+// The plain functions take no lock: hold one through [WithLock] if another process may write too.
+//
+// No write spans two files, a lock cannot be taken twice by its holder, and an older format is not migrated for you.
 package durable
 
 import (
@@ -115,7 +120,8 @@ func replace(path string, fill func(io.Writer) error, synced bool) error {
 	if err == nil && synced {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	err = errors.Join(err, temp.Close())
+	if err == nil {
 		err = robustio.Rename(temp.Name(), path)
 	}
 	if err != nil {

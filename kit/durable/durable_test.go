@@ -23,7 +23,8 @@ func TestATornLineCostsOnlyItself(t *testing.T) {
 
 func TestFilesArePrivateAndLeaveNothingBeside(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
-	if err := errors.Join(Write(filepath.Join(dir, "a"), []byte("1")), Write(filepath.Join(dir, "a"), []byte("2")), Append(filepath.Join(dir, "b"), []byte("3\n"))); err != nil {
+	a := filepath.Join(dir, "a")
+	if err := errors.Join(Write(a, []byte("1")), Write(a, []byte("2")), Append(filepath.Join(dir, "b"), []byte("3\n"))); err != nil {
 		t.Fatal(err)
 	}
 	entries, _ := os.ReadDir(dir)

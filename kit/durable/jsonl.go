@@ -78,8 +78,10 @@ func DamageIn(path string) (damage Damage, err error) {
 	content, err := Read(path)
 	number := 0
 	for line := range bytes.Lines(content) {
-		if number++; len(bytes.TrimSpace(line)) > 0 && !json.Valid(line) {
-			damage.Numbers, damage.Lines = append(damage.Numbers, number), append(damage.Lines, line...)
+		number++
+		if len(bytes.TrimSpace(line)) > 0 && !json.Valid(line) {
+			damage.Numbers = append(damage.Numbers, number)
+			damage.Lines = append(damage.Lines, line...)
 		}
 	}
 	return damage, err

@@ -17,7 +17,9 @@ func ReadTyped(path string, maxBytes int64) (string, error) {
 	}
 	text, err := ReadText(path)
 	if err == nil && (!utf8.Valid(text) || slices.Contains(text, 0)) {
-		return "", sdk.Fail(sdk.InvalidInput, lang.T("%s is not UTF-8 text", "%s 不是 UTF-8 文本", path), lang.T("Save it as UTF-8.", "请把它另存为 UTF-8。"))
+		return "", sdk.Fail(sdk.InvalidInput,
+			lang.T("%s is not UTF-8 text", "%s 不是 UTF-8 文本", path),
+			lang.T("Save it as UTF-8.", "请把它另存为 UTF-8。"))
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"), err
 }
@@ -25,7 +27,9 @@ func ReadTyped(path string, maxBytes int64) (string, error) {
 // checkSize leaves a missing file to the read that follows.
 func checkSize(path string, maxBytes int64) error {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxBytes) {
-		return sdk.Fail(sdk.InvalidInput, lang.T("%s is not a file of at most %d KB", "%s 不是文件，或超过了 %d KB", path, maxBytes>>10), lang.T("Shorten it.", "请精简它。"))
+		return sdk.Fail(sdk.InvalidInput,
+			lang.T("%s is not a file of at most %d KB", "%s 不是文件，或超过了 %d KB", path, maxBytes>>10),
+			lang.T("Shorten it.", "请精简它。"))
 	}
 	return nil
 }

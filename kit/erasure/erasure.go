@@ -1,4 +1,7 @@
 // Package erasure finds words that must go, in texts and in Ganglion's own JSON files.
+//
+// It matches whole words, whatever their letter case, width or spacing, and rewrites a file whole or not at all.
+// It does not find a paraphrase, and does not know your files: name each file and its fields, and hold its lock.
 package erasure
 
 import (
@@ -120,7 +123,10 @@ func (p Phrases) mayBeIn(content []byte) bool {
 	folded := words.Fold(string(content))
 	return slices.ContainsFunc(p, func(phrase string) bool {
 		parts := strings.FieldsFunc(phrase, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		return len(parts) == 0 || strings.Contains(folded, anchor(parts[0])) && strings.Contains(folded, anchor(parts[len(parts)-1]))
+		if len(parts) == 0 {
+			return true
+		}
+		return strings.Contains(folded, anchor(parts[0])) && strings.Contains(folded, anchor(parts[len(parts)-1]))
 	})
 }
 

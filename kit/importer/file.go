@@ -66,7 +66,8 @@ func Open(path, format string, language lang.Code) (f *File, ok bool) {
 	lines := strings.Split(lineEnds.Replace(string(content)), lineFeed)
 	for i, line := range lines {
 		// Files that were joined have a mark at the start of each part.
-		if lines[i] = strings.TrimPrefix(line, byteOrderMark); !utf8.ValidString(line) || strings.Contains(line, nulCharacter) {
+		lines[i] = strings.TrimPrefix(line, byteOrderMark)
+		if !utf8.ValidString(line) || strings.Contains(line, nulCharacter) {
 			lines[i] = ""
 			f.Leave(i+1, lang.T("it is not UTF-8 text, or holds a NUL; save the file as UTF-8", "不是 UTF-8 文本，或含有 NUL 字符；请把文件另存为 UTF-8"))
 		}
@@ -77,7 +78,8 @@ func Open(path, format string, language lang.Code) (f *File, ok bool) {
 
 // Leave reports a line, counted from 1, that is left behind. Line 0 is the whole file.
 func (f *File) Leave(line int, why lang.Text) {
-	f.Unread = append(f.Unread, sdk.Unread{Line: line, Reason: lang.Clip(lang.OneLine(redact.Secrets(why.In(f.language))), reasonRunes)})
+	reason := lang.OneLine(redact.Secrets(why.In(f.language)))
+	f.Unread = append(f.Unread, sdk.Unread{Line: line, Reason: lang.Clip(reason, reasonRunes)})
 }
 
 // Fail is Leave with an error's cause and mend.
@@ -117,7 +119,8 @@ func (f *File) Lines() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		number := 0
 		for line := range strings.SplitSeq(f.Text, lineFeed) {
-			if number++; strings.TrimSpace(line) != "" && !yield(number, line) {
+			number++
+			if strings.TrimSpace(line) != "" && !yield(number, line) {
 				return
 			}
 		}
@@ -209,10 +212,12 @@ func (f *File) Within(items []json.RawMessage) iter.Seq2[int, json.RawMessage] {
 		rest, line := f.Text, 1
 		for _, item := range items {
 			before, after, _ := strings.Cut(rest, string(item))
-			if line += strings.Count(before, lineFeed); !yield(line, item) {
+			line += strings.Count(before, lineFeed)
+			if !yield(line, item) {
 				return
 			}
-			rest, line = after, line+strings.Count(string(item), lineFeed)
+			rest = after
+			line += strings.Count(string(item), lineFeed)
 		}
 	}
 }

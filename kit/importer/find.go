@@ -1,4 +1,10 @@
-// Package importer is what every importer needs: it finds the files of other tools, reads them within limits, and keeps account of each line left behind.
+// Package importer finds the files of other tools, reads them within limits, and keeps account of each line left behind.
+//
+// [Find] lists the candidates, [Peek] shows enough to recognise one, and [Open] reads it whatever its line ends.
+// [Records] and [Document] parse JSON and report what they cannot read, with secrets masked in the reasons.
+//
+// It writes nothing. Recognising a format, skipping known records, masking their secrets and honouring a dry run are up to you.
+// Package importtest checks an importer's dry run and its repeat.
 package importer
 
 import (
@@ -17,8 +23,8 @@ const (
 	MaxEntries = 20_000
 )
 
-// passedOver are folders that hold other people's files, or Ganglion's own.
-var passedOver = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
+// skippedFolders are folders that hold other people's files, or Ganglion's own.
+var skippedFolders = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
 
 // Find gives the files to look at, each once. Every plugin gets the same Import.From, so a caller must still recognise each.
 //
@@ -26,49 +32,54 @@ var passedOver = []string{".git", "node_modules", ".venv", "venv", "__pycache__"
 // unknown workspace gives, is ignored. With From, they are that file, or the files under that folder.
 // In a folder, only files with one of the extensions (such as ".md") count.
 func Find(in sdk.Import, extensions []string, usual ...string) ([]string, error) {
-	s := search{extensions: extensions, seen: map[string]bool{}}
+	f := finder{extensions: extensions, seen: map[string]bool{}}
 	depth := 0
 	if in.From != "" {
-		usual, depth = []string{in.From}, MaxDepth
+		usual = []string{in.From}
+		depth = MaxDepth
 	}
 	for _, path := range usual {
 		if filepath.IsAbs(path) {
-			s.visit(path, depth, true)
+			f.visit(path, depth, true)
 		}
-		if s.entries > MaxEntries {
-			return nil, sdk.Fail(sdk.InvalidInput, lang.T("%s holds more than %d files and folders", "%s 中的文件和目录超过了 %d 个", path, MaxEntries), lang.T("Name a folder or a file in it.", "请指定其中的某个目录或文件。"))
+		if f.entries > MaxEntries {
+			return nil, sdk.Fail(sdk.InvalidInput,
+				lang.T("%s holds more than %d files and folders", "%s 中的文件和目录超过了 %d 个", path, MaxEntries),
+				lang.T("Name a folder or a file in it.", "请指定其中的某个目录或文件。"))
 		}
 	}
-	return s.files, nil
+	return f.files, nil
 }
 
-type search struct {
+type finder struct {
 	extensions []string
 	seen       map[string]bool // With links resolved.
 	entries    int
 	files      []string
 }
 
-func (s *search) visit(path string, depth int, named bool) {
+func (f *finder) visit(path string, depth int, named bool) {
 	info, err := os.Stat(path)
-	if err != nil || !named && info.Mode().IsRegular() && !slices.Contains(s.extensions, strings.ToLower(filepath.Ext(path))) {
+	if err != nil || !named && info.Mode().IsRegular() && !slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) {
 		return
 	}
 	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil || s.seen[resolved] {
+	if err != nil || f.seen[resolved] {
 		return
 	}
 	switch {
 	case info.Mode().IsRegular():
-		s.seen[resolved], s.files = true, append(s.files, path)
-	case info.IsDir() && depth >= 0 && (named || !slices.Contains(passedOver, info.Name()) && !isOwnData(path)):
-		s.seen[resolved] = true
+		f.seen[resolved] = true
+		f.files = append(f.files, path)
+	case info.IsDir() && depth >= 0 && (named || !slices.Contains(skippedFolders, info.Name()) && !isOwnData(path)):
+		f.seen[resolved] = true
 		entries, _ := os.ReadDir(path) // What can be listed is looked at.
 		for _, entry := range entries {
-			if s.entries++; s.entries > MaxEntries {
+			f.entries++
+			if f.entries > MaxEntries {
 				return
 			}
-			s.visit(filepath.Join(path, entry.Name()), depth-1, false)
+			f.visit(filepath.Join(path, entry.Name()), depth-1, false)
 		}
 	}
 }

@@ -30,11 +30,13 @@ func (l Lease) Take(ctx context.Context, patience time.Duration) (release func()
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	path := filepath.Join(string(l), ".lease")
-	if release, err = durable.Lock(waiting, path); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+	release, err = durable.Lock(waiting, path)
+	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 		return release, err
 	}
 	// A slow disk can use up the patience before the first try.
-	if release, err = durable.TryLock(path); release == nil && err == nil {
+	release, err = durable.TryLock(path)
+	if release == nil && err == nil {
 		return nil, ErrHeld
 	}
 	return release, err

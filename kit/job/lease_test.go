@@ -15,7 +15,8 @@ func TestAFreeLeaseIsTakenEvenWhenPatienceHasRunOut(t *testing.T) {
 	if _, err := lease.Take(t.Context(), 0); !errors.Is(err, ErrHeld) {
 		t.Errorf("a second driver got %v", err)
 	}
-	if release(); lease.Held(t.Context()) {
+	release()
+	if lease.Held(t.Context()) {
 		t.Error("it is held after its release")
 	}
 }

@@ -185,12 +185,14 @@ func TestStopGivesUpWithItsContext(t *testing.T) {
 }
 
 func TestResumeTakesUpOrphansOnce(t *testing.T) {
-	store, group := newStore(t), job.NewGroup()
+	store := newStore(t)
+	group := job.NewGroup()
 	begin(t, store, "orphan", job.Running).Release()
 	begin(t, store, "resting", job.Resting).Release()
 	ending := begin(t, store, "ending", job.Running)
 
-	asked, driven := make(chan bool, 20), make(chan string, 20)
+	asked := make(chan bool, 20)
+	driven := make(chan string, 20)
 	running := func(r *record) bool {
 		asked <- true
 		return r.State == job.Running

@@ -1,5 +1,7 @@
 // Package linear is a small classifier whose weights are a text table, to be embedded in a program.
 // It uses whole numbers only, so training gives the same table on every machine.
+//
+// It trains and scores. Choosing the features, and the lead at which to act, is up to you.
 package linear
 
 import (

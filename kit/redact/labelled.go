@@ -25,9 +25,24 @@ const (
 
 const (
 	labelEnd = `^(?: ?(?:number|no\.|code|号码?|码|#))?(?: ?\([^()\n]{1,40}\))?[*"'” ]*`
-	ofWhat   = `(?:(?:for|to|of|on|at|in|from) (?:[^\s:,]+ ){0,5}?[^\s:,]+? ?|(?:that )?(?:i|we|s?he|they) (?:just )?(?:use|set|chose|\w+ed|gave|made) (?:[^\s:,]+ ){0,4}?)?(?:,[^,.\n]{1,50}, )?`
-	isNow    = `(?:\b(?:is|are|was|were|'s|will be|should be|has been|got|now|just|still|currently|actually|simply|(?:re)?set to|changed to|updated to|as follows)\b[ ,]*)+`
-	zhIsNow  = `(?:我|你|现在|目前|已经?|还|就|都|也|统一|默认|暂时|重新|刚刚?|给|被|应该|好像|分别|,| )*(?:(?:修?改|换|设置?|重置|更新|变)(?:成|为|的是)了?|用的是|设的是?|是|为|叫|如下)`
+
+	// ofWhat says which one is meant: "for the router", "that I chose", or an aside between commas.
+	ofWhat   = `(?:` + forThing + `|` + thatIUse + `)?` + aside
+	forThing = `(?:for|to|of|on|at|in|from) (?:[^\s:,]+ ){0,5}?[^\s:,]+? ?`
+	thatIUse = `(?:that )?(?:i|we|s?he|they) (?:just )?(?:use|set|chose|\w+ed|gave|made) (?:[^\s:,]+ ){0,4}?`
+	aside    = `(?:,[^,.\n]{1,50}, )?`
+
+	isNow  = `(?:\b(?:` + copula + `|now|just|still|currently|actually|simply|(?:re)?set to|changed to|updated to|as follows)\b[ ,]*)+`
+	copula = `is|are|was|were|'s|will be|should be|has been|got`
+
+	zhIsNow   = zhAdverbs + zhCopula
+	zhAdverbs = `(?:我|你|现在|目前|已经?|还|就|都|也|统一|默认|暂时|重新|刚刚?|给|被|应该|好像|分别|,| )*`
+	zhCopula  = `(?:(?:修?改|换|设置?|重置|更新|变)(?:成|为|的是)了?|用的是|设的是?|是|为|叫|如下)`
+)
+
+const (
+	enLooseTie = `(?:for|to|of|on) (?:[a-z']+ ){1,4}`
+	zhLooseTie = `[\p{Han}, ]{0,12}?(?:是|成了?|为|用|:|新的|输入?) ?`
 )
 
 var ties = []struct {
@@ -37,7 +52,7 @@ var ties = []struct {
 	{assigned, lazy(`^(?:=|["']\]?\s*[:=]\s*| = | := | => )`)},
 	{stated, lazy(labelEnd + ofWhat + `(?:` + isNow + `:?|` + zhIsNow + ` ?:?|[:=→]|[-=]+>|[-—–]+ |—+)[* \t]*(?:\r?\n\s*)?`)},
 	{beside, lazy(labelEnd + `(?:[ ,\t…~]|\.{2,})*`)},
-	{loosely, lazy(labelEnd + `(?:` + ofWhat + `(?:to|as|with) |(?:for|to|of|on) (?:[a-z']+ ){1,4}|[\p{Han}, ]{0,12}?(?:是|成了?|为|用|:|新的|输入?) ?)`)},
+	{loosely, lazy(labelEnd + `(?:` + ofWhat + `(?:to|as|with) |` + enLooseTie + `|` + zhLooseTie + `)`)},
 }
 
 // valueAfter finds the value that follows a label.
@@ -121,7 +136,8 @@ func (t text) tokenAt(start int, how tie) span {
 			ends += "&"
 		}
 	}
-	size := runLength(t.ascii[start:min(len(t.ascii), start+20*reach)], func(b byte) bool { return b >= ' ' && strings.IndexByte(ends, b) < 0 })
+	inToken := func(b byte) bool { return b >= ' ' && strings.IndexByte(ends, b) < 0 }
+	size := runLength(t.ascii[start:min(len(t.ascii), start+20*reach)], inToken)
 	return t.trim(span{start, start + size}, ".;:?()*")
 }
 
@@ -172,7 +188,9 @@ func (t text) wordsAt(start int, l label, how tie) (span, bool) {
 	clause = strings.TrimRight(strings.ToValidUTF8(clause, ""), " \r\"'`)")
 	secret := span{start, start + len(clause)}
 	switch {
-	case l.demand != anything || len(clause) < 3 || !isLiteral(clause) || !opensWithWord().MatchString(clause) || strings.HasPrefix(t.after(secret.end, 1), "?"):
+	case l.demand != anything || len(clause) < 3 || !isLiteral(clause):
+		return secret, false
+	case !opensWithWord().MatchString(clause) || strings.HasPrefix(t.after(secret.end, 1), "?"):
 		return secret, false
 	case how >= stated:
 		return secret, !speech.IsRemark(clause) || t.isPhrase(l, clause)
@@ -184,7 +202,9 @@ func (t text) wordsAt(start int, l label, how tie) (span, bool) {
 func isWordSalad(clause string) bool {
 	all := strings.Fields(clause)
 	hasGrammar := func(word string) bool {
-		return len(word) < 4 || count(word, isLetter) < len(word) || speech.IsRemark(word) || topic().MatchString(word) && word == all[0] || strings.HasSuffix(word, "s") && word == all[1]
+		isTopic := word == all[0] && topic().MatchString(word)
+		isVerb := word == all[1] && strings.HasSuffix(word, "s")
+		return len(word) < 4 || count(word, isLetter) < len(word) || speech.IsRemark(word) || isTopic || isVerb
 	}
 	return len(all) >= 4 && !slices.ContainsFunc(all, hasGrammar)
 }
@@ -193,18 +213,31 @@ var opensWithWord = lazy(`^\pL`)
 
 // isPhrase allows for a seed phrase whose first word could also open a remark.
 func (t text) isPhrase(l label, clause string) bool {
-	return strings.Count(clause, " ") >= 11 && containsAny(t.lower[l.start:l.end], []string{"seed", "recovery", "mnemonic", "助记词"}) && !strings.Contains(clause, " the ")
+	namesSeed := containsAny(t.lower[l.start:l.end], []string{"seed", "recovery", "mnemonic", "助记词"})
+	return namesSeed && strings.Count(clause, " ") >= 11 && !strings.Contains(clause, " the ")
 }
+
+// The words that follow a label without being its value.
+const (
+	nounEnding = `\w+(?:[ts]ions?|ments?|ing|ity|ers?|ors?)`
+	topicNoun  = `policy|rules?|hash|salt|field|box|hint|length|strength|reset|change|expiry|recovery|history|prompt|page|form` +
+		`|link|file|vault|list|book|app|auth|login|check|leak|breach|issue|problem|help|reuse|storage|update|input|entry` +
+		`|usage|limit|scope`
+	topicVerb   = `works|expires|changes`
+	productName = `api|ssh|excel|word|chrome`
+	timeAdverb  = `later|first|again|today|tomorrow|yesterday|anymore|twice`
+)
 
 var (
 	// topic makes a compound with a label, as in "password manager".
-	topic     = lazy(`^(?:\w+(?:[ts]ions?|ments?|ing|ity|ers?|ors?)|policy|rules?|hash|salt|field|box|hint|length|strength|reset|change|expiry|recovery|history|prompt|page|form|link|file|vault|list|book|app|auth|login|check|leak|breach|issue|problem|help|reuse|storage|update|input|entry|usage|limit|scope|works|expires|changes|api|ssh|excel|word|chrome|later|first|again|today|tomorrow|yesterday|anymore|twice)$`)
+	topic     = lazy(`^(?:` + nounEnding + `|` + topicNoun + `|` + topicVerb + `|` + productName + `|` + timeAdverb + `)$`)
 	namesWhat = lazy(`(?:^|[,.;:] ?)(?:my |our |the )?[\w-]+ $`)
 )
 
 // isLoneWord is for a password that is only put beside its label, as in "wifi password sunflower".
 func (t text) isLoneWord(l label, secret span) bool {
-	word, lead := t.lower[secret.start:secret.end], t.before(l.start, 80)
+	word := t.lower[secret.start:secret.end]
+	lead := t.before(l.start, 80)
 	if strings.Contains(word, " ") && t.lower[l.start] < utf8.RuneSelf || !isLetter(word[0]) || len(word) < 5 || speech.IsRemark(word) {
 		return false
 	}
@@ -214,7 +247,13 @@ func (t text) isLoneWord(l label, secret span) bool {
 	return secret.start == l.end+1 && t.lower[l.end] == ' ' && namesWhat().MatchString(lead) && !topic().MatchString(word)
 }
 
-var isTheValueOf = lazy(`([!-~]{4,}?)["'”」]?[ ,]*(?:(?:-+|—+|<-|←) ?)?(?:(?:that's|that is|this is|is|as) (?:the|my|our|his|her)|(?:这个?|那个?)?就?是|当|作为)[^,.;。]{0,40}$`)
+const (
+	pointsBack = `(?:(?:-+|—+|<-|←) ?)?`
+	enIsThe    = `(?:that's|that is|this is|is|as) (?:the|my|our|his|her)`
+	zhIsThe    = `(?:这个?|那个?)?就?是|当|作为`
+)
+
+var isTheValueOf = lazy(`([!-~]{4,}?)["'”」]?[ ,]*` + pointsBack + `(?:` + enIsThe + `|` + zhIsThe + `)[^,.;。]{0,40}$`)
 
 // valueBefore finds one that is given first, as in "4821 is the PIN".
 func (t text) valueBefore(l label) (span, bool) {

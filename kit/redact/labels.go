@@ -21,21 +21,38 @@ var labels = []struct {
 	demand demand
 	names  []string
 }{
-	{anything, strings.Fields(`password passwd passphrase passcode pwd pw psk mnemonic apikey appsecret 密码 口令 授权码 助记词 私钥 密钥 秘钥 金钥 令牌 密保答案 暗号`)},
+	{anything, strings.Fields(`password passwd passphrase passcode pwd pw psk mnemonic apikey appsecret`)},
+	{anything, strings.Fields(`密码 口令 授权码 助记词 私钥 密钥 秘钥 金钥 令牌 密保答案 暗号`)},
 	{anything, strings.Fields(`pasword passwrd passowrd passward pswd p/w mima 密马 蜜码`)}, // As typed in haste, or heard.
-	{anything, []string{"pass phrase", "pass word", "seed phrase", "seed words", "recovery phrase", "recovery words", "secret phrase", "backup phrase", "security answer"}},
-	{digits, strings.Fields(`pin puk cvv cvc cvv2 ssn passport combination combo 安全码 验证码 备用码 备份码 恢复码 恢复代码 备用代码 门禁码 开门码 解锁码 开锁码 激活码 注册码 身份证 护照 社保号 社保卡 驾照 驾驶证 通行证 卡号`)},
-	{digits, []string{"social security", "national insurance", "card number", "id number", "id card", "driver's licen", "drivers licen", "driving licen", "tax id"}},
+	{anything, []string{"pass phrase", "pass word", "seed phrase", "seed words", "recovery phrase", "recovery words"}},
+	{anything, []string{"secret phrase", "backup phrase", "security answer"}},
+	{digits, strings.Fields(`pin puk cvv cvc cvv2 ssn passport combination combo`)},
+	{digits, strings.Fields(`安全码 验证码 备用码 备份码 恢复码 恢复代码 备用代码 门禁码 开门码 解锁码 开锁码 激活码 注册码`)},
+	{digits, strings.Fields(`身份证 护照 社保号 社保卡 驾照 驾驶证 通行证 卡号`)},
+	{digits, []string{"social security", "national insurance", "card number", "id number", "id card"}},
+	{digits, []string{"driver's licen", "drivers licen", "driving licen", "tax id"}},
 	{random, strings.Fields(`key token secret pass code credential credentials seed sk ak pat auth cookie 凭证 凭据`)},
-	{lock, strings.Fields(`keypad lockbox padlock lock unlock unlocks safe alarm opens disarm 门禁 门锁 锁屏 解锁 保险柜 保险箱 密码锁 指纹锁 智能锁 车锁 开门 开锁 能开 打开`)},
+	// The classifier finds what these do in a short remark. In a longer text nothing else does.
+	{lock, strings.Fields(`keypad lockbox padlock lock unlock unlocks safe alarm opens disarm`)},
+	{lock, strings.Fields(`门禁 门锁 锁屏 解锁 保险柜 保险箱 密码锁 指纹锁 智能锁 车锁 开门 开锁 能开 打开`)},
 	{login, []string{"log in", "login", "logs in", "sign in", "logon", "登录", "登陆", "wifi", "wi-fi"}},
 }
 
+// The kinds of key, token and code.
+const (
+	secretKinds = `api|access|secret|private|app|auth|licen[cs]e|product|activation|encryption|recovery|signing|stream|wifi|wpa2?` +
+		`|network|bot|refresh|client|jwt|webhook`
+	publicKinds = `public|pub|publishable|primary|foreign|cache|idempotency|citation|translation|i18n|lookup|sort|partition|host` +
+		`|object|s3|redis|issue|project|jira|gpg|site|next|page|eos|bos|pad|max|unexpected|design|random|boarding|commit`
+	lockKinds   = `door|gate|vault|safe|alarm|lock|lockbox|padlock|unlock|keypad|entry|garage|locker|building`
+	accessKinds = `security|access|backup|recovery|verification|auth(?:ori[sz]ation)?|2fa|mfa|otp|activation`
+)
+
 // The word before a label of several meanings says which is meant.
 var (
-	secretKey   = lazy(`(?:api|access|secret|private|app|auth|licen[cs]e|product|activation|encryption|recovery|signing|stream|wifi|wpa2?|network|bot|refresh|client|jwt|webhook)[ _-]?$`)
-	publicKey   = lazy(`(?:public|pub|publishable|primary|foreign|cache|idempotency|citation|translation|i18n|lookup|sort|partition|host|object|s3|redis|issue|project|jira|gpg|site|next|page|eos|bos|pad|max|unexpected|design|random|boarding|commit)[ _-]?$`)
-	lockCode    = lazy(`(?:door|gate|vault|safe|alarm|lock|lockbox|padlock|unlock|keypad|entry|garage|locker|building|security|access|backup|recovery|verification|auth(?:ori[sz]ation)?|2fa|mfa|otp|activation)[ _-]?$`)
+	secretKey   = lazy(`(?:` + secretKinds + `)[ _-]?$`)
+	publicKey   = lazy(`(?:` + publicKinds + `)[ _-]?$`)
+	lockCode    = lazy(`(?:` + lockKinds + `|` + accessKinds + `)[ _-]?$`)
 	codeOfLock  = lazy(`^s? (?:for|to|on) (?:[\w']+ ){0,3}(?:door|gate|vault|safe|alarm|lock|lockbox|padlock|keypad|garage|locker)\b`)
 	namesALogin = lazy(`(?:user(?:name)?|login|account|ssid|email|[账帐]号|用户名?)\W{1,4}(?:is )?[!-~]+\W{1,3}(?:and |with )?$`)
 )
@@ -92,7 +109,9 @@ func (t text) labelAt(place span, usual demand) label {
 		return label{place, digits}
 	case name == "code", name == "pass" && t.isVerdict(place), publicKey().MatchString(lead):
 		return label{}
-	case name == "pass" && (strings.HasSuffix(lead, "_") || namesALogin().MatchString(t.before(place.start, 80))), secretKey().MatchString(lead):
+	case name == "pass" && (strings.HasSuffix(lead, "_") || namesALogin().MatchString(t.before(place.start, 80))):
+		return label{place, anything}
+	case secretKey().MatchString(lead):
 		return label{place, anything}
 	}
 	return label{place, random}

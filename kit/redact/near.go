@@ -9,12 +9,24 @@ import (
 // near is how far from a label, in bytes, a value may stand with no grammar to tie them.
 const near = 120
 
+// The words that introduce something other than a secret.
+const (
+	enIdentifier  = `\bid|_id|commit|sha\d*|hash|fingerprint|uuid|order|ticket|request|trace|address|contract|public key|ssh-\w+`
+	enNameOrPlace = `user(?:name)?|\bas|account|ssid|name|named|called|host|server|model|version|port|room|flat|unit|suite|ext` +
+		`|extension|call|dial|phone|flight`
+	enReference    = `line|pid|error|status|issue|pr|rfc|iso|build`
+	enPartOrAmount = `end(?:s|ing)(?: in| with)?|last (?:four|4)(?: digits)?|costs?|paid|limit`
+	zhIdentifier   = `提交|指纹|地址|单号|货号|工单|编号|工号|公钥|合约|哈希`
+	zhNameOrPlace  = `[账帐]号|用户名?|名字?|名称|叫|型号|版本|端口|房间|电话|热线|客服|分机|拨打?|打`
+	zhReference    = `错误码?|报错`
+	zhPartOrAmount = `尾号|后[四六4]位|花了|价格|总量|数量`
+)
+
 var (
 	// namesOther introduces a token or a number that is no secret.
-	namesOther = lazy(`(?:\bid|_id|commit|sha\d*|hash|fingerprint|uuid|order|ticket|request|trace|address|contract|public key|ssh-\w+|` +
-		`user(?:name)?|\bas|account|ssid|name|named|called|host|server|model|version|port|room|flat|unit|suite|ext|extension|call|dial|phone|flight|line|pid|error|status|issue|pr|rfc|iso|build|` +
-		`end(?:s|ing)(?: in| with)?|last (?:four|4)(?: digits)?|costs?|paid|limit|` +
-		`提交|指纹|地址|单号|货号|工单|编号|工号|公钥|合约|哈希|[账帐]号|用户名?|名字?|名称|叫|型号|版本|端口|房间|电话|热线|客服|分机|拨打?|打|错误码?|报错|尾号|后[四六4]位|花了|价格|总量|数量)\W{0,3}(?:is |are |是|为)?\W{0,2}$|[$¥£€#]$`)
+	namesOther = lazy(`(?:` + enIdentifier + `|` + enNameOrPlace + `|` + enReference + `|` + enPartOrAmount +
+		`|` + zhIdentifier + `|` + zhNameOrPlace + `|` + zhReference + `|` + zhPartOrAmount +
+		`)\W{0,3}(?:is |are |是|为)?\W{0,2}$|[$¥£€#]$`)
 	// code is a number such as locks take. A year is none, and nor is a telephone number.
 	code   = lazy(`^[#*]?(?:\d{4,8}|\d\d?(?:-\d\d?){2,3})[#*]?$`)
 	year   = lazy(`^(?:19|20)\d\d$`)
@@ -39,7 +51,8 @@ func (t text) valuesNear(l label) (found []span) {
 			found = append(found, token)
 		}
 	}
-	if groups := inGroups().FindStringIndex(rest); groups != nil && l.demand == anything && isGibberish(separators.Replace(rest[groups[0]:groups[1]])) {
+	groups := inGroups().FindStringIndex(rest)
+	if groups != nil && l.demand == anything && isGibberish(separators.Replace(rest[groups[0]:groups[1]])) {
 		found = append(found, span{l.end + groups[0], l.end + groups[1]})
 	}
 	return found
@@ -56,14 +69,18 @@ func (t text) isValueNear(token span, l label) bool {
 
 func (t text) fitsLabel(token span, l label) bool {
 	value, follows := t.even[token.start:token.end], token.start >= l.end
-	isKey := follows && len(value) >= 24 && count(value, isTokenByte) == len(value) && looksRandom(value) && count(value, isAlnum) > len(value)*5/6
+	isKey := follows && len(value) >= 24 && count(value, isTokenByte) == len(value) &&
+		looksRandom(value) && count(value, isAlnum) > len(value)*5/6
 	switch l.demand {
 	case anything:
 		return isKey || looksLikePassword(value) || t.isCode(token) && (follows || len(value) >= 6)
 	case digits:
 		return follows && t.isCode(token)
 	case lock:
-		return t.isCode(token) && (follows && lockAlone().MatchString(t.lower[l.end:token.start]) || !follows && opensLock().MatchString(t.lower[token.end:l.start]))
+		if follows {
+			return t.isCode(token) && lockAlone().MatchString(t.lower[l.end:token.start])
+		}
+		return t.isCode(token) && opensLock().MatchString(t.lower[token.end:l.start])
 	case login:
 		return looksLikePassword(value) && strings.ContainsAny(value, "!@#$%^&*")
 	}

@@ -7,12 +7,18 @@ import (
 	bip39 "github.com/cosmos/go-bip39"
 )
 
+// The things that have long numbers, and are no secret.
+const (
+	enNumbered = `order|tracking|invoice|parcel|shipment|ticket|serial|imei|iccid|barcode|isbn|reference|transaction|timestamp|[_a-z]id`
+	zhNumbered = `订单|单号|快递|运单|流水|编号|序列号|条码|票号`
+)
+
 var (
 	// grouped is a long number, whole or in groups of three to six digits.
 	grouped = lazy(`\b(?:\d{6} \d{8} \d{3}[\dx]|\d{13,19}x?|\d{4,6}(?:[ -]\d{3,6}){2,4}x?)\b`)
 	iban    = lazy(`\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b`)
 	// One number in ten passes a checksum by chance, so a label that names something else outweighs it.
-	otherNumber = lazy(`(?:order|tracking|invoice|parcel|shipment|ticket|serial|imei|iccid|barcode|isbn|reference|transaction|timestamp|[_a-z]id|订单|单号|快递|运单|流水|编号|序列号|条码|票号)[^,.;。]{0,16}$|[./=_-]$`)
+	otherNumber = lazy(`(?:` + enNumbered + `|` + zhNumbered + `)[^,.;。]{0,16}$|[./=_-]$`)
 )
 
 // checkedNumbers finds bank cards, Chinese identity numbers and IBANs by their checksums.

@@ -40,8 +40,9 @@ func TestSecrets(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"my keyboard and the tokenizer", "the token is expired", "password: required", "max_tokens=4096", "TOKEN=$GITHUB_TOKEN", "忘记密码怎么办",
-		"commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "http://localhost:8080/a@b", "SyntaxError: Unexpected token '<'", "task-runner-with-a-long-name-2", "我的密码是什么",
+		"my keyboard and the tokenizer", "the token is expired", "password: required", "max_tokens=4096", "TOKEN=$GITHUB_TOKEN",
+		"忘记密码怎么办", "commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b", "http://localhost:8080/a@b",
+		"SyntaxError: Unexpected token '<'", "task-runner-with-a-long-name-2", "我的密码是什么",
 	} {
 		if got := Secrets(text); got != text {
 			t.Errorf("%q became %q", text, got)

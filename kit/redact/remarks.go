@@ -108,7 +108,8 @@ func (t text) featuresOf(token span) []string {
 			features = append(features, "is "+name, "is "+name+kind)
 		}
 	}
-	before, after := wordsIn(t.lower[:token.start]), wordsIn(t.lower[token.end:])
+	before := wordsIn(t.lower[:token.start])
+	after := wordsIn(t.lower[token.end:])
 	features = append(features, fmt.Sprint("words ", bits.Len(uint(len(before)+len(after)))))
 	features = append(features, remarkFeatures(before, kind)...)
 	features = append(features, remarkFeatures(after, kind)...)

@@ -1,4 +1,10 @@
-// Package redact finds passwords, keys and personal details in text.
+// Package redact finds passwords, keys and personal details in Chinese and English text, and masks them.
+//
+// It knows a secret by its label, by its place in a command or an address, by a vendor's shape or by a checksum.
+// In a short remark, a small classifier also judges the tokens that have no label. All of it runs in your process, with no network.
+//
+// It masks only the text that you pass it, so call [Secrets] before you store, log or send one. It goes by patterns, so it misses
+// a few secrets and masks a few look-alikes. It keeps nothing: take the [Values] first if you need them again.
 package redact
 
 import (
@@ -73,7 +79,15 @@ func HidesCode(text string) bool {
 // find gives the places of the secrets, in order and apart.
 func find(typed string) []span {
 	t := newText(typed)
-	found := slices.Concat(inSyntax(t), afterLabels(t), checkedNumbers(t), seedPhrases(t), chineseSeedPhrases(t), vendorTokens(t), inRemark(t))
+	found := slices.Concat(
+		inSyntax(t),
+		afterLabels(t),
+		checkedNumbers(t),
+		seedPhrases(t),
+		chineseSeedPhrases(t),
+		vendorTokens(t),
+		inRemark(t),
+	)
 	if len(found) == 0 {
 		return nil
 	}

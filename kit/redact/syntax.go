@@ -22,7 +22,8 @@ func newRule(cues, pattern string, accept func(string) bool) rule {
 }
 
 const (
-	secretName = `(?:pass(?:word|wd|phrase|code)?|pwd|secret(?:[_.-]?(?:access[_.-]?)?key)?|token|(?:api|access|private|app|auth|license|master|encrypt(?:ion)?)[_.-]?key|credentials?)`
+	secretName = `(?:pass(?:word|wd|phrase|code)?|pwd|secret(?:[_.-]?(?:access[_.-]?)?key)?|token|` + namedKey + `|credentials?)`
+	namedKey   = `(?:api|access|private|app|auth|license|master|encrypt(?:ion)?)[_.-]?key`
 	nameCues   = "pass|pwd|secret|token|key|credential"
 	// argument is one word of a command.
 	argument = `("[^"\n]+"|'[^'\n]+'|[!#-&(-~][!-~]*)`
@@ -31,10 +32,20 @@ const (
 	pathToken   = `([\w-]{16,})`
 )
 
+// The parts of the longer rules.
+const (
+	setCommand     = `(?:(?:config(?:ure)?|conf|env|secrets?|variables?|vars?) +set|setx|setenv|set +-\w+)`
+	anyOptions     = `(?: +-[\w-]+)*`
+	valueOption    = `(?:(?:--body|--value|-b) +)?`
+	passwordReader = `(?:password-stdin|passwd|sudo -S|with-token)`
+	passwordFile   = `\S*(?:pgpass|netrc)`
+	loginWord      = `(?:log[io]n|cred\w*|account|wifi|ssh|[账帐][号密]|登录|后台)`
+)
+
 var rules = []rule{
 	newRule("private", `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\z))`, always),
 
-	newRule("bearer", `(?i)\bbearer +([\w.~+/=-]{6,})`, func(value string) bool { return isLiteral(value) && (isUnusual(value) || len(value) >= 14) }),
+	newRule("bearer", `(?i)\bbearer +([\w.~+/=-]{6,})`, isBearerToken),
 	newRule("authorization", `(?i)authorization["']?\s*[:=]\s*["']?(?:basic|bearer|token|bot) +([\w.~+/=-]+)`, isLiteral),
 	newRule("authorization", `(?i)authorization["']?\s*[:=]\s*["']?([\w.~+/=-]{12,})`, looksRandom),
 	newRule("cookie", `(?i)\bcookie: *([^\n"']*=[^\n"']+)`, always),
@@ -52,7 +63,8 @@ var rules = []rule{
 	newRule(":aa", `\d{8,10}:(AA[\w-]{30,})`, always),
 
 	newRule("-&"+nameCues, `(?i)(?:^|\s)--?(?:[\w-]*[-_]|store|key|require|new)?`+secretName+` +`+argument, isLiteral),
-	newRule("set|export|requirepass&"+nameCues, `(?i)\b(?:(?:config(?:ure)?|conf|env|secrets?|variables?|vars?) +set|setx|setenv|set +-\w+)(?: +-[\w-]+)* +["']?[!-~]*?`+secretName+`["']? +(?:(?:--body|--value|-b) +)?`+argument, isLiteral),
+	newRule("set|export|requirepass&"+nameCues,
+		`(?i)\b`+setCommand+anyOptions+` +["']?[!-~]*?`+secretName+`["']? +`+valueOption+argument, isLiteral),
 	newRule("config&"+nameCues, `(?i)\bconfig(?: +--[\w-]+)* +[\w-]+\.[!-~]*?`+secretName+` +`+argument, isLiteral),
 	newRule("curl", `curl `+sameCommand+`(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`, isLiteral),
 	newRule("mysql|mariadb|7z", `(?:mysql\w*|mariadb|7za?) (?:`+sameCommand+` )?-p`+argument, isLiteral),
@@ -63,14 +75,18 @@ var rules = []rule{
 	newRule("htpasswd", `htpasswd +-\w*b\w* +\S+ +\S+ +`+argument, isLiteral),
 	newRule("identified", `(?i)identified (?:with \w+ )?by +`+argument, isLiteral),
 	newRule("echo|printf&passw|pgpass|netrc|sudo -s|with-token",
-		`(?:echo|printf)(?: -n| '?"?%s\S*)? +`+argument+` *(?:\|`+sameCommand+`(?:password-stdin|passwd|sudo -S|with-token)|>>? *\S*(?:pgpass|netrc))`, isLiteral),
+		`(?:echo|printf)(?: -n| '?"?%s\S*)? +`+argument+` *(?:\|`+sameCommand+passwordReader+`|>>? *`+passwordFile+`)`, isLiteral),
 
 	// A name and its password, as in "router login admin / hunter22".
 	newRule("/&login|logon|cred|account|wifi|账号|帐号|账密|登录|后台|ssh",
-		`(?i)(?:log[io]n|cred\w*|account|wifi|ssh|[账帐][号密]|登录|后台)[^\n]{0,40}?(?:[\s:]|\p{Han})[\w.@-]{1,32} ?/ ?([!-.0-~]{6,24})(?:[^!-~]|\z)`, isSecondOfPair),
+		`(?i)`+loginWord+`[^\n]{0,40}?(?:[\s:]|\p{Han})[\w.@-]{1,32} ?/ ?([!-.0-~]{6,24})(?:[^!-~]|\z)`, isSecondOfPair),
 }
 
 func always(string) bool { return true }
+
+func isBearerToken(value string) bool {
+	return isLiteral(value) && (isUnusual(value) || len(value) >= 14)
+}
 
 func isSecondOfPair(value string) bool {
 	return isLiteral(value) && count(value, isDigit) > 1 && !strings.ContainsAny(value, ".-") || looksLikePassword(value)

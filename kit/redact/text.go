@@ -29,7 +29,8 @@ func newText(typed string) text {
 		}
 		return words.FoldRune(r)
 	}, typed)
-	lower, ascii := []byte(even), []byte(even)
+	lower := []byte(even)
+	ascii := []byte(even)
 	for i, b := range lower {
 		if isUpper(b) {
 			lower[i] = b + 'a' - 'A'
@@ -37,7 +38,7 @@ func newText(typed string) text {
 			ascii[i] = ' '
 		}
 	}
-	return text{typed, even, string(lower), string(ascii)}
+	return text{typed: typed, even: even, lower: string(lower), ascii: string(ascii)}
 }
 
 // inTyped moves ordered spans to the text as it was typed, which has the same number of characters.
@@ -116,8 +117,8 @@ func containsAny(s string, parts []string) bool {
 }
 
 // lazy compiles on first use, since every process of our one binary would pay for it at start otherwise.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // firstGroup gives the first group that matched, counting from one of them, or else the whole match.

@@ -6,18 +6,36 @@ import (
 
 const quoteMarks = `"'“”‘’「」『』` + "`"
 
+// What takes a secret's place.
+const (
+	variableOrMask = `^(?:\$[a-z_{(]|\$\d$|[<{\[]|%[\w(]|\*+$|x{3,}$|\.+$|-)`
+	keyword        = `^(?:true|false|null|nil|none|undefined|str|string|required|optional)$`
+	placeholder    = `^(?:your|my|the|some|example|insert|replace)[_-][a-z_-]+$|[_-](?:here|placeholder|x{3,}|\.{3}|\*{3,})$`
+	pathOrLink     = `^(?:~|\.{1,2}|[a-z]:)[/\\]|^/[a-z]+/|^[a-z]+://`
+	fileName       = `^[\w./-]+\.(?:txt|json|ya?ml|toml|env|pem|key|pub|conf|cfg|ini|md|py|js|ts|go|sh` +
+		`|kdbx|xlsx?|docx?|pdf|csv|gpg|log)$|^\.env\b`
+	expression = `^(?:self|this|os|process|args|opts|options|config|cfg|env|settings|secrets|req|request|form|user|data|var)\.\w` +
+		`|^[a-z_][\w.]*[(\[]`
+)
+
+// The terms of art.
+const (
+	product = `1password|keepass\w*|lastpass|bitwarden|nordpass|icloud|iphone\w*|ipad\w*|macos|macbook|ios\d*|win(?:dows)?\d+` +
+		`|office365|yubikey|github|gitlab|openai`
+	wireless   = `wi-?fi\d?|wpa\d?`
+	technology = `[2m]fa|t?otp|oauth\d?|fido\d|base\d\d|utf-?\d+|md5|sha-?\d+|aes-?\d+|rsa-?\d*|ed25519|argon2\w*|pbkdf2` +
+		`|[bs]crypt|bip-?\d\d|[eb]rc-?20|s3|k8s|ec2|gpt-?\d\S*`
+	versionOrAmount = `v\d+(?:\.\d+)*|\d+(?:st|nd|rd|th|am|pm|[kmg]b?)`
+	colourOrTime    = `#[0-9a-f]*[a-f][0-9a-f]*|(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?:\d\d`
+)
+
 var (
 	// standIn is what takes a secret's place: a variable, a placeholder, a mask, a file, or code that fetches it.
-	standIn = lazy(`(?i)^(?:\$[a-z_{(]|\$\d$|[<{\[]|%[\w(]|\*+$|x{3,}$|\.+$|-)|^(?:true|false|null|nil|none|undefined|str|string|required|optional)$` +
-		`|^(?:your|my|the|some|example|insert|replace)[_-][a-z_-]+$|[_-](?:here|placeholder|x{3,}|\.{3}|\*{3,})$|^(?:~|\.{1,2}|[a-z]:)[/\\]|^/[a-z]+/|^[a-z]+://` +
-		`|^[\w./-]+\.(?:txt|json|ya?ml|toml|env|pem|key|pub|conf|cfg|ini|md|py|js|ts|go|sh|kdbx|xlsx?|docx?|pdf|csv|gpg|log)$|^\.env\b` +
-		`|^(?:self|this|os|process|args|opts|options|config|cfg|env|settings|secrets|req|request|form|user|data|var)\.\w|^[a-z_][\w.]*[(\[]`)
+	standIn = lazy(`(?i)` + variableOrMask + `|` + keyword + `|` + placeholder + `|` + pathOrLink + `|` + fileName + `|` + expression)
 	// secretsName is a variable's name, as in "the key is OPENAI_API_KEY" and password=db_password.
 	secretsName = lazy(`^(?:[A-Z]+_)*(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PWD)$|^(?:[a-z]+_)+(?:key|token|secret|password)$`)
 	// termOfArt has digits or capitals inside, and is no secret.
-	termOfArt = lazy(`(?i)^(?:1password|keepass\w*|lastpass|bitwarden|nordpass|icloud|iphone\w*|ipad\w*|macos|macbook|ios\d*|win(?:dows)?\d+|office365|yubikey|github|gitlab|openai|wi-?fi\d?|wpa\d?|` +
-		`[2m]fa|t?otp|oauth\d?|fido\d|base\d\d|utf-?\d+|md5|sha-?\d+|aes-?\d+|rsa-?\d*|ed25519|argon2\w*|pbkdf2|[bs]crypt|bip-?\d\d|[eb]rc-?20|s3|k8s|ec2|gpt-?\d\S*|v\d+(?:\.\d+)*|\d+(?:st|nd|rd|th|am|pm|[kmg]b?)|` +
-		`#[0-9a-f]*[a-f][0-9a-f]*|(?:19|20)\d\d[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?:\d\d)(?:-[a-z]+)?$`)
+	termOfArt = lazy(`(?i)^(?:` + product + `|` + wireless + `|` + technology + `|` + versionOrAmount + `|` + colourOrTime + `)(?:-[a-z]+)?$`)
 )
 
 // isLiteral reports whether a value is the secret itself.

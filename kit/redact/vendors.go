@@ -42,8 +42,11 @@ var vendorRules = sync.OnceValue(func() []vendorRule {
 	return rules
 })
 
+const vendorPrefix = `(?:sk|xai|tvly|nvapi|pplx)-|(?:hf|gsk|r8|github_pat|gh[pousr]|[rs]k_live|[rs]k_test|whsec|npm)_|glpat-` +
+	`|xox[abprs]-|AIza|AKIA|LTAI|AKID|AKLT|AGE-SECRET-KEY-`
+
 // otherVendors are the shapes that gitleaks lacks, mostly of model providers and Chinese services, or holds to one length.
-var otherVendors = lazy(`^(?:(?:sk|xai|tvly|nvapi|pplx)-|(?:hf|gsk|r8|github_pat|gh[pousr]|[rs]k_live|[rs]k_test|whsec|npm)_|glpat-|xox[abprs]-|AIza|AKIA|LTAI|AKID|AKLT|AGE-SECRET-KEY-)[\w/-]{14,}` +
+var otherVendors = lazy(`^(?:` + vendorPrefix + `)[\w/-]{14,}` +
 	`|^[0-9a-f]{32}\.[A-Za-z0-9]{16}$` + // Zhipu.
 	`|^SCT\d+\w{20,}|^SEC[0-9a-f]{64}$` + // ServerChan, and DingTalk's signing secret.
 	`|^[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}$` + // Discord.
@@ -74,7 +77,8 @@ func vendorTokens(t text) (found []span) {
 // byGitleaks tries the rules on a token's surroundings only, so that the cost grows with the text and not with its square.
 func byGitleaks(t text, word span) (found []span) {
 	const trail = 200
-	from, to := max(0, word.start-vendorLead), min(len(t.ascii), word.end+trail)
+	from := max(0, word.start-vendorLead)
+	to := min(len(t.ascii), word.end+trail)
 	lower := t.lower[from:word.end]
 	// The rules expect a token to end as it does in a file, and not in a sentence.
 	around := sentenceMarks.Replace(t.ascii[from:to])

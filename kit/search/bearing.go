@@ -37,7 +37,7 @@ func (r Ranking) Bearing(text string) Bearing {
 	if shared == 0 {
 		return Bearing{}
 	}
-	return Bearing{shared, shared / queryMass, sharedInText / textMass}
+	return Bearing{Shared: shared, OfQuery: shared / queryMass, OfText: sharedInText / textMass}
 }
 
 // covered weighs one side's distinct words and characters: those that the other side has, and all.
@@ -46,12 +46,15 @@ func (r Ranking) covered(side, other []words.Token) (shared, all float64) {
 	for _, token := range other {
 		inOther[token.Term] = true
 	}
-	paired, pairShared := map[int]bool{}, map[int]bool{}
+	paired := map[int]bool{}
+	pairShared := map[int]bool{}
 	for _, token := range side {
 		if token.Kind == words.Pair {
-			paired[token.At], paired[token.At+1] = true, true
+			paired[token.At] = true
+			paired[token.At+1] = true
 			if inOther[token.Term] {
-				pairShared[token.At], pairShared[token.At+1] = true, true
+				pairShared[token.At] = true
+				pairShared[token.At+1] = true
 			}
 		}
 	}
@@ -63,7 +66,8 @@ func (r Ranking) covered(side, other []words.Token) (shared, all float64) {
 		seen[token.Term] = true
 		mass, credit := 1.0, 1.0
 		if token.Kind == words.Character {
-			if mass = characterMass; paired[token.At] && !pairShared[token.At] {
+			mass = characterMass
+			if paired[token.At] && !pairShared[token.At] {
 				credit = strayMass
 			}
 		} else if spread := r.spread[token.Term]; spread > 1 {
@@ -72,7 +76,8 @@ func (r Ranking) covered(side, other []words.Token) (shared, all float64) {
 		if token.Common {
 			mass *= commonMass
 		}
-		if all += mass; inOther[token.Term] {
+		all += mass
+		if inOther[token.Term] {
 			shared += mass * credit
 		}
 	}

@@ -19,7 +19,8 @@ func (r *ranker) mostBoost() float32 {
 }
 
 func (r *ranker) boost(row row, slot slot, doc int) float32 {
-	boost, traits := float32(1), row[rowTraits]
+	boost := float32(1)
+	traits := row[rowTraits]
 	if slices.Contains(r.names, words.Term(row.uint32(rowSpeaker))) {
 		boost *= speakerBoost
 	}

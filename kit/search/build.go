@@ -49,7 +49,12 @@ func (b *builder) add(file File, checkedAt time.Time, content []byte, docs []Doc
 	pieces := len(docs)
 	docs = slices.DeleteFunc(docs, func(doc Doc) bool { return doc.Damaged })
 	b.header.Sources = append(b.header.Sources, source{
-		File: file, Hash: xxhash.Sum64(content), CheckedAt: checkedAt.UnixNano(), First: first, Count: len(docs), Damaged: len(docs) < pieces,
+		File:      file,
+		Hash:      xxhash.Sum64(content),
+		CheckedAt: checkedAt.UnixNano(),
+		First:     first,
+		Count:     len(docs),
+		Damaged:   len(docs) < pieces,
 	})
 	for i, doc := range docs {
 		id := uint64(first + i)
@@ -63,7 +68,7 @@ func (b *builder) add(file File, checkedAt time.Time, content []byte, docs []Doc
 		var r [rowBytes]byte
 		order.PutUint32(r[rowOffset:], uint32(doc.Offset))
 		order.PutUint32(r[rowSize:], uint32(doc.Size))
-		order.PutUint32(r[rowCRC:], crc32.Checksum(content[doc.Offset:][:doc.Size], castagnoli))
+		order.PutUint32(r[rowCRC:], crc32.Checksum(content[doc.Offset:][:doc.Size], castagnoli()))
 		order.PutUint32(r[rowMinute:], minuteOf(doc.Time))
 		order.PutUint32(r[rowScope:], doc.Scope)
 		order.PutUint32(r[rowLabel:], doc.Label)
@@ -98,7 +103,8 @@ func (b *builder) addLive(segments ...*segment) {
 	}
 	slices.SortFunc(live, func(a, c claim) int { return strings.Compare(a.source.Name, c.source.Name) })
 	for _, held := range live {
-		source, first := *held.source, len(b.rows)/rowBytes
+		source := *held.source
+		first := len(b.rows) / rowBytes
 		for i := range source.Count {
 			moved[held.segment][source.First+i] = first + i
 		}
@@ -140,8 +146,11 @@ func (b *builder) finish() (*segment, []byte) {
 	slices.Sort(b.occurrences)
 	var terms, postings, list []byte
 	for rest := b.occurrences; len(rest) > 0; {
-		term, docs, previous := rest[0]>>32, uint64(0), uint32(0)
-		for list = list[:0]; len(rest) > 0 && rest[0]>>32 == term; docs++ {
+		term := rest[0] >> 32
+		docs := uint64(0)
+		previous := uint32(0)
+		list = list[:0]
+		for ; len(rest) > 0 && rest[0]>>32 == term; docs++ {
 			frequency := 1
 			for frequency < len(rest) && rest[frequency] == rest[0] {
 				frequency++
@@ -150,12 +159,16 @@ func (b *builder) finish() (*segment, []byte) {
 			if frequency == 1 {
 				list = binary.AppendUvarint(list, gap)
 			} else {
-				list = append(binary.AppendUvarint(list, gap|1), byte(min(frequency, math.MaxUint8)))
+				list = binary.AppendUvarint(list, gap|1)
+				list = append(list, byte(min(frequency, math.MaxUint8)))
 			}
-			previous, rest = uint32(rest[0]), rest[frequency:]
+			previous = uint32(rest[0])
+			rest = rest[frequency:]
 		}
-		terms = order.AppendUint32(order.AppendUint32(terms, uint32(term)), uint32(len(postings)))
-		postings = append(binary.AppendUvarint(postings, docs), list...)
+		terms = order.AppendUint32(terms, uint32(term))
+		terms = order.AppendUint32(terms, uint32(len(postings)))
+		postings = binary.AppendUvarint(postings, docs)
+		postings = append(postings, list...)
 	}
 	head, _ := json.Marshal(b.header) // Strings and integers always encode.
 	preamble := []byte(magic)
@@ -164,6 +177,6 @@ func (b *builder) finish() (*segment, []byte) {
 	}
 	data := slices.Concat(preamble, head, b.rows, terms, postings, make([]byte, crc32.Size))
 	end := len(data) - crc32.Size
-	order.PutUint32(data[end:], crc32.Checksum(data[:end], castagnoli))
+	order.PutUint32(data[end:], crc32.Checksum(data[:end], castagnoli()))
 	return &segment{header: b.header, rows: b.rows, terms: terms, postings: postings}, data
 }

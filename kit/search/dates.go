@@ -30,7 +30,7 @@ func periodsIn(query string, now time.Time) (periods []period) {
 	dates := slices.DeleteFunc(when.FindPast(query, now), func(m when.Mention) bool { return m.Precision == when.Instant })
 	for _, date := range dates[:min(len(dates), maxDates)] {
 		if date.Cycle != when.Yearly {
-			periods = append(periods, period{minuteOf(date.From), minuteOf(date.To), date.Cycle == when.Weekly})
+			periods = append(periods, period{from: minuteOf(date.From), to: minuteOf(date.To), needsWords: date.Cycle == when.Weekly})
 			continue
 		}
 		for year := now.Year() - yearsBack; year <= now.Year(); year++ {
@@ -41,10 +41,14 @@ func periodsIn(query string, now time.Time) (periods []period) {
 	return periods
 }
 
+// whenCues ask for a time, wherever they stand in a query.
+var whenCues = []string{
+	"how long", "what year", "which year", "what month", "which month", "what day", "what date", "what time",
+	"什么时候", "什么时间", "何时", "哪天", "哪一天", "哪年", "哪一年", "几号", "几点", "多久",
+}
+
 func asksWhen(query string) bool {
-	return strings.HasPrefix(query, "when ") || slices.ContainsFunc(
-		[]string{"how long", "what year", "which year", "what month", "which month", "what day", "what date", "what time", "什么时候", "什么时间", "何时", "哪天", "哪一天", "哪年", "哪一年", "几号", "几点", "多久"},
-		func(cue string) bool { return strings.Contains(query, cue) })
+	return strings.HasPrefix(query, "when ") || slices.ContainsFunc(whenCues, func(cue string) bool { return strings.Contains(query, cue) })
 }
 
 var timeTerms = sync.OnceValue(func() map[words.Term]bool {

@@ -30,7 +30,8 @@ func (g Gate) Read(ctx context.Context, work func() error) (err error) {
 		return ctx.Err()
 	}
 	for try := range staleRetries {
-		if err = g.refresh(try > 0); err == nil {
+		err = g.refresh(try > 0)
+		if err == nil {
 			err = work()
 		}
 		if !errors.Is(err, ErrStale) {

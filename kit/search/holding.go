@@ -14,7 +14,8 @@ const maxHeldTerms = 24
 func (x *Index) Holding(phrase string) (refs []Ref) {
 	var terms []words.Term
 	for _, token := range x.cutters[0].Cut(nil, phrase) {
-		if (token.Kind == words.Word || token.Kind == words.Character) && len(terms) < maxHeldTerms && !slices.Contains(terms, token.Term) {
+		isWhole := token.Kind == words.Word || token.Kind == words.Character
+		if isWhole && len(terms) < maxHeldTerms && !slices.Contains(terms, token.Term) {
 			terms = append(terms, token.Term)
 		}
 	}
@@ -38,7 +39,8 @@ func (s *segment) withAll(terms []words.Term) (docs []int) {
 				both = append(both, list.doc)
 			}
 		}
-		if docs = both; len(docs) == 0 {
+		docs = both
+		if len(docs) == 0 {
 			break
 		}
 	}

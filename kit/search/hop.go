@@ -27,7 +27,8 @@ func (r *ranker) hop(result *Ranking, segments []*segment, textOf func(Hit) stri
 	for _, seed := range r.hits[:min(len(r.hits), hopSeeds)] {
 		tokens := result.cutter.Cut(nil, lang.Clip(textOf(seed), hopCharacters))
 		missing := slices.DeleteFunc(slices.Clone(result.tokens), func(t words.Token) bool {
-			return !isTelling(t) || result.spread[t.Term] == 0 || slices.Contains(r.names, t.Term) || slices.ContainsFunc(tokens, func(own words.Token) bool { return own.Term == t.Term })
+			inSeed := slices.ContainsFunc(tokens, func(own words.Token) bool { return own.Term == t.Term })
+			return inSeed || !isTelling(t) || result.spread[t.Term] == 0 || slices.Contains(r.names, t.Term)
 		})
 		if len(missing) == 0 {
 			continue
@@ -36,7 +37,8 @@ func (r *ranker) hop(result *Ranking, segments []*segment, textOf func(Hit) stri
 		for _, token := range missing {
 			for _, s := range segments {
 				for list := s.lookup(token.Term); list.left > 0 && len(linked) > 0; {
-					if list.next(); linked[place{s, list.doc}] {
+					list.next()
+					if linked[place{s, list.doc}] {
 						lent[place{s, list.doc}] += hopShare * float32(seed.Score) / float32(len(missing))
 					}
 				}
@@ -66,8 +68,10 @@ func isTelling(token words.Token) bool {
 func holders(segments []*segment, term words.Term) (found []place) {
 	for _, s := range segments {
 		for list := s.lookup(term); list.left > 0; {
-			if list.next(); s.view.slots[list.doc].weight > 0 {
-				if found = append(found, place{s, list.doc}); len(found) > linkSpread {
+			list.next()
+			if s.view.slots[list.doc].weight > 0 {
+				found = append(found, place{s, list.doc})
+				if len(found) > linkSpread {
 					return nil
 				}
 			}

@@ -1,5 +1,11 @@
 // Package search ranks text in plain files, with no model. The files are the
 // truth: the index follows them, holds none of their text, and can be deleted.
+//
+// You list the files and parse each into documents. [Index.Sync] reads only those that changed, keeps the index on disk
+// if you name a folder, and replaces what is damaged there. [Search] ranks Chinese and English by words, speakers and dates.
+//
+// It watches no file, so call Sync before a search. It takes no lock, so share an Index through a [Gate]. It knows nothing
+// of who may see what, so give each query a [View]. The hashed terms of deleted text stay on disk until [Index.Purge].
 package search
 
 import (
@@ -110,8 +116,12 @@ type Ref struct {
 func (s *segment) ref(source *source, doc int) Ref {
 	r := s.row(doc)
 	return Ref{
-		File: source.File, Offset: int(r.uint32(rowOffset)), Size: int(r.uint32(rowSize)),
-		Time: time.Unix(int64(r.uint32(rowMinute))*60, 0), Facets: r.facets(), crc: r.uint32(rowCRC),
+		File:   source.File,
+		Offset: int(r.uint32(rowOffset)),
+		Size:   int(r.uint32(rowSize)),
+		Time:   time.Unix(int64(r.uint32(rowMinute))*60, 0),
+		Facets: r.facets(),
+		crc:    r.uint32(rowCRC),
 	}
 }
 
@@ -127,12 +137,12 @@ func (r Ref) In(content []byte) ([]byte, error) {
 
 // Over makes a Ref that was not from an index good for In, for as long as its bytes are as they are in content.
 func (r Ref) Over(content []byte) Ref {
-	r.crc = crc32.Checksum(content[r.Offset:][:r.Size], castagnoli)
+	r.crc = crc32.Checksum(content[r.Offset:][:r.Size], castagnoli())
 	return r
 }
 
 func (r Ref) verified(piece []byte) ([]byte, error) {
-	if crc32.Checksum(piece, castagnoli) != r.crc {
+	if crc32.Checksum(piece, castagnoli()) != r.crc {
 		return nil, ErrStale
 	}
 	return piece, nil
@@ -258,7 +268,8 @@ func (x *Index) Covers(name string, content []byte) bool {
 func InMemory(docs []Doc) *Index {
 	x := New(Options{})
 	for i := range docs {
-		docs[i].Offset, docs[i].Size = i, 0
+		docs[i].Offset = i
+		docs[i].Size = 0
 	}
 	b := builder{cutter: &x.cutters[0]}
 	b.add(File{}, time.Time{}, make([]byte, len(docs)), docs)

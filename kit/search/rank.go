@@ -113,20 +113,29 @@ func Search(query Query, indexes ...*Index) Ranking {
 	for _, x := range indexes {
 		for _, s := range x.segments {
 			seen := s.seenBy(query.View)
-			result.Docs, length, segments = result.Docs+seen.docs, length+seen.length, append(segments, s)
+			result.Docs += seen.docs
+			length += seen.length
+			segments = append(segments, s)
 		}
 	}
 	folded := words.Fold(query.Text)
 	r := ranker{
 		avgLength: max(float32(length)/float32(max(result.Docs, 1)), 1),
-		periods:   periodsIn(folded, query.Now), asksWhen: asksWhen(folded),
-		limit: query.Limit, only: query.Only, scratch: &indexes[0].scratch,
+		periods:   periodsIn(folded, query.Now),
+		asksWhen:  asksWhen(folded),
+		ownWords:  query.OwnWords,
+		k1:        saturation,
+		b:         lengthNorm,
+		limit:     query.Limit,
+		only:      query.Only,
+		scratch:   &indexes[0].scratch,
 	}
-	if r.ownWords = query.OwnWords; r.ownWords {
+	if r.ownWords {
 		r.periods = nil
 	}
-	if r.k1, r.b = saturation, lengthNorm; query.Reports {
-		r.k1, r.b = reportSaturation, reportLengthNorm
+	if query.Reports {
+		r.k1 = reportSaturation
+		r.b = reportLengthNorm
 	}
 	r.chooseTerms(&result, segments, query.Reports)
 	r.rank(indexes, nil)
@@ -135,12 +144,15 @@ func Search(query Query, indexes ...*Index) Ranking {
 			r.rank(indexes, lent)
 		}
 	}
-	result.Hits, result.NamesSpeaker, result.periods = r.hits, len(r.names) > 0, r.periods
+	result.Hits = r.hits
+	result.NamesSpeaker = len(r.names) > 0
+	result.periods = r.periods
 	return result
 }
 
 func (r *ranker) rank(indexes []*Index, lent map[place]float32) {
-	r.hits, r.floor = nil, 0
+	r.hits = nil
+	r.floor = 0
 	for _, x := range indexes {
 		for _, s := range x.segments {
 			if s.view.docs == 0 || r.limit <= 0 {
@@ -184,10 +196,12 @@ var shares = func() (table [32][5]float32) {
 // of its own score and its shares of the scores of the turns around it.
 func (r *ranker) score(s *segment) {
 	slots := s.view.slots
-	r.scores, r.threads = zeroed(r.scores, len(slots)+4), zeroed(r.threads, len(slots))
+	r.scores = zeroed(r.scores, len(slots)+4)
+	r.threads = zeroed(r.threads, len(slots))
 	fixed, perToken := r.k1*(1-r.b), r.k1*r.b/r.avgLength
 	for _, term := range r.terms {
-		lastThread, lastDoc := int32(-1), 0
+		lastThread := int32(-1)
+		lastDoc := 0
 		var given [10]float32 // What this term has given the five places around lastDoc, then zeros.
 		for list := s.lookup(term.term); list.left > 0; {
 			frequency := float32(list.next())
@@ -204,7 +218,8 @@ func (r *ranker) score(s *segment) {
 				r.scores[list.doc+2] += score
 				continue
 			}
-			around, before := (*[5]float32)(r.scores[list.doc:]), (*[5]float32)(given[min(list.doc-lastDoc, 5):])
+			around := (*[5]float32)(r.scores[list.doc:])
+			before := (*[5]float32)(given[min(list.doc-lastDoc, 5):])
 			for i, share := range &shares[slot.links&31] {
 				best := share * score
 				if best > before[i] {
@@ -220,7 +235,9 @@ func (r *ranker) score(s *segment) {
 }
 
 func (r *ranker) collect(x *Index, s *segment) {
-	scores, threads, mostBoost := r.scores[2:], r.threads, r.mostBoost()
+	scores := r.scores[2:]
+	threads := r.threads
+	mostBoost := r.mostBoost()
 	for doc, slot := range s.view.slots {
 		score := scores[doc] + shareThread*threads[slot.thread]
 		if r.periods == nil && score*slot.weight*mostBoost <= r.floor || slot.weight == 0 {
@@ -233,8 +250,9 @@ func (r *ranker) collect(x *Index, s *segment) {
 		if score*slot.weight*mostBoost <= r.floor {
 			continue
 		}
-		if score *= slot.weight * r.boost(row, slot, doc); score >= r.floor {
-			r.offer(Hit{s.ref(s.sourceOf(doc), doc), x, float64(score)})
+		score *= slot.weight * r.boost(row, slot, doc)
+		if score >= r.floor {
+			r.offer(Hit{Ref: s.ref(s.sourceOf(doc), doc), Index: x, Score: float64(score)})
 		}
 	}
 }
@@ -243,7 +261,8 @@ func (r *ranker) offer(hit Hit) {
 	if r.only != nil && !r.only(hit.Ref) {
 		return
 	}
-	if r.hits = append(r.hits, hit); len(r.hits) >= 2*r.limit+16 {
+	r.hits = append(r.hits, hit)
+	if len(r.hits) >= 2*r.limit+16 {
 		r.trim()
 	}
 }

@@ -28,7 +28,8 @@ func parse(_ search.File, content []byte) (docs []search.Doc) {
 		if line[0] == '!' {
 			doc.Label = 1
 		}
-		docs, offset = append(docs, doc), offset+len(line)
+		docs = append(docs, doc)
+		offset += len(line)
 	}
 	return docs
 }
@@ -59,7 +60,8 @@ func TestAnUpdatedIndexRanksAsAFreshOne(t *testing.T) {
 		options := search.Options{Root: root, Dir: filepath.Join(root, "index"), Parse: parse}
 		processes := []*search.Index{search.New(options), search.New(options)}
 		for range 12 {
-			name, x := rapid.SampledFrom([]string{"a.txt", "b.txt", "c.txt"}).Draw(rt, "file"), rapid.SampledFrom(processes).Draw(rt, "process")
+			name := rapid.SampledFrom([]string{"a.txt", "b.txt", "c.txt"}).Draw(rt, "file")
+			x := rapid.SampledFrom(processes).Draw(rt, "process")
 			content := strings.Join(rapid.SliceOfN(line, 0, 5).Draw(rt, "lines"), "")
 			if rapid.IntRange(0, 5).Draw(rt, "large") == 0 {
 				content += strings.Repeat(" ", 200<<10) + "-\n" // Enough to be stored.
@@ -105,7 +107,8 @@ func indexOf(t *testing.T, lines ...string) *search.Index {
 
 func TestWhatIsHiddenMovesNoScore(t *testing.T) {
 	alone := ranked(indexOf(t, "apple pie||t", "pear||t"), "apple tart")
-	if beside := ranked(indexOf(t, "apple pie||t", "pear||t", "!apple tart tart||t", "!apple"), "apple tart"); !slices.Equal(alone, beside) || len(alone) != 2 {
+	beside := ranked(indexOf(t, "apple pie||t", "pear||t", "!apple tart tart||t", "!apple"), "apple tart")
+	if !slices.Equal(alone, beside) || len(alone) != 2 {
 		t.Errorf("%q against %q", alone, beside)
 	}
 }
@@ -121,7 +124,8 @@ func TestSignals(t *testing.T) {
 		want, _, _ := strings.Cut(lines[0], "|")
 		place := 0
 		if strings.Contains(query, "pets") {
-			lines, place = append([]string{"Do your pets have names?||t"}, lines...), 1
+			lines = append([]string{"Do your pets have names?||t"}, lines...)
+			place = 1
 		}
 		if got := ranked(indexOf(t, lines...), query); !strings.HasPrefix(got[place], want) {
 			t.Errorf("%q gave %q", query, got)

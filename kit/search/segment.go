@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"sort"
+	"sync"
 
 	"github.com/edsrzf/mmap-go"
 
@@ -31,7 +32,7 @@ const (
 
 var (
 	order         = binary.LittleEndian
-	castagnoli    = crc32.MakeTable(crc32.Castagnoli)
+	castagnoli    = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 	errBadSegment = errors.New("damaged index segment")
 )
 
@@ -100,7 +101,8 @@ func parseSegment(data []byte) (*segment, error) {
 		if size > len(body) {
 			return nil, errBadSegment
 		}
-		parts[i], body = body[:size], body[size:]
+		parts[i] = body[:size]
+		body = body[size:]
 	}
 	s := &segment{rows: parts[1], terms: parts[2], postings: body}
 	return s, json.Unmarshal(parts[0], &s.header)
@@ -119,8 +121,10 @@ func openSegment(path string) (*segment, error) {
 	s, err := parseSegment(mapping)
 	if err == nil {
 		// Read through the file, so that pages which no query needs stay out of our memory.
-		sum, end := crc32.New(castagnoli), len(mapping)-crc32.Size
-		if _, err = io.CopyN(sum, file, int64(end)); err == nil && sum.Sum32() != order.Uint32(mapping[end:]) {
+		sum := crc32.New(castagnoli())
+		end := len(mapping) - crc32.Size
+		_, err = io.CopyN(sum, file, int64(end))
+		if err == nil && sum.Sum32() != order.Uint32(mapping[end:]) {
 			err = errBadSegment
 		}
 	}
@@ -179,14 +183,18 @@ func (s *segment) postingsAt(at int) postingList {
 // next advances to the next document and returns the term's frequency in it.
 // The low bit of the gap says whether a frequency above 1 follows.
 func (p *postingList) next() int {
-	gap, size := uint64(p.data[0]), 1
+	gap := uint64(p.data[0])
+	size := 1
 	if gap >= 0x80 {
 		gap, size = binary.Uvarint(p.data)
 	}
 	frequency := 1
 	if gap&1 != 0 {
-		frequency, size = int(p.data[size]), size+1
+		frequency = int(p.data[size])
+		size++
 	}
-	p.data, p.left, p.doc = p.data[size:], p.left-1, p.doc+int(gap>>1)
+	p.data = p.data[size:]
+	p.left--
+	p.doc += int(gap >> 1)
 	return frequency
 }

@@ -27,9 +27,7 @@ var wordOrHanRun = words.NewPattern(`\p{Han}+|(?:[^\P{L}\p{Han}]|[\pM\pN])+`)
 func (r Ranking) Shared(text string) (shared []SharedWord) {
 	for _, run := range wordOrHanRun().FindAllString(norm.NFKC.String(text), -1) {
 		for _, word := range r.sharedIn(run) {
-			if !slices.ContainsFunc(shared, func(other SharedWord) bool {
-				return words.Fold(other.Text) == words.Fold(word.Text) || utf8.RuneCountInString(word.Text) == 1 && strings.Contains(other.Text, word.Text)
-			}) {
+			if !slices.ContainsFunc(shared, word.repeats) {
 				shared = append(shared, word)
 			}
 		}
@@ -38,21 +36,33 @@ func (r Ranking) Shared(text string) (shared []SharedWord) {
 	return shared
 }
 
+// repeats reports whether the word is the other in another form, or one of its characters.
+func (w SharedWord) repeats(other SharedWord) bool {
+	isCharacter := utf8.RuneCountInString(w.Text) == 1
+	return words.Fold(other.Text) == words.Fold(w.Text) || isCharacter && strings.Contains(other.Text, w.Text)
+}
+
 func (r Ranking) sharedIn(run string) (shared []SharedWord) {
-	tokens, characters := r.cutter.Cut(nil, run), []rune(run)
+	tokens := r.cutter.Cut(nil, run)
+	characters := []rune(run)
 	end := -1 // Of the last shared piece, in characters.
 	for i, token := range tokens {
 		spread, has := r.spread[token.Term]
-		word := SharedWord{run, spread, !token.Common && token.Kind != words.Character && mayLink(spread, r.Docs)}
+		links := !token.Common && token.Kind != words.Character && mayLink(spread, r.Docs)
+		word := SharedWord{Text: run, Spread: spread, Links: links}
 		switch {
 		case !has || token.Kind == words.LoosePair:
 		case token.Kind == words.Word:
 			shared = append(shared, word)
 		case token.Kind == words.Pair && token.At < end:
 			last := &shared[len(shared)-1]
-			last.Text, last.Spread, last.Links, end = last.Text+string(characters[token.At+1]), min(last.Spread, spread), last.Links || word.Links, token.At+2
+			last.Text += string(characters[token.At+1])
+			last.Spread = min(last.Spread, spread)
+			last.Links = last.Links || word.Links
+			end = token.At + 2
 		case token.Kind == words.Pair:
-			word.Text, end = string(characters[token.At:token.At+2]), token.At+2
+			word.Text = string(characters[token.At : token.At+2])
+			end = token.At + 2
 			shared = append(shared, word)
 		case token.At >= end && !r.opensSharedPair(tokens[i:]):
 			word.Text = string(characters[token.At])

@@ -39,7 +39,13 @@ func Slices(root, name string) ([]File, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		files = append(files, File{Name: fmt.Sprintf("%s#%06d", name, len(files)), Size: end - start, Modified: info.ModTime().UnixNano(), Of: name, Start: start})
+		files = append(files, File{
+			Name:     fmt.Sprintf("%s#%06d", name, len(files)),
+			Size:     end - start,
+			Modified: info.ModTime().UnixNano(),
+			Of:       name,
+			Start:    start,
+		})
 		start = end
 	}
 	return files, nil

@@ -116,7 +116,8 @@ func (x *Index) Update(names ...string) {
 
 func (x *Index) release(name string) {
 	if held, ok := x.claims[name]; ok {
-		held.source.live, held.segment.view.key = false, ""
+		held.source.live = false
+		held.segment.view.key = ""
 		delete(x.claims, name)
 	}
 }
@@ -128,7 +129,9 @@ func (x *Index) claim(file File) bool {
 	}
 	x.release(file.Name)
 	for _, s := range x.segments {
-		at, found := slices.BinarySearchFunc(s.Sources, file.Name, func(source source, name string) int { return strings.Compare(source.Name, name) })
+		at, found := slices.BinarySearchFunc(s.Sources, file.Name, func(source source, name string) int {
+			return strings.Compare(source.Name, name)
+		})
 		if found && x.matches(&s.Sources[at], file) {
 			x.serve(s, &s.Sources[at])
 			return true
@@ -138,7 +141,8 @@ func (x *Index) claim(file File) bool {
 }
 
 func (x *Index) serve(s *segment, source *source) {
-	source.live, s.view.key = true, ""
+	source.live = true
+	s.view.key = ""
 	x.claims[source.Name] = claim{s, source}
 }
 
@@ -159,7 +163,8 @@ func (x *Index) matches(source *source, file File) bool {
 	if err != nil || xxhash.Sum64(content) != source.Hash {
 		return false
 	}
-	source.Modified, source.CheckedAt = file.Modified, now.UnixNano()
+	source.Modified = file.Modified
+	source.CheckedAt = now.UnixNano()
 	return true
 }
 
@@ -182,9 +187,16 @@ func (x *Index) adoptStored() {
 		return true
 	})
 	for file := range stored {
-		if s, err := x.open(file.Name); err == nil {
+		s, err := x.open(file.Name)
+		if err == nil {
 			x.segments = append(x.segments, s)
-		} else if !errors.Is(err, fs.ErrNotExist) && os.Remove(filepath.Join(x.options.Dir, file.Name)) == nil {
+			continue
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		err = os.Remove(filepath.Join(x.options.Dir, file.Name))
+		if err == nil {
 			x.Discarded++
 		}
 	}
@@ -227,10 +239,12 @@ func (x *Index) open(name string) (*segment, error) {
 // index reads the changed files into new segments. Once enough has gathered in
 // memory it stores that, together with the stored segments that are small, and trims those that are largely outdated.
 func (x *Index) index(changed []File) {
-	loose, looseCount := totalSize(changed), 0
+	loose := totalSize(changed)
+	looseCount := 0
 	for _, s := range x.segments {
 		if live, _ := s.liveBytes(); s.mapping == nil && live > 0 {
-			loose, looseCount = loose+live, looseCount+1
+			loose += live
+			looseCount++
 		}
 	}
 	store := x.options.Dir != "" && len(changed) > 0 && (loose > looseBytes || looseCount >= looseSegments)
@@ -254,7 +268,8 @@ func (x *Index) dropUnused() {
 		}
 		s.close()
 		if s.stored.Name != "" {
-			_ = os.Remove(filepath.Join(x.options.Dir, s.stored.Name)) // Windows refuses while another process maps it; a later Sync retries.
+			// Windows refuses while another process maps it; a later Sync retries.
+			_ = os.Remove(filepath.Join(x.options.Dir, s.stored.Name))
 		}
 		return true
 	})
@@ -271,7 +286,8 @@ func (x *Index) buildAll(files []File, store bool) {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	batches := make(chan []File, len(files))
 	for len(files) > 0 {
-		count, size := 0, int64(0)
+		count := 0
+		size := int64(0)
 		for ; count < len(files) && size < segmentBytes; count++ {
 			size += files[count].Size
 		}
@@ -297,7 +313,11 @@ func (x *Index) buildAll(files []File, store bool) {
 
 func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment, map[string]error) {
 	// Text has about one term in four bytes. Growing by steps would double the peak.
-	b := builder{header: header{Format: x.options.Format}, cutter: cutter, occurrences: make([]uint64, 0, min(totalSize(files), 2*segmentBytes)/4)}
+	b := builder{
+		header:      header{Format: x.options.Format},
+		cutter:      cutter,
+		occurrences: make([]uint64, 0, min(totalSize(files), 2*segmentBytes)/4),
+	}
 	unreadable := map[string]error{}
 	for _, file := range files {
 		if file.Size > MaxFileBytes {
@@ -321,7 +341,7 @@ func (x *Index) build(files []File, cutter *words.Cutter, store bool) (*segment,
 // stored writes a segment, and gives it as it is served from its file. Where the folder cannot be written, it serves from memory.
 func (x *Index) stored(s *segment, data []byte) *segment {
 	name := fmt.Sprintf("%016x%s", xxhash.Sum64(data), segmentSuffix)
-	if durable.WriteCache(filepath.Join(x.options.Dir, name), data) != nil {
+	if err := durable.WriteCache(filepath.Join(x.options.Dir, name), data); err != nil {
 		return s
 	}
 	if opened, err := x.open(name); err == nil {

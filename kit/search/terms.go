@@ -28,7 +28,8 @@ func (r *ranker) chooseTerms(result *Ranking, segments []*segment, countRepeats 
 		}
 		spread, isName := 0, false
 		for _, s := range segments {
-			spread, isName = spread+s.spread(token.Term), isName || s.view.speakers[token.Term]
+			spread += s.spread(token.Term)
+			isName = isName || s.view.speakers[token.Term]
 		}
 		result.spread[token.Term] = spread
 		weight := tokenWeight(token) * rarity(spread, result.Docs)
@@ -36,10 +37,16 @@ func (r *ranker) chooseTerms(result *Ranking, segments []*segment, countRepeats 
 			weight *= float32(math.Sqrt(repeats[token.Term]))
 		}
 		if isName {
-			r.names, weight = append(r.names, token.Term), weight*nameWeight
+			r.names = append(r.names, token.Term)
+			weight *= nameWeight
 		}
 		if spread > 0 {
-			r.terms = append(r.terms, weightedTerm{token.Term, weight, spread > max(usualSpread, result.Docs/50), token.Kind == words.Character})
+			r.terms = append(r.terms, weightedTerm{
+				term:       token.Term,
+				weight:     weight,
+				everywhere: spread > max(usualSpread, result.Docs/50),
+				character:  token.Kind == words.Character,
+			})
 			hasPair = hasPair || token.Kind == words.Pair
 		}
 	}

@@ -35,7 +35,8 @@ const linkAsks = 1 << 2
 func (s *segment) makeSlots() []slot {
 	slots := make([]slot, s.size())
 	for doc := range slots {
-		slots[doc].thread, slots[doc].length = int32(doc), uint16(s.row(doc).length())
+		slots[doc].thread = int32(doc)
+		slots[doc].length = uint16(s.row(doc).length())
 		if s.row(doc)[rowTraits]&traitContinues != 0 {
 			slots[doc].thread = slots[doc-1].thread
 		}
@@ -62,14 +63,17 @@ func (s *segment) seenBy(view View) *viewCache {
 	}
 	for _, source := range s.Sources {
 		for doc := source.First; doc < source.First+source.Count; doc++ {
-			slot, row := &cache.slots[doc], s.row(doc)
-			if slot.weight = 0; source.live {
+			slot := &cache.slots[doc]
+			row := s.row(doc)
+			slot.weight = 0
+			if source.live {
 				slot.weight = view.Weight(row.facets())
 			}
 			if slot.weight == 0 {
 				continue
 			}
-			cache.docs, cache.length = cache.docs+1, cache.length+int(slot.length)
+			cache.docs++
+			cache.length += int(slot.length)
 			if speaker := words.Term(row.uint32(rowSpeaker)); speaker != 0 {
 				cache.speakers[speaker] = true
 			}
@@ -86,7 +90,8 @@ func (s *segment) spread(term words.Term) (docs int) {
 		return list.left
 	}
 	for list.left > 0 {
-		if list.next(); s.view.slots[list.doc].weight > 0 {
+		list.next()
+		if s.view.slots[list.doc].weight > 0 {
 			docs++
 		}
 	}

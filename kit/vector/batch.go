@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -18,49 +19,51 @@ type task struct {
 }
 
 // embed gives a batch its rows, and counts them. It leaves out a document that changes meanwhile, which may have been forgotten.
-func (j catchUp) embed(batch []search.Ref) (stored int, err error) {
+func (f filler) embed(ctx context.Context, batch []search.Ref) (stored int, err error) {
 	var tasks []task
 	var dimensions int
-	err = j.Read(j.ctx, func() (err error) {
-		tasks, err = j.prepare(batch)
-		dimensions = j.Cache.dimensions
+	err = f.Read(ctx, func() (err error) {
+		tasks, err = f.prepare(batch)
+		dimensions = f.Cache.dimensions
 		return err
 	})
 	if err != nil || len(tasks) == 0 {
 		return 0, err
 	}
-	if err := j.complete(tasks, dimensions); err != nil {
+	if err := f.complete(ctx, tasks, dimensions); err != nil {
 		return 0, err
 	}
-	err = j.Write(j.ctx, func() error {
+	err = f.Write(ctx, func() error {
 		var rows []row
 		for _, t := range tasks {
-			if text, err := j.Text(t.ref); err == nil && text == t.text {
+			if text, err := f.Text(t.ref); err == nil && text == t.text {
 				rows = append(rows, t.row)
 			}
 		}
 		stored = len(rows)
-		return j.Cache.put(rows)
+		return f.Cache.put(rows)
 	})
 	return stored, err
 }
 
 // prepare reads the texts, and the vectors of those that the cache has for another document.
-func (j catchUp) prepare(batch []search.Ref) (tasks []task, _ error) {
-	c := j.Cache
+func (f filler) prepare(batch []search.Ref) (tasks []task, _ error) {
+	c := f.Cache
 	file := c.open(os.O_RDONLY)
 	if file == nil {
 		return nil, nil // It was deleted just now, and the next catch-up starts again.
 	}
 	defer func() { _ = file.Close() }()
 	for _, ref := range batch {
-		text, err := j.Text(ref)
+		text, err := f.Text(ref)
 		if errors.Is(err, search.ErrStale) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
-		t, wanted, r := task{ref: ref, text: text}, contentOf(text), make(row, c.rowSize())
+		t := task{ref: ref, text: text}
+		wanted := contentOf(text)
+		r := make(row, c.rowSize())
 		if at := slices.Index(c.contents, wanted); at >= 0 && c.read(file, int32(at), r) && r.content() == wanted {
 			t.row = r.of(ref.Fingerprint())
 		} else if text == "" {
@@ -72,7 +75,7 @@ func (j catchUp) prepare(batch []search.Ref) (tasks []task, _ error) {
 }
 
 // complete asks the host for the rows that tasks lack.
-func (j catchUp) complete(tasks []task, dimensions int) error {
+func (f filler) complete(ctx context.Context, tasks []task, dimensions int) error {
 	var texts []string
 	for _, t := range tasks {
 		if t.row == nil && !slices.Contains(texts, t.text) {
@@ -82,7 +85,7 @@ func (j catchUp) complete(tasks []task, dimensions int) error {
 	if len(texts) == 0 {
 		return nil
 	}
-	vectors, err := j.ask(texts)
+	vectors, err := f.ask(ctx, texts)
 	if err != nil {
 		return err
 	}
@@ -99,12 +102,12 @@ func (j catchUp) complete(tasks []task, dimensions int) error {
 	return nil
 }
 
-func (j catchUp) ask(texts []string) ([]Vector, error) {
+func (f filler) ask(ctx context.Context, texts []string) ([]Vector, error) {
 	var in sdk.Texts
 	for _, text := range texts {
 		in.Texts = append(in.Texts, lang.Clip(text, maxCharacters))
 	}
-	answer, err := sdk.Embed.Call(j.ctx, j.host, j.caller, in)
+	answer, err := sdk.Embed.Call(ctx, f.host, f.caller, in)
 	vectors := make([]Vector, len(answer.Vectors))
 	for i, raw := range answer.Vectors {
 		vectors[i] = unit(raw)
@@ -112,5 +115,6 @@ func (j catchUp) ask(texts []string) ([]Vector, error) {
 	return vectors, err
 }
 
-var errUnusable = sdk.Fail(sdk.Unavailable, lang.T("the embeddings endpoint's vectors are all zeros, or keep changing in length", "向量接口返回的向量全为零，或长度不断变化"),
+var errUnusable = sdk.Fail(sdk.Unavailable,
+	lang.T("the embeddings endpoint's vectors are all zeros, or keep changing in length", "向量接口返回的向量全为零，或长度不断变化"),
 	lang.T("Check that its model is one for embeddings.", "请确认它使用的是向量模型。"))

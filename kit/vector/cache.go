@@ -1,5 +1,10 @@
-// Package vector ranks an index's documents by what they mean, beside their words. It keeps their vectors
-// in a cache that can be deleted, fills it through the host, and fuses the nearest with a keyword ranking.
+// Package vector ranks the documents of a search.Index by their embeddings, beside their words.
+//
+// [Corpus.CatchUp] fills a [Cache] through the host and repairs it, and [Cache.Fuse] joins the nearest documents with a keyword
+// ranking. The cache can be deleted. With no endpoint, or one that fails, the keyword ranking stays as it is.
+//
+// It does nothing on its own: call CatchUp from sdk.OnEmbed, and [Cache.Erase] when a text must go at once.
+// What Corpus.Text gives is sent to the endpoint, so leave out there what must not be.
 package vector
 
 import (
@@ -46,13 +51,13 @@ func contentOf(text string) content {
 type Cache struct {
 	dir  string
 	path string // "" when there is no endpoint.
-	held
+	loaded
 	// trusted means that this process has seen the endpoint give the vectors that the file holds.
 	trusted bool
 }
 
-// held is what is kept in memory of the file: all but the vectors, which are read as they are needed.
-type held struct {
+// loaded is what is kept in memory of the file: all but the vectors, which are read as they are needed.
+type loaded struct {
 	stamp      stamp
 	dimensions int
 	rowOf      map[uint64]int32 // By the document's fingerprint.
@@ -85,7 +90,7 @@ func (c *Cache) offset(at int32) int64 { return int64(headerSize) + int64(at)*in
 func (c *Cache) open(flag int) *os.File {
 	file, err := os.OpenFile(c.path, flag, 0)
 	if err != nil {
-		c.held = held{}
+		c.loaded = loaded{}
 		return nil
 	}
 	var header [headerSize]byte
@@ -94,11 +99,11 @@ func (c *Cache) open(flag int) *os.File {
 	dimensions := int(order.Uint32(header[len(magic):]))
 	if readErr != nil || statErr != nil || string(header[:len(magic)]) != magic || dimensions == 0 || dimensions > maxDimensions {
 		_ = file.Close()
-		c.held = held{}
+		c.loaded = loaded{}
 		return nil
 	}
 	if now := (stamp{order.Uint64(header[generationAt:]), info.Size()}); now != c.stamp || c.signs.outgrown() {
-		c.held = held{stamp: now, dimensions: dimensions}
+		c.loaded = loaded{stamp: now, dimensions: dimensions}
 		c.load(file)
 	}
 	return file
@@ -112,7 +117,9 @@ func (c *Cache) refresh() {
 
 func (c *Cache) load(file *os.File) {
 	count := (int(c.stamp.size) - headerSize) / c.rowSize()
-	c.rowOf, c.contents, c.hasVector = make(map[uint64]int32, count), make([]content, 0, count), make([]bool, 0, count)
+	c.rowOf = make(map[uint64]int32, count)
+	c.contents = make([]content, 0, count)
+	c.hasVector = make([]bool, 0, count)
 	r := make(row, c.rowSize())
 	c.signs = newSigns(c.dimensions, count, func(at int) (row, bool) { return r, c.read(file, int32(at), r) })
 	reader := bufio.NewReaderSize(file, 1<<18)
@@ -134,13 +141,16 @@ func (c *Cache) load(file *os.File) {
 }
 
 func (c *Cache) grow() int32 {
-	c.contents, c.hasVector = append(c.contents, content{}), append(c.hasVector, false)
+	c.contents = append(c.contents, content{})
+	c.hasVector = append(c.hasVector, false)
 	c.signs.grow()
 	return int32(len(c.contents) - 1)
 }
 
 func (c *Cache) hold(at int32, r row) {
-	c.rowOf[r.fingerprint()], c.contents[at], c.hasVector[at] = at, r.content(), r.scale() != 0
+	c.rowOf[r.fingerprint()] = at
+	c.contents[at] = r.content()
+	c.hasVector[at] = r.scale() != 0
 	c.signs.set(at, r)
 }
 
@@ -181,7 +191,8 @@ func (c *Cache) put(rows []row) error {
 			}
 			var at int32
 			if last := len(c.free) - 1; last >= 0 {
-				at, c.free = c.free[last], c.free[:last]
+				at = c.free[last]
+				c.free = c.free[:last]
 			} else {
 				at = c.grow()
 			}
@@ -194,12 +205,12 @@ func (c *Cache) put(rows []row) error {
 	})
 }
 
-// drop writes zeros over the rows that doomed picks, and over damaged ones.
-func (c *Cache) drop(doomed func(fingerprint uint64, text content) bool) error {
+// drop writes zeros over the rows that isUnwanted picks, and over damaged ones.
+func (c *Cache) drop(isUnwanted func(fingerprint uint64, text content) bool) error {
 	return c.change(func(file *os.File) error {
 		rows := c.damaged
 		for fingerprint, at := range c.rowOf {
-			if doomed(fingerprint, c.contents[at]) {
+			if isUnwanted(fingerprint, c.contents[at]) {
 				rows = append(rows, at)
 				delete(c.rowOf, fingerprint)
 			}
@@ -209,9 +220,11 @@ func (c *Cache) drop(doomed func(fingerprint uint64, text content) bool) error {
 			if _, err := file.WriteAt(zeros, c.offset(at)); err != nil {
 				return err
 			}
-			c.contents[at], c.hasVector[at] = content{}, false
+			c.contents[at] = content{}
+			c.hasVector[at] = false
 		}
-		c.free, c.damaged = append(c.free, rows...), nil
+		c.free = append(c.free, rows...)
+		c.damaged = nil
 		return file.Sync()
 	})
 }

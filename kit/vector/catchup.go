@@ -39,12 +39,14 @@ type Corpus struct {
 // CatchUp answers sdk.OnEmbed. It embeds what has no vector, and erases the vectors of what is gone.
 // It is outside the store whenever it calls the host, for sdk.Embed and sdk.Progress.
 func (c Corpus) CatchUp(ctx context.Context, host sdk.Host, caller sdk.Caller, in sdk.CatchUp, kind lang.Text) (sdk.Coverage, error) {
-	job := catchUp{Corpus: c, ctx: ctx, host: host, caller: caller, kind: kind, watched: !in.Background}
-	work, err := job.survey(!in.Background)
-	if err == nil && !in.CountOnly && (len(work.pending) > 0 || work.outdated || work.total > 0 && (!in.Background || !work.trusted)) {
-		if err = job.lead(); ctx.Err() == nil {
+	f := filler{Corpus: c, host: host, caller: caller, kind: kind, watched: !in.Background}
+	work, err := f.survey(ctx, !in.Background)
+	checksModel := work.total > 0 && (!in.Background || !work.trusted)
+	if err == nil && !in.CountOnly && (len(work.pending) > 0 || work.outdated || checksModel) {
+		err = f.fillUnderLease(ctx)
+		if ctx.Err() == nil {
 			var surveyErr error
-			work, surveyErr = job.survey(false)
+			work, surveyErr = f.survey(ctx, false)
 			err = cmp.Or(err, surveyErr)
 		}
 	}
@@ -55,9 +57,9 @@ func (c Corpus) CatchUp(ctx context.Context, host sdk.Host, caller sdk.Caller, i
 	return coverage, ctx.Err()
 }
 
-type catchUp struct {
+// filler brings a cache up to date with its corpus, for one caller.
+type filler struct {
 	Corpus
-	ctx     context.Context
 	host    sdk.Host
 	caller  sdk.Caller
 	kind    lang.Text
@@ -72,25 +74,30 @@ type survey struct {
 }
 
 // survey counts what there is to do. Reading the file again finds damage that no search has come upon.
-func (j catchUp) survey(reread bool) (found survey, err error) {
-	err = j.Read(j.ctx, func() error {
-		c := j.Cache
+func (f filler) survey(ctx context.Context, reread bool) (found survey, err error) {
+	err = f.Read(ctx, func() error {
+		c := f.Cache
 		if reread {
 			c.stamp = stamp{}
 		}
 		c.refresh()
 		found = survey{trusted: c.trusted, outdated: len(c.damaged) > 0}
 		used := make([]bool, len(c.contents))
-		for ref := range j.Index.All() {
-			if !j.Wants(ref.Facets) {
+		for ref := range f.Index.All() {
+			if !f.Wants(ref.Facets) {
 				continue
 			}
 			found.total++
-			if at, has := c.rowOf[ref.Fingerprint()]; has {
-				if used[at] = true; c.hasVector[at] {
+			at, has := c.rowOf[ref.Fingerprint()]
+			if has {
+				used[at] = true
+				if c.hasVector[at] {
 					found.embedded++
 				}
-			} else if found.waiting++; len(found.pending) < roundDocs {
+				continue
+			}
+			found.waiting++
+			if len(found.pending) < roundDocs {
 				found.pending = append(found.pending, ref)
 			}
 		}
@@ -102,13 +109,13 @@ func (j catchUp) survey(reread bool) (found survey, err error) {
 	return found, err
 }
 
-// lead does the work unless another process is at it, for which only a person's command waits.
-func (j catchUp) lead() error {
+// fillUnderLease does the work unless another process is at it, for which only a person's command waits.
+func (f filler) fillUnderLease(ctx context.Context) error {
 	patience := job.Poll
-	if j.watched {
+	if f.watched {
 		patience = 24 * time.Hour
 	}
-	release, err := job.Lease(j.Cache.dir).Take(j.ctx, patience)
+	release, err := job.Lease(f.Cache.dir).Take(ctx, patience)
 	if errors.Is(err, job.ErrHeld) {
 		return nil
 	} else if err != nil {
@@ -116,29 +123,30 @@ func (j catchUp) lead() error {
 	}
 	defer release()
 	// Pruning comes last, since a document that was only relabelled takes over its old vector.
-	return cmp.Or(j.fill(), j.Write(j.ctx, j.prune))
+	return cmp.Or(f.fill(ctx), f.Write(ctx, f.prune))
 }
 
-func (j catchUp) fill() error {
+func (f filler) fill(ctx context.Context) error {
 	told := time.Now()
-	if err := j.checkModel(); err != nil {
+	if err := f.checkModel(ctx); err != nil {
 		return err
 	}
 	for {
-		work, err := j.survey(false)
+		work, err := f.survey(ctx, false)
 		if err != nil {
 			return err
 		}
 		stored := 0
 		for batch := range slices.Chunk(work.pending, batchTexts) {
-			count, err := j.embed(batch)
-			if stored += count; err != nil {
+			count, err := f.embed(ctx, batch)
+			stored += count
+			if err != nil {
 				return err
 			}
-			if j.watched && time.Since(told) > progressEvery {
+			if f.watched && time.Since(told) > progressEvery {
 				told = time.Now()
-				left := lang.T("Embedding %s: %d to go", "正在为%s生成向量：还剩 %d 条", j.kind.In(j.caller.Lang), work.waiting-stored)
-				_, _ = sdk.Progress.Call(j.ctx, j.host, j.caller, sdk.Notice{Text: left.In(j.caller.Lang)}) // Only a courtesy.
+				left := lang.T("Embedding %s: %d to go", "正在为%s生成向量：还剩 %d 条", f.kind.In(f.caller.Lang), work.waiting-stored)
+				_, _ = sdk.Progress.Call(ctx, f.host, f.caller, sdk.Notice{Text: left.In(f.caller.Lang)}) // Only a courtesy.
 			}
 		}
 		if stored == 0 {
@@ -147,12 +155,13 @@ func (j catchUp) fill() error {
 	}
 }
 
-func (j catchUp) prune() error {
+func (f filler) prune() error {
 	live := map[uint64]bool{}
-	for ref := range j.Index.All() {
-		if j.Wants(ref.Facets) {
+	for ref := range f.Index.All() {
+		if f.Wants(ref.Facets) {
 			live[ref.Fingerprint()] = true
 		}
 	}
-	return cmp.Or(j.Cache.removeOtherModels(), j.Cache.drop(func(fingerprint uint64, _ content) bool { return !live[fingerprint] && !isYardstick(fingerprint) }))
+	isUnused := func(fingerprint uint64, _ content) bool { return !live[fingerprint] && !isYardstick(fingerprint) }
+	return cmp.Or(f.Cache.removeOtherModels(), f.Cache.drop(isUnused))
 }

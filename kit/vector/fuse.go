@@ -103,11 +103,13 @@ func (f *fusion) admits(doc search.Seen) bool { return f.query.Only == nil || f.
 func (f *fusion) nearest(x *search.Index) []candidate {
 	var near []candidate
 	var sample []uint64
-	signs, farthest := f.signs.of(f.vector), int32(f.dimensions+1)
+	signs := f.signs.of(f.vector)
+	farthest := int32(f.dimensions + 1)
 	trim := func() {
 		slices.SortFunc(near, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.at, b.at)) })
 		if len(near) >= shortlist {
-			near, farthest = near[:shortlist], near[shortlist-1].distance
+			near = near[:shortlist]
+			farthest = near[shortlist-1].distance
 		}
 	}
 	visible, stride := 0, 1
@@ -116,13 +118,17 @@ func (f *fusion) nearest(x *search.Index) []candidate {
 		if !has || !f.hasVector[at] {
 			continue
 		}
-		if visible++; visible&(stride-1) == 0 {
-			if sample = append(sample, doc.Fingerprint()); len(sample) == 2*baselineSample {
-				sample, stride = everyOther(sample), 2*stride
+		visible++
+		if visible&(stride-1) == 0 {
+			sample = append(sample, doc.Fingerprint())
+			if len(sample) == 2*baselineSample {
+				sample = everyOther(sample)
+				stride = 2 * stride
 			}
 		}
 		if distance := int32(f.signs.distance(at, signs)); distance < farthest && f.admits(doc) {
-			if near = append(near, candidate{Seen: doc, at: at, distance: distance}); len(near) == 2*shortlist {
+			near = append(near, candidate{Seen: doc, at: at, distance: distance})
+			if len(near) == 2*shortlist {
 				trim()
 			}
 		}
@@ -181,7 +187,8 @@ func (f *fusion) merge(hits []search.Hit, near Closeness, x *search.Index) []sea
 	fused := slices.Clone(hits)
 	byKeyword := map[search.Ref]bool{}
 	for i, hit := range hits {
-		fused[i].Score, byKeyword[hit.Ref] = hit.Score/hits[0].Score, true
+		fused[i].Score = hit.Score / hits[0].Score
+		byKeyword[hit.Ref] = true
 	}
 	for ref := range near {
 		if !byKeyword[ref] {
@@ -199,7 +206,8 @@ func (f *fusion) merge(hits []search.Hit, near Closeness, x *search.Index) []sea
 		}
 		f.own[hit.Ref] = f.usual.closeness(similarity)
 		added := perDeviation * f.usual.deviations(max(f.own[hit.Ref], near[hit.Ref])) * float64(f.query.View.Weight(hit.Facets))
-		hit.Score, best = hit.Score+added, max(best, added)
+		hit.Score += added
+		best = max(best, added)
 	}
 	// What has no vector, being new or private, must not sink for that: its meaning is taken to be as good as its words.
 	for _, hit := range unembedded {

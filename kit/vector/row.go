@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Vector is a text's place in the model's space, at length 1. It is nil when there is none.
@@ -17,7 +18,8 @@ func unit(raw []float32) Vector {
 	if squares == 0 {
 		return nil
 	}
-	vector, length := make(Vector, len(raw)), math.Sqrt(squares)
+	vector := make(Vector, len(raw))
+	length := math.Sqrt(squares)
 	for i, value := range raw {
 		vector[i] = float32(float64(value) / length)
 	}
@@ -35,7 +37,7 @@ const (
 	rowVector      = 32
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 
 func newRow(fingerprint uint64, text content, vector Vector, dimensions int) row {
 	r := make(row, rowVector+dimensions)
@@ -57,7 +59,7 @@ func (r row) of(fingerprint uint64) row {
 	return r
 }
 
-func (r row) checksum() uint32    { return crc32.Checksum(r[rowFingerprint:], castagnoli) }
+func (r row) checksum() uint32    { return crc32.Checksum(r[rowFingerprint:], castagnoli()) }
 func (r row) fingerprint() uint64 { return order.Uint64(r[rowFingerprint:]) }
 func (r row) content() content    { return content(r[rowContent:]) }
 func (r row) scale() float32      { return math.Float32frombits(order.Uint32(r[rowScale:])) }

@@ -39,7 +39,8 @@ func (s *signs) outgrown() bool { return len(s.bits) > (4*s.sampled+shortlist)*s
 func (s *signs) grow() { s.bits = append(s.bits, make([]uint64, s.words)...) }
 
 func (s *signs) set(at int32, r row) {
-	scale, values := r.scale(), r[rowVector:]
+	scale := r.scale()
+	values := r[rowVector:]
 	for w := range s.words {
 		var word uint64
 		chunk := values[w*64 : min(w*64+64, len(values))]

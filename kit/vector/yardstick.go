@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"context"
 	"math"
 	"os"
 )
@@ -64,15 +65,15 @@ func (b baseline) deviations(closeness float64) float64 {
 }
 
 // checkModel starts the cache anew if it has none of this model's vectors. A server can be given another model under the same name.
-func (j catchUp) checkModel() error {
-	first, err := j.ask(yardsticks[:1])
+func (f filler) checkModel(ctx context.Context) error {
+	first, err := f.ask(ctx, yardsticks[:1])
 	if err != nil {
 		return err
 	} else if first[0] == nil {
 		return errUnusable
 	}
-	c, complete := j.Cache, true
-	err = j.Write(j.ctx, func() error {
+	c, complete := f.Cache, true
+	err = f.Write(ctx, func() error {
 		if !c.agrees(first[0]) {
 			if err := c.reset(len(first[0])); err != nil {
 				return err
@@ -89,7 +90,7 @@ func (j catchUp) checkModel() error {
 	if err != nil || complete {
 		return err
 	}
-	vectors, err := j.ask(yardsticks)
+	vectors, err := f.ask(ctx, yardsticks)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (j catchUp) checkModel() error {
 	for i, vector := range vectors {
 		rows[i] = newRow(uint64(i+1), contentOf(yardsticks[i]), vector, len(first[0]))
 	}
-	return j.Write(j.ctx, func() error { return c.put(rows) })
+	return f.Write(ctx, func() error { return c.put(rows) })
 }
 
 // agrees reports whether the file has this vector for the first yardstick.

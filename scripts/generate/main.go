@@ -79,23 +79,34 @@ func generate() (map[string][]byte, error) {
 		documents[filepath.Join("skills", plugin.ID(), "config.schema.json")] = settings.SectionSchema(descriptor)
 	}
 	h := pack.New(context.Background(), pack.Options{Builtins: builtins, Log: io.Discard}).Host
-	tools := tools.Definitions(h.Groups(sdk.Tool))
+	definitions := tools.Definitions(h.Groups(sdk.Tool))
 	root := pluginManifest{
-		ID: "ganglion", Name: "Ganglion", Description: "Memory and checked work for an OpenClaw agent, in Chinese and English",
-		CLICommands: []cliCommand{{Name: "ganglion", Description: "Run Ganglion's own command, such as `setup` or `doctor`"}},
-		Version:     sdk.Version, Skills: []string{"./skills"}, ConfigSchema: settings.ConfigSchema(descriptors),
+		ID:           "ganglion",
+		Name:         "Ganglion",
+		Description:  "Memory and checked work for an OpenClaw agent, in Chinese and English",
+		CLICommands:  []cliCommand{{Name: "ganglion", Description: "Run Ganglion's own command, such as `setup` or `doctor`"}},
+		Version:      sdk.Version,
+		Skills:       []string{"./skills"},
+		ConfigSchema: settings.ConfigSchema(descriptors),
 	}
-	root.Activation.OnStartup, root.Contracts.Middleware = true, []string{"openclaw", "codex"}
-	for _, tool := range tools {
+	root.Activation.OnStartup = true
+	root.Contracts.Middleware = []string{"openclaw", "codex"}
+	for _, tool := range definitions {
 		root.Contracts.Tools = append(root.Contracts.Tools, tool.Name)
 	}
-	documents["openclaw.plugin.json"], documents["entry/tools.json"], documents["entry/slash.json"] = root, tools, h.SlashCommands()
+	documents["openclaw.plugin.json"] = root
+	documents["entry/tools.json"] = definitions
+	documents["entry/slash.json"] = h.SlashCommands()
 
 	notices, err := thirdPartyNotices()
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{"docs/commands.md": commandsPage(h), "docs/config.md": configPage(root.ConfigSchema), "THIRD_PARTY_NOTICES": notices}
+	files := map[string][]byte{
+		"docs/commands.md":    commandsPage(h),
+		"docs/config.md":      configPage(root.ConfigSchema),
+		"THIRD_PARTY_NOTICES": notices,
+	}
 	for path, document := range documents {
 		encoded, err := json.MarshalIndent(document, "", "  ")
 		if err != nil {

@@ -15,10 +15,12 @@ var noticeFile = regexp.MustCompile(`(?i)^(licen[sc]e|copying|notice)(\.(md|txt)
 
 // thirdPartyNotices gathers the licence files of the modules that are linked into the binary on any system.
 func thirdPartyNotices() ([]byte, error) {
+	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
 	var modules []string
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		list := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/ganglion")
-		list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0"), os.Stderr
+		list := exec.Command("go", "list", "-deps", "-f", format, "./cmd/ganglion")
+		list.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+		list.Stderr = os.Stderr
 		output, err := list.Output()
 		if err != nil {
 			return nil, err

@@ -61,7 +61,8 @@ func configPage(schema *manifest.Schema) []byte {
 	page := bytes.NewBufferString(generatedMark + configIntro)
 	for name, section := range manifest.Fields(schema) {
 		if section.Properties == nil {
-			name, section = name+".<id>", section.AdditionalProperties
+			name += ".<id>"
+			section = section.AdditionalProperties
 		}
 		fmt.Fprintf(page, "\n## `%s`\n\n| Key | Values | Default | Meaning |\n|---|---|---|---|\n", name)
 		configRows(page, "", section)

@@ -23,8 +23,11 @@ const (
 type folder map[string][]byte
 
 var (
-	pluginSources = []string{"index.js", "entry/*.js", "entry/*.json", "skills/*/*", "package.json", "openclaw.plugin.json", "README.md", "README.zh-CN.md", "CHANGELOG.md", "LICENSE", "THIRD_PARTY_NOTICES"}
-	skillSources  = []string{"SKILL.md", "ganglion.mjs"}
+	pluginSources = []string{
+		"index.js", "entry/*.js", "entry/*.json", "skills/*/*", "package.json", "openclaw.plugin.json", "README.md",
+		"README.zh-CN.md", "CHANGELOG.md", "LICENSE", "THIRD_PARTY_NOTICES",
+	}
+	skillSources = []string{"SKILL.md", "ganglion.mjs"}
 )
 
 func (f folder) paths() []string { return slices.Sorted(maps.Keys(f)) }
@@ -47,7 +50,8 @@ func (f folder) add(prefix string, other folder) {
 func (f folder) checkLimits() error {
 	total := 0
 	for _, path := range f.paths() {
-		if total += len(f[path]); len(f[path]) > maxFileBytes {
+		total += len(f[path])
+		if len(f[path]) > maxFileBytes {
 			return fmt.Errorf("%s has %d bytes, and ClawHub takes %d MB a file", path, len(f[path]), maxFileBytes>>20)
 		}
 	}
@@ -83,7 +87,8 @@ func assemble(source fs.FS, binaries []binary) (plugin, skill folder, err error)
 		release.Files[path] = setup.Checksum(content)
 	}
 	for _, built := range binaries {
-		plugin["bin/"+built.platform+".br"], release.Binaries[built.platform] = built.packed, built.sha256
+		plugin["bin/"+built.platform+".br"] = built.packed
+		release.Binaries[built.platform] = built.sha256
 	}
 	if plugin[setup.ReleaseFile], err = json.MarshalIndent(release, "", "  "); err != nil {
 		return nil, nil, err

@@ -35,11 +35,13 @@ func buildAll(source string, targets []platform) ([]binary, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	binaries, failures := make([]binary, len(targets)), make([]error, len(targets))
+	binaries := make([]binary, len(targets))
+	failures := make([]error, len(targets))
 	var packers sync.WaitGroup
 	for i, target := range targets {
 		var program []byte
-		if program, failures[i] = build(source, filepath.Join(scratch, target.String()), target); failures[i] != nil {
+		program, failures[i] = build(source, filepath.Join(scratch, target.String()), target)
+		if failures[i] != nil {
 			break
 		}
 		packers.Go(func() { binaries[i], failures[i] = compress(target.String(), program) })
@@ -53,7 +55,8 @@ func build(source, file string, target platform) ([]byte, error) {
 	command := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", file, "./cmd/ganglion")
 	// The processor levels are pinned, so that a builder's own settings cannot narrow where it runs.
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0", "GOOS="+target.system, "GOARCH="+target.processor)
-	command.Dir, command.Stderr = source, os.Stderr
+	command.Dir = source
+	command.Stderr = os.Stderr
 	if err := command.Run(); err != nil {
 		return nil, fmt.Errorf("build for %s: %w", target, err)
 	}

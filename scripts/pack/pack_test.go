@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk/sdktest"
 )
 
@@ -28,17 +27,17 @@ func TestLimitsFailThePackage(t *testing.T) {
 func TestPackingAgainGivesTheSameBytesAndLeavesNothingOld(t *testing.T) {
 	sums := func(out string, binaries []binary) string {
 		plugin, skill, err := assemble(os.DirFS("../.."), binaries)
-		hosttest.Equal(t, err, nil)
-		hosttest.Equal(t, write(out, plugin, skill), nil)
+		sdktest.NoError(t, err)
+		sdktest.NoError(t, write(out, plugin, skill))
 		listed, _ := os.ReadFile(filepath.Join(out, "SHA256SUMS"))
 		return string(listed)
 	}
 	used := t.TempDir()
 	sums(used, sized(2, 100))
 	again := sums(used, sized(1, 100))
-	hosttest.Equal(t, again, sums(t.TempDir(), sized(1, 100)))
+	sdktest.Equal(t, again, sums(t.TempDir(), sized(1, 100)))
 	sdktest.Holds(t, again, "skill/ganglion/plugin/bin/system-0.br")
 	sdktest.Lacks(t, again, ".test.js")
 	left, _ := os.ReadDir(filepath.Join(used, skillFolder, "plugin/bin"))
-	hosttest.Equal(t, len(left), 1)
+	sdktest.Equal(t, len(left), 1)
 }

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ganglion/internal/hosttest"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
 )
@@ -52,10 +54,11 @@ func Run(r *sdktest.Rig, caller sdk.Caller, from string) Report {
 	preview := Preview(r, caller, from)
 	before := contents(r, preview)
 	report := sdktest.Must(r, op, caller, input{From: from, Yes: true})
-	hosttest.Equal(r.T, report, preview)
-	hosttest.Equal(r.T, report.Errors, nil)
-	hosttest.Equal(r.T, sdktest.Must(r, op, caller, input{From: from, Yes: true}).Imported, 0)
-	hosttest.Equal(r.T, contents(r, preview), before)
+	asReported := cmp.Options{cmpopts.EquateEmpty(), cmpopts.IgnoreUnexported(sdk.Error{})}
+	sdktest.Equal(r.T, report, preview, asReported)
+	sdktest.Equal(r.T, report.Errors, nil, asReported)
+	sdktest.Equal(r.T, sdktest.Must(r, op, caller, input{From: from, Yes: true}).Imported, 0)
+	sdktest.Equal(r.T, contents(r, preview), before)
 	return report
 }
 

@@ -1,4 +1,6 @@
 // Package command reads shell lines, to judge which failures are real and which successes mend them.
+//
+// It goes by lists of well-known programs, and takes any other for one that changes things. It is no check of safety.
 package command
 
 import (
@@ -69,22 +71,33 @@ func (l *Line) add(args []string) {
 
 func (c call) subcommand() string { return append(c.operands, "")[0] }
 
+// The programs, subcommands and flags that change nothing.
+const (
+	lookingPrograms = `ls dir cat head tail less more grep egrep rg find fd pwd cd echo printf which whereis type command whoami id
+		date env printenv wc stat file du df ps pgrep lsof ss netstat tree diff cmp test [ true false : sort uniq cut awk jq man
+		uname hostname sleep`
+	lookingFlags = "--help --version --dry-run --collect-only --showConfig --list --listFilesOnly --print-config"
+	lookingInGit = "status log diff show blame grep ls-files rev-parse"
+
+	managers          = "go npm pnpm yarn pip pip3 cargo docker podman helm systemctl brew apt conda kubectl"
+	lookingInManagers = "version list ls show view help doc ps logs freeze status info inspect images describe search"
+)
+
 func (c call) onlyLooks() bool {
 	switch {
-	case slices.ContainsFunc(c.flags, func(flag string) bool {
-		return words.Among("--help --version --dry-run --collect-only --showConfig --list --listFilesOnly --print-config", flag)
-	}),
-		len(c.operands) == 0 && len(c.flags) == 1 && words.Among("-v -V -h", c.flags[0]):
+	case slices.ContainsFunc(c.flags, func(flag string) bool { return words.Among(lookingFlags, flag) }):
+		return true
+	case len(c.operands) == 0 && len(c.flags) == 1 && words.Among("-v -V -h", c.flags[0]):
 		return true
 	case c.program == "sed":
 		return !slices.ContainsFunc(c.flags, func(flag string) bool { return strings.HasPrefix(flag, "-i") })
 	case c.program == "git":
-		return words.Among("status log diff show blame grep ls-files rev-parse", c.subcommand()) || len(c.operands) == 1 && words.Among("branch remote tag", c.subcommand())
-	case words.Among("go npm pnpm yarn pip pip3 cargo docker podman helm systemctl brew apt conda kubectl", c.program):
-		return words.Among("version list ls show view help doc ps logs freeze status info inspect images describe search", c.subcommand()) ||
+		return words.Among(lookingInGit, c.subcommand()) || len(c.operands) == 1 && words.Among("branch remote tag", c.subcommand())
+	case words.Among(managers, c.program):
+		return words.Among(lookingInManagers, c.subcommand()) ||
 			c.program == "kubectl" && (c.subcommand() == "get" || slices.Contains(c.operands, "view"))
 	}
-	return words.Among("ls dir cat head tail less more grep egrep rg find fd pwd cd echo printf which whereis type command whoami id date env printenv wc stat file du df ps pgrep lsof ss netstat tree diff cmp test [ true false : sort uniq cut awk jq man uname hostname sleep", c.program)
+	return words.Among(lookingPrograms, c.program)
 }
 
 // Changes reports whether the line could have changed anything.
@@ -99,7 +112,8 @@ func (l Line) Failed(exitCode int, output string) bool {
 	}
 	last := l.calls[len(l.calls)-1]
 	compares := words.Among("diff cmp", last.program) || last.program == "git" && last.subcommand() == "diff"
-	searches := words.Among("grep egrep fgrep rg ag pgrep which command type test [ false lsof findstr", last.program) || last.program == "git" && words.Among("grep check-ignore", last.subcommand())
+	searches := words.Among("grep egrep fgrep rg ag pgrep which command type test [ false lsof findstr", last.program) ||
+		last.program == "git" && words.Among("grep check-ignore", last.subcommand())
 	// In `make && grep x log`, output with a code of 1 may well be make's.
 	return exitCode != 1 || !compares && !searches || len(l.calls) > 1 && !l.hides && strings.TrimSpace(output) != ""
 }
@@ -126,7 +140,10 @@ func (l Line) Same(other Line) bool {
 }
 
 // families are programs that do one another's job.
-var families = []string{"npm pnpm yarn bun cnpm", "python python2 python3 py", "pip pip3", "curl wget", "make gmake", "docker podman", "apt apt-get", "gcc cc clang g++ clang++", "node tsx ts-node"}
+var families = []string{
+	"npm pnpm yarn bun cnpm", "python python2 python3 py", "pip pip3", "curl wget", "make gmake", "docker podman",
+	"apt apt-get", "gcc cc clang g++ clang++", "node tsx ts-node",
+}
 
 // Achieves reports whether this line's success is evidence that the task of a failed line got done.
 func (l Line) Achieves(failed Line) bool {
@@ -138,7 +155,9 @@ func (l Line) Achieves(failed Line) bool {
 }
 
 func (c call) does(wanted call) bool {
-	related := c.program == wanted.program || slices.ContainsFunc(families, func(family string) bool { return words.Among(family, c.program) && words.Among(family, wanted.program) })
+	related := c.program == wanted.program || slices.ContainsFunc(families, func(family string) bool {
+		return words.Among(family, c.program) && words.Among(family, wanted.program)
+	})
 	// Running fewer tests is no way to pass them.
 	narrows := slices.ContainsFunc(c.flags, func(flag string) bool {
 		return words.Among("-k -run -skip --deselect --ignore --exclude --grep --no-run", flag) && !slices.Contains(wanted.flags, flag) && c.program != "curl"
@@ -149,9 +168,10 @@ func (c call) does(wanted call) bool {
 		return false
 	}
 	for _, operand := range wanted.operands {
-		if !slices.ContainsFunc(c.operands, func(own string) bool {
+		matched := slices.ContainsFunc(c.operands, func(own string) bool {
 			return own == operand || words.Among("ci i install add", own) && words.Among("ci i install add", operand)
-		}) && operand != "run" {
+		})
+		if !matched && operand != "run" {
 			return false
 		}
 	}

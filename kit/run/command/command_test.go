@@ -79,7 +79,8 @@ func TestAnyLineAchievesItselfHoweverItIsSpaced(t *testing.T) {
 	pieces := strings.Fields(`git diff make sudo grep -k --help x ; && || | > ( ) ' "`)
 	sdktest.Property(t, func(t *rapid.T) {
 		words := rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "words")
-		tight, loose := command.Parse(strings.Join(words, " ")), command.Parse(" "+strings.Join(words, "  "))
+		tight := command.Parse(strings.Join(words, " "))
+		loose := command.Parse(" " + strings.Join(words, "  "))
 		if !loose.Achieves(tight) || loose.Changes() != tight.Changes() || loose.Failed(1, "") != tight.Failed(1, "") {
 			t.Fatalf("spacing changes the reading of %q", tight.Text)
 		}

@@ -47,7 +47,8 @@ func TestSettingsOverrideOurs(t *testing.T) {
 }
 
 func TestPathsKeepOddNames(t *testing.T) {
-	tree, names := newTree(t), []string{"a b", "line\nbreak", "数据"}
+	tree := newTree(t)
+	names := []string{"a b", "line\nbreak", "数据"}
 	for _, name := range names {
 		sdktest.NoError(t, os.WriteFile(filepath.Join(tree.Dir, name), nil, 0o600))
 	}

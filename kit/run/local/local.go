@@ -1,4 +1,8 @@
 // Package local runs commands on this machine, each as a tree of processes that ends together.
+//
+// It enforces the timeout, ends what a command leaves running, and keeps the last 4 KB of output in the receipt.
+// It confines nothing and asks nobody: a command has the user's rights, and our environment unless you give another.
+// Check that the caller may run commands first. Package sandbox confines one, and run.ForStorage masks its secrets.
 package local
 
 import (

@@ -1,4 +1,6 @@
 // Package sandbox runs commands inside a wrapper, such as bubblewrap or a container, by way of another Runner.
+//
+// It only builds the command line. The wrapper must be installed, and it alone decides what a command can reach.
 package sandbox
 
 import (
@@ -66,7 +68,8 @@ func (r Runner) bubblewrap(dir string) []string {
 		}
 	}
 	// The later mount is the one on top, and either folder may be inside the other.
-	own, hidden := []string{"--bind", dir, dir}, []string{"--tmpfs", r.Hidden}
+	own := []string{"--bind", dir, dir}
+	hidden := []string{"--tmpfs", r.Hidden}
 	switch {
 	case r.Hidden == "":
 		words = slices.Concat(words, own)

@@ -57,8 +57,11 @@ func TestBubblewrapHidesAFolderAboveOrBelowTheCommands(t *testing.T) {
 		"below": {"home", "home/state"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			root, tools := t.TempDir(), t.TempDir()
-			dir, private, tool := filepath.Join(root, c.dir), filepath.Join(root, c.hidden, "private"), filepath.Join(tools, "tool")
+			root := t.TempDir()
+			tools := t.TempDir()
+			dir := filepath.Join(root, c.dir)
+			private := filepath.Join(root, c.hidden, "private")
+			tool := filepath.Join(tools, "tool")
 			for _, path := range []string{filepath.Join(dir, "input"), private, tool} {
 				sdktest.NoError(t, durable.Write(path, nil))
 			}

@@ -1,4 +1,6 @@
 // Package shell reads command lines without running them.
+//
+// It removes quotes and sees through wrappers such as sudo. It expands no variable, glob or alias, so it cannot prove a line safe.
 package shell
 
 import (

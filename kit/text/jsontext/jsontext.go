@@ -1,4 +1,6 @@
 // Package jsontext changes the strings in JSON of any shape, and leaves every other byte as it is.
+//
+// It does not validate the JSON, and changes no key or number.
 package jsontext
 
 import (
@@ -22,8 +24,10 @@ func Map(data []byte, change func(key, value string) string) []byte {
 			key = text
 			continue
 		}
-		if changed := change(key, text); ok && changed != text {
-			out = append(append(out, data[copied:start]...), encode(changed)...)
+		changed := change(key, text)
+		if ok && changed != text {
+			out = append(out, data[copied:start]...)
+			out = append(out, encode(changed)...)
 			copied = end
 		}
 	}

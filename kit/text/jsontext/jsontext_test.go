@@ -27,7 +27,8 @@ func TestOnlyTheChosenStringsChange(t *testing.T) {
 			return value
 		})
 		var after document
-		if err := json.Unmarshal(mapped, &after); err != nil || after.Kept != before.Kept || after.Number != before.Number || len(after.Changed) != len(before.Changed) {
+		err := json.Unmarshal(mapped, &after)
+		if err != nil || after.Kept != before.Kept || after.Number != before.Number || len(after.Changed) != len(before.Changed) {
 			t.Fatalf("%s became %s: %v", encoded, mapped, err)
 		}
 		for i, text := range after.Changed {

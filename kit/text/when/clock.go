@@ -7,9 +7,15 @@ import (
 	"ganglion/kit/text/words"
 )
 
-var clockTime = words.NewPattern(`(?:(凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|[早晚])\s*)?` +
-	`(?:\b(\d{1,2}):(\d\d)(?:\s*([ap])\.?m\b)?|\b(\d{1,2})\s*([ap])\.?m\b|([\d一二两三四五六七八九十]{1,3})\s*[点时](?:\s*(半|\d{1,2})分?)?)` +
-	`|\b(noon|midnight)\b`)
+// The ways to write a time of day. Clocks reads their groups by number.
+const (
+	dayPeriod     = `凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|[早晚]`
+	colonClock    = `\b(\d{1,2}):(\d\d)(?:\s*([ap])\.?m\b)?`
+	meridiemClock = `\b(\d{1,2})\s*([ap])\.?m\b`
+	zhClock       = `([\d一二两三四五六七八九十]{1,3})\s*[点时](?:\s*(半|\d{1,2})分?)?`
+)
+
+var clockTime = words.NewPattern(`(?:(` + dayPeriod + `)\s*)?(?:` + colonClock + `|` + meridiemClock + `|` + zhClock + `)|\b(noon|midnight)\b`)
 
 // mayHoldClock is a cheap test that every match of clockTime passes.
 func mayHoldClock(text string) bool {

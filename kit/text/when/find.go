@@ -86,7 +86,8 @@ func (r reader) read(f form, text string) (found []Mention) {
 	for _, m := range matches(f.pattern, text, -1) {
 		mention, exists := f.resolve(r, m)
 		if exists && inRange(mention.From) && !recurs(text[:m.start]) && !straddlesWords(text[:m.end]) {
-			mention.Start, mention.End = m.start, m.end
+			mention.Start = m.start
+			mention.End = m.end
 			found = append(found, mention)
 		}
 	}

@@ -131,12 +131,16 @@ func (r reader) daysFromNow(days int) Mention {
 
 // calendarDate reads a year, a month and a day, as far as they are given.
 func (r reader) calendarDate(m match) (Mention, bool) {
-	precision, month, day := Year, 1, 1
+	precision := Year
+	month := 1
+	day := 1
 	if m.part("month") != "" {
-		precision, month = Month, monthNumber(m.part("month"))
+		precision = Month
+		month = monthNumber(m.part("month"))
 	}
 	if m.part("day") != "" {
-		precision, day = Day, m.number("day")
+		precision = Day
+		day = m.number("day")
 	}
 	switch {
 	case m.part("year") != "":
@@ -182,7 +186,8 @@ func (r reader) nearDay(m match) (Mention, bool) {
 
 // weekday counts weeks from Monday. With no week named, it is the nearest in the reader's direction, today included.
 func (r reader) weekday(m match) (Mention, bool) {
-	wanted, today := (m.number("numeral")+6)%7, (int(r.now.Weekday())+6)%7
+	wanted := (m.number("numeral") + 6) % 7
+	today := (int(r.now.Weekday()) + 6) % 7
 	if name := m.part("name"); name != "" {
 		wanted = slices.Index(weekdayNames, name)
 	}

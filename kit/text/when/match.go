@@ -18,7 +18,7 @@ type match struct {
 
 func matches(pattern words.Pattern, text string, most int) (all []match) {
 	for _, at := range pattern().FindAllStringSubmatchIndex(text, most) {
-		all = append(all, match{text, at[0], at[1], pattern().SubexpNames(), at})
+		all = append(all, match{text: text, start: at[0], end: at[1], names: pattern().SubexpNames(), groups: at})
 	}
 	return all
 }

@@ -142,7 +142,8 @@ func assemble(date, clock match, zone *time.Location) (time.Time, bool) {
 	}
 	day, exists := dayOf(year, monthNumber(date.part("month")), whole(cmp.Or(date.part("day"), "1")), time.UTC)
 	hour, nextDay := hourOfDay(clock.number("hour"), cmp.Or(clock.part("half"), clock.part("period")))
-	minute, second := clock.number("minute"), clock.number("second")
+	minute := clock.number("minute")
+	second := clock.number("second")
 	if !exists || clock.number("hour") > 23 || minute > 59 || second > 59 || clock.number("zonehours") > 23 {
 		return time.Time{}, false
 	}

@@ -1,4 +1,11 @@
-// Package words cuts Chinese and English text into the terms that search compares.
+// Package words compares Chinese and English text as a reader would.
+//
+// [Fold] and [Canonical] even out letter case, width and traditional characters. A [Cutter] cuts text into the terms that search
+// compares: stems for English, characters and their pairs for Chinese. A [Pattern] matches folded text, and a [Span] leads from
+// a match back to what was typed.
+//
+// It has no dictionary, so it finds no word boundaries in Chinese, and it stems English only. A function that asks for folded
+// or canonical text does not make it so: call Fold or Canonical first.
 package words
 
 import (

@@ -7,15 +7,18 @@ var wordOrHan = NewPattern(`\p{Han}+|[\p{Latin}\p{Cyrillic}][\p{Latin}\p{Cyrilli
 // Keywords gives a text's distinct telling words as they can be shown. For Chinese those are pairs of characters.
 func (c *Cutter) Keywords(text string) (keywords []string) {
 	for _, run := range wordOrHan().FindAllString(Fold(text), -1) {
-		candidates, kind := []string{run}, Word
+		candidates := []string{run}
+		kind := Word
 		if runes := []rune(run); isHan(runes[0]) {
-			candidates, kind = nil, Pair
+			candidates = nil
+			kind = Pair
 			for i := range len(runes) - 1 {
 				candidates = append(candidates, string(runes[i:i+2]))
 			}
 		}
 		for _, word := range candidates {
-			if slices.ContainsFunc(c.Cut(nil, word), func(t Token) bool { return t.Kind == kind && !t.Common }) && !slices.Contains(keywords, word) {
+			isTelling := slices.ContainsFunc(c.Cut(nil, word), func(t Token) bool { return t.Kind == kind && !t.Common })
+			if isTelling && !slices.Contains(keywords, word) {
 				keywords = append(keywords, word)
 			}
 		}
@@ -26,7 +29,8 @@ func (c *Cutter) Keywords(text string) (keywords []string) {
 // Mentions reports whether a text has every word of a topic, in any form.
 func Mentions(text, topic string) bool {
 	var cutter Cutter
-	has, wanted := cutter.Cut(nil, text), cutter.Cut(nil, topic)
+	has := cutter.Cut(nil, text)
+	wanted := cutter.Cut(nil, topic)
 	if len(wanted) == 0 {
 		return Contains(Canonical(text), Canonical(topic))
 	}

@@ -74,8 +74,10 @@ func List(typed ...string) []string {
 	items := []string{}
 	seen := map[string]bool{"": true}
 	for item := range strings.FieldsFuncSeq(strings.Join(typed, ","), func(r rune) bool { return strings.ContainsRune(",，、", r) }) {
-		if item = strings.TrimSpace(item); !seen[item] {
-			items, seen[item] = append(items, item), true
+		item = strings.TrimSpace(item)
+		if !seen[item] {
+			items = append(items, item)
+			seen[item] = true
 		}
 	}
 	return items

@@ -21,7 +21,8 @@ func BlankLiterals(folded string) string {
 		for _, at := range literal().FindAllSubmatchIndex(left, -1) {
 			from, to := at[2], at[3]
 			if from < 0 {
-				from, to = at[4], at[5]
+				from = at[4]
+				to = at[5]
 			}
 			copy(left[from:], strings.Repeat("_", to-from))
 		}

@@ -7,8 +7,15 @@ import (
 	"unicode/utf8"
 )
 
+const (
+	shortNumbers = `\d\d?(?:(?:[\pP\pS ]+|[到至和或])\d\d?){1,2}`
+	smallAmount  = `\W*\d{1,3}(?:[:.]\d\d?)?\W*`
+	recentYear   = `(?:19|20)\d\d年?`
+	smallCount   = `第?[\d一二两三四五六七八九十]{1,3} ?(?:\p{Han}|am|pm|st|nd|rd|th)`
+)
+
 // commonplace is one character, two letters, a short number, a year, a time or a small amount. Each stands in many texts.
-var commonplace = NewPattern(`^(?:.|[a-z]{2}|\d\d?(?:(?:[\pP\pS ]+|[到至和或])\d\d?){1,2}|\W*\d{1,3}(?:[:.]\d\d?)?\W*|(?:19|20)\d\d年?|第?[\d一二两三四五六七八九十]{1,3} ?(?:\p{Han}|am|pm|st|nd|rd|th))$`)
+var commonplace = NewPattern(`^(?:.|[a-z]{2}|` + shortNumbers + `|` + smallAmount + `|` + recentYear + `|` + smallCount + `)$`)
 
 // IsTelling reports whether a canonical phrase is particular enough that a text which holds it is about it.
 func IsTelling(phrase string) bool {

@@ -63,8 +63,9 @@ func (c *Cutter) Cut(tokens []Token, text string) []Token {
 		switch {
 		case isWordRune(r):
 			size = runLength(text, isWordRune)
-			if word := c.stem(text[:min(size, maxWordBytes)]); !word.stop && !strings.HasPrefix(text[size:], "'t") {
-				tokens = append(tokens, Token{word.term, Word, word.common, at})
+			word := c.stem(text[:min(size, maxWordBytes)])
+			if !word.stop && !strings.HasPrefix(text[size:], "'t") {
+				tokens = append(tokens, Token{Term: word.term, Kind: Word, Common: word.common, At: at})
 			}
 			at++
 		case isUnspaced(r):
@@ -97,7 +98,7 @@ func (c *Cutter) stem(word string) stemmed {
 	env := snowballstem.NewEnv(base)
 	english.Stem(env)
 	stem := env.Current()
-	result := stemmed{TermOf(stem), stopWords()[word], commonWords()[base] || commonWords()[stem]}
+	result := stemmed{term: TermOf(stem), stop: stopWords()[word], common: commonWords()[base] || commonWords()[stem]}
 	if c.known == nil || len(c.known) >= maxCachedWords {
 		c.known = map[string]stemmed{}
 	}
@@ -134,11 +135,14 @@ var characterTraits = sync.OnceValue(func() *[1 << 16]uint8 {
 })
 
 func cutUnspaced(tokens []Token, run string, at int) ([]Token, int) {
-	table, stop, common := characterTraits(), stopPhrases(), commonChinese()
+	table := characterTraits()
+	stop := stopPhrases()
+	commonPairs := commonChinese()
 	// peek gives the first character's size and traits, and the pair that it opens if that may be listed.
 	peek := func(text string) (size int, traits uint8, listed string) {
 		r, size := utf8.DecodeRuneInString(text)
-		if traits = table[min(r, 0xFFFF)]; traits&opensListedPair != 0 {
+		traits = table[min(r, 0xFFFF)]
+		if traits&opensListedPair != 0 {
 			_, second := utf8.DecodeRuneInString(text[size:])
 			listed = text[:size+second]
 		}
@@ -148,22 +152,27 @@ func cutUnspaced(tokens []Token, run string, at int) ([]Token, int) {
 	for run != "" {
 		first, traits, listed := peek(run)
 		if listed != "" && stop[listed] {
-			run, at, inCommonPair = run[len(listed):], at+2, false
+			run = run[len(listed):]
+			at += 2
+			inCommonPair = false
 			continue
 		}
 		second, nextTraits, nextListed := peek(run[first:])
-		opensCommonPair := len(listed) > first && common[listed]
+		opensCommonPair := len(listed) > first && commonPairs[listed]
 		if traits&isParticle == 0 {
-			tokens = append(tokens, Token{TermOf(run[:first]), Character, inCommonPair || opensCommonPair || traits&isCommon != 0, at})
+			common := inCommonPair || opensCommonPair || traits&isCommon != 0
+			tokens = append(tokens, Token{Term: TermOf(run[:first]), Kind: Character, Common: common, At: at})
 		}
 		if second > 0 && traits&nextTraits&isParticle == 0 && (nextListed == "" || !stop[nextListed]) {
 			kind := Pair
 			if (traits|nextTraits)&isParticle != 0 {
 				kind = LoosePair
 			}
-			tokens = append(tokens, Token{TermOf(run[:first+second]), kind, opensCommonPair, at})
+			tokens = append(tokens, Token{Term: TermOf(run[:first+second]), Kind: kind, Common: opensCommonPair, At: at})
 		}
-		run, at, inCommonPair = run[first:], at+1, opensCommonPair
+		run = run[first:]
+		at++
+		inCommonPair = opensCommonPair
 	}
 	return tokens, at
 }

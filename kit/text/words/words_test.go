@@ -12,9 +12,11 @@ import (
 
 func TestASpanCutsTheTypedTextWhereTheFoldedIsCut(t *testing.T) {
 	sdktest.Property(t, func(t *rapid.T) {
-		head, tail := rapid.String().Draw(t, "head")+"記Ａ’", rapid.String().Draw(t, "tail")
+		head := rapid.String().Draw(t, "head") + "記Ａ’"
+		tail := rapid.String().Draw(t, "tail")
 		span := words.NewSpan(head + tail)
-		if got := span.Slice(len(words.Fold(head)), len(span.Folded)).Typed; got != tail || utf8.RuneCountInString(span.Folded) != utf8.RuneCountInString(head+tail) {
+		got := span.Slice(len(words.Fold(head)), len(span.Folded)).Typed
+		if got != tail || utf8.RuneCountInString(span.Folded) != utf8.RuneCountInString(head+tail) {
 			t.Fatalf("got %q", got)
 		}
 	})

@@ -13,7 +13,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
 	"ganglion/kit/search"
 	"ganglion/kit/vector/vectortest"
 	"ganglion/sdk"
@@ -53,13 +52,19 @@ func open(t *testing.T, root string) process {
 	x := search.New(search.Options{Root: root, Parse: func(_ search.File, content []byte) (docs []search.Doc) {
 		offset := 0
 		for line := range bytes.Lines(content) {
-			docs = append(docs, search.Doc{Offset: offset, Size: len(line), Text: string(line), Facets: search.Facets{Label: uint32(bytes.Count(line[:1], []byte("!")))}})
+			facets := search.Facets{Label: uint32(bytes.Count(line[:1], []byte("!")))}
+			docs = append(docs, search.Doc{Offset: offset, Size: len(line), Text: string(line), Facets: facets})
 			offset += len(line)
 		}
 		return docs
 	}})
 	return process{t: t, host: embedder{vectortest.Model{Topics: topics, Dimensions: 100}}, Corpus: Corpus{
-		Gate: search.NewGate(filepath.Join(root, ".lock"), func(bool) error { x.Update("lines"); return nil }), Index: x, Cache: Open(filepath.Join(root, "vectors"), "model"),
+		Gate: search.NewGate(filepath.Join(root, ".lock"), func(bool) error {
+			x.Update("lines")
+			return nil
+		}),
+		Index: x,
+		Cache: Open(filepath.Join(root, "vectors"), "model"),
 		Wants: func(search.Facets) bool { return true },
 		Text: func(ref search.Ref) (string, error) {
 			line, err := x.Read(ref)
@@ -77,7 +82,8 @@ func (p process) catchUp() sdk.Coverage {
 }
 
 func (p process) search(text string) (lines []string) {
-	query, vector := search.Query{Text: text, Limit: 10, View: everything}, p.Cache.Ask(p.t.Context(), p.host, sdk.Caller{}, text)
+	query := search.Query{Text: text, Limit: 10, View: everything}
+	vector := p.Cache.Ask(p.t.Context(), p.host, sdk.Caller{}, text)
 	_ = p.Read(p.t.Context(), func() error {
 		hits, _ := p.Cache.Fuse(search.Search(query, p.Index).Hits, query, vector, p.Index)
 		for _, hit := range hits {
@@ -98,7 +104,8 @@ func write(t *testing.T, root string, lines []string) {
 func TestASharedAndDamagedCacheRanksAsAFreshOne(t *testing.T) {
 	pool := []string{"a cat", "the kitten", "!my cat", "a sedan", "oolong", "rain", "snow", "tea in the car"}
 	sdktest.Property(t, func(rt *rapid.T) {
-		root, fresh := t.TempDir(), t.TempDir()
+		root := t.TempDir()
+		fresh := t.TempDir()
 		processes := []process{open(t, root), open(t, root)}
 		var lines []string
 		for range rapid.IntRange(1, 8).Draw(rt, "steps") {
@@ -156,7 +163,7 @@ func TestTheScanOfSignsFindsTheNearestAmongMany(t *testing.T) {
 	p.Index.Update("lines")
 	p.catchUp()
 	for _, searcher := range []process{p, open(t, root)} {
-		hosttest.Equal(t, slices.Sorted(slices.Values(searcher.search("cat")[:2])), []string{"another kitten", "one kitten"})
+		sdktest.Equal(t, slices.Sorted(slices.Values(searcher.search("cat")[:2])), []string{"another kitten", "one kitten"})
 	}
 }
 

@@ -92,7 +92,8 @@ func (e *Endpoint) Swap(dimensions int) {
 func (e *Endpoint) Sent() (texts []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	texts, e.sent = e.sent, nil
+	texts = e.sent
+	e.sent = nil
 	return texts
 }
 

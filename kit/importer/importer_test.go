@@ -9,7 +9,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 	"ganglion/sdk/sdktest"
@@ -17,39 +16,43 @@ import (
 
 func TestFindsWithinItsLimits(t *testing.T) {
 	r := sdktest.Rig{T: t, Root: t.TempDir()}
-	top, deep, other := r.Write("a.MD", ""), r.Write("1/2/3/4/b.md", ""), r.Write("c.bak", "")
+	top := r.Write("a.MD", "")
+	deep := r.Write("1/2/3/4/b.md", "")
+	other := r.Write("c.bak", "")
 	r.Write("1/2/3/4/5/too-deep.md", "")
 	r.Write("node_modules/x.md", "")
 	r.Write("ganglion/agents/main/own.md", "")
 	find := func(from string, usual ...string) []string {
 		files, err := Find(sdk.Import{From: from}, []string{".md"}, usual...)
-		hosttest.Equal(t, err, nil)
+		sdktest.NoError(t, err)
 		return files
 	}
-	hosttest.Equal(t, find(r.Root, other), []string{deep, top})
-	hosttest.Equal(t, find(other), []string{other})
-	hosttest.Equal(t, find("", r.Root, top, "find.go", filepath.Join(r.Root, "absent")), []string{top})
+	sdktest.Equal(t, find(r.Root, other), []string{deep, top})
+	sdktest.Equal(t, find(other), []string{other})
+	sdktest.Equal(t, find("", r.Root, top, "find.go", filepath.Join(r.Root, "absent")), []string{top})
 }
 
 func TestRefusesAHugeFileWhole(t *testing.T) {
 	path := (&sdktest.Rig{T: t, Root: t.TempDir()}).Write("huge", "")
-	hosttest.Equal(t, os.Truncate(path, MaxBytes+1), nil)
+	sdktest.NoError(t, os.Truncate(path, MaxBytes+1))
 	f, ok := Open(path, "test", lang.Chinese)
-	hosttest.Equal(t, ok, false)
-	hosttest.Equal(t, f.Report().Unread, []sdk.Unread{{Reason: "文件超过了 64 MB，请拆分它"}})
+	sdktest.Equal(t, ok, false)
+	sdktest.Equal(t, f.Report().Unread, []sdk.Unread{{Reason: "文件超过了 64 MB，请拆分它"}})
 }
 
 func TestNamesTheLineOfABrokenDocument(t *testing.T) {
 	f, _ := Open((&sdktest.Rig{T: t, Root: t.TempDir()}).Write("a.json", "{\r\n\"a\": 1,\r\n\"b\": oops\r\n}"), "test", lang.English)
 	_, ok := Document[map[string]int](f)
-	hosttest.Equal(t, []any{ok, f.Unread[0].Line}, []any{false, 3})
+	sdktest.Equal(t, ok, false)
+	sdktest.Equal(t, f.Unread[0].Line, 3)
 }
 
 func TestEveryLineIsReadOrReported(t *testing.T) {
 	r := sdktest.Rig{T: t, Root: t.TempDir()}
 	sdktest.Property(t, func(t *rapid.T) {
 		lines := rapid.SliceOf(rapid.SampledFrom([]string{`{"text":"茶"}`, "", "  ", `{"text":`, `{"text":1}`, "{\"text\":\"\xff\"}"})).Draw(t, "lines")
-		mark, end := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "mark"), rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "end")
+		mark := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "mark")
+		end := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "end")
 		f, _ := Open(r.Write("log.jsonl", mark+strings.Join(lines, end)), "test", lang.English)
 		fates := make([]string, len(lines))
 		for number, record := range Records[struct{ Text string }](f) {
