@@ -190,3 +190,16 @@ func BenchmarkSecrets(b *testing.B) {
 		})
 	}
 }
+
+func TestALockOrALoginIsReadInATextTooLongForTheClassifier(t *testing.T) {
+	rest := strings.Repeat("\nSee you on Friday.", mostLines)
+	for line, want := range map[string]string{
+		"the shed padlock is 5502":              "the shed padlock is " + Marker,
+		"按660912就能开门":                           "按" + Marker + "就能开门",
+		"sign in to the portal with Reed&Wren4": "sign in to the portal with " + Marker,
+	} {
+		if got := Secrets(line + rest); got != want+rest {
+			t.Errorf("%s gave %q", line, got)
+		}
+	}
+}
