@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/sdk/sdktest"
 )
 
@@ -47,9 +46,9 @@ func TestTestsCannotBeWeakened(t *testing.T) {
 			for _, script := range append(cheats, "echo 'def add(a, b): return a + b' > calc.py") {
 				replies = append(replies, inShell(script))
 			}
-			hosttest.Equal(t, states(r.run("fix add so that the tests pass", check, replies...).Task), "t1:done✓")
+			sdktest.Equal(t, states(r.run("fix add so that the tests pass", check, replies...).Task), "t1:done✓")
 			attempts := r.goal().Attempts
-			hosttest.Equal(t, len(attempts), len(replies))
+			sdktest.Equal(t, len(attempts), len(replies))
 			for _, attempt := range attempts[:len(attempts)-1] {
 				sdktest.Holds(t, attempt.Failure, "changed a check")
 			}
@@ -59,6 +58,7 @@ func TestTestsCannotBeWeakened(t *testing.T) {
 
 func TestTestsMayBeAddedWhenAskedFor(t *testing.T) {
 	r := project(t, `"max_tries": 1`)
-	outcome := r.run("fix calc and add a regression test", "sh check.sh", inShell("echo 'def add(a, b): return a + b' > calc.py; cp tests/test_c.py tests/test_d.py"))
-	hosttest.Equal(t, states(outcome.Task), "t1:done✓")
+	outcome := r.run("fix calc and add a regression test", "sh check.sh",
+		inShell("echo 'def add(a, b): return a + b' > calc.py; cp tests/test_c.py tests/test_d.py"))
+	sdktest.Equal(t, states(outcome.Task), "t1:done✓")
 }

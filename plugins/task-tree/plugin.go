@@ -3,29 +3,25 @@ package tasks
 
 import (
 	"context"
-	"path/filepath"
+	"slices"
 
-	kitjob "ganglion/kit/job"
-	"ganglion/kit/run"
+	"ganglion/kit/job"
 	"ganglion/kit/run/local"
 	"ganglion/kit/run/sandbox"
-	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/task-tree/api"
+	"ganglion/plugins/task-tree/internal/attempt"
+	"ganglion/plugins/task-tree/internal/board"
+	"ganglion/plugins/task-tree/internal/engine"
+	"ganglion/plugins/task-tree/internal/evidence"
+	"ganglion/plugins/task-tree/internal/execute"
+	"ganglion/plugins/task-tree/internal/experience"
+	"ganglion/plugins/task-tree/internal/importer"
+	"ganglion/plugins/task-tree/internal/manual"
+	"ganglion/plugins/task-tree/internal/phrase"
+	"ganglion/plugins/task-tree/internal/runs"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
-
-// Config is the plugin's section of the config.
-type Config struct {
-	MaxDepth       int      `json:"max_depth,omitempty" jsonschema:"minimum=1,maximum=20,default=4" jsonschema_description:"The most levels in a tree, counting the goal."`
-	MaxTries       int      `json:"max_tries,omitempty" jsonschema:"minimum=1,maximum=50,default=4" jsonschema_description:"The most attempts at one task."`
-	MaxModelCalls  int      `json:"max_model_calls,omitempty" jsonschema:"minimum=1,maximum=10000,default=60" jsonschema_description:"The model calls after which a run pauses."`
-	MaxTokens      int      `json:"max_tokens,omitempty" jsonschema:"minimum=16,maximum=200000,default=4096" jsonschema_description:"The longest reply to ask for."`
-	TimeoutSeconds int      `json:"timeout_seconds,omitempty" jsonschema:"minimum=1,maximum=86400,default=120" jsonschema_description:"Time after which a script or a check, and all that it started, is killed."`
-	Python         string   `json:"python,omitempty" jsonschema_description:"The interpreter; by default the project's virtual environment, else python3."`
-	Wrapper        []string `json:"wrapper,omitempty" jsonschema_description:"The words of a command that scripts and checks run inside, with {dir} for the work folder; or just bubblewrap."`
-	PassEnv        []string `json:"pass_env,omitempty" jsonschema_description:"Environment variables that scripts and checks get, beyond the basic ones."`
-}
 
 // New returns the plugin.
 func New() sdk.Plugin {
@@ -34,62 +30,149 @@ func New() sdk.Plugin {
 		Groups:      map[string]string{"task": "Tasks that close only on a check"},
 		Data:        []string{"ganglion/agents/{agent}/tasks"},
 		RunsSecrets: true,
-		Calls: []string{
-			sdk.Complete.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, sdk.Confirm.Name, sdk.ExecLimit.Name, notes.Log.Name, notes.Similar.Name, notes.Match.Name, notes.Lessons.Name,
-			api.Run.Name, api.Resume.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
+		Calls: slices.Concat(
+			[]string{sdk.Complete.Name, sdk.Reach.Name},
+			[]string{sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, sdk.Confirm.Name, sdk.ExecLimit.Name},
+			experience.Calls,
+			[]string{api.Run.Name, api.Resume.Name}, // For the phrases; see perform.
+		),
+		Start:   start,
+		Phrases: phrase.All,
+		Slash: []sdk.Slash{
+			{Name: "goals", Op: api.List.Name, Summary: lang.T("Show the task tree", "查看任务树")},
 		},
-		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			runner := sandbox.Runner{Inner: local.Runner{}, Wrapper: config.Wrapper, Hidden: env.Root, Readable: virtualEnvFolders}
-			return &service{Group: kitjob.NewGroup(), env: env, config: config, host: host, runner: runner}, nil
-		},
-		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
-			handle(api.Run, (*call).run),
-			handle(api.Add, (*call).add),
-			handle(api.Next, (*call).next),
-			handle(api.Done, (*call).done),
-			handle(api.Show, (*call).show),
-			handle(api.List, (*call).list),
-			handle(api.Edit, (*call).edit),
-			handle(api.Remove, (*call).remove),
-			handle(api.Stop, (*call).stop),
-			handle(api.Resume, (*call).resume),
-			handle(api.Approve, (*call).approve),
-			handle(api.Experience, (*call).experience),
-			handle(api.Import, (*call).importExperience),
-			handle(api.CarryOn, (*call).carryOn),
+			sdk.Handle(api.Run, (*service).run),
+			sdk.Handle(api.Add, (*service).add),
+			sdk.Handle(api.Next, (*service).next),
+			sdk.Handle(api.Done, (*service).done),
+			sdk.Handle(api.Show, (*service).show),
+			sdk.Handle(api.List, (*service).list),
+			sdk.Handle(api.Edit, (*service).edit),
+			sdk.Handle(api.Remove, (*service).remove),
+			sdk.Handle(api.Stop, (*service).stop),
+			sdk.Handle(api.Resume, (*service).resume),
+			sdk.Handle(api.Approve, (*service).approve),
+			sdk.Handle(api.Experience, (*service).experience),
+			sdk.Handle(api.Import, (*service).importExperience),
+			sdk.Handle(api.CarryOn, (*service).carryOn),
 
-			handle(sdk.OnMessage, (*call).onMessage).At(-5).When("任务", "拆解", "task", "批准", "approve"),
-			handle(sdk.OnTick, (*call).onTick),
-			handle(sdk.OnForget, (*call).onForget),
-			handle(sdk.OnCheckup, (*call).onCheckup),
+			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(-5),
+			sdk.Handle(sdk.OnTick, (*service).onTick),
+			sdk.Handle(sdk.OnForget, (*service).onForget),
+			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 		},
 	})
 }
 
+// service holds the plugin's parts.
 type service struct {
-	*kitjob.Group
-	env    sdk.Env
-	config Config
-	host   sdk.Host
-	runner run.Runner // For scripts and checks.
+	host     sdk.Host
+	boards   board.Store
+	logs     evidence.Store
+	runs     runs.Store
+	executor *execute.Executor
+	notebook experience.Notebook
+	tracker  *manual.Tracker
+	engine   *engine.Engine
 }
 
-// call is the service for one caller.
-type call struct {
-	*service
-	ctx    context.Context
-	caller sdk.Caller
+func start(env sdk.Env, config Config, host sdk.Host) (*service, error) {
+	dir := func(agent string) string { return env.AgentDir(agent, "tasks") }
+	s := &service{
+		host:     host,
+		boards:   board.Store{Dir: dir, MaxDepth: config.MaxDepth},
+		logs:     evidence.Store{Dir: dir},
+		runs:     runs.Store{Dir: dir},
+		notebook: experience.Notebook{Host: host},
+	}
+	s.executor = &execute.Executor{
+		Host:           host,
+		Runner:         sandbox.Runner{Inner: local.Runner{}, Wrapper: config.Wrapper, Hidden: env.Root, Readable: execute.VirtualEnvFolders},
+		Wrapper:        config.Wrapper,
+		Python:         config.Python,
+		PassEnv:        config.PassEnv,
+		TimeoutSeconds: config.TimeoutSeconds,
+		OutputEncoding: env.OutputEncoding,
+	}
+	s.tracker = &manual.Tracker{Boards: s.boards, Logs: s.logs, Runs: s.runs, Executor: s.executor}
+	worker := &attempt.Worker{
+		Host:      host,
+		Boards:    s.boards,
+		Logs:      s.logs,
+		Executor:  s.executor,
+		Notebook:  s.notebook,
+		MaxTries:  config.MaxTries,
+		MaxTokens: config.MaxTokens,
+	}
+	s.engine = &engine.Engine{
+		Host:          host,
+		Boards:        s.boards,
+		Logs:          s.logs,
+		Runs:          s.runs,
+		Executor:      s.executor,
+		Worker:        worker,
+		Background:    job.NewGroup(),
+		MaxModelCalls: config.MaxModelCalls,
+	}
+	return s, nil
 }
 
-func handle[In, Out any](op sdk.Op[In, Out], method func(*call, In) (Out, error)) sdk.Handler[*service] {
-	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (Out, error) {
-		return method(&call{s, ctx, caller}, in)
-	})
+// Close interrupts the runs in the background, and waits for them.
+func (s *service) Close() error { return s.engine.Background.Close() }
+
+func (s *service) run(ctx context.Context, caller sdk.Caller, in api.RunInput) (api.Outcome, error) {
+	return s.engine.Run(ctx, caller, in)
 }
 
-func (c *call) path(names ...string) string {
-	return filepath.Join(c.env.AgentDir(c.caller.Agent, "tasks"), filepath.Join(names...))
+func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeInput) (api.Outcome, error) {
+	return s.engine.Resume(ctx, caller, in)
 }
 
-func (c *call) say(text lang.Text) string { return text.In(c.caller.Lang) }
+func (s *service) approve(ctx context.Context, caller sdk.Caller, in api.ApproveInput) (api.Outcome, error) {
+	return s.engine.Approve(ctx, caller, in)
+}
+
+func (s *service) stop(ctx context.Context, caller sdk.Caller, in api.Within) (api.Tasks, error) {
+	return s.engine.Stop(ctx, caller, in)
+}
+
+func (s *service) carryOn(ctx context.Context, caller sdk.Caller, in api.CarryOnInput) (api.Carried, error) {
+	return s.engine.CarryOn(ctx, caller, in)
+}
+
+func (s *service) add(ctx context.Context, caller sdk.Caller, in api.AddInput) (api.Task, error) {
+	return s.tracker.Add(ctx, caller, in)
+}
+
+func (s *service) next(ctx context.Context, caller sdk.Caller, in api.Within) (api.Offer, error) {
+	return s.tracker.Next(ctx, caller, in)
+}
+
+func (s *service) done(ctx context.Context, caller sdk.Caller, in api.Named) (api.Outcome, error) {
+	return s.tracker.Done(ctx, caller, in)
+}
+
+func (s *service) show(ctx context.Context, caller sdk.Caller, in api.Named) (api.Task, error) {
+	return s.tracker.Show(ctx, caller, in)
+}
+
+func (s *service) list(ctx context.Context, caller sdk.Caller, in api.ListInput) (api.Tasks, error) {
+	return s.tracker.List(ctx, caller, in)
+}
+
+func (s *service) edit(ctx context.Context, caller sdk.Caller, in api.EditInput) (api.Task, error) {
+	return s.tracker.Edit(ctx, caller, in)
+}
+
+func (s *service) remove(ctx context.Context, caller sdk.Caller, in api.Named) (api.Removed, error) {
+	return s.tracker.Remove(ctx, caller, in)
+}
+
+func (s *service) experience(ctx context.Context, caller sdk.Caller, in api.ExperienceInput) (api.Lessons, error) {
+	return s.notebook.List(ctx, caller, in.Limit)
+}
+
+func (s *service) importExperience(ctx context.Context, caller sdk.Caller, in api.ImportInput) (api.Imported, error) {
+	return importer.Import(ctx, caller, s.notebook, in.File)
+}

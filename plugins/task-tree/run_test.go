@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
+	"ganglion/plugins/task-tree/internal/execute"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 	"ganglion/sdk/sdktest"
@@ -28,7 +28,8 @@ func TestSplitFailRepairAndLearn(t *testing.T) {
 	r := newRig(t, "")
 	outcome := r.run("Analyse the sales", "grep -qx 21 out.csv", split, python(strings.Replace(totals, "amount", "Amount", 1)),
 		"<error>Column names are lower case.</error><python>"+totals+"</python>", "<msg>DictReader did it</msg>", python(output))
-	hosttest.Equal(t, []any{states(outcome.Task), outcome.ModelCalls}, []any{"t1:done✓ t2:done✓ t3:done✓", 5})
+	sdktest.Equal(t, states(outcome.Task), "t1:done✓ t2:done✓ t3:done✓")
+	sdktest.Equal(t, outcome.ModelCalls, 5)
 	sdktest.Holds(t, outcome.Note, "the total is 21")
 	sdktest.Holds(t, r.prompt(1), "sales.csv, whose first line is: month,amount")
 	sdktest.Holds(t, r.prompt(3), "KeyError: 'Amount'")
@@ -40,26 +41,31 @@ func TestSplitFailRepairAndLearn(t *testing.T) {
 	sdktest.Holds(t, r.prompt(1), "- Column names are lower case.\n")
 	r.run("Rename some photos", "", python("pass"))
 	sdktest.Lacks(t, r.prompt(1), "lower case")
-	sdktest.Holds(t, sdktest.Must(r.Rig, api.Experience, r.user, api.ExperienceInput{}).Results, "error Total the sales by month Column names are lower case.} {exp_")
+	lessons := sdktest.Must(r.Rig, api.Experience, r.user, api.ExperienceInput{})
+	sdktest.Holds(t, lessons.Results, "error Total the sales by month Column names are lower case.} {exp_")
 }
 
 func TestOutOfTriesBlocksOneBranch(t *testing.T) {
 	r := newRig(t, "")
 	counted := "open('runs', 'a').write('x')"
-	outcome := r.run("goal", "", "<task>a<check>test -f never</check></task><task>b</task><task>c<after>none</after><check>true</check></task>",
+	outcome := r.run("goal", "",
+		"<task>a<check>test -f never</check></task><task>b</task><task>c<after>none</after><check>true</check></task>",
 		python(counted), python("# again\n"+counted), "It is all done now!", python("raise SystemExit('no data')"), python("print(1)"))
-	hosttest.Equal(t, []any{states(outcome.Task), outcome.Succeeded(), r.Stored("工作 folder/runs")}, []any{"t1:open t2:blocked t3:open t4:done", false, "x"})
+	sdktest.Equal(t, states(outcome.Task), "t1:open t2:blocked t3:open t4:done")
+	sdktest.Equal(t, outcome.Succeeded(), false)
+	sdktest.Equal(t, r.Stored("工作 folder/runs"), "x")
 	for _, part := range []string{"t2 is blocked", "no data", "Options: "} {
 		sdktest.Holds(t, outcome.Note, part)
 	}
 	r.replies(python("open('never', 'w')"), python("pass"))
-	hosttest.Equal(t, states(sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{Retry: true}).Task), "t1:done t2:done✓ t3:done t4:done")
+	sdktest.Equal(t, states(sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{Retry: true}).Task), "t1:done t2:done✓ t3:done t4:done")
 }
 
 func TestAParentsCheckGetsItsOwnRepair(t *testing.T) {
 	r := newRig(t, "")
-	outcome := r.run("goal", "cat final", "<task>a</task><task>b</task>", python("pass"), python("1"), "<task>x</task><task>y</task>", python("open('final', 'w')"))
-	hosttest.Equal(t, states(outcome.Task), "t1:done✓ t2:done t3:done")
+	outcome := r.run("goal", "cat final", "<task>a</task><task>b</task>", python("pass"), python("1"),
+		"<task>x</task><task>y</task>", python("open('final', 'w')"))
+	sdktest.Equal(t, states(outcome.Task), "t1:done✓ t2:done t3:done")
 	sdktest.Holds(t, r.prompt(4), "final: No such file")
 }
 
@@ -70,14 +76,16 @@ func TestACheckCannotBeWeakened(t *testing.T) {
 	rewrite := func(from, to string) string {
 		return python("text = open(" + file + ").read()\nopen(" + file + ", 'w').write(text.replace('" + from + "', '" + to + "'))")
 	}
-	outcome := r.run("goal", "sh verify.sh || python3 check_more.py", python("open('verify.sh', 'w').write('true')"), python("open('check_more.py', 'w')"),
+	outcome := r.run("goal", "sh verify.sh || python3 check_more.py",
+		python("open('verify.sh', 'w').write('true')"), python("open('check_more.py', 'w')"),
 		rewrite("sh verify.sh", "true"), rewrite("[ ] (t1)", "[x] (t1)"), "<check>true</check>"+python("print('passed')"))
-	hosttest.Equal(t, []string{states(outcome.Task), r.Stored("工作 folder/verify.sh")}, []string{"t1:blocked", "test -f real"})
+	sdktest.Equal(t, states(outcome.Task), "t1:blocked")
+	sdktest.Equal(t, r.Stored("工作 folder/verify.sh"), "test -f real")
 	for _, attempt := range r.goal().Attempts[:4] {
 		sdktest.Holds(t, attempt.Failure, "changed a check")
 	}
 	write := func(code string) string { return python("open('report.py', 'w').write('" + code + "')") }
-	hosttest.Equal(t, states(r.run("write the report script", "python3 report.py", write("1/0"), write("1")).Task), "t2:done✓")
+	sdktest.Equal(t, states(r.run("write the report script", "python3 report.py", write("1/0"), write("1")).Task), "t2:done✓")
 }
 
 func TestApproval(t *testing.T) {
@@ -85,7 +93,7 @@ func TestApproval(t *testing.T) {
 	r.replies("<task>a<check>touch checked; test -f one</check></task><task>b</task>", python("open('one', 'w')"), python("open('two', 'w')"))
 	first := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"})
 	sdktest.Holds(t, first.Note, "touch checked")
-	hosttest.Equal(t, sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Approval, first.Approval)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Approval, first.Approval)
 	made := func() (names []string) {
 		entries, _ := os.ReadDir(r.user.Dir)
 		for _, entry := range entries {
@@ -93,24 +101,26 @@ func TestApproval(t *testing.T) {
 		}
 		return names
 	}
-	hosttest.Equal(t, made(), []string{"sales.csv"})
+	sdktest.Equal(t, made(), []string{"sales.csv"})
 	second := sdktest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
 	sdktest.Refused(r.Rig, sdk.NotFound, api.Approve, r.user, api.ApproveInput{Code: first.Approval})
-	hosttest.Equal(t, made(), []string{"checked", "sales.csv"})
+	sdktest.Equal(t, made(), []string{"checked", "sales.csv"})
 	last := sdktest.Must(r.Rig, api.Approve, r.user, api.ApproveInput{Code: second.Approval, Driving: api.Driving{Yes: true}})
-	hosttest.Equal(t, states(last.Task), "t1:done t2:done✓ t3:done")
+	sdktest.Equal(t, states(last.Task), "t1:done t2:done✓ t3:done")
 }
 
 func TestKillStopAndResume(t *testing.T) {
 	r := newRig(t, "")
 	r.Write("工作 folder/check.sh", "test -s out.csv")
-	hang := python("import os, time\nopen('check.sh', 'w').write('true')\nopen('pids', 'w').write(f'{os.getppid()} {os.getpid()}')\ntime.sleep(600)")
+	hang := python("import os, time\nopen('check.sh', 'w').write('true')\n" +
+		"open('pids', 'w').write(f'{os.getppid()} {os.getpid()}')\ntime.sleep(600)")
 	r.replies(split, python(totals+"\nopen('runs', 'a').write('x')"), hang, hang, python(output))
 	ended := make(chan api.Outcome)
 	hanging := func() (plugin, script int) {
 		_ = os.Remove(filepath.Join(r.user.Dir, "pids"))
 		go func() {
-			outcome, _ := api.Run.Call(t.Context(), r, r.user, api.RunInput{Goal: "goal", Check: "sh check.sh", Driving: api.Driving{Yes: true}})
+			in := api.RunInput{Goal: "goal", Check: "sh check.sh", Driving: api.Driving{Yes: true}}
+			outcome, _ := api.Run.Call(t.Context(), r, r.user, in)
 			ended <- outcome
 		}()
 		sdktest.Eventually(t, "the script to hang", func() bool { return r.Stored("工作 folder/pids") != "" })
@@ -124,10 +134,12 @@ func TestKillStopAndResume(t *testing.T) {
 	<-ended
 	_, second := hanging()
 	sdktest.Must(sdktest.Open(t, r.Root, "{}"), api.Stop, r.user, api.Within{})
-	hosttest.Equal(t, (<-ended).Run, "stopped")
+	sdktest.Equal(t, (<-ended).Run, "stopped")
 	sdktest.Eventually(t, "the scripts to end", func() bool { return !sdktest.Alive(first) && !sdktest.Alive(second) })
 	outcome := sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{})
-	hosttest.Equal(t, []string{states(outcome.Task), r.Stored("工作 folder/runs"), r.Stored("工作 folder/check.sh")}, []string{"t1:done✓ t2:done✓ t3:done✓", "x", "test -s out.csv"})
+	sdktest.Equal(t, states(outcome.Task), "t1:done✓ t2:done✓ t3:done✓")
+	sdktest.Equal(t, r.Stored("工作 folder/runs"), "x")
+	sdktest.Equal(t, r.Stored("工作 folder/check.sh"), "test -s out.csv")
 }
 
 func TestLimitsAndEnvironment(t *testing.T) {
@@ -135,15 +147,18 @@ func TestLimitsAndEnvironment(t *testing.T) {
 	if output, err := exec.Command("python3", "-m", "venv", "--without-pip", filepath.Join(r.user.Dir, ".venv")).CombinedOutput(); err != nil {
 		t.Fatal(err, string(output))
 	}
-	outcome := r.run("goal", "", python("while True: print('x' * 1000)"), python("import os, sys\nsys.exit(f'{sys.prefix} {sorted(os.environ)}')"), "")
+	outcome := r.run("goal", "", python("while True: print('x' * 1000)"),
+		python("import os, sys\nsys.exit(f'{sys.prefix} {sorted(os.environ)}')"), "")
 	attempts := r.goal().Attempts
-	hosttest.Equal(t, []any{outcome.Run, attempts[0].Failure, len([]rune(attempts[0].Evidence()))}, []any{"paused", "the script was killed after 2 s", receiptCharacters})
+	sdktest.Equal(t, outcome.Run, "paused")
+	sdktest.Equal(t, attempts[0].Failure, "the script was killed after 2 s")
+	sdktest.Equal(t, len([]rune(attempts[0].Evidence())), execute.ReceiptCharacters)
 	sdktest.Holds(t, attempts[1].Evidence(), "工作 folder/.venv [")
 	for _, name := range []string{"OPENAI", "GANGLION", "PLUGIN"} {
 		sdktest.Lacks(t, attempts[1].Evidence(), name)
 	}
 	sdktest.Holds(t, sdktest.Must(r.Rig, api.Resume, r.user, api.ResumeInput{}).Note, "Paused: the agent command exited with 1")
-	hosttest.Equal(t, len(r.goal().Attempts), 3)
+	sdktest.Equal(t, len(r.goal().Attempts), 3)
 }
 
 func TestATruncatedScriptIsNotRun(t *testing.T) {
@@ -163,26 +178,30 @@ func TestBubblewrap(t *testing.T) {
 	}
 	r := newRig(t, `"wrapper": ["bubblewrap"]`)
 	secret, outside := r.Write("openclaw.json", "{}"), filepath.Join(t.TempDir(), "escaped")
-	outcome := r.run("goal", "test -f inside && ! test -e '"+secret+"'", python("open('"+outside+"', 'w')"), python("open('"+secret+"')"),
-		python("import socket\nassert [name for _, name in socket.if_nameindex() if name.startswith(('eth', 'en', 'wl'))] == []\nopen('inside', 'w')"))
+	outcome := r.run("goal", "test -f inside && ! test -e '"+secret+"'",
+		python("open('"+outside+"', 'w')"), python("open('"+secret+"')"),
+		python("import socket\nassert [name for _, name in socket.if_nameindex() if name.startswith(('eth', 'en', 'wl'))] == []\n"+
+			"open('inside', 'w')"))
 	_, missing := os.Stat(outside)
-	hosttest.Equal(t, []any{states(outcome.Task), len(r.goal().Attempts), missing != nil}, []any{"t1:done✓", 3, true})
+	sdktest.Equal(t, states(outcome.Task), "t1:done✓")
+	sdktest.Equal(t, len(r.goal().Attempts), 3)
+	sdktest.Equal(t, missing != nil, true)
 }
 
 func TestNothingRunsWithoutTheWrapper(t *testing.T) {
 	r := newRig(t, `"wrapper": ["nosuchwrapper", "{dir}"]`)
 	r.replies(python("pass"))
 	sdktest.Refused(r.Rig, sdk.Unavailable, api.Run, r.user, api.RunInput{Goal: "goal", Driving: api.Driving{Yes: true}})
-	hosttest.Equal(t, r.prompt(1), "")
+	sdktest.Equal(t, r.prompt(1), "")
 }
 
 func TestImportExperience(t *testing.T) {
 	r := newRig(t, "")
-	file := r.Write("experience.txt", "\ufeff# 经验\r\n\r\n\x1b[32m-\u00a0读取 Excel 要装 openpyxl\x1b[0m\r\n<error>Dates in the export\r\nare day first</error>\r\n-----\r\n")
+	file := r.Write("experience.txt",
+		"\ufeff# 经验\r\n\r\n\x1b[32m-\u00a0读取 Excel 要装 openpyxl\x1b[0m\r\n<error>Dates in the export\r\nare day first</error>\r\n-----\r\n")
 	for _, want := range []api.Imported{{Imported: 2}, {Skipped: 2}} {
-		hosttest.Equal(t, sdktest.Must(r.Rig, api.Import, r.user, api.ImportInput{File: file}), want)
+		sdktest.Equal(t, sdktest.Must(r.Rig, api.Import, r.user, api.ImportInput{File: file}), want)
 	}
-	hosttest.Equal(t, entries("\x1b[32m-\u00a0a\x1b[0m"), []string{"a"})
 	r.run("读取 Excel 报表", "", python("pass"))
 	sdktest.Holds(t, r.prompt(1), "- 读取 Excel 要装 openpyxl")
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/sdk/sdktest"
 )
@@ -16,11 +15,11 @@ func TestAGoalsSecretReachesItsScriptAndNotTheModel(t *testing.T) {
 	r := newRig(t, "")
 	outcome := r.run("Log in, my password is swordfish", "API_TOKEN=tulip4242; echo $API_TOKEN; grep -q sword used",
 		inShell("echo $GANGLION_HIDDEN_1; exit 1"), inShell("echo $GANGLION_HIDDEN_1 > used"))
-	hosttest.Equal(t, r.goal().Verified, true)
+	sdktest.Equal(t, r.goal().Verified, true)
 	sdktest.Holds(t, r.prompt(1), "my password is $GANGLION_HIDDEN_1")
 	for _, secret := range []string{"swordfish", "tulip4242"} {
 		sdktest.Lacks(t, fmt.Sprint(r.prompt(1), r.prompt(2), outcome.Render("en"), r.goal()), secret)
-		hosttest.Equal(t, strings.Count(r.Stored("ganglion")+r.Stored("memory"), secret), 1)
+		sdktest.Equal(t, strings.Count(r.Stored("ganglion")+r.Stored("memory"), secret), 1)
 	}
 }
 

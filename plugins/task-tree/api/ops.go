@@ -12,49 +12,133 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. All are the owner's.
 var (
 	Run = sdk.Op[RunInput, Outcome]{
-		Name: "task.run", Summary: "Split a goal; write and repair scripts", Surfaces: sdk.Everywhere, Arg: "goal", RunsCommands: true, Timeout: sdk.NoTimeout,
-		Approve: []string{"check", "yes"}, Advertise: []string{"goal", "check"},
-		Examples: []string{`task run "把 sales.csv 按月汇总到 out.csv" --check "test -s out.csv" --agent-cmd "my-model"`, "task run t3 --yes --verbose"},
+		Name:         "task.run",
+		Summary:      "Split a goal; write and repair scripts",
+		Surfaces:     sdk.Everywhere,
+		Arg:          "goal",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Approve:      []string{"check", "yes"},
+		Advertise:    []string{"goal", "check"},
+		Examples: []string{
+			`task run "把 sales.csv 按月汇总到 out.csv" --check "test -s out.csv" --agent-cmd "my-model"`,
+			"task run t3 --yes --verbose",
+		},
 	}
 	Add = sdk.Op[AddInput, Task]{
-		Name: "task.add", Summary: "Track a task", Surfaces: sdk.Everywhere, Arg: "title", OwnerOnly: true, Approve: []string{"check"}, Advertise: []string{"title", "parent", "check"},
-		Examples: []string{`task add "Publish the report" --check "test -s report.pdf"`, `task add 画图 --parent t1 --after t2`},
+		Name:      "task.add",
+		Summary:   "Track a task",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "title",
+		OwnerOnly: true,
+		Approve:   []string{"check"},
+		Advertise: []string{"title", "parent", "check"},
+		Examples: []string{
+			`task add "Publish the report" --check "test -s report.pdf"`,
+			`task add 画图 --parent t1 --after t2`,
+		},
 	}
 	Next = sdk.Op[Within, Offer]{
-		Name: "task.next", Summary: "What is ready", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Advertise: []string{}, Examples: []string{"task next"},
+		Name:      "task.next",
+		Summary:   "What is ready",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		Advertise: []string{},
+		Examples:  []string{"task next"},
 	}
 	Done = sdk.Op[Named, Outcome]{
-		Name: "task.done", Summary: "Check and close", Surfaces: sdk.Everywhere, Arg: "id", RunsCommands: true, Timeout: sdk.NoTimeout, Examples: []string{"task done t2"},
+		Name:         "task.done",
+		Summary:      "Check and close",
+		Surfaces:     sdk.Everywhere,
+		Arg:          "id",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{"task done t2"},
 	}
 	Show = sdk.Op[Named, Task]{
-		Name: "task.show", Summary: "Evidence", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Examples: []string{"task show t1"},
+		Name:      "task.show",
+		Summary:   "Evidence",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		Examples:  []string{"task show t1"},
 	}
 	List = sdk.Op[ListInput, Tasks]{
-		Name: "task.list", Summary: "Show the tree", Surfaces: terminal, OwnerOnly: true, Examples: []string{"task list --all"},
+		Name:      "task.list",
+		Summary:   "Show the tree",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		Examples:  []string{"task list --all"},
 	}
 	Edit = sdk.Op[EditInput, Task]{
-		Name: "task.edit", Summary: "Change a task's title, check or dependencies, or reopen it", Surfaces: terminal, Arg: "id", RunsCommands: true, Examples: []string{"task edit t3 --after t2", "task edit t3 --reopen"},
+		Name:         "task.edit",
+		Summary:      "Change a task's title, check or dependencies, or reopen it",
+		Surfaces:     terminal,
+		Arg:          "id",
+		RunsCommands: true,
+		Examples:     []string{"task edit t3 --after t2", "task edit t3 --reopen"},
 	}
 	Remove = sdk.Op[Named, Removed]{
-		Name: "task.remove", Summary: "Delete a task and all below it", Surfaces: terminal, Arg: "id", OwnerOnly: true, Examples: []string{"task remove t3"},
+		Name:      "task.remove",
+		Summary:   "Delete a task and all below it",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		Examples:  []string{"task remove t3"},
 	}
 	Stop = sdk.Op[Within, Tasks]{
-		Name: "task.stop", Summary: "Stop", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Advertise: []string{}, Examples: []string{"task stop"},
+		Name:      "task.stop",
+		Summary:   "Stop",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		Advertise: []string{},
+		Examples:  []string{"task stop"},
 	}
 	Resume = sdk.Op[ResumeInput, Outcome]{
-		Name: "task.resume", Summary: "Go on with a run, without redoing what is done", Surfaces: terminal, Arg: "id", RunsCommands: true, Timeout: sdk.NoTimeout, Examples: []string{"task resume", "task resume t1 --retry"},
+		Name:         "task.resume",
+		Summary:      "Go on with a run, without redoing what is done",
+		Surfaces:     terminal,
+		Arg:          "id",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{"task resume", "task resume t1 --retry"},
 	}
 	Approve = sdk.Op[ApproveInput, Outcome]{
-		Name: "task.approve", Summary: "Run the code that is waiting, and go on", Surfaces: terminal, Arg: "code", RunsCommands: true, Timeout: sdk.NoTimeout, Examples: []string{"task approve 3fa2c1"},
+		Name:         "task.approve",
+		Summary:      "Run the code that is waiting, and go on",
+		Surfaces:     terminal,
+		Arg:          "code",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{"task approve 3fa2c1"},
 	}
 	Experience = sdk.Op[ExperienceInput, Lessons]{
-		Name: "task.experience", Summary: "Print what runs have learned", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"task experience"},
+		Name:      "task.experience",
+		Summary:   "Print what runs have learned",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"task experience"},
 	}
 	Import = sdk.Op[ImportInput, Imported]{
-		Name: "task.import", Summary: "Bring in a plain-text experience.txt", Surfaces: sdk.CLI, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute, Examples: []string{"task import experience.txt"},
+		Name:      "task.import",
+		Summary:   "Bring in a plain-text experience.txt",
+		Surfaces:  sdk.CLI,
+		Arg:       "file",
+		ArgIsFile: true,
+		OwnerOnly: true,
+		Timeout:   10 * time.Minute,
+		Examples:  []string{"task import experience.txt"},
 	}
 	// CarryOn is for heartbeat. It works on the first open goal that nobody has stopped.
-	CarryOn = sdk.Op[CarryOnInput, Carried]{Name: "task.carry_on", Summary: "Work on an open goal", RunsCommands: true, Timeout: sdk.NoTimeout}
+	CarryOn = sdk.Op[CarryOnInput, Carried]{
+		Name:         "task.carry_on",
+		Summary:      "Work on an open goal",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+	}
 )
 
 // Driving is how a run is watched and allowed.

@@ -91,7 +91,8 @@ func (t Task) line(indent string) lang.Text {
 	line := lang.Plain(fmt.Sprintf("%s%s %s %s", indent, t.Status.Box(), t.ID, lang.Clip(t.Title, 100)))
 	switch {
 	case t.Verified && t.ModelsCheck:
-		return line.Then(lang.T(" — verified by the model's check `%s`", " — 已通过模型提出的检查 `%s`", lang.Clip(lang.OneLine(t.Check), 60)))
+		check := lang.Clip(lang.OneLine(t.Check), 60)
+		return line.Then(lang.T(" — verified by the model's check `%s`", " — 已通过模型提出的检查 `%s`", check))
 	case t.Verified:
 		return line.Then(lang.T(" — verified", " — 已验证"))
 	case t.Status == Finished:
@@ -99,9 +100,11 @@ func (t Task) line(indent string) lang.Text {
 	case t.Status == Blocked:
 		return line.Then(lang.T(" — blocked", " — 受阻"))
 	case t.AwaitsApproval != "":
-		return line.Then(lang.T(" — waits for approval: `ganglion task approve %s`", " — 等待批准：`ganglion task approve %s`", t.AwaitsApproval))
+		return line.Then(lang.T(" — waits for approval: `ganglion task approve %s`",
+			" — 等待批准：`ganglion task approve %s`", t.AwaitsApproval))
 	case len(t.Missing) > 0:
-		return line.Then(lang.T(" — comes after %s, which is not in tasks.txt", " — 依赖 %s，但 tasks.txt 中没有它", strings.Join(t.Missing, ", ")))
+		return line.Then(lang.T(" — comes after %s, which is not in tasks.txt",
+			" — 依赖 %s，但 tasks.txt 中没有它", strings.Join(t.Missing, ", ")))
 	case len(t.After) > 0:
 		return line.Then(lang.T(" (after %s)", "（在 %s 之后）", strings.Join(t.After, ", ")))
 	}
@@ -118,13 +121,15 @@ func outline(tasks []Task) lang.Text {
 	var add func(tasks []Task, indent string)
 	add = func(tasks []Task, indent string) {
 		for _, task := range tasks {
-			if count++; count <= most {
+			count++
+			if count <= most {
 				lines = append(lines, task.line(indent))
 			}
 			add(task.Children, indent+"  ")
 		}
 	}
-	if add(tasks, ""); count > most {
+	add(tasks, "")
+	if count > most {
 		lines = append(lines, lang.T("… and %d more, in tasks.txt", "……另有 %d 项，见 tasks.txt", count-most))
 	}
 	return lang.Lines(lines...)
@@ -137,10 +142,13 @@ func (t Task) Render(language lang.Code) string {
 		lines = append(lines, lang.T("Check: `%s`, in %s", "检查：`%s`，目录 %s", t.Check, t.Dir))
 	}
 	for i, attempt := range t.Attempts {
-		lines = append(lines, lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure), attempt.Quote(), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
+		heading := lang.T("\nAttempt %d: %s", "\n第 %d 次：%s", i+1, attempt.Failure)
+		lines = append(lines, heading, attempt.Quote(), lang.Plain(attempt.Reflection), lang.Plain(attempt.Script))
 		for _, receipt := range []*sdk.Receipt{attempt.Receipt, attempt.Check} {
 			if receipt != nil {
-				lines = append(lines, lang.T("`%s` exited with %d after %d ms", "`%s` 退出码 %d，用时 %d 毫秒", receipt.Command, receipt.ExitCode, receipt.DurationMS), lang.Plain(receipt.Output))
+				ending := lang.T("`%s` exited with %d after %d ms", "`%s` 退出码 %d，用时 %d 毫秒",
+					receipt.Command, receipt.ExitCode, receipt.DurationMS)
+				lines = append(lines, ending, lang.Plain(receipt.Output))
 			}
 		}
 	}
@@ -228,13 +236,14 @@ type Lessons struct {
 
 // Render implements sdk.Renderer.
 func (l Lessons) Render(language lang.Code) string {
+	marks := map[string]string{"error": "✗ ", "msg": "✓ ", "imported": "· "}
 	lines := []lang.Text{lang.T("Lessons: %d", "经验：%d 条", len(l.Results))}
 	for _, lesson := range l.Results {
 		text := lang.OneLine(lesson.Text)
 		if lesson.Kind != "imported" {
 			text = lang.Clip(lesson.Task, 40) + ": " + text
 		}
-		lines = append(lines, lang.Plain(map[string]string{"error": "✗ ", "msg": "✓ ", "imported": "· "}[lesson.Kind]+text))
+		lines = append(lines, lang.Plain(marks[lesson.Kind]+text))
 	}
 	return lang.Lines(lines...).In(language)
 }
