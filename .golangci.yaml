@@ -5,8 +5,10 @@ formatters:
   enable: [gofmt]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocognit, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, containedctx, copyloopvar, depguard, errorlint, gocognit, misspell, nilerr, nolintlint, revive, sloglint, unconvert, unparam]
   settings:
+    sloglint:
+      static-msg: true # A message that is built could hold a person's words.
     misspell:
       ignore-rules: [mosquitto] # The MQTT broker.
     gocognit:
@@ -21,60 +23,31 @@ linters:
         - name: var-naming
     depguard:
       rules:
-        the-host-imports-no-plugin:
-          files: ["**/internal/**", "**/sdk/**", "**/manifest/**"]
+        the-host-and-the-kit-import-no-plugin:
+          files: ["**/internal/**", "**/kit/**", "**/sdk/**", "**/manifest/**", "!**/plugins/**"]
           deny:
             - pkg: ganglion/plugins
               desc: plugins reach the host through cmd/ganglion only
-        plugins-use-the-sdk:
-          files: ["**/plugins/**", "**/examples/**", "!$test"]
+        # The go command keeps each plugin out of the others' internal packages.
+        plugins-use-what-an-outsider-can:
+          files: ["**/plugins/*/**", "**/examples/**"]
           deny:
-            - pkg: ganglion/internal/host
-              desc: use sdk.Host
-            - pkg: ganglion/internal/wire
-              desc: use sdk.Host
-        only-memory-systems-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/memory-system/**", "!$test"]
-          allow: [ganglion/plugins/memory-system/api]
+            - pkg: ganglion/internal
+              desc: use sdk and kit, and add to those what they lack
+        plugins-meet-through-their-api:
+          files: ["**/plugins/*/**", "**/examples/**", "!**/cmd/main.go", "!$test"]
           deny:
-            - pkg: ganglion/plugins/memory-system
-              desc: import another plugin's api package at most
-        only-experiment-notes-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/experiment-notes/**", "!$test"]
-          allow: [ganglion/plugins/experiment-notes/api]
+            - {pkg: ganglion/plugins/autoresearch-loop$, desc: import its api package}
+            - {pkg: ganglion/plugins/experiment-notes$, desc: import its api package}
+            - {pkg: ganglion/plugins/heartbeat$, desc: import its api package}
+            - {pkg: ganglion/plugins/memory-system$, desc: import its api package}
+            - {pkg: ganglion/plugins/persona$, desc: import its api package}
+            - {pkg: ganglion/plugins/task-tree$, desc: import its api package}
+        the-host-knows-no-adapter:
+          files: ["**/internal/host/**", "**/internal/supervisor/**", "!$test"]
           deny:
-            - pkg: ganglion/plugins/experiment-notes
-              desc: import another plugin's api package at most
-        only-autoresearch-loops-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/autoresearch-loop/**", "!$test"]
-          allow: [ganglion/plugins/autoresearch-loop/api]
-          deny:
-            - pkg: ganglion/plugins/autoresearch-loop
-              desc: import another plugin's api package at most
-        only-heartbeats-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/heartbeat/**", "!$test"]
-          allow: [ganglion/plugins/heartbeat/api]
-          deny:
-            - pkg: ganglion/plugins/heartbeat
-              desc: import another plugin's api package at most
-        only-task-trees-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/task-tree/**", "!$test"]
-          allow: [ganglion/plugins/task-tree/api]
-          deny:
-            - pkg: ganglion/plugins/task-tree
-              desc: import another plugin's api package at most
-        only-personas-api:
-          list-mode: lax
-          files: ["**/plugins/*/**", "**/examples/**", "!**/plugins/persona/**", "!$test"]
-          allow: [ganglion/plugins/persona/api]
-          deny:
-            - pkg: ganglion/plugins/persona
-              desc: import another plugin's api package at most
+            - pkg: ganglion/internal/adapter
+              desc: package pack hands the host what it needs of an adapter
         one-validator:
           files: ["!**/manifest/**"]
           deny:
