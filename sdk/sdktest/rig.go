@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -104,7 +105,13 @@ func open(t testing.TB, options pack.Options) *Rig {
 }
 
 // Log is what the host and the plugins have logged. A test that fails prints it, and GANGLION_LOG=debug adds why each hook did what it did.
-func (r *Rig) Log() string { return r.log.String() }
+func (r *Rig) Log() string { return WithoutGoPluginsRace(r.log.String()) }
+
+var goPluginsRace = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE\n[^=]*yamux\.DefaultConfig[^=]*(?:={18}\n|\z)`)
+
+// WithoutGoPluginsRace drops what a plugin's process may print under -race through no fault of the plugin's:
+// go-plugin replaces os.Stderr while its own connection reads that variable.
+func WithoutGoPluginsRace(log string) string { return goPluginsRace.ReplaceAllString(log, "") }
 
 // Settle waits until every plugin has seen its queued events. Say, Hear and Stored do so by themselves.
 func (r *Rig) Settle() { _ = r.Drain(context.Background()) } // Each event has a timeout.

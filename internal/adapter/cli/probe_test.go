@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -126,9 +125,6 @@ func newShell(t *testing.T, config string) shell {
 	return shell{t: t, root: root}
 }
 
-// goPluginRace is what a plugin's process may print under -race: go-plugin replaces os.Stderr while its yamux session reads it.
-var goPluginRace = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE\n[^=]*yamux\.DefaultConfig[^=]*={18}\n`)
-
 type outcome struct {
 	Code     int
 	Out, Err string
@@ -147,7 +143,7 @@ func (s shell) run(args ...string) outcome {
 	stderr := run.NewTail(1 << 16) // The host and its plugin write to it at once.
 	streams := cli.Streams{In: io.NopCloser(strings.NewReader(s.stdin)), Out: &stdout, Err: stderr}
 	code := cli.Run(s.t.Context(), []load.Builtin{builtin}, args, streams)
-	return outcome{Code: code, Out: stdout.String(), Err: goPluginRace.ReplaceAllString(stderr.String(), "")}
+	return outcome{Code: code, Out: stdout.String(), Err: sdktest.WithoutGoPluginsRace(stderr.String())}
 }
 
 // printed runs a command line under --json, checks its exit code, and decodes what it prints.

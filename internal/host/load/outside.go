@@ -26,7 +26,7 @@ import (
 )
 
 // reservedGroups are the host's commands that are no operations, and the tool that outside plugins share.
-var reservedGroups = []string{"help", "completion", "mcp", "bridge", "external"}
+var reservedGroups = []string{"help", "completion", "mcp", "bridge", "dashboard", "external"}
 
 const maxDescriptorBytes = 4 << 20
 
