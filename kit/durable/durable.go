@@ -136,7 +136,9 @@ func replace(path string, fill func(io.Writer) error, synced bool) error {
 
 // Append adds whole lines to a file. A torn last line is closed off first, so
 // that it cannot swallow them.
-func Append(path string, lines []byte) error {
+func Append(path string, lines []byte) error { return appendFile(path, lines, true) }
+
+func appendFile(path string, lines []byte, synced bool) error {
 	if err := makeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
@@ -144,10 +146,10 @@ func Append(path string, lines []byte) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(appendTo(file, lines), file.Close())
+	return errors.Join(appendTo(file, lines, synced), file.Close())
 }
 
-func appendTo(file *os.File, lines []byte) error {
+func appendTo(file *os.File, lines []byte, synced bool) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
@@ -167,6 +169,9 @@ func appendTo(file *os.File, lines []byte) error {
 			_ = os.Truncate(file.Name(), info.Size()) // Readers pass over a torn line.
 		}
 		return err
+	}
+	if !synced {
+		return nil
 	}
 	if err := file.Sync(); err != nil || info.Size() > 0 {
 		return err

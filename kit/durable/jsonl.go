@@ -33,6 +33,11 @@ func AppendBounded[T any](path string, maxBytes int, values ...T) error {
 	if err := AppendLines(path, values...); err != nil {
 		return err
 	}
+	return dropOlderHalf(path, maxBytes)
+}
+
+// dropOlderHalf does nothing to a log that is within maxBytes.
+func dropOlderHalf(path string, maxBytes int) error {
 	if info, err := os.Stat(path); err != nil || info.Size() <= int64(maxBytes) {
 		return nil //nolint:nilerr // With nothing to add, there may be no file.
 	}
