@@ -1,63 +1,73 @@
 package heartbeat
 
 import (
-	"strings"
+	"context"
+	"log/slog"
 
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
-	longestPhrase = 200
+	// The intents that onMessage decides on.
+	proposalsIntent = "heartbeat_proposals"
+	resumeIntent    = "heartbeat_resume"
+	pauseIntent     = "heartbeat_pause"
+
+	ending     = `[\s.!。]*$`
+	proposalID = `(?:建议)?\s*\[?(p_[0-9a-f]+)\]?`
+
+	maxPhraseBytes = 200
 	// proposalsInChat keeps a reply to one message.
 	proposalsInChat = 10
-	ending          = `[\s.!。]*$`
 )
 
-var phrases = []struct {
-	intent  string
-	pattern words.Pattern
-	answer  func(b *beat, object string) (sdk.Renderer, error)
-}{
-	{"heartbeat_status", words.NewPattern(`^(?:心跳状态|heartbeat status)\??` + ending), func(b *beat, _ string) (sdk.Renderer, error) { return b.status(api.At{}) }},
-	{"heartbeat_report", words.NewPattern(`^(?:每日汇报|今日汇报|heartbeat report)` + ending), func(b *beat, _ string) (sdk.Renderer, error) { return b.report(api.ReportInput{}) }},
-	{"heartbeat_report", words.NewPattern(`^(?:每周复盘|heartbeat weekly)` + ending), func(b *beat, _ string) (sdk.Renderer, error) { return b.report(api.ReportInput{Weekly: true}) }},
-	{"heartbeat_proposals", words.NewPattern(`^(?:心跳建议|heartbeat proposals)` + ending), func(b *beat, _ string) (sdk.Renderer, error) {
-		list, err := b.listProposals(sdk.None{})
-		list.Proposals, list.More = list.Proposals[max(0, len(list.Proposals)-proposalsInChat):], max(0, len(list.Proposals)-proposalsInChat)
-		return list, err
-	}},
-	{"heartbeat_accept", words.NewPattern(`^(?:接受|同意|accept)(?:建议)?\s*\[?(p_[0-9a-f]+)\]?` + ending), func(b *beat, id string) (sdk.Renderer, error) { return b.accept(api.ProposalID{ID: id}) }},
-	{"heartbeat_dismiss", words.NewPattern(`^(?:忽略|拒绝|dismiss)(?:建议)?\s*\[?(p_[0-9a-f]+)\]?` + ending), func(b *beat, id string) (sdk.Renderer, error) { return b.dismiss(api.ProposalID{ID: id}) }},
-	{"heartbeat_resume", words.NewPattern(`^(?:恢复任务|resume job )\s*(.+?)` + ending), func(b *beat, name string) (sdk.Renderer, error) {
-		return api.Resume.Call(b.ctx, b.host, b.caller, api.Named{Name: name})
-	}},
-	{"heartbeat_pause", words.NewPattern(`^(?:暂停任务|pause job )\s*(.+?)` + ending), func(b *beat, name string) (sdk.Renderer, error) { return b.pause(api.Named{Name: name}) }},
+var phrases = []sdk.Phrase{
+	{Intent: "heartbeat_status", Pattern: `^(?:心跳状态|heartbeat status)\??` + ending, Op: api.Status.Name},
+	{Intent: "heartbeat_report", Pattern: `^(?:每日汇报|今日汇报|heartbeat report)` + ending, Op: api.MakeReport.Name},
+	{Intent: "heartbeat_report", Pattern: `^(?:每周复盘|heartbeat weekly)` + ending, Op: api.MakeReport.Name, Input: `{"weekly": true}`},
+	{Intent: proposalsIntent, Pattern: `^(?:心跳建议|heartbeat proposals)` + ending},
+	{Intent: "heartbeat_accept", Pattern: `^(?:接受|同意|accept)` + proposalID + ending, Op: api.Accept.Name},
+	{Intent: "heartbeat_dismiss", Pattern: `^(?:忽略|拒绝|dismiss)` + proposalID + ending, Op: api.Dismiss.Name},
+	{Intent: resumeIntent, Pattern: `^(?:恢复任务|resume job )\s*(.+?)` + ending},
+	{Intent: pauseIntent, Pattern: `^(?:暂停任务|pause job )\s*(.+?)` + ending},
 }
 
-func (b *beat) onMessage(message sdk.Message) (sdk.Verdict, error) {
-	if len(message.Text) > longestPhrase || !b.caller.OwnerInPrivate() {
+var slashCommands = []sdk.Slash{
+	{Name: "jobs", Op: api.Status.Name, Summary: lang.T("List the recurring jobs", "列出定时任务")},
+	{Name: "standup", Op: api.MakeReport.Name, Summary: lang.T("Report the day's work", "汇报今天的工作")},
+}
+
+// onMessage answers the phrases that have no Op. A pause or a resume of what is no job of ours goes on to the others.
+func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
+	if len(message.Text) > maxPhraseBytes || !caller.OwnerInPrivate() {
+		slog.Debug("a phrase is passed on, since it is too long or not the owner's in private", "intent", sdk.Label(message.Intent))
 		return sdk.Verdict{}, nil
 	}
-	said := words.NewSpan(strings.TrimSpace(message.Text))
-	for _, phrase := range phrases {
-		object, ok := phrase.pattern.Group(said)
-		if ok && (phrase.intent == "heartbeat_resume" || phrase.intent == "heartbeat_pause") {
-			_, err := b.findJob(object.Typed)
-			ok = err == nil // Otherwise it is about some other task.
-		}
-		if !ok {
-			continue
-		}
-		verdict := sdk.Verdict{Handled: true, Intent: phrase.intent, Text: object.Typed, Reply: b.say(lang.T("heartbeat would answer this.", "这条消息会由 heartbeat 回答。"))}
-		if message.DryRun {
-			return verdict, nil
-		}
-		result, err := phrase.answer(b, object.Typed)
-		verdict.Reply = sdk.ReplyWith(result, err, b.caller.Lang)
+	if message.Intent != proposalsIntent && !s.agent(caller).list.Has(message.Object) {
+		slog.Debug("a phrase is passed on, since it names no job", "intent", sdk.Label(message.Intent))
+		return sdk.Verdict{}, nil
+	}
+	verdict := sdk.Verdict{Handled: true, Intent: message.Intent, Text: message.Object}
+	if message.DryRun {
+		verdict.Reply = lang.T("heartbeat would answer this.", "这条消息会由 heartbeat 回答。").In(caller.Lang)
 		return verdict, nil
 	}
-	return sdk.Verdict{}, nil
+	result, err := s.answer(ctx, caller, message)
+	verdict.Reply = sdk.ReplyWith(result, err, caller.Lang)
+	return verdict, nil
+}
+
+func (s *service) answer(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Renderer, error) {
+	switch message.Intent {
+	case pauseIntent:
+		return s.pause(ctx, caller, api.Named{Name: message.Object})
+	case resumeIntent:
+		// Resuming approves commands, so it goes through the host and its checks.
+		return api.Resume.Call(ctx, s.host, caller, api.Named{Name: message.Object})
+	}
+	open, err := s.agent(caller).inbox.Open()
+	older := max(0, len(open)-proposalsInChat)
+	return api.Proposals{Proposals: open[older:], More: older}, err
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/kit/vector/vectortest"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
@@ -14,6 +13,7 @@ import (
 )
 
 func TestSkillsAreFoundByMeaning(t *testing.T) {
+	t.Parallel()
 	endpoint := vectortest.New(t, []string{"forecast", "下雨"})
 	r := &rig{Rig: sdktest.New(t, "{"+endpoint.Host()+"}"), owner: sdktest.Owner}
 	r.owner.Workspace = filepath.Join(r.Root, "workspace")
@@ -22,10 +22,10 @@ func TestSkillsAreFoundByMeaning(t *testing.T) {
 	similar := func() []api.Skill {
 		return sdktest.Must(r.Rig, api.SimilarSkills, r.owner, api.SimilarInput{Text: "明天下雨吗"}).Results
 	}
-	hosttest.Equal(t, len(similar()), 0)
+	sdktest.Equal(t, len(similar()), 0)
 	sdktest.Must(r.Rig, vectortest.CatchUp, r.owner, sdk.None{})
 	sdktest.Holds(t, similar(), "sky")
 	sdktest.Lacks(t, similar(), "wiki")
 	r.skill("sky", "Draws star charts", "")
-	hosttest.Equal(t, len(similar()), 0)
+	sdktest.Equal(t, len(similar()), 0)
 }

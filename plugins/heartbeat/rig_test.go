@@ -21,10 +21,19 @@ import (
 func TestMain(m *testing.M) {
 	sdktest.Register(New(), memory.New(), notes.New(), loop.New(), tasks.New())
 	_ = os.Setenv("OPENCLAW_BUNDLED_SKILLS_DIR", os.DevNull)
-	os.Exit(m.Run())
+	// Importers look in the home folder. Setting it once, and not in each test, lets those tests run in parallel.
+	home, err := os.MkdirTemp("", "home")
+	if err != nil {
+		panic(err)
+	}
+	_ = os.Setenv("HOME", home)
+	code := m.Run()
+	_ = os.RemoveAll(home)
+	os.Exit(code)
 }
 
-const noRhythms = `"learning": {"enabled": false}, "memory": {"enabled": false}, "improvements": {"enabled": false}, "standup": {"enabled": false}, "weekly": {"enabled": false}`
+const noRhythms = `"learning": {"enabled": false}, "memory": {"enabled": false}, "improvements": {"enabled": false}, ` +
+	`"standup": {"enabled": false}, "weekly": {"enabled": false}`
 
 type rig struct {
 	*sdktest.Rig
@@ -36,7 +45,9 @@ type rig struct {
 func open(t *testing.T, root, settings string) *rig {
 	r := &rig{config: settings, owner: sdktest.Owner}
 	r.Rig, r.Gateway = sdktest.InGateway(t, root, `{"host": {"time_zone": "America/New_York"}, "heartbeat": {`+settings+`}}`)
-	r.owner.Via, r.owner.Lang, r.owner.Workspace = sdk.ViaCLI, "", filepath.Join(root, "workspace")
+	r.owner.Via = sdk.ViaCLI
+	r.owner.Lang = ""
+	r.owner.Workspace = filepath.Join(root, "workspace")
 	r.Write("workspace/AGENTS.md", "")
 	return r
 }
@@ -83,6 +94,7 @@ func (r *rig) proposals() []api.Proposal {
 // exec reports a command of the agent's in a turn.
 func (r *rig) exec(caller sdk.Caller, turn, command string, exitCode int, took time.Duration) {
 	caller.Run = turn
-	use := sdk.ToolUse{Tool: "exec", DurationMS: took.Milliseconds(), ToolResult: sdk.ToolResult{Command: command, Dir: r.owner.Workspace, ExitCode: exitCode, Output: "boom"}}
+	result := sdk.ToolResult{Command: command, Dir: r.owner.Workspace, ExitCode: exitCode, Output: "boom"}
+	use := sdk.ToolUse{Tool: "exec", DurationMS: took.Milliseconds(), ToolResult: result}
 	sdktest.Must(r.Rig, sdk.Op[sdk.ToolUse, sdk.None]{Name: "event.tool_use"}, caller, use)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -18,7 +17,7 @@ func (r *rig) checkOnlyTheChecklistHas(secret string, shown ...any) {
 	r.T.Helper()
 	shown = append(shown, r.Sent(), sdktest.Must(r.Rig, api.Status, r.owner, api.At{}))
 	sdktest.Lacks(r.T, fmt.Sprintf("%+v", shown), secret)
-	hosttest.Equal(r.T, strings.Count(r.Stored("ganglion"), secret), 1)
+	sdktest.Equal(r.T, strings.Count(r.Stored("ganglion"), secret), 1)
 }
 
 func TestACommandRunsWithItsSecretAndShowsNone(t *testing.T) {
@@ -35,12 +34,13 @@ func TestAPromptsSecretReachesTheAgentsCommandsAndNotTheModel(t *testing.T) {
 	r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
 		_, file, _ := strings.Cut(turn.Prompt, "never print it: ")
 		content, err := os.ReadFile(strings.Split(file, "\n")[0])
-		prompt, handed = turn.Prompt, string(content)
+		prompt = turn.Prompt
+		handed = string(content)
 		return sdk.ModelReply{Text: "Logged in with " + handed, ToolCalls: new(1)}, err
 	}
 	r.add(api.Job{Name: "mail", Schedule: "1h", Prompt: "查收邮件，授权码是 kqzvbnmwertyuiop"})
 	ran := r.force("mail")
-	hosttest.Equal(t, handed, "kqzvbnmwertyuiop")
+	sdktest.Equal(t, handed, "kqzvbnmwertyuiop")
 	sdktest.Holds(t, prompt, "授权码是 {{HIDDEN_1}}")
 	r.checkOnlyTheChecklistHas(handed, ran, prompt)
 }

@@ -12,52 +12,84 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. All are the owner's.
 var (
 	Tick = sdk.Op[TickInput, Ticked]{
-		Name: "heartbeat.tick", Summary: "Run what is due", Surfaces: terminal, RunsCommands: true, Timeout: sdk.NoTimeout, Examples: []string{"heartbeat tick", "heartbeat tick --job learning"},
+		Name: "heartbeat.tick", Summary: "Run what is due",
+		Surfaces: terminal, RunsCommands: true, Timeout: sdk.NoTimeout,
+		Examples: []string{"heartbeat tick", "heartbeat tick --job learning"},
 	}
 	Status = sdk.Op[At, Overview]{
-		Name: "heartbeat.status", Summary: "List jobs", Surfaces: sdk.Everywhere, OwnerOnly: true, ReadOnly: true, Advertise: []string{}, Examples: []string{"heartbeat status"},
+		Name: "heartbeat.status", Summary: "List jobs",
+		Surfaces: sdk.Everywhere, OwnerOnly: true, ReadOnly: true, Advertise: []string{},
+		Examples: []string{"heartbeat status"},
 	}
 	Add = sdk.Op[Job, Changed]{
-		Name: "heartbeat.add", Summary: "Schedule a prompt or command", Surfaces: sdk.Everywhere, Arg: "name", RunsCommands: true,
+		Name: "heartbeat.add", Summary: "Schedule a prompt or command",
+		Surfaces: sdk.Everywhere, Arg: "name", RunsCommands: true,
 		Approve: []string{"name"}, Advertise: []string{"name", "schedule", "prompt", "command", "check"},
-		Examples: []string{`heartbeat add 备份 --schedule "每天 2:30" --command ./backup.sh --check "test -s backup.tgz"`, `heartbeat add inbox --schedule 2h --prompt "Tell me of urgent mail" --if "test -s ~/mail/new"`},
+		Examples: []string{
+			`heartbeat add 备份 --schedule "每天 2:30" --command ./backup.sh --check "test -s backup.tgz"`,
+			`heartbeat add inbox --schedule 2h --prompt "Tell me of urgent mail" --if "test -s ~/mail/new"`,
+		},
 	}
 	Remove = sdk.Op[Named, Changed]{
-		Name: "heartbeat.remove", Summary: "Delete one", Surfaces: sdk.Everywhere, Arg: "name", OwnerOnly: true, Examples: []string{"heartbeat remove inbox"},
+		Name: "heartbeat.remove", Summary: "Delete one",
+		Surfaces: sdk.Everywhere, Arg: "name", OwnerOnly: true,
+		Examples: []string{"heartbeat remove inbox"},
 	}
 	Pause = sdk.Op[Named, Changed]{
-		Name: "heartbeat.pause", Summary: "Keep a job from running", Surfaces: terminal, Arg: "name", OwnerOnly: true, Examples: []string{"heartbeat pause inbox"},
+		Name: "heartbeat.pause", Summary: "Keep a job from running",
+		Surfaces: terminal, Arg: "name", OwnerOnly: true,
+		Examples: []string{"heartbeat pause inbox"},
 	}
 	Resume = sdk.Op[Named, Changed]{
-		Name: "heartbeat.resume", Summary: "Let a paused, blocked or failing job run again, as it now reads", Surfaces: terminal, Arg: "name", RunsCommands: true, Examples: []string{"heartbeat resume inbox"},
+		Name: "heartbeat.resume", Summary: "Let a paused, blocked or failing job run again, as it now reads",
+		Surfaces: terminal, Arg: "name", RunsCommands: true,
+		Examples: []string{"heartbeat resume inbox"},
 	}
 	Import = sdk.Op[ImportInput, Changed]{
-		Name: "heartbeat.import", Summary: "Copy the jobs of a HEARTBEAT.md", Surfaces: sdk.CLI, Arg: "file", ArgIsFile: true, RunsCommands: true, Examples: []string{"heartbeat import", "heartbeat import notes/HEARTBEAT.md --dry-run"},
+		Name: "heartbeat.import", Summary: "Copy the jobs of a HEARTBEAT.md",
+		Surfaces: sdk.CLI, Arg: "file", ArgIsFile: true, RunsCommands: true,
+		Examples: []string{"heartbeat import", "heartbeat import notes/HEARTBEAT.md --dry-run"},
 	}
 	MakeReport = sdk.Op[ReportInput, Report]{
-		Name: "heartbeat.report", Summary: "The day's work", Surfaces: sdk.Everywhere, OwnerOnly: true, Advertise: []string{"weekly"}, Examples: []string{"heartbeat report", "heartbeat report --weekly"},
+		Name: "heartbeat.report", Summary: "The day's work",
+		Surfaces: sdk.Everywhere, OwnerOnly: true, Advertise: []string{"weekly"},
+		Examples: []string{"heartbeat report", "heartbeat report --weekly"},
 	}
 	History = sdk.Op[HistoryInput, Ticked]{
-		Name: "heartbeat.history", Summary: "List past runs with their receipts", Surfaces: terminal, Arg: "job", OwnerOnly: true, ReadOnly: true, Examples: []string{"heartbeat history learning"},
+		Name: "heartbeat.history", Summary: "List past runs with their receipts",
+		Surfaces: terminal, Arg: "job", OwnerOnly: true, ReadOnly: true,
+		Examples: []string{"heartbeat history learning"},
 	}
 	ListProposals = sdk.Op[sdk.None, Proposals]{
-		Name: "heartbeat.proposals", Summary: "List the open to-dos and proposals", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"heartbeat proposals"},
+		Name: "heartbeat.proposals", Summary: "List the open to-dos and proposals",
+		Surfaces: terminal, OwnerOnly: true, ReadOnly: true,
+		Examples: []string{"heartbeat proposals"},
 	}
 	Accept = sdk.Op[ProposalID, Changed]{
-		Name: "heartbeat.accept", Summary: "Carry out a proposal, or tick off a to-do", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: 10 * time.Minute, Examples: []string{"heartbeat accept p_3fa2c1"},
+		Name: "heartbeat.accept", Summary: "Carry out a proposal, or tick off a to-do",
+		Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, Timeout: 10 * time.Minute,
+		Examples: []string{"heartbeat accept p_3fa2c1"},
 	}
 	Dismiss = sdk.Op[ProposalID, Changed]{
-		Name: "heartbeat.dismiss", Summary: "Drop a proposal, which is then not made again", Surfaces: terminal, Arg: "id", OwnerOnly: true, Examples: []string{"heartbeat dismiss p_3fa2c1"},
+		Name: "heartbeat.dismiss", Summary: "Drop a proposal, which is then not made again",
+		Surfaces: terminal, Arg: "id", OwnerOnly: true,
+		Examples: []string{"heartbeat dismiss p_3fa2c1"},
 	}
 
 	ListSkills = sdk.Op[SkillsInput, SkillList]{
-		Name: "skills.list", Summary: "List the installed skills by category, with what each lacks", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"skills list", "skills list --category coding"},
+		Name: "skills.list", Summary: "List the installed skills by category, with what each lacks",
+		Surfaces: terminal, OwnerOnly: true, ReadOnly: true,
+		Examples: []string{"skills list", "skills list --category coding"},
 	}
 	SimilarSkills = sdk.Op[SimilarInput, SkillRanking]{
-		Name: "skills.similar", Summary: "Rank the skills by a request, or by another skill", Surfaces: terminal, Arg: "text", OwnerOnly: true, ReadOnly: true, Examples: []string{"skills similar github", `skills similar "turn a recording into text"`},
+		Name: "skills.similar", Summary: "Rank the skills by a request, or by another skill",
+		Surfaces: terminal, Arg: "text", OwnerOnly: true, ReadOnly: true,
+		Examples: []string{"skills similar github", `skills similar "turn a recording into text"`},
 	}
 	UnusedSkills = sdk.Op[sdk.None, SkillRanking]{
-		Name: "skills.unused", Summary: "List the skills never seen in use that bear on your topics, memories and commands", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"skills unused"},
+		Name: "skills.unused", Summary: "List the skills never seen in use that bear on your topics, memories and commands",
+		Surfaces: terminal, OwnerOnly: true, ReadOnly: true,
+		Examples: []string{"skills unused"},
 	}
 )
 

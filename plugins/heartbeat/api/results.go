@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,8 +34,14 @@ func (o Outcome) Missed() bool { return o == NotDone || o == Failed || o == Bloc
 // Word is the outcome for people.
 func (o Outcome) Word() lang.Text {
 	return map[Outcome]lang.Text{
-		Done: lang.T("done", "已完成"), Partial: lang.T("partly done", "部分完成"), Unverified: lang.T("unverified", "未经验证"), Skipped: lang.T("skipped", "已跳过"),
-		NotDone: lang.T("not done", "未完成"), Failed: lang.T("failed", "失败"), Blocked: lang.T("blocked", "受阻"), Deferred: lang.T("put off", "已推迟"),
+		Done:       lang.T("done", "已完成"),
+		Partial:    lang.T("partly done", "部分完成"),
+		Unverified: lang.T("unverified", "未经验证"),
+		Skipped:    lang.T("skipped", "已跳过"),
+		NotDone:    lang.T("not done", "未完成"),
+		Failed:     lang.T("failed", "失败"),
+		Blocked:    lang.T("blocked", "受阻"),
+		Deferred:   lang.T("put off", "已推迟"),
 	}[o]
 }
 
@@ -69,15 +74,17 @@ type Ticked struct {
 	Problems   []string `json:"problems,omitempty"`
 }
 
-const clock = "01-02 15:04"
+// ShortTime is the layout of a time that is shown to people.
+const ShortTime = "01-02 15:04"
 
 // Render implements sdk.Renderer.
 func (t Ticked) Render(language lang.Code) string {
 	var lines []lang.Text
 	for _, ran := range t.Ran {
-		lines = append(lines, lang.Plain(ran.Time.Format(clock)+" "+ran.Job+": ").Then(ran.Status.Word()).Then(lang.Plain(strings.TrimRight(fmt.Sprintf(" (%d ms) %s", ran.Receipt.DurationMS, ran.Reason), " "))))
+		details := strings.TrimRight(fmt.Sprintf(" (%d ms) %s", ran.Receipt.DurationMS, ran.Reason), " ")
+		lines = append(lines, lang.Plain(ran.Time.Format(ShortTime)+" "+ran.Job+": ").Then(ran.Status.Word()).Then(lang.Plain(details)))
 		if output := strings.TrimSpace(ran.Receipt.Output); output != "" {
-			lines = append(lines, lang.Plain("  "+strings.ReplaceAll(output, "\n", "\n  ")))
+			lines = append(lines, indented(output))
 		}
 	}
 	if t.Busy {
@@ -88,12 +95,25 @@ func (t Ticked) Render(language lang.Code) string {
 	return lang.Lines(append(lines, warnings(t.Problems)...)...).In(language)
 }
 
+func indented(text string) lang.Text {
+	return lang.Plain("  " + strings.ReplaceAll(text, "\n", "\n  "))
+}
+
 func warnings(problems []string) (lines []lang.Text) {
 	for _, problem := range problems {
 		lines = append(lines, lang.Plain("! "+problem))
 	}
 	return lines
 }
+
+// The values of JobStatus.State.
+const (
+	StateActive     = "active"
+	StateOff        = "off"
+	StatePaused     = "paused"
+	StateBlocked    = "blocked"
+	StateBackingOff = "backing_off"
+)
 
 // JobStatus is where one job stands.
 type JobStatus struct {
@@ -113,6 +133,34 @@ type JobStatus struct {
 	SuccessRate *float64 `json:"success_rate"`
 }
 
+func (j JobStatus) line() lang.Text {
+	line := lang.T("%s (%s)", "%s（%s）", j.Name, j.Schedule)
+	switch j.State {
+	case StateOff:
+		line = line.Then(lang.T(" is off", " 已关闭"))
+	case StatePaused:
+		line = line.Then(lang.T(" is paused", " 已暂停"))
+	case StateBlocked:
+		line = line.Then(lang.T(" is blocked", " 受阻"))
+	case StateBackingOff:
+		line = line.Then(lang.T(" is backing off", " 正在退避"))
+	}
+	if j.LastRun != nil && j.LastStatus == "" {
+		line = line.Then(lang.T(". Last: %s, imported", "。上次：%s（导入的记录）", j.LastRun.Format(ShortTime)))
+	} else if j.LastRun != nil {
+		line = line.Then(lang.T(". Last: %s, ", "。上次：%s，", j.LastRun.Format(ShortTime)))
+		line = line.Then(j.LastStatus.Word()).Then(lang.T(", %d ms", "，%d 毫秒", j.DurationMS))
+	}
+	if j.SuccessRate != nil {
+		percent := *j.SuccessRate * 100
+		line = line.Then(lang.T(". Success: %.0f%% of %d", "。成功率：%.0f%%（共 %d 次）", percent, j.Runs))
+	}
+	if j.NextRun != nil {
+		line = line.Then(lang.T(". Next: %s", "。下次：%s", j.NextRun.Format(ShortTime)))
+	}
+	return line
+}
+
 // Overview is the result of Status.
 type Overview struct {
 	Jobs            []JobStatus `json:"jobs"`
@@ -129,25 +177,14 @@ type Overview struct {
 func (o Overview) Render(language lang.Code) string {
 	var lines []lang.Text
 	for _, job := range o.Jobs {
-		line := lang.T("%s (%s)", "%s（%s）", job.Name, job.Schedule).Then(map[string]lang.Text{
-			"off": lang.T(" is off", " 已关闭"), "paused": lang.T(" is paused", " 已暂停"), "blocked": lang.T(" is blocked", " 受阻"), "backing_off": lang.T(" is backing off", " 正在退避"),
-		}[job.State])
-		if job.LastRun != nil && job.LastStatus == "" {
-			line = line.Then(lang.T(". Last: %s, imported", "。上次：%s（导入的记录）", job.LastRun.Format(clock)))
-		} else if job.LastRun != nil {
-			line = line.Then(lang.T(". Last: %s, ", "。上次：%s，", job.LastRun.Format(clock))).Then(job.LastStatus.Word()).Then(lang.T(", %d ms", "，%d 毫秒", job.DurationMS))
-		}
-		if job.SuccessRate != nil {
-			line = line.Then(lang.T(". Success: %.0f%% of %d", "。成功率：%.0f%%（共 %d 次）", 100**job.SuccessRate, job.Runs))
-		}
-		if job.NextRun != nil {
-			line = line.Then(lang.T(". Next: %s", "。下次：%s", job.NextRun.Format(clock)))
-		}
-		if lines = append(lines, line); job.Reason != "" {
+		lines = append(lines, job.line())
+		if job.Reason != "" {
 			lines = append(lines, lang.Plain("  "+job.Reason))
 		}
 	}
-	lines = append(lines, lang.T("Model calls today: %d of %d. Idle polls ended this week: %d. Open proposals: %d.", "今天调用模型 %d/%d 次。本周省去空闲轮询 %d 次。待处理建议 %d 条。", o.ModelCallsToday, o.DailyModelCalls, o.PollsEnded, o.OpenProposals))
+	lines = append(lines, lang.T("Model calls today: %d of %d. Idle polls ended this week: %d. Open proposals: %d.",
+		"今天调用模型 %d/%d 次。本周省去空闲轮询 %d 次。待处理建议 %d 条。",
+		o.ModelCallsToday, o.DailyModelCalls, o.PollsEnded, o.OpenProposals))
 	return lang.Lines(append(lines, warnings(o.Problems)...)...).In(language)
 }
 
@@ -162,7 +199,8 @@ type Changed struct {
 func (c Changed) Render(language lang.Code) string {
 	lines := []lang.Text{lang.Plain(c.Message)}
 	for _, job := range c.Jobs {
-		lines = append(lines, lang.T("- %s (%s): %s", "- %s（%s）：%s", job.Name, job.Schedule, lang.Clip(lang.OneLine(cmp.Or(job.Command, job.Prompt)), 100)))
+		work := lang.Clip(lang.OneLine(cmp.Or(job.Command, job.Prompt)), 100)
+		lines = append(lines, lang.T("- %s (%s): %s", "- %s（%s）：%s", job.Name, job.Schedule, work))
 	}
 	return lang.Lines(append(lines, warnings(c.Problems)...)...).In(language)
 }
@@ -193,100 +231,3 @@ type Report struct {
 
 // Render implements sdk.Renderer.
 func (r Report) Render(lang.Code) string { return r.Text }
-
-// Proposal is a to-do, or something that Ganglion would do on the owner's word.
-type Proposal struct {
-	ID string `json:"id"`
-	// Kind is feed, update, skill, audit, research, slow, script or memory.
-	Kind     string    `json:"kind"`
-	Title    string    `json:"title"`
-	Evidence string    `json:"evidence,omitempty"`
-	Source   string    `json:"source,omitempty"`
-	Script   string    `json:"script,omitempty"`
-	Time     time.Time `json:"time"`
-}
-
-// Line words a proposal.
-func (p Proposal) Line() string {
-	return strings.TrimSpace(fmt.Sprintf("[%s] %s %s", p.ID, p.Title, p.Source))
-}
-
-// Proposals is the result of ListProposals.
-type Proposals struct {
-	Proposals []Proposal `json:"proposals"`
-	More      int        `json:"more,omitempty"` // Older ones that are not listed.
-}
-
-// Render implements sdk.Renderer.
-func (l Proposals) Render(language lang.Code) string {
-	lines := []lang.Text{lang.T("Open: %d. Answer one with “accept ID” or “dismiss ID”.", "待处理 %d 条。可以说“接受 编号”或“忽略 编号”。", len(l.Proposals)+l.More)}
-	for _, p := range l.Proposals {
-		lines = append(lines, lang.Plain(p.Line()))
-		if more := strings.TrimSpace(p.Evidence + "\n" + p.Script); more != "" {
-			lines = append(lines, lang.Plain("  "+strings.ReplaceAll(more, "\n", "\n  ")))
-		}
-	}
-	return lang.Lines(lines...).In(language)
-}
-
-// Skill is an installed skill.
-type Skill struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	Category    string `json:"category"`
-	Source      string `json:"source"`
-	Path        string `json:"path"`
-	Usable      bool   `json:"usable"`
-	Disabled    bool   `json:"disabled,omitempty"`
-	// Missing holds what it needs and lacks, such as bin:gh, env:NOTION_KEY, config:browser.enabled or os:darwin.
-	Missing []string `json:"missing"`
-	Problem string   `json:"problem,omitempty"`
-	Uses    int      `json:"uses"` // How often the agent has been seen to read it.
-	Score   float64  `json:"score,omitempty"`
-}
-
-func (s Skill) line() lang.Text {
-	line := lang.Plain(s.Name + ": " + lang.Clip(lang.OneLine(s.Description), 90))
-	switch {
-	case s.Problem != "":
-		return line.Then(lang.T(" [cannot be read: %s]", " [无法读取：%s]", lang.OneLine(s.Problem)))
-	case s.Disabled:
-		return line.Then(lang.T(" [off]", " [已关闭]"))
-	case !s.Usable:
-		return line.Then(lang.T(" [needs %s]", " [缺少 %s]", strings.Join(s.Missing, ", ")))
-	}
-	return line
-}
-
-// SkillList is the result of ListSkills.
-type SkillList struct {
-	Skills []Skill `json:"skills"`
-	Note   string  `json:"note,omitempty"`
-}
-
-// Render implements sdk.Renderer.
-func (l SkillList) Render(language lang.Code) string {
-	lines, category := []lang.Text{lang.T("Skills: %d", "共 %d 个技能", len(l.Skills))}, ""
-	for _, skill := range slices.SortedStableFunc(slices.Values(l.Skills), func(a, b Skill) int { return strings.Compare(a.Category, b.Category) }) {
-		if skill.Category != category {
-			category, lines = skill.Category, append(lines, lang.Plain("\n"+skill.Category))
-		}
-		lines = append(lines, lang.Plain("  ").Then(skill.line()))
-	}
-	return lang.Lines(append(lines, lang.Plain(l.Note))...).In(language)
-}
-
-// SkillRanking is a list of skills, best first.
-type SkillRanking struct {
-	Results []Skill `json:"results"`
-	Note    string  `json:"note,omitempty"`
-}
-
-// Render implements sdk.Renderer.
-func (r SkillRanking) Render(language lang.Code) string {
-	lines := []lang.Text{lang.T("Found %d:", "找到 %d 个：", len(r.Results))}
-	for _, skill := range r.Results {
-		lines = append(lines, skill.line())
-	}
-	return lang.Lines(append(lines, lang.Plain(r.Note))...).In(language)
-}

@@ -1,0 +1,81 @@
+// Package checklist reads and edits a HEARTBEAT.md, in which each heading, item or table row that carries a cadence is a job.
+package checklist
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ganglion/kit/text/words"
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk/lang"
+)
+
+// DefaultSchedule is for items that are under no cadence. It is OpenClaw's own interval.
+const DefaultSchedule = "30m"
+
+// Section is a job with the lines that it stands on, from Start up to End, counted from 0.
+type Section struct {
+	api.Job
+	Start, End int
+	Problem    error // Why it cannot be scheduled.
+}
+
+// LeftOut is a part of the text that makes no job.
+type LeftOut struct {
+	Start int
+	Name  string
+	Why   lang.Text
+}
+
+var (
+	boldLine = words.NewPattern(`^\*\*([^*]+)\*\*[:：]?\s*$`)
+	comment  = words.NewPattern(`(?s)<!--.*?-->`)
+	colour   = words.NewPattern(`\x1b\[[\d;]*m`) // From text pasted out of a terminal.
+	rule     = words.NewPattern(`^\s*[-*_=]{3,}\s*$`)
+)
+
+const (
+	// boldLevel puts a line in bold below every real heading.
+	boldLevel = 7
+	yamlTasks = "tasks:"
+)
+
+// Parse gives the jobs that Read does.
+func Parse(text string) []Section {
+	sections, _ := Read(text)
+	return sections
+}
+
+// Read takes items that are under no cadence to be for every beat, as OpenClaw did.
+func Read(text string) ([]Section, []LeftOut) {
+	// A comment keeps its line breaks, so that line numbers hold.
+	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
+	p := parser{lines: strings.Split(uncoloured(text), "\n"), current: draft{level: boldLevel + 1}}
+	for number := range p.lines {
+		p.read(number)
+	}
+	p.end(len(p.lines))
+	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
+	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
+	numberDuplicates(p.sections)
+	return p.sections, p.leftOut
+}
+
+// numberDuplicates gives each job a name of its own: "Mail", "Mail 2".
+func numberDuplicates(sections []Section) {
+	taken := map[string]bool{}
+	copies := map[string]int{}
+	for i := range sections {
+		s := &sections[i]
+		for base := s.Name; taken[words.Canonical(s.Name)]; copies[base]++ {
+			s.Name = fmt.Sprintf("%s %d", base, copies[base]+2)
+		}
+		taken[words.Canonical(s.Name)] = true
+	}
+}
+
+// uncoloured leaves no escape behind, so that reading a rendered prompt cannot uncover a field in it.
+func uncoloured(text string) string {
+	return strings.ReplaceAll(colour().ReplaceAllString(text, ""), "\x1b", "")
+}

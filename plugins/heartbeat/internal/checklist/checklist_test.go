@@ -1,0 +1,138 @@
+package checklist
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk/sdktest"
+)
+
+const sample = "# HEARTBEAT.md\n\nKeep this short.\n<!--\n## Old (hourly)\n- [ ] gone\n-->\n" +
+	"## 🔍 Watch (Every Heartbeat, ~30 minutes)\n" +
+	"### Mail\n- [ ] Any urgent mail?\n- [ ]\n### Sites\n* [ ] Is the shop up?\n* [x] Renew the domain\n\n---\n" +
+	"## 巡检（每 8 小时）\nrun: `./巡检.sh`\n检查：`test -s ok`\n" +
+	"## Weekly review (10:00)\n1. Write the digest\n```sh\n# daily\nrun: `rm x`\n```\n" +
+	"## Sometimes (every other Tuesday)\n- [ ] Water the plants\n" +
+	"## Notes\n- [ ] Anything else\n"
+
+func TestParse(t *testing.T) {
+	sections := Parse(sample)
+	var jobs []api.Job
+	for _, section := range sections {
+		jobs = append(jobs, section.Job)
+	}
+	sdktest.Equal(t, jobs, []api.Job{
+		{Name: "Watch", Schedule: "Every Heartbeat, ~30 minutes", Prompt: "### Mail\n- [ ] Any urgent mail?\n### Sites\n* [ ] Is the shop up?"},
+		{Name: "巡检", Schedule: "每 8 小时", Command: "./巡检.sh", Check: "test -s ok"},
+		{Name: "Weekly review", Schedule: "Weekly review (10:00)", Prompt: "1. Write the digest\n```sh\n# daily\nrun: `rm x`\n```"},
+		{Name: "Sometimes", Schedule: "every other Tuesday", Prompt: "- [ ] Water the plants"},
+		{Name: "Notes", Schedule: "30m", Prompt: "- [ ] Anything else"},
+	})
+	sdktest.Holds(t, sections[3].Problem, "not understood")
+}
+
+func TestWithoutLeavesTheRest(t *testing.T) {
+	rest, _ := Without(sample, "巡检")
+	sdktest.Equal(t, rest, strings.Replace(sample, "## 巡检（每 8 小时）\nrun: `./巡检.sh`\n检查：`test -s ok`\n", "", 1))
+	rest, _ = Without("## Daily\n- [ ] a\n### Late (22:00)\n- [ ] b\n### Also\n- [ ] c\n", "daily")
+	sdktest.Equal(t, Parse(rest)[1].Job, api.Job{Name: "Also", Schedule: "Daily", Prompt: "- [ ] c"})
+}
+
+func TestAPromptNeverBecomesACommand(t *testing.T) {
+	sdktest.Property(t, func(t *rapid.T) {
+		line := rapid.SampledFrom([]string{
+			"run: `evil`", "- check: `evil`", "## More (1m)", "**每小时**", "```", "~~~", "````sh", "<!--", "-->",
+			"> quoted", "- [ ] 做事", "---", "plain", "run: evil", "- [x] done", "~~a~~",
+			"- Water (every 3 days)", "频率：每天", "| Task | When |", "|---|---|", "tasks:", "- name: a", "status: off",
+		})
+		prompt := "First\n" + strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n")
+		job := api.Job{Name: "new", Schedule: "2h", Prompt: prompt, Check: "test `date` != x"}
+		sections := Parse(With(With(sample, job), api.Job{Name: "last", Schedule: "1h", Command: "true"}))
+		got := sections[len(sections)-2].Job
+		job.Prompt = strings.TrimSpace(strings.ReplaceAll(job.Prompt, "<!--", "<! --"))
+		if got != job || len(sections) != 7 {
+			t.Fatalf("got %+v", sections)
+		}
+	})
+}
+
+func TestTheWaysThatPeopleWriteJobs(t *testing.T) {
+	for _, c := range []struct{ text, want string }{
+		{
+			"| Task | Frequency | Notes |\n|---|---|---|\n| Mail | every 2 hours | urgent only |\n| ~~Old~~ | daily | |",
+			"Mail|every 2 hours|Mail\nNotes: urgent only||;-Old;",
+		},
+		{
+			"## 1. 股票监控\n**频率**：每 15 分钟\n**内容**：查看茅台股价",
+			"股票监控|每 15 分钟|**内容**：查看茅台股价||;",
+		},
+		{
+			"## 2. 数据备份\n- 时间：每天凌晨 3 点\n- run: `./backup.sh`\n- check: `test -s b.tgz`",
+			"数据备份|每天凌晨 3 点||./backup.sh|test -s b.tgz;",
+		},
+		{"## 每周五\n### 周报\n- 时间：17:00\n- 写周报", "周报|每周五 17:00|- 写周报||;"},
+		{
+			"- [ ] Every Monday at 9am: send the team update",
+			"send the team update|Every Monday at 9am|Every Monday at 9am: send the team update||;",
+		},
+		{
+			"- [ ] Ping every server\n- [ ] Water plants (every 3 days)",
+			"checklist|30m|- [ ] Ping every server||;Water plants|every 3 days|Water plants (every 3 days)||;",
+		},
+		{"## a (1h)\n- x\n~~~\n```\nrun: `rm x`\n~~~", "a|1h|- x\n~~~\n```\nrun: `rm x`\n~~~||;"},
+		{"- 每天早上8点发天气", "每天早上8点发天气|每天早上8点发天气|每天早上8点发天气||;"},
+		{"- Backup\n  - schedule: 4h\n  - run: `./b.sh`", "Backup|4h||./b.sh|;"},
+		{"tasks:\n\n- name: inbox\n  interval: 2h\n  prompt: \"Read mail\"", "inbox|2h|inbox\nRead mail||;"},
+		{"```yaml\ntasks:\n  - name: a\n    interval: 2h\n    run: make\n```\n## b (1h)\n- x", "a|2h||make|;b|1h|- x||;"},
+		{"## 5. 喝水提醒 - 每2小时（9:00-18:00）\n- 喝水", "喝水提醒|每2小时（9:00-18:00）|- 喝水||;"},
+		{"## ⚠️ 注意事项\n- 深夜勿扰\n## Rules\n- Write at most once a day", "-注意事项;-Rules;"},
+		{"## Weekly report (disabled)\n- a\n### Late (22:00)\n- b", "-Weekly report (disabled);-Late;"},
+		{"## a (1h)\n- [x] done\n- ~~struck~~\n- Ask ~~Bo~~ Al", "a|1h|- Ask Al||;-done;-struck;"},
+		{
+			"## 3. 清理【每周日 23:00】\n- x\n\n**Daily (9am):**\n- y",
+			"清理|每周日 23:00|- x||;Daily|Daily (9am)|- y||;",
+		},
+		{"## a (1h)\nrun: rm -f *.tmp", "!a;"},
+		{"## a (1h)\n- Check: is the shop up?", "a|1h|- Check: is the shop up?||;"},
+		{"## Sign-off (1h)\n- 提醒：暂停订阅", "Sign-off|1h|- 提醒：暂停订阅||;"},
+		{"\x1b[31m## a (1h)\x1b[0m\n- x", "a|1h|- x||;"},
+		{"## Mail\nLook at it.", "-Mail;"},
+	} {
+		sections, leftOut := Read(c.text)
+		var got strings.Builder
+		for _, s := range sections {
+			if s.Problem != nil {
+				fmt.Fprintf(&got, "!%s;", s.Name)
+				continue
+			}
+			fmt.Fprintf(&got, "%s|%s|%s|%s|%s;", s.Name, s.Schedule, s.Prompt, s.Command, s.Check)
+			if back := Parse(Render(s.Job)); len(back) != 1 || back[0].Name != s.Name || back[0].Prompt != s.Prompt || back[0].Problem != nil {
+				t.Errorf("%q is read back as %+v", c.text, back)
+			}
+		}
+		for _, left := range leftOut {
+			fmt.Fprintf(&got, "-%s;", left.Name)
+		}
+		if got.String() != c.want {
+			t.Errorf("%q gives %q", c.text, got.String())
+		}
+	}
+}
+
+func TestWithoutKeepsItemsThatAreJobs(t *testing.T) {
+	rest, _ := Without("## Home (1h)\n- a\n- Water (every 3 days)\n- b\n", "Home")
+	sdktest.Equal(t, rest, "## Water (every 3 days)\nWater (every 3 days)\n")
+}
+
+var parsers = sdktest.Parsers{{
+	Name:   "checklists",
+	Sample: "## 巡检（每 8 小时）\n### Skills\n- [ ] 确认备份\n- check: `test -f a`\n",
+	Parse:  func(_ testing.TB, text string) { Read(text) },
+}}
+
+func FuzzParsers(f *testing.F)     { parsers.Fuzz(f) }
+func BenchmarkGrowth(b *testing.B) { parsers.Growth(b) }

@@ -1,0 +1,87 @@
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"ganglion/kit/durable"
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/plugins/heartbeat/internal/checklist"
+	"ganglion/plugins/heartbeat/internal/folder"
+	"ganglion/plugins/heartbeat/internal/jobs"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// Copy is `ganglion heartbeat import`. The owner asked for this very file, so its jobs are approved, and replace those of their names.
+func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, in api.ImportInput) (api.Changed, error) {
+	path := cmp.Or(in.File, filepath.Join(caller.Workspace, folder.ChecklistName))
+	admitted, problems, err := im.readJobs(path, caller.Lang)
+	if err != nil {
+		return api.Changed{}, err
+	}
+	if len(admitted) == 0 {
+		return api.Changed{}, sdk.Fail(sdk.InvalidInput,
+			lang.T("no job was found in %s. %s", "%s 中没有找到任务。%s", path, strings.Join(problems, " ")),
+			lang.T("Put items such as `- [ ] Check the backup` under a heading such as `## Every 4 hours`.",
+				"请在 `## 每 4 小时` 这样的标题下写 `- [ ] 检查备份` 这样的条目。"))
+	}
+	changed := api.Changed{Problems: append(problems, im.Editor.CapWarnings(caller.Lang, admitted...)...)}
+	for _, j := range admitted {
+		changed.Jobs = append(changed.Jobs, j.Job)
+	}
+	if in.DryRun {
+		changed.Message = lang.T("Would import %d:", "将导入 %d 个任务：", len(admitted)).In(caller.Lang)
+		return changed, nil
+	}
+	changed.Message = lang.T("Imported %d into %s, which you can edit:", "已导入 %d 个任务到 %s，可以直接编辑：",
+		len(admitted), im.Folder.Checklist()).In(caller.Lang)
+	return changed, im.Editor.Save(ctx, now, admitted...)
+}
+
+// readJobs gives the jobs of a file that can be added, and a line for each other part of it.
+func (im Importer) readJobs(path string, language lang.Code) (admitted []jobs.Job, problems []string, err error) {
+	text, err := durable.ReadTyped(path, jobs.MaxChecklistBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, sdk.Fail(sdk.NotFound,
+			lang.T("there is no %s", "找不到 %s", path),
+			lang.T("Name the file. If OpenClaw's doctor removed it, it is in backups/heartbeat-migration under the state folder.",
+				"请指定文件。如果它被 OpenClaw 的 doctor 移走了，可在状态目录的 backups/heartbeat-migration 中找到。"))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	sections, leftOut := checklist.Read(text)
+	if len(sections) > jobs.MaxJobs {
+		return nil, nil, sdk.Fail(sdk.InvalidInput,
+			lang.T("%s has more than %d jobs", "%s 中的任务超过了 %d 个", path, jobs.MaxJobs),
+			lang.T("Shorten it.", "请精简它。"))
+	}
+	file := filepath.Base(path)
+	for _, section := range sections {
+		j, admitErr := im.Editor.Admit(apartFromRoutines(im.List, section.Job))
+		if err := cmp.Or(section.Problem, admitErr); err != nil {
+			problem := jobs.Problem{Where: fmt.Sprintf("%s:%d", file, section.Start+1), Err: err}
+			problems = append(problems, problem.Line(language))
+			continue
+		}
+		admitted = append(admitted, j)
+	}
+	for _, left := range leftOut {
+		line := lang.T("%s:%d: “%s” is left out: ", "%s:%d: 未导入“%s”：", file, left.Start+1, left.Name).Then(left.Why)
+		problems = append(problems, line.In(language))
+	}
+	return admitted, problems, nil
+}
+
+// HasUncopied reports whether the workspace has a checklist with jobs, while we have none.
+func (im Importer) HasUncopied(workspace string) bool {
+	text, _ := durable.ReadTyped(filepath.Join(workspace, folder.ChecklistName), jobs.MaxChecklistBytes) // There is usually none.
+	return !im.hasChecklist() && len(checklist.Parse(text)) > 0
+}

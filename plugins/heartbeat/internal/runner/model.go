@@ -1,0 +1,103 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"ganglion/kit/redact"
+	"ganglion/kit/run"
+	"ganglion/kit/text/words"
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/plugins/heartbeat/internal/jobs"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// The parts of a model job's prompt.
+const (
+	opening   = "This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n"
+	withCheck = "It counts as done only if `%s` passes afterwards. "
+	onReplies = "Your reply is sent to the user. If the work is done and they need not hear of it, reply "
+
+	quietReply          = "NO_REPLY."
+	quietReplyWithProof = "NO_REPLY: followed by one line on what you did and found, which is only recorded. " +
+		"A reply that reports no work may count as not done."
+
+	atAWall = " If you meet a login, a CAPTCHA, a 403 or a missing key, do not try to get past it: " +
+		"stop, and start your reply with BLOCKED: and what you saw."
+)
+
+var (
+	silence     = words.NewPattern(`^[\s\pP\pS]*(?:heartbeat_ok|no_reply)?[\s\pP\pS]*$`)
+	forTheLog   = words.NewPattern("^[\\s*`]*no_reply")
+	saysBlocked = words.NewPattern(`(?m)^[\s*]*blocked\**:`)
+)
+
+// noTurn is the receipt of an agent turn that gave no reply.
+var noTurn = sdk.Receipt{Command: jobs.ModelTurn, ExitCode: -1}
+
+func isSilent(reply string) bool { return silence.In(words.Fold(reply)) }
+
+// IsForUser is false for a model's reply that says nothing, and for one that reports its work and asks not to be sent.
+func IsForUser(reply string) bool { return !isSilent(reply) && !forTheLog.In(words.Fold(reply)) }
+
+func promptFor(j api.Job, task string) string {
+	prompt := fmt.Sprintf(opening, j.Name, task)
+	if j.Check == "" {
+		return prompt + onReplies + quietReplyWithProof
+	}
+	return prompt + fmt.Sprintf(withCheck, j.Check) + onReplies + quietReply
+}
+
+// prompt has the agent do the job's work.
+func (a attempt) prompt(ctx context.Context) api.Ran {
+	secretsDir := a.runner.Folder.Secrets()
+	defer func() { _ = os.RemoveAll(secretsDir) }() // What stays is removed after the next job.
+	task, err := moveSecretsToFiles(a.job.Prompt, secretsDir)
+	if err != nil {
+		return Failed(err, a.caller.Lang, noTurn)
+	}
+	ran, _ := a.askModel(ctx, sdk.AgentTurn{Prompt: promptFor(a.job, task)})
+	// An agent command does not say whether it used a tool, so its silence has to stand for that.
+	if ran.Status == api.Unverified && ran.ToolCalls == nil && a.job.Check == "" && isSilent(ran.Receipt.Output) {
+		reason := lang.T("the agent reported no work, and there is no check", "智能体没有报告任何工作，也没有检查命令")
+		return a.outcome(api.NotDone, reason, ran.Receipt)
+	}
+	return ran
+}
+
+func (a attempt) askModel(ctx context.Context, turn sdk.AgentTurn) (api.Ran, sdk.ModelReply) {
+	allowed, refusal := a.runner.Budget.Reserve(ctx, a.caller, a.now, 1)
+	if allowed == 0 {
+		return a.outcome(api.Deferred, refusal, noTurn), sdk.ModelReply{}
+	}
+	a.runner.Budget.Count(a.now, 1)
+	ctx, cancel := context.WithTimeout(ctx, a.command.Timeout)
+	defer cancel()
+	turn.Dir = a.command.Dir
+	turn.Prompt += atAWall
+	reply, err := sdk.RunAgent.Call(ctx, a.runner.Host, a.caller, turn)
+	if err != nil {
+		receipt := noTurn
+		receipt.Output = sdk.Explain(err, a.caller.Lang).Message
+		receipt.TimedOut = ctx.Err() != nil
+		return a.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), run.ForStorage(receipt, ReceiptCharacters)), reply
+	}
+	return a.judge(reply), reply
+}
+
+func (a attempt) judge(reply sdk.ModelReply) api.Ran {
+	said := redact.Echoes(strings.TrimSpace(reply.Text), secretsOf(a.job))
+	receipt := sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReplyCharacters)}
+	ran := api.Ran{Status: api.Unverified, Receipt: receipt}
+	switch {
+	case saysBlocked.In(words.Fold(reply.Text)):
+		ran = a.outcome(api.Blocked, lang.T("the model reports a wall", "模型报告遇到了阻碍"), receipt)
+	case reply.ToolCalls != nil && *reply.ToolCalls == 0:
+		ran = a.outcome(api.NotDone, lang.T("the model used no tool", "模型没有使用任何工具"), receipt)
+	}
+	ran.ToolCalls = reply.ToolCalls
+	return ran
+}

@@ -1,0 +1,95 @@
+// Package schedule reads a cadence as people write it, and says when it next comes round.
+package schedule
+
+import (
+	"time"
+
+	"github.com/adhocore/gronx"
+)
+
+// Schedule is an interval, or times on the wall clock.
+type Schedule struct {
+	Every time.Duration
+	Crons []string
+}
+
+// After is the next time that a job is due, given that it was due at due and ran at now.
+// However much was missed, that run has made up for it.
+func (s Schedule) After(due, now time.Time, zone *time.Location) time.Time {
+	if s.Every == 0 {
+		return s.onTheClock(now, zone)
+	}
+	if next := due.Add(s.Every); next.After(now) && !due.After(now) {
+		return next
+	}
+	// Whole minutes, so that the jitter of a system cron cannot make it miss by a second.
+	return now.Truncate(time.Minute).Add(s.Every)
+}
+
+// First is when a job that is new at now is due: at once for an interval.
+func (s Schedule) First(now time.Time, grace time.Duration, zone *time.Location) time.Time {
+	if s.Every > 0 {
+		return now.Truncate(time.Minute)
+	}
+	return s.onTheClock(now.Add(-grace), zone)
+}
+
+// onTheClock works on wall time, where no hour is skipped or repeated. It is the zero time if there is no next.
+func (s Schedule) onTheClock(after time.Time, zone *time.Location) (soonest time.Time) {
+	for _, cron := range s.Crons {
+		at, ok := nextTick(cron, after, zone)
+		if ok && (soonest.IsZero() || at.Before(soonest)) {
+			soonest = at
+		}
+	}
+	return soonest
+}
+
+// nextTick passes over a wall time that the clock has shown already, as it does when it is put back.
+func nextTick(cron string, after time.Time, zone *time.Location) (at time.Time, ok bool) {
+	wall := wallTime(after, zone)
+	for {
+		next, err := gronx.NextTickAfter(cron, wall, false)
+		if err != nil || !next.After(wall) {
+			return time.Time{}, false
+		}
+		if at := instant(next, zone); at.After(after) {
+			return at, true
+		}
+		wall = next
+	}
+}
+
+func wallTime(t time.Time, zone *time.Location) time.Time {
+	_, offset := t.In(zone).Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second).Truncate(time.Minute)
+}
+
+// instant is when the clock first shows a time, or jumps over it.
+func instant(wall time.Time, zone *time.Location) time.Time {
+	var candidate time.Time
+	for _, near := range []time.Time{wall.Add(-24 * time.Hour), wall.Add(24 * time.Hour)} {
+		_, offset := near.In(zone).Zone()
+		candidate = wall.Add(-time.Duration(offset) * time.Second).In(zone)
+		if wallTime(candidate, zone).Equal(wall) {
+			return candidate
+		}
+	}
+	_, jump := candidate.ZoneBounds()
+	return jump
+}
+
+// PerDay is about how often it comes round in a day.
+func (s Schedule) PerDay() float64 {
+	if s.Every > 0 {
+		return float64(24*time.Hour) / float64(s.Every)
+	}
+	const days = 7
+	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	end := start.AddDate(0, 0, days)
+	count := 0.0
+	for at := s.onTheClock(start, time.UTC); !at.IsZero() && at.Before(end); at = s.onTheClock(at, time.UTC) {
+		count++
+	}
+	return count / days
+}
