@@ -13,6 +13,7 @@ import (
 )
 
 func TestErasingLosesNoAppendOfAWriterWithoutOurLock(t *testing.T) {
+	t.Parallel()
 	const appended = 300
 	r := newRig(t)
 	for i := range 20 {
@@ -33,20 +34,22 @@ func TestErasingLosesNoAppendOfAWriterWithoutOurLock(t *testing.T) {
 		sdktest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: note.ID})
 	}
 	writer.Wait()
-	equal(t, file.Close(), nil)
-	lacks(t, r.Stored(""), "doomed")
-	equal(t, []int{len(r.all(owner)), strings.Count(r.Stored(experiments), "theirs")}, []int{appended, appended})
+	sdktest.NoError(t, file.Close())
+	sdktest.Lacks(t, r.Stored(""), "doomed")
+	sdktest.Equal(t, []int{len(r.all(owner)), strings.Count(r.Stored(experiments), "theirs")}, []int{appended, appended})
 }
 
 // This id's key in the index has the same 32 bits as the word 209407.
 func TestAHashCollisionHidesNoNote(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.Write(experiments, `{"id": "exp_33f54f25dc7b", "task": "migrate the walrus table", "outcome": "success"}`+"\n")
 	r.log(api.LogInput{Task: "look at order 209407"})
-	holds(t, tasks(r.all(owner)), "walrus")
+	sdktest.Holds(t, tasks(r.all(owner)), "walrus")
 }
 
 func TestTheLedgerKeepsNoHashOfAnErasedLine(t *testing.T) {
+	t.Parallel()
 	const line = `{"task": "the safe opens with 4821", "outcome": "success"}` + "\n"
 	here, there, remote := newRig(t), newRig(t), bareRepository(t)
 	exchange := func(machines ...rig) {
@@ -60,11 +63,11 @@ func TestTheLedgerKeepsNoHashOfAnErasedLine(t *testing.T) {
 	sdktest.Must(here.Rig, api.Share, owner, api.IDInput{ID: id})
 	sdktest.Must(here.Rig, api.Forget, owner, api.IDInput{ID: id})
 	exchange(here, there, here)
-	lacks(t, here.Stored(""), id)
-	equal(t, len(there.all(owner)), 0)
+	sdktest.Lacks(t, here.Stored(""), id)
+	sdktest.Equal(t, len(there.all(owner)), 0)
 
 	here.Write(experiments, line)
-	equal(t, len(here.all(owner)), 0)
+	sdktest.Equal(t, len(here.all(owner)), 0)
 	exchange(here)
-	lacks(t, here.Stored("")+tip(remote), "safe opens")
+	sdktest.Lacks(t, here.Stored("")+tip(remote), "safe opens")
 }

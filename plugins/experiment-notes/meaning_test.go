@@ -10,6 +10,7 @@ import (
 )
 
 func TestNotesAreFoundByMeaning(t *testing.T) {
+	t.Parallel()
 	endpoint := vectortest.New(t, []string{"依赖", "packages"})
 	r := rig{sdktest.New(t, "{"+endpoint.Host()+"}")}
 	r.Write(experiments, `{"id": "mine", "task": "安装依赖", "attempt": {"command": "install --password=hunter2abc"}}
@@ -24,16 +25,20 @@ func TestNotesAreFoundByMeaning(t *testing.T) {
 		return all
 	}
 	embed()
-	lacks(t, endpoint.Sent(), "hunter2abc")
-	equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{"mine"})
-	near, literal := sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "packages"}), sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "the logs"})
-	equal(t, []any{ids(near), near.ByMeaning, ids(literal), literal.ByMeaning}, []any{[]string{"mine"}, true, []string{"far"}, false})
+	sdktest.Lacks(t, endpoint.Sent(), "hunter2abc")
+	sdktest.Equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{"mine"})
+	near := sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "packages"})
+	sdktest.Equal(t, ids(near), []string{"mine"})
+	sdktest.Equal(t, near.ByMeaning, true)
+	literal := sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "the logs"})
+	sdktest.Equal(t, ids(literal), []string{"far"})
+	sdktest.Equal(t, literal.ByMeaning, false)
 
 	before := r.Stored("ganglion/notes/.vectors")
 	sdktest.Must(r.Rig, api.Forget, owner, api.IDInput{ID: "mine"})
-	equal(t, r.Stored("ganglion/notes/.vectors") != before, true)
+	sdktest.Equal(t, r.Stored("ganglion/notes/.vectors") != before, true)
 	endpoint.Sent()
 	embed()
-	lacks(t, endpoint.Sent(), "安装依赖")
-	equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), []string{})
+	sdktest.Lacks(t, endpoint.Sent(), "安装依赖")
+	sdktest.Equal(t, ids(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "fetch packages"})), nil)
 }

@@ -3,22 +3,18 @@ package notes
 
 import (
 	"context"
-	"errors"
-	"sync"
-	"time"
 
 	"ganglion/plugins/experiment-notes/api"
-	"ganglion/plugins/experiment-notes/book"
+	"ganglion/plugins/experiment-notes/internal/advice"
+	"ganglion/plugins/experiment-notes/internal/catalog"
+	"ganglion/plugins/experiment-notes/internal/gitsync"
+	"ganglion/plugins/experiment-notes/internal/importer"
+	"ganglion/plugins/experiment-notes/internal/store"
+	"ganglion/plugins/experiment-notes/internal/watch"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
-
-// Config is the plugin's section of the config.
-type Config struct {
-	AutoCapture bool   `json:"auto_capture,omitempty" jsonschema:"default=true" jsonschema_description:"Write notes from the agent's commands and the owner's corrections."`
-	Deliver     bool   `json:"deliver,omitempty" jsonschema:"default=true" jsonschema_description:"Add fixes to tool results, and lessons to turns."`
-	SyncRemote  string `json:"sync_remote,omitempty" jsonschema_description:"The git remote for ganglion sync."`
-}
 
 // New returns the plugin.
 func New() sdk.Plugin {
@@ -26,35 +22,35 @@ func New() sdk.Plugin {
 		ID:     "experiment-notes",
 		Groups: map[string]string{"notes": "What was tried before, what failed and what fixed it"},
 		Calls:  []string{memory.Exchange.Name, sdk.Embed.Name, sdk.Progress.Name},
-		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			zone, err := env.Location()
-			return &service{config: config, host: host, zone: zone, book: book.Open(env.Root, env.Embedder), watches: map[string]*watch{}}, err
+		Start:  start,
+		Slash: []sdk.Slash{
+			{Name: "notes", Op: api.Search.Name, Summary: lang.T("Search past failures and fixes", "搜索以往的失败和修复办法")},
+			{Name: "lessons", Op: api.Lessons.Name, Summary: lang.T("List the lessons learned", "列出经验教训")},
 		},
-		Slash: slashCommands,
-		Data:  []string{"memory/experiments"},
+		Data: []string{"memory/experiments"},
 		Handlers: []sdk.Handler[*service]{
-			handle(api.Log, (*book.Book).Write, (*service).log),
+			inStore(api.Log, catalog.Log),
 			sdk.Handle(api.Search, (*service).search),
 			sdk.Handle(api.Similar, (*service).similar),
-			handle(api.Lessons, (*book.Book).Read, (*service).lessons),
-			handle(api.Stats, (*book.Book).Read, (*service).stats),
-			handle(api.Distill, (*book.Book).Write, (*service).distill),
-			handle(api.Match, (*book.Book).Read, (*service).match),
-			handle(api.Prune, (*book.Book).Write, (*service).prune),
-			handle(api.Share, (*book.Book).Write, (*service).share),
-			handle(api.Restore, (*book.Book).Write, (*service).restore),
-			handle(api.Forget, (*book.Book).Write, (*service).forget),
+			inStore(api.Lessons, catalog.Lessons),
+			inStore(api.Stats, catalog.Stats),
+			inStore(api.Distill, catalog.Distill),
+			inStore(api.Match, advice.Match),
+			inStore(api.Prune, catalog.Prune),
+			inStore(api.Share, catalog.Share),
+			inStore(api.Restore, catalog.Restore),
+			sdk.Handle(api.Forget, (*service).forget),
 			sdk.Handle(api.Sync, (*service).sync),
 
-			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(10),
+			sdk.Handle(sdk.OnHeard, (*service).onHeard).IfUnanswered(),
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt),
 			sdk.Handle(sdk.OnToolResult, (*service).onToolResult),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
 			sdk.Handle(sdk.OnForget, (*service).onForget),
-			handle(sdk.OnSettle, (*book.Book).Write, (*service).onSettle),
+			sdk.Handle(sdk.OnSettle, (*service).onSettle),
 			sdk.Handle(sdk.OnEmbed, (*service).onEmbed),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
-			handle(sdk.OnCheckup, (*book.Book).Read, (*service).onCheckup),
+			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 		},
 	})
 }
@@ -62,32 +58,59 @@ func New() sdk.Plugin {
 type service struct {
 	config Config
 	host   sdk.Host
-	zone   *time.Location
-	book   *book.Book
 
-	mu      sync.Mutex
-	watches map[string]*watch // By agent and session.
+	notes    *store.Store
+	watcher  *watch.Watcher
+	searcher catalog.Searcher
+	syncer   gitsync.Syncer
+	importer importer.Importer
+}
+
+func start(env sdk.Env, config Config, host sdk.Host) (*service, error) {
+	zone, err := env.Location()
+	notes := store.Open(env.Root, env.Embedder)
+	return &service{
+		config:   config,
+		host:     host,
+		notes:    notes,
+		watcher:  watch.New(notes, watch.Options{Capture: config.AutoCapture, Deliver: config.Deliver}),
+		searcher: catalog.Searcher{Notes: notes, Host: host},
+		syncer:   gitsync.Syncer{Notes: notes, Host: host, ConfiguredRemote: config.SyncRemote},
+		importer: importer.Importer{Notes: notes, Zone: zone},
+	}, err
 }
 
 // Close writes down the failures that nothing has fixed.
-func (s *service) Close() (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, w := range s.watches {
-		err = errors.Join(err, w.finish(ctx))
-	}
-	return err
-}
+func (s *service) Close() error { return s.watcher.Close() }
 
-// handle runs a method inside the book's Read or Write.
-func handle[In, Out any](op sdk.Op[In, Out], enter func(*book.Book, context.Context, func() error) error, method func(*service, sdk.Caller, In) (Out, error)) sdk.Handler[*service] {
+// inStore binds an operation that needs only the store. Unless the operation is read-only, it runs under the write lock.
+func inStore[In, Out any](op sdk.Op[In, Out], run func(*store.Tx, sdk.Caller, In) (Out, error)) sdk.Handler[*service] {
 	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (out Out, err error) {
-		err = enter(s.book, ctx, func() (err error) {
-			out, err = method(s, caller, in)
+		enter := s.notes.Write
+		if op.ReadOnly {
+			enter = s.notes.Read
+		}
+		err = enter(ctx, func(tx *store.Tx) (err error) {
+			out, err = run(tx, caller, in)
 			return err
 		})
 		return out, err
 	})
+}
+
+func (s *service) search(ctx context.Context, caller sdk.Caller, in api.SearchInput) (api.Notes, error) {
+	return s.searcher.Search(ctx, caller, in)
+}
+
+func (s *service) similar(ctx context.Context, caller sdk.Caller, in api.SimilarInput) (api.Notes, error) {
+	return s.searcher.Similar(ctx, caller, in)
+}
+
+func (s *service) forget(ctx context.Context, caller sdk.Caller, in api.IDInput) (api.Forgotten, error) {
+	err := s.notes.Write(ctx, func(tx *store.Tx) error { return catalog.Delete(ctx, tx, caller, in.ID) })
+	return api.Forgotten{Forgotten: []string{in.ID}, StillIn: s.syncer.LastRemote()}, err
+}
+
+func (s *service) sync(ctx context.Context, caller sdk.Caller, in api.SyncInput) (api.Synced, error) {
+	return s.syncer.Sync(ctx, caller, in)
 }

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/internal/gitsync"
 	memoryplugin "ganglion/plugins/memory-system"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
@@ -27,11 +27,12 @@ func bareRepository(t *testing.T) string {
 }
 
 func tip(remote string) string {
-	files, _ := exec.Command("git", "-C", remote, "grep", "", syncBranch).Output()
+	files, _ := exec.Command("git", "-C", remote, "grep", "", gitsync.Branch).Output()
 	return string(files)
 }
 
 func TestConcurrentWritersLoseNothingAndADeletionStays(t *testing.T) {
+	t.Parallel()
 	remote := bareRepository(t)
 	machines := []rig{newRig(t), newRig(t), newRig(t), newRig(t)}
 	machines[0].learnPnpm()
@@ -53,16 +54,16 @@ func TestConcurrentWritersLoseNothingAndADeletionStays(t *testing.T) {
 	other := owner
 	other.Agent = "other"
 	for _, machine := range machines {
-		equal(t, len(machine.all(other)), 6)
+		sdktest.Equal(t, len(machine.all(other)), 6)
 	}
-	lacks(t, tip(remote), "hunter22")
+	sdktest.Lacks(t, tip(remote), "hunter22")
 
 	sdktest.Must(machines[2].Rig, api.Forget, owner, api.IDInput{ID: "exp_1"})
 	for _, i := range []int{2, 1, 2} {
-		equal(t, sdktest.Must(machines[i].Rig, api.Sync, owner, api.SyncInput{}).Sent, 0)
-		equal(t, len(machines[i].all(owner)), 5)
+		sdktest.Equal(t, sdktest.Must(machines[i].Rig, api.Sync, owner, api.SyncInput{}).Sent, 0)
+		sdktest.Equal(t, len(machines[i].all(owner)), 5)
 	}
-	lacks(t, tip(remote), "from expnote")
+	sdktest.Lacks(t, tip(remote), "from expnote")
 	sdktest.Refused(machines[0].Rig, sdk.Failed, api.Sync, owner, api.SyncInput{Remote: remote + "/gone"})
 }
 
@@ -73,49 +74,53 @@ func syncMemories(remote string, machines ...rig) {
 }
 
 func TestMemoriesTravelOnlyWhenAskedAndOnlyP3AndP4(t *testing.T) {
+	t.Parallel()
 	remote := bareRepository(t)
 	a, b := newRig(t), newRig(t)
 	id := sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
 	sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "my salary", Privacy: memory.P2})
 	sdktest.Must(a.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
-	lacks(t, tip(remote), "lunch")
+	sdktest.Lacks(t, tip(remote), "lunch")
 	syncMemories(remote, a, b)
-	lacks(t, tip(remote), "salary")
+	sdktest.Lacks(t, tip(remote), "salary")
 	sdktest.Must(b.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: memory.IDInput{ID: id}, Text: "lunch is at one"})
 	syncMemories(remote, a, b, a)
-	equal(t, sdktest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
-	equal(t, sdktest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
+	sdktest.Equal(t, sdktest.Must(a.Rig, memory.Search, owner, memory.SearchInput{Query: "lunch"}).Results[0].Text, "lunch is at one")
+	sdktest.Equal(t, sdktest.Must(b.Rig, memory.Forget, owner, memory.ForgetInput{Query: id}).AlsoIn, []string{remote})
 	syncMemories(remote, a, b, a, b)
-	lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
+	sdktest.Lacks(t, a.Stored("")+b.Stored("")+tip(remote), "lunch")
 }
 
 func TestALockThatAKilledPushLeftIsCleared(t *testing.T) {
+	t.Parallel()
 	r, remote := sdktest.New(t, ""), t.TempDir()
-	hosttest.Equal(t, exec.Command("git", "init", "--bare", remote).Run(), nil)
-	hosttest.Equal(t, os.WriteFile(filepath.Join(remote, syncBranch+".lock"), nil, 0o600), nil)
+	sdktest.NoError(t, exec.Command("git", "init", "--bare", remote).Run())
+	sdktest.NoError(t, os.WriteFile(filepath.Join(remote, gitsync.Branch+".lock"), nil, 0o600))
 	sdktest.Must(r, api.Log, sdktest.Owner, api.LogInput{Task: "build", Outcome: "success"})
-	hosttest.Equal(t, sdktest.Must(r, api.Sync, sdktest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
+	sdktest.Equal(t, sdktest.Must(r, api.Sync, sdktest.Owner, api.SyncInput{Remote: remote}).Sent, 1)
 }
 
 func TestAForgetReachesMachinesAfterTheMemoryLeftTheRemote(t *testing.T) {
+	t.Parallel()
 	remote := bareRepository(t)
 	a, b := newRig(t), newRig(t)
 	id := sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "lunch is at noon", Privacy: memory.P3}).ID
 	syncMemories(remote, a, b)
 	sdktest.Must(a.Rig, memory.Share, owner, memory.ShareInput{IDInput: memory.IDInput{ID: id}, Privacy: memory.P1})
 	syncMemories(remote, a, b)
-	holds(t, b.Stored(""), "lunch")
+	sdktest.Holds(t, b.Stored(""), "lunch")
 	sdktest.Must(a.Rig, memory.Forget, owner, memory.ForgetInput{Query: id})
 	syncMemories(remote, a, b)
-	lacks(t, a.Stored("")+b.Stored(""), "lunch")
+	sdktest.Lacks(t, a.Stored("")+b.Stored(""), "lunch")
 }
 
 func TestTheLastRemoteAsAnEditorOrACrashLeavesIt(t *testing.T) {
+	t.Parallel()
 	r, remote := newRig(t), bareRepository(t)
 	r.Write("ganglion/notes/remote", remote+"\r\n")
-	equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 	r.Write("ganglion/notes/remote", "\x00\x01"+remote)
 	sdktest.Refused(r.Rig, sdk.Storage, api.Sync, owner, api.SyncInput{})
 	sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
-	equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 }

@@ -85,44 +85,102 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. All are the owner's.
 var (
 	Log = sdk.Op[LogInput, Logged]{
-		Name: "notes.log", Summary: "Record an attempt and how it went", Surfaces: sdk.Everywhere, OwnerOnly: true, Output: "error",
-		Examples: []string{`notes log --task 安装依赖 --outcome failure --cmd "npm ci" --error "no lockfile" --fix "改用 pnpm" --tags node`},
+		Name:      "notes.log",
+		Summary:   "Record an attempt and how it went",
+		Surfaces:  sdk.Everywhere,
+		OwnerOnly: true,
+		Output:    "error",
+		Examples:  []string{`notes log --task 安装依赖 --outcome failure --cmd "npm ci" --error "no lockfile" --fix "改用 pnpm" --tags node`},
 	}
 	Search = sdk.Op[SearchInput, Notes]{
-		Name: "notes.search", Summary: "Find experiments that hold this text", Surfaces: sdk.Everywhere, Arg: "query", OwnerOnly: true, ReadOnly: true, Examples: []string{"notes search lockfile"},
+		Name:      "notes.search",
+		Summary:   "Find experiments that hold this text",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "query",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"notes search lockfile"},
 	}
 	Similar = sdk.Op[SimilarInput, Notes]{
-		Name: "notes.similar", Summary: "Rank past experiments like a task", Surfaces: sdk.Everywhere, Arg: "task", OwnerOnly: true, ReadOnly: true, Examples: []string{"notes similar 给前端项目装依赖"},
+		Name:      "notes.similar",
+		Summary:   "Rank past experiments like a task",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "task",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"notes similar 给前端项目装依赖"},
 	}
 	Lessons = sdk.Op[LessonsInput, LessonList]{
-		Name: "notes.lessons", Summary: "List the latest lessons", Surfaces: sdk.Everywhere, OwnerOnly: true, ReadOnly: true, Examples: []string{"notes lessons --tag node"},
+		Name:      "notes.lessons",
+		Summary:   "List the latest lessons",
+		Surfaces:  sdk.Everywhere,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"notes lessons --tag node"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
-		Name: "notes.stats", Summary: "Count the notes, and name lines that cannot be read", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"notes stats"},
+		Name:      "notes.stats",
+		Summary:   "Count the notes, and name lines that cannot be read",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"notes stats"},
 	}
 	Distill = sdk.Op[DistillInput, Distilled]{
-		Name: "notes.distill", Summary: "Keep a lesson; with none, propose some", Surfaces: sdk.Everywhere, OwnerOnly: true,
-		Examples: []string{"notes distill --tags node --lesson 先看锁文件", "notes distill"},
+		Name:      "notes.distill",
+		Summary:   "Keep a lesson; with none, propose some",
+		Surfaces:  sdk.Everywhere,
+		OwnerOnly: true,
+		Examples:  []string{"notes distill --tags node --lesson 先看锁文件", "notes distill"},
 	}
 	Match = sdk.Op[MatchInput, Matches]{
-		Name: "notes.match", Summary: "Show what the agent would be told on a failure", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Output: "error",
-		Examples: []string{`notes match --cmd "python app.py" --error "ModuleNotFoundError: No module named 'yaml'"`},
+		Name:      "notes.match",
+		Summary:   "Show what the agent would be told on a failure",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Output:    "error",
+		Examples:  []string{`notes match --cmd "python app.py" --error "ModuleNotFoundError: No module named 'yaml'"`},
 	}
 	Prune = sdk.Op[PruneInput, Pruned]{
-		Name: "notes.prune", Summary: "Retire notes that are long unused; the shared files stay as they are", Surfaces: terminal, OwnerOnly: true, Examples: []string{"notes prune --days 365 --dry-run"},
+		Name:      "notes.prune",
+		Summary:   "Retire notes that are long unused; the shared files stay as they are",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		Examples:  []string{"notes prune --days 365 --dry-run"},
 	}
 	Share = sdk.Op[IDInput, Note]{
-		Name: "notes.share", Summary: "Let every agent see an automatic note", Surfaces: terminal, Arg: "id", OwnerOnly: true, Examples: []string{"notes share exp_0123456789ab"},
+		Name:      "notes.share",
+		Summary:   "Let every agent see an automatic note",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		Examples:  []string{"notes share exp_0123456789ab"},
 	}
 	Restore = sdk.Op[IDInput, Note]{
-		Name: "notes.restore", Summary: "Bring a retired note back", Surfaces: terminal, Arg: "id", OwnerOnly: true, Examples: []string{"notes restore exp_0123456789ab"},
+		Name:      "notes.restore",
+		Summary:   "Bring a retired note back",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		Examples:  []string{"notes restore exp_0123456789ab"},
 	}
 	Forget = sdk.Op[IDInput, Forgotten]{
-		Name: "notes.forget", Summary: "Delete a note, here and wherever it syncs", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Examples: []string{"notes forget exp_0123456789ab"},
+		Name:      "notes.forget",
+		Summary:   "Delete a note, here and wherever it syncs",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		Examples:  []string{"notes forget exp_0123456789ab"},
 	}
 	Sync = sdk.Op[SyncInput, Synced]{
-		Name: "sync", Summary: "Share notes and lessons through a git remote", Surfaces: sdk.CLI, Arg: "remote", RunsCommands: true, Timeout: 10 * time.Minute,
-		Examples: []string{"sync ~/shared/notes.git", "sync --memories"},
+		Name:         "sync",
+		Summary:      "Share notes and lessons through a git remote",
+		Surfaces:     sdk.CLI,
+		Arg:          "remote",
+		RunsCommands: true,
+		Timeout:      10 * time.Minute,
+		Examples:     []string{"sync ~/shared/notes.git", "sync --memories"},
 	}
 )
 

@@ -17,7 +17,8 @@ func (r Record) Parts() (command, failure, fix string) {
 		command = r.Attempt.Command
 	}
 	if r.Result != nil {
-		failure, fix = r.Result.Error, r.Result.Fix
+		failure = r.Result.Error
+		fix = r.Result.Fix
 	}
 	return command, failure, fix
 }
@@ -75,7 +76,9 @@ func (n Notes) Render(language lang.Code) string {
 		lines = append(lines, note.Render(language))
 	}
 	if n.Unreadable > 0 {
-		lines = append(lines, lang.T("Lines that cannot be read: %d. `notes stats` names them.", "有 %d 行无法读取，`notes stats` 会列出它们。", n.Unreadable).In(language))
+		warning := lang.T("Lines that cannot be read: %d. `notes stats` names them.", "有 %d 行无法读取，`notes stats` 会列出它们。",
+			n.Unreadable)
+		lines = append(lines, warning.In(language))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -114,7 +117,9 @@ type TagCount struct {
 // Render implements sdk.Renderer.
 func (s Statistics) Render(language lang.Code) string {
 	share := func(count int) int { return 100 * count / max(s.Total, 1) }
-	text := lang.T("Total: %d\n✅ %d (%d%%)  ❌ %d (%d%%)  ⚠️ %d (%d%%)\nLessons: %d. Retired: %d.", "共 %d 条\n✅ %d（%d%%）  ❌ %d（%d%%）  ⚠️ %d（%d%%）\n教训 %d 条，已停用 %d 条。",
+	text := lang.T(
+		"Total: %d\n✅ %d (%d%%)  ❌ %d (%d%%)  ⚠️ %d (%d%%)\nLessons: %d. Retired: %d.",
+		"共 %d 条\n✅ %d（%d%%）  ❌ %d（%d%%）  ⚠️ %d（%d%%）\n教训 %d 条，已停用 %d 条。",
 		s.Total, s.Success, share(s.Success), s.Failure, share(s.Failure), s.Partial, share(s.Partial), s.Lessons, s.Retired).In(language)
 	for _, tag := range s.Tags {
 		text += fmt.Sprintf("\n  %s: %d", tag.Tag, tag.Count)
@@ -123,7 +128,9 @@ func (s Statistics) Render(language lang.Code) string {
 		text += "\n" + note.Render(language)
 	}
 	for _, problem := range s.Problems {
-		text += lang.T("\n%s is not a note in UTF-8 JSON, and is kept as it is", "\n%s 不是 UTF-8 JSON 格式的笔记，已原样保留", problem).In(language)
+		text += lang.T(
+			"\n%s is not a note in UTF-8 JSON, and is kept as it is",
+			"\n%s 不是 UTF-8 JSON 格式的笔记，已原样保留", problem).In(language)
 	}
 	return text
 }
@@ -150,7 +157,8 @@ func (d Distilled) Render(language lang.Code) string {
 	}
 	text := lang.T("Proposals: %d. Keep one with --lesson.", "建议 %d 条，可用 --lesson 保存。", len(d.Proposals))
 	for _, p := range d.Proposals {
-		text = text.Then(lang.T("\n💡 %s\n   seen %d times, helped %d: %s", "\n💡 %s\n   出现 %d 次，有效 %d 次：%s", p.Lesson, p.Count, p.Helped, strings.Join(p.Evidence, ", ")))
+		text = text.Then(lang.T("\n💡 %s\n   seen %d times, helped %d: %s", "\n💡 %s\n   出现 %d 次，有效 %d 次：%s",
+			p.Lesson, p.Count, p.Helped, strings.Join(p.Evidence, ", ")))
 	}
 	return text.In(language)
 }
@@ -199,7 +207,9 @@ type Forgotten struct {
 func (f Forgotten) Render(language lang.Code) string {
 	deleted := lang.T("Deleted %s.", "已删除 %s。", f.Forgotten[0])
 	if f.StillIn != "" {
-		deleted = deleted.Then(lang.T(" If it was synced, the git history of %s still has it.", "如果它同步过，%s 的 git 历史里仍然有它。", f.StillIn))
+		deleted = deleted.Then(lang.T(
+			" If it was synced, the git history of %s still has it.",
+			"如果它同步过，%s 的 git 历史里仍然有它。", f.StillIn))
 	}
 	return deleted.In(language)
 }
@@ -214,5 +224,8 @@ type Synced struct {
 
 // Render implements sdk.Renderer.
 func (s Synced) Render(language lang.Code) string {
-	return lang.T("Synced with %s. Notes received: %d, sent: %d. Memories received: %d.", "已与 %s 同步。收到笔记 %d 条，发出 %d 条；收到记忆 %d 条。", s.Remote, s.Received, s.Sent, s.Memories).In(language)
+	return lang.T(
+		"Synced with %s. Notes received: %d, sent: %d. Memories received: %d.",
+		"已与 %s 同步。收到笔记 %d 条，发出 %d 条；收到记忆 %d 条。",
+		s.Remote, s.Received, s.Sent, s.Memories).In(language)
 }
