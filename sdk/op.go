@@ -62,11 +62,9 @@ type Spec struct {
 	Cues []string `json:"cues,omitempty"`
 	// Unanswered spares OnHeard the messages that a hook has handled or made private.
 	Unanswered bool `json:"unanswered,omitempty"`
-	// NeedsData spares a hook its event, and the plugin a start, while none of Definition.Data exists.
-	NeedsData bool `json:"needs_data,omitempty"`
-	// NeededData, if set, is what NeedsData looks for in place of all of Definition.Data.
+	// NeededData, if set, spares a hook its event, and the plugin a start, while none of these places exists.
 	NeededData []string `json:"needed_data,omitempty"`
-	// DataSettings are keys of the plugin's config that count as data for NeedsData while they have a value.
+	// DataSettings are keys of the plugin's config that count as NeededData while they have a value.
 	DataSettings []string `json:"data_settings,omitempty"`
 }
 
@@ -160,14 +158,8 @@ func (h Handler[S]) IfUnanswered() Handler[S] {
 	return h
 }
 
-// IfData sets a hook's NeedsData.
-func (h Handler[S]) IfData() Handler[S] {
-	h.spec.NeedsData = true
-	return h
-}
-
-// In narrows IfData to the places that the hook reads. Write them as in Definition.Data.
-func (h Handler[S]) In(places ...string) Handler[S] {
+// IfData spares a hook its event while none of the places that it reads exists. Write them as in Definition.Data.
+func (h Handler[S]) IfData(places ...string) Handler[S] {
 	h.spec.NeededData = places
 	return h
 }

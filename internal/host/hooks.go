@@ -65,7 +65,7 @@ func (h *Host) Hooks(event, agent string) (hooks []Hook) {
 		case !ok:
 		case !p.Works():
 			hook.Debug("a hook was left out, since its plugin is off or cannot run")
-		case hook.NeedsData && !p.hasDataFor(hook.Spec, h.options.Root, agent):
+		case !p.hasDataFor(hook.Spec, h.options.Root, agent):
 			hook.Debug("a hook was left out, since its plugin has no data")
 		default:
 			hooks = append(hooks, hook)

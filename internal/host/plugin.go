@@ -63,15 +63,12 @@ func (p *Plugin) hasData(root, agent string) bool {
 	return len(p.Descriptor.Data) == 0 || anyExists(p.Descriptor.Data, root, agent)
 }
 
-// hasDataFor reports whether a hook that needs data may find some. An event that is still queued may be about to write it.
+// hasDataFor reports whether a hook may find the data that it needs. An event that is still queued may be about to write it.
 func (p *Plugin) hasDataFor(hook sdk.Spec, root, agent string) bool {
-	if p.queue.isBusy() || slices.ContainsFunc(hook.DataSettings, p.hasSetting) {
+	if len(hook.NeededData) == 0 || p.queue.isBusy() {
 		return true
 	}
-	if len(hook.NeededData) > 0 {
-		return anyExists(hook.NeededData, root, agent)
-	}
-	return p.hasData(root, agent)
+	return anyExists(hook.NeededData, root, agent) || slices.ContainsFunc(hook.DataSettings, p.hasSetting)
 }
 
 func (p *Plugin) hasSetting(key string) bool {

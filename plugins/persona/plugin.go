@@ -46,7 +46,7 @@ func New() sdk.Plugin {
 			// Last, so that the standing preference is next to the request.
 			sdk.Handle(sdk.OnPrompt, (*service).onPrompt).At(20),
 			// An opening needs a style, and only the profile or the config can give one.
-			sdk.Handle(sdk.OnSpeak, (*service).onSpeak).IfData().In(dataFolder + "/" + profile.File).OrSetting("output.style"),
+			sdk.Handle(sdk.OnSpeak, (*service).onSpeak).IfData(dataFolder + "/" + profile.File).OrSetting("output.style"),
 			sdk.Handle(sdk.OnToolUse, (*service).onToolUse),
 			sdk.Handle(sdk.OnCommand, (*service).onCommand),
 			sdk.Handle(sdk.OnReply, (*service).onReply),

@@ -25,7 +25,7 @@ type folder map[string][]byte
 var (
 	pluginSources = []string{
 		"index.js", "entry/*.js", "entry/*.json", "skills/*/*", "package.json", "openclaw.plugin.json", "README.md",
-		"README.zh-CN.md", "CHANGELOG.md", "LICENSE", "THIRD_PARTY_NOTICES",
+		"README.zh-CN.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md", "LICENSE", "THIRD_PARTY_NOTICES",
 	}
 	skillSources = []string{"SKILL.md", "ganglion.mjs"}
 )

@@ -167,7 +167,7 @@ func (a *app) report(err error) int {
 		encoder.SetEscapeHTML(false)
 		_ = encoder.Encode(sdk.ErrorReport{Error: failure})
 	} else {
-		_, _ = fmt.Fprintf(a.Err, "ganglion: %s\n%s\n", printable(failure.Message), failure.Hint)
+		_, _ = fmt.Fprintf(a.Err, "ganglion: %s\n%s\n", printable(failure.Message), printable(failure.Hint))
 	}
 	if failure.Code == sdk.InvalidInput {
 		return exitMisuse

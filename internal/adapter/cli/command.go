@@ -147,7 +147,7 @@ func (a *app) print(operation sdk.Operation, response sdk.Response) (err error) 
 		var indented bytes.Buffer
 		err = json.Indent(&indented, response.Data, "", "  ")
 		if err == nil {
-			_, err = fmt.Fprintln(a.Out, &indented)
+			_, err = fmt.Fprintln(a.Out, printable(indented.String()))
 		}
 	}
 	return err

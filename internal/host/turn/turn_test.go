@@ -88,7 +88,7 @@ func (w *witness) onTurnEnd(_ context.Context, _ sdk.Caller, exchange sdk.Exchan
 
 func define(id, other string, phrases []sdk.Phrase, handlers ...sdk.Handler[*witness]) sdk.Plugin {
 	return sdk.Define(sdk.Definition[sdk.None, *witness]{
-		ID: id, Groups: map[string]string{id: "A witness"}, Calls: []string{sdk.Await.Name, diaryOp(other).Name}, Data: []string{id + "-data"},
+		ID: id, Groups: map[string]string{id: "A witness"}, Calls: []string{sdk.Await.Name, diaryOp(other).Name},
 		Start: func(env sdk.Env, _ sdk.None, host sdk.Host) (*witness, error) {
 			return &witness{env: env, host: host, other: other}, nil
 		},
@@ -110,7 +110,7 @@ func TestMain(m *testing.M) {
 	}
 	sdktest.Register(
 		define("talker", "watcher", phrases, sdk.Handle(greetOp, greet), sdk.Handle(sdk.OnMessage, (*witness).onMessage),
-			sdk.Handle(sdk.OnHeard, (*witness).onHeard).IfUnanswered(), sdk.Handle(sdk.OnSpeak, opening).IfData()),
+			sdk.Handle(sdk.OnHeard, (*witness).onHeard).IfUnanswered(), sdk.Handle(sdk.OnSpeak, opening).IfData("talker-data")),
 		define("watcher", "talker", nil, sdk.Handle(sdk.OnHeard, (*witness).onHeard), sdk.Handle(sdk.OnTurnEnd, (*witness).onTurnEnd)),
 	)
 	os.Exit(m.Run())
