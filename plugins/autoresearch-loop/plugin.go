@@ -1,36 +1,25 @@
 // Package loop is the autoresearch-loop plugin: a model edits, and this code measures, keeps or discards, and repeats.
+//
+// The work is done under internal/. A chat message is read by phrase and answered by chat. A request becomes a record
+// through plan, and engine drives that record: it briefs the agent, and has measure give a verdict on each edit.
 package loop
 
 import (
 	"ganglion/kit/job"
-	"ganglion/kit/run"
 	"ganglion/kit/run/local"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/chat"
+	"ganglion/plugins/autoresearch-loop/internal/engine"
+	"ganglion/plugins/autoresearch-loop/internal/importer"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
+	"ganglion/plugins/autoresearch-loop/internal/mirror"
+	"ganglion/plugins/autoresearch-loop/internal/phrase"
+	"ganglion/plugins/autoresearch-loop/internal/plan"
+	"ganglion/plugins/autoresearch-loop/internal/record"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
-
-// Config is the plugin's section of the config.
-type Config struct {
-	Repo                 string   `json:"repo,omitempty" jsonschema_description:"The repository for a run that names none."`
-	VerifyCommand        string   `json:"verify_command,omitempty" jsonschema_description:"The command for a run that gives none."`
-	ScopeGlobs           []string `json:"scope_globs,omitempty" jsonschema_description:"The files that may be edited; by default all."`
-	ProtectGlobs         []string `json:"protect_globs,omitempty" jsonschema_description:"Files that may never be edited."`
-	SetupCommand         string   `json:"setup_command,omitempty" jsonschema_description:"The command that prepares a new worktree, such as npm ci."`
-	Links                []string `json:"links,omitempty" jsonschema_description:"Ignored files and folders to link into the worktree wherever the repository has them. They are writable."`
-	MaxIterations        int      `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000,default=50" jsonschema_description:"The most attempts in a run."`
-	ConvergenceThreshold int      `json:"convergence_threshold,omitempty" jsonschema:"minimum=1,maximum=1000,default=3" jsonschema_description:"Attempts in a row that may break the verify, and passes in a row that end a run to make it pass."`
-	Plateau              int      `json:"plateau,omitempty" jsonschema:"minimum=1,maximum=1000,default=15" jsonschema_description:"Attempts without a gain that end a run."`
-	MaxMinutes           float64  `json:"max_minutes,omitempty" jsonschema:"exclusiveMinimum=0,maximum=100000,default=720" jsonschema_description:"The most time that a run may work."`
-	MaxTokens            int      `json:"max_tokens,omitempty" jsonschema:"minimum=0,default=0" jsonschema_description:"A run's token budget; 0 is none."`
-	TimeoutSeconds       int      `json:"timeout_seconds,omitempty" jsonschema:"minimum=1,maximum=604800,default=300" jsonschema_description:"Time after which a command and all that it started are killed."`
-	AttemptMinutes       float64  `json:"attempt_minutes,omitempty" jsonschema:"exclusiveMinimum=0,maximum=59,default=30" jsonschema_description:"The time that the agent has for one edit."`
-	MaxRepeats           int      `json:"max_repeats,omitempty" jsonschema:"minimum=0,maximum=1000,default=0" jsonschema_description:"The most readings of each edit; 0 leaves that to the test."`
-	KeepSimpler          bool     `json:"keep_simpler,omitempty" jsonschema:"default=false" jsonschema_description:"Keep an edit that scores the same with fewer lines."`
-	CommitEachSuccess    bool     `json:"commit_each_success,omitempty" jsonschema:"default=true" jsonschema_description:"false squashes the keeps at the end."`
-	RevertOnFail         bool     `json:"revert_on_fail,omitempty" jsonschema:"default=true" jsonschema_description:"false goes on from a failed edit."`
-	AllowExec            bool     `json:"allow_exec,omitempty" jsonschema:"default=false" jsonschema_description:"Give attempts in the Gateway the exec tool too, under OpenClaw's own policy."`
-}
 
 // New returns the plugin.
 func New() sdk.Plugin {
@@ -40,13 +29,16 @@ func New() sdk.Plugin {
 		Data:        []string{"ganglion/agents/{agent}/loops"},
 		RunsSecrets: true,
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, notes.Similar.Name, notes.Match.Name, notes.Log.Name,
+			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name,
+			notes.Similar.Name, notes.Match.Name, notes.Log.Name,
 			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
-		Start: func(env sdk.Env, config Config, host sdk.Host) (*service, error) {
-			return &service{Group: job.NewGroup(), env: env, config: config, host: host, runner: local.Runner{}}, nil
+		Start:   newService,
+		Phrases: phrase.Gate(),
+		Slash: []sdk.Slash{
+			{Name: "loop_status", Op: api.Status.Name, Summary: lang.T("Show the latest loop's results", "查看最近一次迭代的结果")},
+			{Name: "loop_stop", Op: api.Stop.Name, Summary: lang.T("Stop the loop", "停止迭代")},
 		},
-		Slash: slashCommands,
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Start, (*service).start),
 			sdk.Handle(api.Begin, (*service).begin),
@@ -62,7 +54,7 @@ func New() sdk.Plugin {
 			sdk.Handle(api.MakePage, (*service).page),
 			sdk.Handle(api.Clean, (*service).clean),
 
-			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5).When("迭代", "循环", "跑起来", "research", "iterating"),
+			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(5),
 			sdk.Handle(sdk.OnTick, (*service).onTick),
 			sdk.Handle(sdk.OnImport, (*service).onImport),
 			sdk.Handle(sdk.OnForget, (*service).onForget),
@@ -71,10 +63,32 @@ func New() sdk.Plugin {
 	})
 }
 
+// service holds the plugin's parts.
 type service struct {
-	*job.Group
-	env    sdk.Env
-	config Config
-	host   sdk.Host
-	runner run.Runner // For the set-up, the verify, the guard and the holdout.
+	background *job.Group
+	store      record.Store
+	mirror     mirror.File
+	engine     *engine.Engine
+	chat       chat.Responder
+	importer   importer.Importer
 }
+
+func newService(env sdk.Env, config Config, host sdk.Host) (*service, error) {
+	s := &service{background: job.NewGroup(), store: record.NewStore(env), mirror: mirror.In(env.Root)}
+	planner := plan.Planner{Store: s.store, Defaults: config.defaults()}
+	s.engine = &engine.Engine{
+		Host:       host,
+		Store:      s.store,
+		Mirror:     s.mirror,
+		Planner:    planner,
+		Machine:    measure.Machine{Runner: local.Runner{}, Encoding: env.OutputEncoding},
+		Agent:      config.agentLimits(),
+		Background: s.background,
+	}
+	s.chat = chat.Responder{Host: host, Store: s.store, Planner: planner, Engine: s.engine, Background: s.background}
+	s.importer = importer.Importer{Env: env, Store: s.store}
+	return s, nil
+}
+
+// Close interrupts the runs that this process drives, and waits for them to be saved.
+func (s *service) Close() error { return s.background.Close() }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,8 @@ func addProject(r *sdktest.Rig) *project {
 func (p *project) sh(script string) string {
 	p.T.Helper()
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "SIDE="+p.side, "GIT_OPTIONAL_LOCKS=0")
+	cmd.Dir = p.dir
+	cmd.Env = append(os.Environ(), "SIDE="+p.side, "GIT_OPTIONAL_LOCKS=0")
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		p.T.Fatalf("%s: %v\n%s", script, err, output)
@@ -59,7 +61,8 @@ func (p *project) sh(script string) string {
 
 // agent makes the nth edit in the nth attempt, and keeps each brief.
 func (p *project) agent(edits ...string) {
-	script := fmt.Sprintf("SIDE=%q; cat > $SIDE/brief; n=$(sed -n '1s/Attempt \\([0-9]*\\).*/\\1/p' $SIDE/brief); cp $SIDE/brief $SIDE/brief$n\ncase $n in\n", p.side)
+	script := fmt.Sprintf("SIDE=%q; cat > $SIDE/brief; "+
+		"n=$(sed -n '1s/Attempt \\([0-9]*\\).*/\\1/p' $SIDE/brief); cp $SIDE/brief $SIDE/brief$n\ncase $n in\n", p.side)
 	for i, edit := range edits {
 		script += fmt.Sprintf("%d) %s;;\n", i+1, edit)
 	}
@@ -97,10 +100,11 @@ func verdicts(run api.Run) string {
 
 // checkout is every byte that is the user's: files, index, HEAD, config and branch.
 func (p *project) checkout() string {
+	ours := []string{".git/objects", ".git/worktrees", ".git/refs/heads/ganglion", ".git/logs/refs/heads/ganglion"}
 	var all strings.Builder
 	_ = filepath.WalkDir(p.dir, func(path string, entry fs.DirEntry, _ error) error {
 		name, _ := filepath.Rel(p.dir, path)
-		if strings.Contains(" .git/objects .git/worktrees .git/refs/heads/ganglion .git/logs/refs/heads/ganglion ", " "+name+" ") && entry.IsDir() {
+		if slices.Contains(ours, name) && entry.IsDir() {
 			return filepath.SkipDir
 		}
 		content, _ := os.ReadFile(path)

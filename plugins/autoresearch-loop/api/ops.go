@@ -12,49 +12,127 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. All are the owner's.
 var (
 	Start = sdk.Op[StartInput, Ended]{
-		Name: "loop.start", Summary: "Iterate until a limit", Surfaces: sdk.Everywhere, RunsCommands: true, Timeout: sdk.NoTimeout,
-		Approve: []string{"goal"}, Advertise: []string{"goal", "verify", "repo", "metric", "direction"},
-		Examples: []string{`loop start --goal 优化性能瓶颈 --verify "make bench" --agent-cmd "my-agent --edit"`, `loop start --goal "fix the tests" --verify "pytest -q" --pattern '(\d+) failed' --link .venv`},
+		Name:         "loop.start",
+		Summary:      "Iterate until a limit",
+		Surfaces:     sdk.Everywhere,
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Approve:      []string{"goal"},
+		Advertise:    []string{"goal", "verify", "repo", "metric", "direction"},
+		Examples: []string{
+			`loop start --goal 优化性能瓶颈 --verify "make bench" --agent-cmd "my-agent --edit"`,
+			`loop start --goal "fix the tests" --verify "pytest -q" --pattern '(\d+) failed' --link .venv`,
+		},
 	}
 	Begin = sdk.Op[StartInput, Ended]{
-		Name: "loop.begin", Summary: "Start a run in which you make the edits; gives the worktree and a brief", Surfaces: terminal, RunsCommands: true, Timeout: sdk.NoTimeout,
-		Examples: []string{`loop begin --goal "speed up the parser" --verify "npm run bench" --link node_modules`},
+		Name:         "loop.begin",
+		Summary:      "Start a run in which you make the edits; gives the worktree and a brief",
+		Surfaces:     terminal,
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{`loop begin --goal "speed up the parser" --verify "npm run bench" --link node_modules`},
 	}
 	Step = sdk.Op[StepInput, Ended]{
-		Name: "loop.step", Summary: "Judge your edits in the worktree; gives the next brief", Surfaces: terminal, Arg: "id", RunsCommands: true, Timeout: sdk.NoTimeout,
-		Examples: []string{`loop step --summary "cache the lookup table"`},
+		Name:         "loop.step",
+		Summary:      "Judge your edits in the worktree; gives the next brief",
+		Surfaces:     terminal,
+		Arg:          "id",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{`loop step --summary "cache the lookup table"`},
 	}
 	Stop = sdk.Op[Which, Run]{
-		Name: "loop.stop", Summary: "Stop", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, Advertise: []string{"id"}, Examples: []string{"loop stop"},
+		Name:      "loop.stop",
+		Summary:   "Stop",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		Advertise: []string{"id"},
+		Examples:  []string{"loop stop"},
 	}
 	Status = sdk.Op[Which, Run]{
-		Name: "loop.status", Summary: "Results so far", Surfaces: sdk.Everywhere, Arg: "id", OwnerOnly: true, ReadOnly: true, Advertise: []string{"id"}, Examples: []string{"loop status"},
+		Name:      "loop.status",
+		Summary:   "Results so far",
+		Surfaces:  sdk.Everywhere,
+		Arg:       "id",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Advertise: []string{"id"},
+		Examples:  []string{"loop status"},
 	}
 	Summary = sdk.Op[Which, Report]{
-		Name: "loop.summary", Summary: "Show a run with every attempt", Surfaces: terminal, Arg: "id", OwnerOnly: true, ReadOnly: true, Examples: []string{"loop summary"},
+		Name:      "loop.summary",
+		Summary:   "Show a run with every attempt",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"loop summary"},
 	}
 	Resume = sdk.Op[ResumeInput, Ended]{
-		Name: "loop.resume", Summary: "Go on with a run that was interrupted", Surfaces: terminal, Arg: "id", RunsCommands: true, Timeout: sdk.NoTimeout,
-		Examples: []string{"loop resume", "loop resume --reopen --max-iterations 100"},
+		Name:         "loop.resume",
+		Summary:      "Go on with a run that was interrupted",
+		Surfaces:     terminal,
+		Arg:          "id",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Examples:     []string{"loop resume", "loop resume --reopen --max-iterations 100"},
 	}
 	Apply = sdk.Op[ForceInput, Run]{
-		Name: "loop.apply", Summary: "Merge into the user's branch", Surfaces: sdk.Everywhere, Arg: "id", RunsCommands: true, Timeout: sdk.NoTimeout,
-		Approve: []string{"force"}, Advertise: []string{"id"}, Examples: []string{"loop apply"},
+		Name:         "loop.apply",
+		Summary:      "Merge into the user's branch",
+		Surfaces:     sdk.Everywhere,
+		Arg:          "id",
+		RunsCommands: true,
+		Timeout:      sdk.NoTimeout,
+		Approve:      []string{"force"},
+		Advertise:    []string{"id"},
+		Examples:     []string{"loop apply"},
 	}
 	List = sdk.Op[sdk.None, Runs]{
-		Name: "loop.list", Summary: "List the runs, newest first", Surfaces: terminal, OwnerOnly: true, ReadOnly: true, Examples: []string{"loop list"},
+		Name:      "loop.list",
+		Summary:   "List the runs, newest first",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"loop list"},
 	}
 	Show = sdk.Op[ShowInput, Shown]{
-		Name: "loop.show", Summary: "Show one attempt's diff and receipt, kept or not", Surfaces: terminal, Arg: "id", OwnerOnly: true, ReadOnly: true, Examples: []string{"loop show --iteration 3"},
+		Name:      "loop.show",
+		Summary:   "Show one attempt's diff and receipt, kept or not",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"loop show --iteration 3"},
 	}
 	Export = sdk.Op[Which, Table]{
-		Name: "loop.export", Summary: "Print a run's history as TSV", Surfaces: sdk.CLI, Arg: "id", RawOutput: true, OwnerOnly: true, ReadOnly: true, Examples: []string{"loop export > results.tsv"},
+		Name:      "loop.export",
+		Summary:   "Print a run's history as TSV",
+		Surfaces:  sdk.CLI,
+		Arg:       "id",
+		RawOutput: true,
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"loop export > results.tsv"},
 	}
 	MakePage = sdk.Op[Which, Page]{
-		Name: "loop.report", Summary: "Print a run as one HTML page, with its chart, diffs and receipts", Surfaces: sdk.CLI, Arg: "id", OwnerOnly: true, ReadOnly: true, Examples: []string{"loop report > report.html"},
+		Name:      "loop.report",
+		Summary:   "Print a run as one HTML page, with its chart, diffs and receipts",
+		Surfaces:  sdk.CLI,
+		Arg:       "id",
+		OwnerOnly: true,
+		ReadOnly:  true,
+		Examples:  []string{"loop report > report.html"},
 	}
 	Clean = sdk.Op[ForceInput, Run]{
-		Name: "loop.clean", Summary: "Remove an ended run's worktree, and its branch once that is merged", Surfaces: terminal, Arg: "id", OwnerOnly: true, Timeout: 10 * time.Minute, Examples: []string{"loop clean"},
+		Name:      "loop.clean",
+		Summary:   "Remove an ended run's worktree, and its branch once that is merged",
+		Surfaces:  terminal,
+		Arg:       "id",
+		OwnerOnly: true,
+		Timeout:   10 * time.Minute,
+		Examples:  []string{"loop clean"},
 	}
 )
 

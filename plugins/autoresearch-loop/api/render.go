@@ -2,91 +2,23 @@ package api
 
 import (
 	"math"
-	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"ganglion/kit/run"
 	"ganglion/sdk/lang"
 )
 
-const listedKeeps = 10
-
-// Judging says what the run goes by, and its baseline.
-func (r Run) Judging() lang.Text {
-	way := map[string]lang.Text{"min": lang.T(", lower is better", "，越低越好"), "max": lang.T(", higher is better", "，越高越好")}[r.Direction]
-	text := lang.T("Metric: %s", "指标：%s", r.Metric).Then(way)
-	switch {
-	case r.Mode == MakeItPass && r.Baseline != nil:
-		return lang.T("The verify fails now, so the aim is to make it pass. ", "验证目前未通过，目标是让它通过。").Then(text).Then(lang.T(". Baseline: %s", "。基线：%s", Number(*r.Baseline)))
-	case r.Mode == MakeItPass:
-		return lang.T("Metric: pass or fail. The verify fails now, so the aim is to make it pass", "指标：通过与否。验证目前未通过，目标是让它通过").Then(r.firstFailure())
-	case r.Baseline == nil && r.Metric == "":
-		return lang.T("Metric: set by the baseline, which is running. If that fails, make it pass; else the number that it prints, or its time for a goal about speed", "指标：由正在运行的基线决定。若未通过，则目标是让它通过；否则用它输出的数值，提速类目标可用耗时")
-	case r.Baseline == nil:
-		return text
-	}
-	text = text.Then(lang.T(". Baseline: %s", "。基线：%s", Number(*r.Baseline)))
-	switch {
-	case r.Noise == nil:
-		return text
-	case *r.Noise == 0:
-		return text.Then(lang.T(", the same every time", "，每次都相同"))
-	}
-	return text.Then(lang.T(", noise ±%s", "，噪声 ±%s", rounded(*r.Noise)))
-}
-
-// firstFailure lets the user see whether the verify fails for the reason that they think.
-func (r Run) firstFailure() lang.Text {
-	if r.BaselineReceipt == nil || r.BaselineReceipt.Output == "" {
-		return lang.Text{}
-	}
-	return lang.T(". Its output ends: %s", "。它的输出结尾是：%s", run.Last(lang.OneLine(r.BaselineReceipt.Output), 160))
-}
-
-func rounded(noise float64) string {
-	value, _ := strconv.ParseFloat(strconv.FormatFloat(noise, 'g', 2, 64), 64) // It was just formatted.
-	return Number(value)
-}
-
-// Plan is the run as it was understood.
-func (r Run) Plan() lang.Text {
-	s := r.Settings
-	lines := []lang.Text{
-		lang.T("Loop %s: %s", "迭代 %s：%s", r.ID, lang.OneLine(r.Goal)),
-		lang.T("Repository: %s, in a worktree on the branch %s", "仓库：%s，在分支 %s 的独立工作树中进行", filepath.Join(r.Repo, r.Subdir), r.Branch),
-		lang.T("Verify: `%s`", "验证命令：`%s`", r.Verify),
-		r.Judging(),
-		lang.T("Limits: %d attempts, %d without a gain, %g minutes, %d s a command", "上限：%d 次尝试，连续 %d 次无提升，%g 分钟，每条命令 %d 秒", s.MaxIterations, s.Plateau, s.MaxMinutes, s.Timeout),
-	}
-	if s.MaxTokens > 0 {
-		lines[4] = lines[4].Then(lang.T(", %d tokens", "，%d 个 token", s.MaxTokens))
-	}
-	for _, part := range []struct {
-		label lang.Text
-		items []string
-	}{
-		{lang.T("May edit", "可修改"), s.Scope}, {lang.T("Protected", "受保护"), s.Protect},
-		{lang.T("Linked from your checkout, and writable", "链接自你的目录，且可被写入"), s.Links},
-		{lang.T("Setup", "准备命令"), []string{s.Setup}}, {lang.T("Guard", "守护命令"), []string{s.Guard}},
-	} {
-		if joined := strings.Join(part.items, "`, `"); joined != "" {
-			lines = append(lines, part.label.Then(lang.T(": `%s`", "：`%s`", joined)))
-		}
-	}
-	for _, warning := range r.Warnings {
-		lines = append(lines, lang.Plain("! "+warning))
-	}
-	return lang.Lines(lines...)
-}
+const (
+	listedKeeps    = 10
+	listedFailures = 3
+)
 
 func (r Run) standing() lang.Text {
 	s := r.Settings
 	if !r.Status.Over() {
 		return map[State]lang.Text{
-			Running: lang.T("is running", "正在运行"), Waiting: lang.T("is waiting for your edits", "正在等待你的修改"),
+			Running:     lang.T("is running", "正在运行"),
+			Waiting:     lang.T("is waiting for your edits", "正在等待你的修改"),
 			Interrupted: lang.T("was interrupted; `ganglion loop resume` goes on", "被中断了；可用 `ganglion loop resume` 继续"),
 		}[r.Status]
 	}
@@ -116,27 +48,42 @@ func (r Run) Progress() lang.Text {
 	}
 	if *r.Baseline != 0 && *r.Best != *r.Baseline {
 		// Cut and not rounded, so that no gain is overstated.
-		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", math.Trunc(1000*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline))/10))
+		percent := math.Trunc(1000*(*r.Best-*r.Baseline)/math.Abs(*r.Baseline)) / 10
+		text = text.Then(lang.T(" (%+.1f%%)", "（%+.1f%%）", percent))
 	}
 	return text
 }
 
 // Outcome words a run's results, with every attempt or only the last keeps.
 func (r Run) Outcome(everyAttempt bool) lang.Text {
-	lines := []lang.Text{lang.T("Loop %s ", "迭代 %s ", r.ID).Then(r.standing()), lang.Plain(r.Problem), lang.T("Goal: %s", "目标：%s", lang.OneLine(r.Goal)), r.Progress()}
+	lines := []lang.Text{
+		lang.T("Loop %s ", "迭代 %s ", r.ID).Then(r.standing()),
+		lang.Plain(r.Problem),
+		lang.T("Goal: %s", "目标：%s", lang.OneLine(r.Goal)),
+		r.Progress(),
+	}
 	if r.Mode == MakeItPass && r.StopReason != Converged && r.Imported == nil {
 		lines = append(lines, lang.T("`%s` does not pass yet", "`%s` 尚未通过", r.Verify))
 	}
 	lines = append(lines, r.effort())
 	listed := r.History
 	if !everyAttempt {
-		listed = slices.DeleteFunc(slices.Clone(listed), func(a Attempt) bool { return a.Result != Keep && (r.Successes > 0 || a.Iteration <= r.Iteration-3) })
-		listed = listed[max(0, len(listed)-listedKeeps):]
+		listed = r.highlights()
 	}
 	for _, attempt := range listed {
 		lines = append(lines, attempt.Line())
 	}
 	return lang.Lines(append(lines, r.evidence(), r.holdout(), r.leftOver(), r.whereItIs())...)
+}
+
+// highlights are the last keeps or, if there is none, the last few attempts.
+func (r Run) highlights() (listed []Attempt) {
+	for _, attempt := range r.History {
+		if attempt.Result == Keep || r.Successes == 0 && attempt.Iteration > r.Iteration-listedFailures {
+			listed = append(listed, attempt)
+		}
+	}
+	return listed[max(0, len(listed)-listedKeeps):]
 }
 
 func (r Run) effort() lang.Text {
@@ -145,10 +92,13 @@ func (r Run) effort() lang.Text {
 		counts[attempt.Result]++
 	}
 	if r.Imported != nil {
-		return lang.T("Attempts: %d. Kept %d, discarded %d, crashed %d, rejected %d", "尝试 %d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d", r.Iteration, r.Successes, counts[Discard], counts[Crash], counts[Rejected])
+		return lang.T("Attempts: %d. Kept %d, discarded %d, crashed %d, rejected %d", "尝试 %d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d",
+			r.Iteration, r.Successes, counts[Discard], counts[Crash], counts[Rejected])
 	}
-	text := lang.T("Attempts: %d of %d. Kept %d, discarded %d, crashed %d, rejected %d. Verify runs: %d. Time: %s", "尝试 %d/%d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d。验证 %d 次，用时 %s",
-		r.Iteration, r.Settings.MaxIterations, r.Successes, counts[Discard], counts[Crash]+counts[AgentError], counts[Rejected], r.VerifyRuns, time.Duration(math.Ceil(r.Seconds))*time.Second)
+	text := lang.T("Attempts: %d of %d. Kept %d, discarded %d, crashed %d, rejected %d. Verify runs: %d. Time: %s",
+		"尝试 %d/%d 次：保留 %d，丢弃 %d，出错 %d，拒绝 %d。验证 %d 次，用时 %s",
+		r.Iteration, r.Settings.MaxIterations, r.Successes, counts[Discard], counts[Crash]+counts[AgentError], counts[Rejected],
+		r.VerifyRuns, time.Duration(math.Ceil(r.Seconds))*time.Second)
 	if r.Tokens > 0 && !r.TokensEstimated {
 		text = text.Then(lang.T(". Tokens: %d", "，消耗 %d 个 token", r.Tokens))
 	}
@@ -156,14 +106,24 @@ func (r Run) effort() lang.Text {
 }
 
 func (r Run) evidence() lang.Text {
-	unconfirmed := len(slices.DeleteFunc(slices.Clone(r.History), func(a Attempt) bool { return !a.Unconfirmed }))
+	unconfirmed := 0
+	for _, attempt := range r.History {
+		if attempt.Unconfirmed {
+			unconfirmed++
+		}
+	}
 	switch {
 	case unconfirmed > 0 && r.Settings.MaxRepeats == 1:
-		return lang.T("Evidence: each edit was measured once (max_repeats). Unless the metric is exact, any of these keeps may be noise", "证据：每次改动只测了一次（max_repeats）。除非指标没有波动，否则这些保留都可能只是噪声")
+		return lang.T("Evidence: each edit was measured once (max_repeats). Unless the metric is exact, any of these keeps may be noise",
+			"证据：每次改动只测了一次（max_repeats）。除非指标没有波动，否则这些保留都可能只是噪声")
 	case unconfirmed > 0:
-		return lang.T("Evidence: max_repeats %d cut short the test of %d keeps. An edit that changes nothing passes that shorter test about 1 time in 20, so over many attempts they may be noise", "证据：max_repeats 为 %d，有 %d 次保留未测完。无效改动约有二十分之一的机会通过这种简化检验，尝试多了就可能混入噪声", r.Settings.MaxRepeats, unconfirmed)
+		return lang.T("Evidence: max_repeats %d cut short the test of %d keeps. "+
+			"An edit that changes nothing passes that shorter test about 1 time in 20, so over many attempts they may be noise",
+			"证据：max_repeats 为 %d，有 %d 次保留未测完。无效改动约有二十分之一的机会通过这种简化检验，尝试多了就可能混入噪声",
+			r.Settings.MaxRepeats, unconfirmed)
 	case r.Successes > 0 && r.Noise != nil && *r.Noise > 0:
-		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%s", "证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%s", rounded(*r.Noise))
+		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%s",
+			"证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%s", rounded(*r.Noise))
 	}
 	return lang.Text{}
 }
@@ -173,7 +133,9 @@ func (r Run) holdout() lang.Text {
 	case r.Holdout != nil && r.Holdout.Passed:
 		return lang.T("The holdout passed", "留出检验已通过")
 	case r.Holdout != nil:
-		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s", "留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s", r.Holdout.Receipt.ExitCode, run.Last(r.Holdout.Receipt.Output, 300))
+		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s",
+			"留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s",
+			r.Holdout.Receipt.ExitCode, run.Last(r.Holdout.Receipt.Output, 300))
 	case r.HasHoldout && r.Status.Over() && r.Successes > 0:
 		return lang.T("The holdout has not run; applying runs it first", "留出检验尚未运行；应用前会先运行它")
 	}
@@ -192,13 +154,15 @@ func (r Run) whereItIs() lang.Text {
 	case !r.Status.Over():
 		return lang.Text{}
 	case r.Imported != nil:
-		return lang.T("Imported from %s (%s). Ganglion did not measure these figures, and cannot resume or apply the run.", "导入自 %s（%s）。这些数字并非 Ganglion 测得，这次迭代也无法继续或应用。", r.Imported.Path, r.Imported.Format)
+		return lang.T("Imported from %s (%s). Ganglion did not measure these figures, and cannot resume or apply the run.",
+			"导入自 %s（%s）。这些数字并非 Ganglion 测得，这次迭代也无法继续或应用。", r.Imported.Path, r.Imported.Format)
 	case r.Applied:
 		return lang.T("It is merged into %s.", "已合并到 %s。", r.AppliedTo)
 	case r.Successes == 0:
 		return lang.T("Nothing was kept, and your files are untouched.", "没有保留任何改动，你的文件未被改动。")
 	}
-	return lang.T("It is on the branch %s; your files are untouched. To merge it, say “apply autoresearch” or run `ganglion loop apply %s`.", "结果在分支 %s 上，你的文件未被改动。要合并，请说“应用迭代”，或运行 `ganglion loop apply %s`。", r.Branch, r.ID)
+	return lang.T("It is on the branch %s; your files are untouched. To merge it, say “apply autoresearch” or run `ganglion loop apply %s`.",
+		"结果在分支 %s 上，你的文件未被改动。要合并，请说“应用迭代”，或运行 `ganglion loop apply %s`。", r.Branch, r.ID)
 }
 
 // Render implements sdk.Renderer.
@@ -216,7 +180,8 @@ func (r Run) Render(language lang.Code) string {
 func (r Report) Render(language lang.Code) string {
 	if r.Imported != nil && r.Verify != "" {
 		return lang.Lines(r.Outcome(true), lang.T("Verify: `%s`", "验证命令：`%s`", r.Verify)).In(language)
-	} else if r.Imported != nil {
+	}
+	if r.Imported != nil {
 		return r.Outcome(true).In(language)
 	}
 	return lang.Lines(r.Plan(), lang.Plain(" "), r.Outcome(true)).In(language)
@@ -229,7 +194,9 @@ func (r Runs) Render(language lang.Code) string {
 		if run.Imported != nil {
 			run.Status = State(WasImported)
 		}
-		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s", run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, lang.Clip(lang.OneLine(run.Goal), 60)))
+		goal := lang.Clip(lang.OneLine(run.Goal), 60)
+		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s",
+			run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, goal))
 	}
 	return lang.Lines(lines...).In(language)
 }

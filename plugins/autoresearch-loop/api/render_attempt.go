@@ -11,7 +11,8 @@ import (
 
 // Number shows a metric with the digits that matter, and all of a whole number's.
 func Number(value float64) string {
-	if value == math.Trunc(value) && math.Abs(value) < 1e15 || math.Abs(value) >= 1e5 && math.Abs(value) < 1e15 {
+	size := math.Abs(value)
+	if size < 1e15 && (value == math.Trunc(value) || size >= 1e5) {
 		return strconv.FormatFloat(value, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(value, 'g', 5, 64)
@@ -44,8 +45,11 @@ func (a Attempt) Why() lang.Text {
 // Line words an attempt.
 func (a Attempt) Line() lang.Text {
 	result := map[Result]lang.Text{
-		Keep: lang.T("✓ kept", "✓ 保留"), Discard: lang.T("· discarded", "· 丢弃"), Crash: lang.T("✗ crashed", "✗ 出错"),
-		Rejected: lang.T("✗ rejected", "✗ 拒绝"), AgentError: lang.T("✗ no edit", "✗ 未产生改动"),
+		Keep:       lang.T("✓ kept", "✓ 保留"),
+		Discard:    lang.T("· discarded", "· 丢弃"),
+		Crash:      lang.T("✗ crashed", "✗ 出错"),
+		Rejected:   lang.T("✗ rejected", "✗ 拒绝"),
+		AgentError: lang.T("✗ no edit", "✗ 未产生改动"),
 	}[a.Result]
 	line := lang.Plain(fmt.Sprintf("#%d ", a.Iteration)).Then(result)
 	if a.Metric != nil {
@@ -56,7 +60,8 @@ func (a Attempt) Line() lang.Text {
 		line = line.Then(lang.T(", unconfirmed", "，未经充分验证"))
 	}
 	if len(a.Files) > 0 {
-		line = line.Then(lang.T(" (%s +%d −%d)", "（%s +%d −%d）", lang.Clip(lang.OneLine(strings.Join(a.Files, ", ")), 80), a.Added, a.Removed))
+		files := lang.Clip(lang.OneLine(strings.Join(a.Files, ", ")), 80)
+		line = line.Then(lang.T(" (%s +%d −%d)", "（%s +%d −%d）", files, a.Added, a.Removed))
 	}
 	if a.Summary != "" {
 		line = line.Then(lang.Plain(" “" + lang.Clip(a.Summary, 100) + "”"))
@@ -68,7 +73,8 @@ func (a Attempt) Line() lang.Text {
 func (s Shown) Render(language lang.Code) string {
 	lines := []lang.Text{s.Line()}
 	if r := s.Receipt; r != nil {
-		lines = append(lines, lang.T("`%s` exited with %d after %d ms:", "`%s` 退出码 %d，用时 %d 毫秒：", r.Command, r.ExitCode, r.DurationMS), lang.Plain(r.Output))
+		heading := lang.T("`%s` exited with %d after %d ms:", "`%s` 退出码 %d，用时 %d 毫秒：", r.Command, r.ExitCode, r.DurationMS)
+		lines = append(lines, heading, lang.Plain(r.Output))
 	}
 	return lang.Lines(append(lines, lang.Plain(strings.ReplaceAll(s.Diff, "\r\n", "\n")))...).In(language)
 }

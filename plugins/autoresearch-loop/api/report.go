@@ -12,7 +12,12 @@ type Wording struct {
 
 // Word gives the run's wording.
 func (r Run) Word(language lang.Code) Wording {
-	w := Wording{Standing: lang.T("The run ", "本次迭代").Then(r.standing()).In(language), Judging: r.Judging().In(language), Remarks: []string{}, Reasons: []string{}}
+	w := Wording{
+		Standing: lang.T("The run ", "本次迭代").Then(r.standing()).In(language),
+		Judging:  r.Judging().In(language),
+		Remarks:  []string{},
+		Reasons:  []string{},
+	}
 	for _, remark := range []lang.Text{lang.Plain(r.Problem), r.evidence(), r.holdout(), r.leftOver(), r.whereItIs()} {
 		if text := remark.In(language); text != "" {
 			w.Remarks = append(w.Remarks, text)

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"ganglion/kit/run"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// Apply merges an ended run's keeps into the branch that the user is on.
+func (e *Engine) Apply(ctx context.Context, caller sdk.Caller, in api.ForceInput) (api.Run, error) {
+	d, err := e.takeEnded(ctx, caller, in.Which)
+	if err != nil {
+		return api.Run{}, err
+	}
+	defer d.lease.Release()
+	r := d.run
+	if r.Successes == 0 {
+		return r.View(caller), nil
+	}
+	hasBase, err := r.Checkout.Contains(ctx, r.Base)
+	if err != nil {
+		return api.Run{}, err
+	}
+	if !hasBase {
+		return api.Run{}, sdk.Fail(sdk.Failed,
+			lang.T("the branch that you are on does not have the commit that the run began at", "你当前所在的分支不包含这次迭代的起点提交"),
+			lang.T("Switch back, or run `git cherry-pick %s..%s`.", "请切换回去，或运行 `git cherry-pick %s..%s`。", r.Base[:12], r.Branch))
+	}
+	if !in.Force {
+		if err := d.requireHoldout(ctx); err != nil {
+			return api.Run{}, err
+		}
+	}
+	message := "Merge " + r.Branch + ": " + lang.Clip(lang.OneLine(r.Goal), 60)
+	if err := r.Checkout.Merge(ctx, r.MergeTree(), r.Head, message); err != nil {
+		return api.Run{}, err
+	}
+	r.Applied = true
+	r.AppliedHead = r.Head
+	r.AppliedTo = r.Checkout.Branch(ctx)
+	return r.View(caller), d.saver.save()
+}
+
+// requireHoldout refuses a result that fails its holdout, which it runs first if the run was stopped before that.
+func (d *driver) requireHoldout(ctx context.Context) error {
+	r := d.run
+	if err := d.lease.ClearStop(); err != nil {
+		return err
+	}
+	holdoutErr := d.runHoldout(ctx)
+	removeErr := r.VerifyTree().Remove()
+	saveErr := d.saver.save()
+	if err := errors.Join(holdoutErr, removeErr, saveErr); err != nil {
+		return err
+	}
+	if r.Holdout == nil || r.Holdout.Passed {
+		return nil
+	}
+	return sdk.Fail(sdk.Denied,
+		lang.T("the result fails the holdout: %s", "结果未通过留出检验：%s", run.Last(r.Holdout.Receipt.Output, 300)),
+		lang.T("Read the branch %s. `ganglion loop apply --force` merges it all the same.",
+			"请查看分支 %s。仍要合并请用 `ganglion loop apply --force`。", r.Branch))
+}
+
+// Clean removes an ended run's worktrees, and its branch if that is merged.
+func (e *Engine) Clean(ctx context.Context, caller sdk.Caller, in api.ForceInput) (api.Run, error) {
+	d, err := e.takeEnded(ctx, caller, in.Which)
+	if err != nil {
+		return api.Run{}, err
+	}
+	defer d.lease.Release()
+	r := d.run
+	unjudged, shelveErr := shelveEdits(ctx, r)
+	if !in.Force && r.Worktree != "" && (unjudged || shelveErr != nil) {
+		return api.Run{}, sdk.Fail(sdk.Denied,
+			lang.T("%s holds edits that were never judged", "%s 中还有未经评判的改动", r.Worktree),
+			lang.T("Save them, or pass --force.", "请先保存它们，或加上 --force。"))
+	}
+	r.Worktree = ""
+	saveErr := d.saver.save()
+	removeErr := removeTrees(r)
+	if err := errors.Join(saveErr, removeErr); err != nil {
+		return api.Run{}, err
+	}
+	branchGone := r.Checkout.DeleteMergedBranch(ctx, r.Branch)
+	note := lang.T("The worktree is gone. The branch %s stays, since it is not merged.",
+		"工作树已删除。分支 %s 尚未合并，因此保留。", r.Branch)
+	if branchGone {
+		note = lang.T("The worktree and the branch are gone.", "工作树和分支都已删除。")
+	}
+	view := r.View(caller)
+	view.Note = note.In(caller.Lang)
+	return view, nil
+}

@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"ganglion/kit/job"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/record"
+	"ganglion/sdk"
+)
+
+// finish ends the run. Each step before the state is saved can be repeated after a crash.
+// problem is the error behind CannotJudge or Fault, and otherwise nil.
+func (d *driver) finish(ctx context.Context, reason api.StopReason, problem error) error {
+	r := d.run
+	status := api.Completed
+	switch reason {
+	case api.StoppedByUser:
+		status = api.Stopped
+	case api.AgentFailed:
+		status = api.Failed
+		r.Problem = r.History[r.Iteration-1].Detail
+	case api.CannotJudge, api.Fault:
+		failure := r.Explain(problem)
+		status = api.Failed
+		r.Problem = failure.Message + "\n" + failure.Hint
+	}
+	if r.Mode != "" && (status == api.Completed || reason == api.AgentFailed) {
+		if err := d.runHoldout(ctx); err != nil && !errors.Is(err, job.ErrStopped) {
+			return err
+		}
+	}
+	branchErr := settleBranch(ctx, r)
+	r.Status = status
+	r.StopReason = reason
+	r.EndedAt = new(time.Now())
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	// A person's edits stay where they are. An agent's half-made ones are kept as a patch.
+	unjudged, shelveErr := shelveEdits(ctx, r)
+	keepEdits := r.Editor == record.ByCaller && (unjudged || shelveErr != nil)
+	if !keepEdits {
+		r.Worktree = ""
+	}
+	if err := d.saver.checkpoint(); err != nil {
+		return err
+	}
+	slog.Debug("a run has ended", "run", sdk.Label(r.ID), "reason", reason)
+	d.notebook.NoteDeadEnds(ctx)
+	var removeErr error
+	if keepEdits {
+		removeErr = r.VerifyTree().Remove()
+	} else {
+		removeErr = removeTrees(r)
+	}
+	if reason == api.CannotJudge {
+		r.Checkout.DeleteMergedBranch(ctx, r.Branch)
+	}
+	d.announceEnd(ctx, problem)
+	return errors.Join(branchErr, removeErr)
+}
+
+// announceEnd says nothing to an owner who is getting the same in reply.
+func (d *driver) announceEnd(ctx context.Context, problem error) {
+	if d.run.Editor != record.ByGateway {
+		return
+	}
+	if problem != nil {
+		delivered := d.deliverToStarter(problem)
+		if delivered {
+			return
+		}
+	}
+	d.owner.AnnounceEnd(ctx)
+}
+
+// runHoldout runs the holdout on the last keep, if the run has one that has not run.
+func (d *driver) runHoldout(ctx context.Context) error {
+	r := d.run
+	if r.HoldoutCmd == "" || r.Holdout != nil {
+		return nil
+	}
+	ending := d.lease.Drive(ctx, func(ctx context.Context) error {
+		if err := d.bench.Prepare(ctx, r.VerifyTree(), true); err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		receipt, err := d.bench.Check(ctx, r.HoldoutCmd, r.Head)
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		r.Holdout = &api.Holdout{Passed: receipt.Passed(), Receipt: receipt}
+		return nil
+	})
+	return ending.Err
+}

@@ -1,0 +1,110 @@
+// Package lessons exchanges what runs find with the experiment-notes plugin.
+// A run works without that plugin, so no error from it fails anything.
+package lessons
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/record"
+	notes "ganglion/plugins/experiment-notes/api"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const (
+	// similarNotes is more than a brief shows, since some notes hold no advice.
+	similarNotes = 12
+	maxDeadEnds  = 8
+)
+
+// Notebook is one run's way to the notes.
+type Notebook struct {
+	host sdk.Host
+	run  *record.Record
+
+	searched bool
+	earlier  []string // What earlier work on such a goal found.
+}
+
+// NewNotebook calls nothing yet.
+func NewNotebook(host sdk.Host, r *record.Record) *Notebook { return &Notebook{host: host, run: r} }
+
+// Recall gives, a line each, the fixes known for the run's last failure, and then what earlier work on such a goal found.
+func (n *Notebook) Recall(ctx context.Context) []string {
+	if !n.searched {
+		n.earlier = n.similarWork(ctx)
+		n.searched = true
+	}
+	return append(n.knownFixes(ctx), n.earlier...)
+}
+
+func (n *Notebook) similarWork(ctx context.Context) (lines []string) {
+	similar, err := notes.Similar.Call(ctx, n.host, n.run.Origin, notes.SimilarInput{Task: n.run.Goal, Limit: similarNotes})
+	n.logFailure(notes.Similar.Name, err)
+	for _, note := range similar.Results {
+		_, _, fix := note.Parts()
+		advice := cmp.Or(note.Lesson, fix)
+		if advice != "" && !note.Retired && !slices.Contains(note.Tags, n.run.ID) {
+			lines = append(lines, "- "+lang.Clip(lang.OneLine(note.Task), 60)+": "+lang.Clip(lang.OneLine(advice), 300))
+		}
+	}
+	return lines
+}
+
+func (n *Notebook) knownFixes(ctx context.Context) (lines []string) {
+	last, _ := n.run.LastReceipt()
+	if last == nil || last.Passed() || last.Output == "" {
+		return nil
+	}
+	known, err := notes.Match.Call(ctx, n.host, n.run.Origin, notes.MatchInput{Cmd: last.Command, Error: last.Output})
+	n.logFailure(notes.Match.Name, err)
+	for _, match := range known.Matches {
+		lines = append(lines, "- This error was mended before by: "+lang.Clip(lang.OneLine(match.Fix), 300))
+	}
+	return lines
+}
+
+// NoteKeep writes down an edit that helped.
+func (n *Notebook) NoteKeep(ctx context.Context, kept api.Attempt) {
+	gain := cmp.Or(n.run.Progress(), kept.Why())
+	n.write(ctx, "success", lang.T("Measured to help: %s. ", "实测有效：%s。", record.DescribeEdit(kept)).Then(gain))
+}
+
+// NoteDeadEnds writes one note for all the edits that did not help, since fifty would bury the user's own.
+func (n *Notebook) NoteDeadEnds(ctx context.Context) {
+	var ideas []string
+	for _, attempt := range n.run.SinceReopened() {
+		idea := record.DescribeEdit(attempt)
+		if (attempt.Result == api.Discard || attempt.Result == api.Crash) && !slices.Contains(ideas, idea) {
+			ideas = append(ideas, idea)
+		}
+	}
+	if len(ideas) == 0 {
+		return
+	}
+	last := ideas[max(0, len(ideas)-maxDeadEnds):]
+	n.write(ctx, "failure", lang.T("Measured not to help: %s", "实测无效：%s", strings.Join(last, "; ")))
+}
+
+func (n *Notebook) write(ctx context.Context, outcome string, lesson lang.Text) {
+	r := n.run
+	_, err := notes.Log.Call(ctx, n.host, r.Origin, notes.LogInput{
+		Task:        r.Goal,
+		Outcome:     outcome,
+		Tags:        "autoresearch," + r.ID,
+		Description: "autoresearch: " + r.Verify,
+		Lesson:      r.Localize(lesson),
+	})
+	n.logFailure(notes.Log.Name, err)
+}
+
+func (n *Notebook) logFailure(op string, err error) {
+	if err != nil {
+		slog.Debug("a run goes on without the notes", "run", sdk.Label(n.run.ID), "op", sdk.Label(op), "error", err)
+	}
+}

@@ -1,0 +1,86 @@
+package measure
+
+import (
+	"context"
+	"strconv"
+
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/judge"
+	"ganglion/plugins/autoresearch-loop/internal/metric"
+	"ganglion/plugins/autoresearch-loop/internal/record"
+	"ganglion/sdk/lang"
+)
+
+// Meter takes a run's readings. What it learns of the metric, such as its name, baseline and noise, it notes in the record.
+// The caller saves that.
+type Meter struct {
+	bench *Bench
+	run   *record.Record
+}
+
+// NewMeter gives the meter of a bench's run.
+func NewMeter(bench *Bench) Meter { return Meter{bench: bench, run: bench.run} }
+
+// unmeasurable is a verification that gave no number, as the attempt that it makes.
+type unmeasurable struct{ api.Attempt }
+
+func (u unmeasurable) Error() string { return u.Why().English }
+
+func (m Meter) rules() judge.Rules {
+	return judge.Rules{
+		Maximize:   m.run.Direction == metric.Max,
+		Attempts:   m.run.Settings.MaxIterations,
+		MaxRepeats: m.run.Settings.MaxRepeats,
+		NeverExact: m.run.Metric == metric.WallTime,
+	}
+}
+
+// reading gives the metric that a verification shows, however the command ended.
+func (m Meter) reading(v verification) (metric.Reading, error) {
+	if m.run.Metric == metric.WallTime {
+		return metric.Reading{Value: float64(v.Duration.Microseconds()) / 1000}, nil
+	}
+	return specOf(m.run).Read(v.lines)
+}
+
+// value gives a verification's number if it can be compared with the others, or fails with unmeasurable.
+func (m Meter) value(v verification) (float64, error) {
+	r := m.run
+	failed := api.Attempt{Result: api.Crash, Reason: api.MetricError, Receipt: &v.Receipt}
+	if r.Mode == api.MakeItPass {
+		failed.Result = api.Discard
+	}
+	reading, err := m.reading(v)
+	switch {
+	case v.TimedOut:
+		failed.Reason = api.TimedOut
+	case r.Mode == api.ByMetric && !v.Passed():
+		failed.Reason = api.VerifyFailed
+		failed.Detail = strconv.Itoa(v.ExitCode)
+	case err != nil:
+		failed.Detail = r.Explain(err).Message
+	case reading.Unit != r.Unit:
+		failed.Detail = r.Localize(lang.T("the metric is now in %q, and was in %q", "指标的单位变成了 %q，原先是 %q", reading.Unit, r.Unit))
+	default:
+		return reading.Value, nil
+	}
+	return 0, unmeasurable{failed}
+}
+
+// reader gives a function that measures a commit anew on each call.
+func (m Meter) reader(ctx context.Context, commit string) func() (float64, error) {
+	return func() (float64, error) {
+		v, err := m.bench.verify(ctx, commit)
+		if err != nil {
+			return 0, err
+		}
+		return m.value(v)
+	}
+}
+
+// publishNoise shows the noise in the run, unless single readings leave it unknown.
+func (m Meter) publishNoise() {
+	if m.run.Settings.MaxRepeats != 1 {
+		m.run.Noise = new(m.run.Readings.Sigma())
+	}
+}

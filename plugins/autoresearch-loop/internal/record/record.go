@@ -1,0 +1,189 @@
+// Package record is a run as it is stored, and the store that keeps and finds the runs.
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ganglion/kit/redact"
+	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/judge"
+	"ganglion/plugins/autoresearch-loop/internal/worktree"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+const formatVersion = 1
+
+// BranchPrefix and a run's id name its branch.
+const BranchPrefix = "ganglion/"
+
+// Editor is who makes a run's edits.
+type Editor string
+
+// The editors.
+const (
+	ByGateway  Editor = "gateway"   // OpenClaw's own agent.
+	ByAgentCmd Editor = "agent_cmd" // The user's agent command.
+	ByCaller   Editor = "caller"    // Whoever calls `loop step`.
+)
+
+// Record is a run as it is stored. One write adds an attempt with all that follows from it, so a crash counts nothing twice.
+type Record struct {
+	Version int `json:"version"`
+	api.Run
+
+	Checkout   worktree.Repo `json:"checkout"`
+	Editor     Editor        `json:"editor"`
+	AgentCmd   string        `json:"agent_cmd,omitempty"`
+	Origin     sdk.Caller    `json:"origin"`
+	HoldoutCmd string        `json:"holdout_command,omitempty"`
+
+	HeadTree    string      `json:"head_tree"`
+	Carried     string      `json:"carried,omitempty"`      // The failed edit's tree, when revert_on_fail is off.
+	AppliedHead string      `json:"applied_head,omitempty"` // A later squash goes on from it.
+	Unit        string      `json:"unit,omitempty"`
+	Readings    judge.Noise `json:"readings"`
+	Spent       Spent       `json:"spent"`
+	// Log is what an imported run was made from. Only the importer reads it, to tell what is new in its file.
+	Log json.RawMessage `json:"log,omitempty"`
+
+	dir string
+}
+
+// Spent is what a run had used when it was last reopened. Its limits count from there.
+type Spent struct {
+	Attempts int     `json:"attempts"`
+	Tokens   int     `json:"tokens"`
+	Seconds  float64 `json:"seconds"`
+}
+
+// EditTree is where the agent works.
+func (r *Record) EditTree() worktree.Tree {
+	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID), Branch: r.Branch}
+}
+
+// VerifyTree is where commands run. It gets only commits, so nothing that an edit hides from git is measured.
+func (r *Record) VerifyTree() worktree.Tree {
+	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID+"-verify")}
+}
+
+// MergeTree is where the result is merged before it reaches the user's checkout.
+func (r *Record) MergeTree() worktree.Tree {
+	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID+"-merge")}
+}
+
+// AttemptPatch is the file that holds an attempt's diff.
+func (r *Record) AttemptPatch(iteration int) string { return r.patchFile(strconv.Itoa(iteration)) }
+
+// UnjudgedPatch is the file for edits that no attempt has judged, by the id of their git tree.
+func (r *Record) UnjudgedPatch(tree string) string { return r.patchFile("unjudged-" + tree[:12]) }
+
+func (r *Record) patchFile(name string) string {
+	return filepath.Join(r.dir, "attempts", name+".patch")
+}
+
+// StartingTree is the git tree that the next attempt begins with.
+func (r *Record) StartingTree() string { return cmp.Or(r.Carried, r.HeadTree) }
+
+// Title is the goal for a commit's subject. It has no secrets, since commits reach the user's history.
+func (r *Record) Title() string { return lang.Clip(lang.OneLine(redact.Secrets(r.Goal)), 60) }
+
+// Localize gives a text in the language of whoever started the run.
+func (r *Record) Localize(text lang.Text) string { return text.In(r.Origin.Lang) }
+
+// Explain words an error in that language.
+func (r *Record) Explain(err error) *sdk.Error { return sdk.Explain(err, r.Origin.Lang) }
+
+// Warn adds a warning to the run's plan.
+func (r *Record) Warn(text lang.Text) { r.Warnings = append(r.Warnings, r.Localize(text)) }
+
+// SinceReopened gives the attempts that count toward the run's limits.
+func (r *Record) SinceReopened() []api.Attempt { return r.History[r.Spent.Attempts:] }
+
+// LastReceipt gives the latest receipt and the number of its attempt, which is 0 for the baseline. The receipt may be nil.
+func (r *Record) LastReceipt() (receipt *sdk.Receipt, iteration int) {
+	for _, attempt := range slices.Backward(r.History) {
+		if attempt.Receipt != nil {
+			return attempt.Receipt, attempt.Iteration
+		}
+	}
+	return r.BaselineReceipt, 0
+}
+
+// Add records a judged attempt, with all that follows from it.
+func (r *Record) Add(attempt api.Attempt) {
+	r.Iteration = attempt.Iteration
+	r.VerifyRuns += attempt.VerifyRuns
+	r.History = append(r.History, attempt)
+	if attempt.Result == api.Keep {
+		r.keep(attempt)
+		return
+	}
+	r.Failures++
+	if !r.Settings.RevertOnFail && (attempt.Result == api.Discard || attempt.Result == api.Crash) {
+		r.Carried = attempt.Tree
+	}
+}
+
+func (r *Record) keep(attempt api.Attempt) {
+	r.Successes++
+	r.Head = attempt.Commit
+	r.HeadTree = attempt.Tree
+	r.Best = attempt.Metric
+	r.Carried = ""
+}
+
+// Reopen forgets how the run ended, and renews its limits.
+func (r *Record) Reopen() {
+	r.Spent = Spent{Attempts: r.Iteration, Tokens: r.Tokens, Seconds: r.Seconds}
+	r.StopReason = ""
+	r.Problem = ""
+	r.EndedAt = nil
+	r.Holdout = nil
+	r.Applied = false
+}
+
+// View is the run for a caller. A model pays for every word, so it gets only the last receipt, and old attempts in outline.
+func (r *Record) View(caller sdk.Caller) api.Run {
+	const detailedAttempts = 10
+	view := r.Run
+	if !caller.FromModel() && caller.Via != sdk.ViaMCP {
+		return view
+	}
+	if view.Iteration > 0 {
+		view.BaselineReceipt = nil
+	}
+	view.History = slices.Clone(view.History)
+	for i := range max(0, len(view.History)-1) {
+		attempt := &view.History[i]
+		attempt.Receipt = nil
+		attempt.Tree = ""
+		attempt.Patch = ""
+		if i < len(view.History)-detailedAttempts {
+			*attempt = outline(*attempt)
+		}
+	}
+	return view
+}
+
+func outline(attempt api.Attempt) api.Attempt {
+	return api.Attempt{
+		Iteration:   attempt.Iteration,
+		Result:      attempt.Result,
+		Reason:      attempt.Reason,
+		Metric:      attempt.Metric,
+		Unconfirmed: attempt.Unconfirmed,
+		VerifyRuns:  attempt.VerifyRuns,
+		Time:        attempt.Time,
+	}
+}
+
+// DescribeEdit says in a few words what an attempt changed.
+func DescribeEdit(attempt api.Attempt) string {
+	return lang.Clip(cmp.Or(attempt.Summary, strings.Join(attempt.Files, ", ")), 100)
+}
