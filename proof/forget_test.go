@@ -290,7 +290,7 @@ func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
 		sdktest.Lacks(t, attached()+synced(k.Rig), fact.mark)
 		sdktest.Holds(t, k.call("notes.search", `{"query": "notice"}`), "exp_hand", `"withheld":true`)
 		k.owner.Via = sdk.ViaTool
-		sdktest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`), fact.mark)
+		sdktest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`)+k.call("notes.stats", `{}`), fact.mark)
 		k.owner.Via = sdk.ViaCLI
 		k.call("notes.restore", `{"id": "exp_hand"}`)
 		sdktest.Holds(t, attached(), "exp_hand")

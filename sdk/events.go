@@ -67,7 +67,8 @@ type Message struct {
 	Handled bool `json:"handled,omitempty"`
 }
 
-// Exchange is both sides of a turn. It is not sent for a message that was Private.
+// Exchange is both sides of a turn. It is not sent for a message that was Private, or if anything was erased meanwhile.
+// Either side may hold a secret, so pass what you keep through kit/redact.
 type Exchange struct {
 	Text   string `json:"text"`             // The person's own words.
 	Quoted string `json:"quoted,omitempty"` // As in Message.

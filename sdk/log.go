@@ -1,10 +1,12 @@
 package sdk
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -16,16 +18,42 @@ type Label string
 // It keeps people's words out of the log. A plain string is written as its length, an error as its code, and a struct as
 // its type. Numbers, times and named string types, such as Label, are written as they are. Keep the message a constant.
 func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(out, &slog.HandlerOptions{Level: level, ReplaceAttr: withoutWords}))
+	withoutTime := func(groups []string, attr slog.Attr) slog.Attr {
+		if len(groups) == 0 && attr.Key == slog.TimeKey {
+			return slog.Attr{} // OpenClaw's log has its own.
+		}
+		return attr
+	}
+	return slog.New(wordless{slog.NewTextHandler(out, &slog.HandlerOptions{Level: level, ReplaceAttr: withoutTime})})
 }
 
-func withoutWords(groups []string, attr slog.Attr) slog.Attr {
-	isBuiltIn := len(groups) == 0 && (attr.Key == slog.MessageKey || attr.Key == slog.LevelKey)
+type wordless struct{ slog.Handler }
+
+func (w wordless) Handle(ctx context.Context, record slog.Record) error {
+	filtered := slog.NewRecord(record.Time, record.Level, record.Message, record.PC)
+	filtered.AddAttrs(allWithoutWords(slices.Collect(record.Attrs))...)
+	return w.Handler.Handle(ctx, filtered)
+}
+
+func (w wordless) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return wordless{w.Handler.WithAttrs(allWithoutWords(attrs))}
+}
+
+func (w wordless) WithGroup(name string) slog.Handler { return wordless{w.Handler.WithGroup(name)} }
+
+func allWithoutWords(attrs []slog.Attr) []slog.Attr {
+	filtered := make([]slog.Attr, len(attrs))
+	for i, attr := range attrs {
+		filtered[i] = withoutWords(attr)
+	}
+	return filtered
+}
+
+func withoutWords(attr slog.Attr) slog.Attr {
+	attr.Value = attr.Value.Resolve()
 	switch kind := attr.Value.Kind(); {
-	case isBuiltIn:
-		return attr
-	case len(groups) == 0 && attr.Key == slog.TimeKey:
-		return slog.Attr{} // OpenClaw's log has its own.
+	case kind == slog.KindGroup:
+		return slog.GroupAttrs(attr.Key, allWithoutWords(attr.Value.Group())...)
 	case kind == slog.KindString:
 		return slog.String(attr.Key, fmt.Sprintf("(%d characters)", utf8.RuneCountInString(attr.Value.String())))
 	case kind != slog.KindAny:

@@ -36,10 +36,11 @@ func (e Eraser) Erase(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (a
 			all.Failures = append(all.Failures, id+": "+sdk.Explain(err, caller.Lang).Message)
 		}
 	}
+	gather("host", sdk.Leftovers{}, e.Host.Erasures().Note(caller.Agent))
 	var asking sync.WaitGroup
 	for _, keeper := range e.Host.Keepers(sdk.OnForget.Name, caller.Agent) {
 		asking.Go(func() {
-			left, err := sdk.OnForget.Call(ctx, keeper, caller, in)
+			left, err := host.AskAfterQueue(ctx, keeper, sdk.OnForget, caller, in)
 			gather(keeper.Plugin.ID(), left, err)
 		})
 	}

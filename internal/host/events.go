@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"strings"
 
@@ -44,14 +45,39 @@ func Tell[In any](ctx context.Context, h *Host, event sdk.Op[In, sdk.None], call
 
 // Queue has a hook observe an event, and does not wait for it.
 func Queue[In any](ctx context.Context, hook Hook, event sdk.Op[In, sdk.None], caller sdk.Caller, in In) {
-	later := wire.WithChain(context.Background(), wire.Chain{Observing: true})
 	err := hook.Plugin.queue.add(ctx, func() {
-		if _, err := event.Call(later, hook, caller, in); err != nil {
+		// Only a host that has closed cancels an observer, and a fault for each event left would push the real ones out.
+		if _, err := event.Call(observing(), hook, caller, in); err != nil && !errors.Is(err, context.Canceled) {
 			hook.Skip(err)
 		}
 	})
 	if err != nil {
 		hook.Skip(err)
+	}
+}
+
+func observing() context.Context {
+	return wire.WithChain(context.Background(), wire.Chain{Observing: true})
+}
+
+// AskAfterQueue is for an event that must come after all that is queued, and must not be lost: it is delivered even if ctx ends first.
+// An observer gets no answer, since it may be in that very queue.
+func AskAfterQueue[In, Out any](ctx context.Context, hook Hook, event sdk.Op[In, Out], caller sdk.Caller, in In) (none Out, _ error) {
+	var out Out
+	done := make(chan error, 1)
+	hook.Plugin.queue.push(func() {
+		var err error
+		out, err = event.Call(observing(), hook, caller, in)
+		done <- err
+	})
+	if wire.ChainOf(ctx).Observing {
+		return none, nil
+	}
+	select {
+	case err := <-done:
+		return out, err
+	case <-ctx.Done():
+		return none, ctx.Err()
 	}
 }
 

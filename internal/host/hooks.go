@@ -79,7 +79,7 @@ func (h *Host) Hooks(event, agent string) (hooks []Hook) {
 func (h *Host) Keepers(event, agent string) (hooks []Hook) {
 	for _, p := range h.plugins {
 		hook, ok := h.Hook(p, event)
-		if ok && p.Problem == nil && (p.Process.PID() != 0 || p.queue.isBusy() || p.hasData(h.options.Root, agent)) {
+		if ok && p.Problem == nil && (p.Process.PID() != 0 || p.queue.size() > 0 || p.hasData(h.options.Root, agent)) {
 			hooks = append(hooks, hook)
 		}
 	}

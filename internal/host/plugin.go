@@ -65,7 +65,7 @@ func (p *Plugin) hasData(root, agent string) bool {
 
 // hasDataFor reports whether a hook may find the data that it needs. An event that is still queued may be about to write it.
 func (p *Plugin) hasDataFor(hook sdk.Spec, root, agent string) bool {
-	if len(hook.NeededData) == 0 || p.queue.isBusy() {
+	if len(hook.NeededData) == 0 || p.queue.size() > 0 {
 		return true
 	}
 	return anyExists(hook.NeededData, root, agent) || slices.ContainsFunc(hook.DataSettings, p.hasSetting)
@@ -98,7 +98,8 @@ func (p *Plugin) call(ctx context.Context, spec sdk.Spec, request sdk.Request) (
 		return p.InProcess.Call(ctx, request)
 	}
 	// A call that an observer makes does not wait for a queue, or two observers that call each other would wait for ever.
-	if !wire.ChainOf(ctx).Observing {
+	// A plugin's call to itself may be an observer's that was not given its context.
+	if !wire.ChainOf(ctx).Observing && CallingPlugin(ctx) != p.ID() {
 		if err := p.queue.drain(ctx); err != nil {
 			return sdk.Response{}, err
 		}

@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	// maxQueued is about a second's work for a plugin, so that its next call still has most of its time.
-	maxQueued      = 512
-	lastEventsWait = 5 * time.Second
+	// maxQueued is about a second's work for a healthy plugin.
+	maxQueued = 512
+	// lastEventsWait is under the time that the entry gives a host to end.
+	lastEventsWait = 3 * time.Second
 )
 
 // queue does a plugin's observing, one event after another.
@@ -21,20 +22,19 @@ type queue struct {
 
 // add does not wait, unless the queue is full. Then it waits for room, so that a flood slows down and loses nothing.
 func (q *queue) add(ctx context.Context, work func()) error {
-	for !q.tryAdd(work) {
+	if q.size() >= maxQueued {
 		if err := q.drain(ctx); err != nil {
 			return err
 		}
 	}
+	q.push(work)
 	return nil
 }
 
-func (q *queue) tryAdd(work func()) bool {
+// push adds work however full the queue is.
+func (q *queue) push(work func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.length == maxQueued {
-		return false
-	}
 	previous := q.last
 	done := make(chan struct{})
 	q.last = done
@@ -49,7 +49,6 @@ func (q *queue) tryAdd(work func()) bool {
 		defer q.mu.Unlock()
 		q.length--
 	}()
-	return true
 }
 
 // drain waits for the work that has been added so far.
@@ -78,8 +77,8 @@ func (h *Host) Drain(ctx context.Context) error {
 	return nil
 }
 
-func (q *queue) isBusy() bool {
+func (q *queue) size() int {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.length > 0
+	return q.length
 }

@@ -80,8 +80,10 @@ func (t *Turns) decide(ctx context.Context, caller sdk.Caller, message sdk.Messa
 	result := sdk.Verdict{Intent: noIntent}
 	for _, d := range t.deciders() {
 		found, object, matches := d.match(caller, said)
+		message.Intent = found.Intent
+		message.Object = object
 		if found.Op != "" {
-			return t.answerByOperation(ctx, caller, d.plugin, found, object, message)
+			return t.answerByOperation(ctx, caller, d.plugin, found, message)
 		}
 		if d.hook.Plugin == nil {
 			continue
@@ -90,8 +92,6 @@ func (t *Turns) decide(ctx context.Context, caller sdk.Caller, message sdk.Messa
 			d.hook.Debug("a hook was left out, since no phrase of its plugin matches, and that awaits no answer")
 			continue
 		}
-		message.Intent = found.Intent
-		message.Object = object
 		verdict := t.askHook(ctx, caller, d.hook, message)
 		if verdict.Handled || verdict.Private {
 			return verdict
@@ -115,15 +115,18 @@ func (t *Turns) askHook(ctx context.Context, caller sdk.Caller, hook host.Hook, 
 	return verdict
 }
 
-func (t *Turns) answerByOperation(ctx context.Context, caller sdk.Caller, p *host.Plugin, said sdk.Phrase, object string, message sdk.Message) sdk.Verdict {
+func (t *Turns) answerByOperation(ctx context.Context, caller sdk.Caller, p *host.Plugin, said sdk.Phrase, message sdk.Message) sdk.Verdict {
 	t.options.Log.Debug("a phrase is answered by its operation", "intent", sdk.Label(said.Intent), "op", sdk.Label(said.Op))
 	reply := lang.T("%s would answer this.", "这条消息会由 %s 回答。", p.ID())
 	if !message.DryRun {
 		ctx, cancel := context.WithTimeout(ctx, sdk.OnMessage.Timeout)
 		defer cancel()
-		reply = t.rendered(ctx, caller, *p.Descriptor.Operation(said.Op), said.Input, object)
+		reply = t.rendered(ctx, caller, *p.Descriptor.Operation(said.Op), said.Input, message.Object)
 	}
-	return sdk.Verdict{Handled: true, Intent: said.Intent, Text: object, Reply: reply.In(caller.Lang)}
+	if message.Late {
+		t.notices.add(caller, "Ganglion has done what this message asks, and the person has not been told. Its answer: "+reply.In(caller.Lang))
+	}
+	return sdk.Verdict{Handled: true, Intent: said.Intent, Text: message.Object, Reply: reply.In(caller.Lang)}
 }
 
 // rendered runs an operation for a chat. fixed is a JSON object of its fields, or "".

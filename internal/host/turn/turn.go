@@ -60,11 +60,12 @@ type Options struct {
 
 // Turns serves every turn of one host.
 type Turns struct {
-	host     *host.Host
-	options  Options
-	deciders func() []decider
-	waits    waits
-	notices  notices
+	host       *host.Host
+	options    Options
+	deciders   func() []decider
+	waits      waits
+	notices    notices
+	beginnings beginnings
 }
 
 // New may be called before the host has its plugins.
@@ -94,6 +95,7 @@ func (t *Turns) Message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.
 	if !turn.DryRun {
 		t.host.Languages.Note(caller, message.Text)
 	}
+	began := t.host.Erasures().Mark(caller.Agent)
 	verdict := t.slash(ctx, caller, message)
 	if !verdict.Handled {
 		verdict = t.decide(ctx, caller, message)
@@ -102,9 +104,15 @@ func (t *Turns) Message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.
 		verdict.Reply = t.host.WithOpening(ctx, caller, sdk.Speech{Intent: cmp.Or(verdict.Intent, "reply")}, verdict.Reply)
 	}
 	if !turn.DryRun {
+		t.beginnings.note(caller, began)
+		verdict.Private = verdict.Private || t.hasErasedSince(caller, began)
 		t.tellObservers(ctx, caller, message, verdict)
 	}
 	return verdict, nil
+}
+
+func (t *Turns) hasErasedSince(caller sdk.Caller, mark host.ErasureMark) bool {
+	return t.host.Erasures().Mark(caller.Agent) != mark
 }
 
 func (t *Turns) tellObservers(ctx context.Context, caller sdk.Caller, message sdk.Message, verdict sdk.Verdict) {
@@ -154,7 +162,7 @@ func (t *Turns) Prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.A
 
 // End queues both sides of a turn for the observers.
 func (t *Turns) End(ctx context.Context, caller sdk.Caller, ended Ended) (sdk.None, error) {
-	if ended.Private || ended.DryRun {
+	if ended.Private || ended.DryRun || t.hasErasedSince(caller, t.beginnings.take(caller)) {
 		return sdk.None{}, nil
 	}
 	message, caller := t.open(ended.Turn, caller)

@@ -56,7 +56,8 @@ func (w *witness) diary(context.Context, sdk.Caller, sdk.None) (diary, error) {
 
 func (w *witness) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
 	w.note("decide %s %s", message.Intent, message.Object)
-	slog.Debug("deciding", "text", message.Text, "message", message, "error", fmt.Errorf("on %s", message.Text), "intent", sdk.Label(message.Intent))
+	slog.Debug("deciding", "text", message.Text, "msg", message.Text, slog.Group("in", "text", message.Text), "message", message,
+		"error", fmt.Errorf("on %s", message.Text), "intent", sdk.Label(message.Intent))
 	var until time.Time
 	if message.Intent == "ask" {
 		until = time.Now().Add(time.Hour)
@@ -86,9 +87,20 @@ func (w *witness) onTurnEnd(_ context.Context, _ sdk.Caller, exchange sdk.Exchan
 	return sdk.None{}, nil
 }
 
+func (w *witness) onForget(context.Context, sdk.Caller, sdk.Erasure) (sdk.Leftovers, error) {
+	w.note("heard forget")
+	return sdk.Leftovers{}, nil
+}
+
+func (w *witness) drop(ctx context.Context, caller sdk.Caller, in greeting) (sdk.Leftovers, error) {
+	return sdk.Erase.Call(ctx, w.host, caller, sdk.Erasure{Texts: []string{in.Name}})
+}
+
+var dropOp = sdk.Op[greeting, sdk.Leftovers]{Name: "talker.drop", Summary: "Erase", Arg: "name"}
+
 func define(id, other string, phrases []sdk.Phrase, handlers ...sdk.Handler[*witness]) sdk.Plugin {
 	return sdk.Define(sdk.Definition[sdk.None, *witness]{
-		ID: id, Groups: map[string]string{id: "A witness"}, Calls: []string{sdk.Await.Name, diaryOp(other).Name},
+		ID: id, Groups: map[string]string{id: "A witness"}, Calls: []string{sdk.Await.Name, sdk.Erase.Name, diaryOp(other).Name},
 		Start: func(env sdk.Env, _ sdk.None, host sdk.Host) (*witness, error) {
 			return &witness{env: env, host: host, other: other}, nil
 		},
@@ -102,6 +114,7 @@ func TestMain(m *testing.M) {
 		{Intent: "shout", Pattern: `^大声问候\s*(.+)`, Op: greetOp.Name, Input: `{"loud": true}`},
 		{Intent: "greet", Pattern: `^greet (.+)`, Op: greetOp.Name},
 		{Intent: "ask", Pattern: `^ask me(?: about (.+))?$`},
+		{Intent: "drop", Pattern: `^drop (.+)`, Op: dropOp.Name},
 		{Intent: "whisper", Pattern: `^whisper`},
 	}
 	greet := func(_ *witness, _ context.Context, _ sdk.Caller, in greeting) (greeting, error) { return in, nil }
@@ -109,9 +122,11 @@ func TestMain(m *testing.M) {
 		return sdk.Attachment{Context: "ahem"}, nil
 	}
 	sdktest.Register(
-		define("talker", "watcher", phrases, sdk.Handle(greetOp, greet), sdk.Handle(sdk.OnMessage, (*witness).onMessage),
+		define("talker", "watcher", phrases, sdk.Handle(greetOp, greet), sdk.Handle(dropOp, (*witness).drop),
+			sdk.Handle(sdk.OnMessage, (*witness).onMessage),
 			sdk.Handle(sdk.OnHeard, (*witness).onHeard).IfUnanswered(), sdk.Handle(sdk.OnSpeak, opening).IfData("talker-data")),
-		define("watcher", "talker", nil, sdk.Handle(sdk.OnHeard, (*witness).onHeard), sdk.Handle(sdk.OnTurnEnd, (*witness).onTurnEnd)),
+		define("watcher", "talker", nil, sdk.Handle(sdk.OnHeard, (*witness).onHeard), sdk.Handle(sdk.OnTurnEnd, (*witness).onTurnEnd),
+			sdk.Handle(sdk.OnForget, (*witness).onForget)),
 	)
 	os.Exit(m.Run())
 }
@@ -213,4 +228,33 @@ func TestTheDebugLogSaysWhyAndHoldsNobodysWords(t *testing.T) {
 	r.Close()
 	sdktest.Holds(t, r.Log(), "no phrase of its plugin matches", "op=talker.greet", "phrase=ask", `text="(20 characters)"`, "error=internal", "intent=ask")
 	sdktest.Lacks(t, r.Log(), "Zorblax")
+}
+
+func TestObserversGetNoWordsOfATurnThatErasedSome(t *testing.T) {
+	r := sdktest.New(t, "")
+	r.Say(owner, "drop Zorblax")
+	r.Say(owner, "could you lose the name Quuxian")
+	sdktest.Must(sdktest.Open(t, r.Root, ""), dropOp, owner, greeting{Name: "Quuxian"})
+	sdktest.Must(r, turn.EndOp, owner, turn.Ended{Turn: turn.Turn{Text: "could you lose the name Quuxian"}, Answer: "Quuxian is gone"})
+	r.Converse(owner, "thanks", "welcome")
+	sdktest.Equal(t, linesOf(r, "watcher", "heard")[:2], []string{"forget", `"" drop true`})
+	sdktest.Equal(t, linesOf(r, "watcher", "ended"), []string{`"thanks" "" "welcome"`})
+}
+
+func TestAForgetFollowsTheQueueEvenIfItsCallerGivesUp(t *testing.T) {
+	r := sdktest.New(t, "")
+	sdktest.Must(r, turn.MessageOp, owner, turn.Turn{Text: "hold"})
+	gone, giveUp := context.WithCancel(t.Context())
+	giveUp()
+	left, err := sdk.Erase.Call(gone, r, owner, sdk.Erasure{Texts: []string{"hold"}})
+	sdktest.NoError(t, err)
+	sdktest.Holds(t, left.Failures, "watcher")
+	r.Write("released", "")
+	sdktest.Equal(t, linesOf(r, "watcher", "heard"), []string{`"hold"  false`, "forget"})
+}
+
+func TestTheModelHearsOfAPhraseThatWasAnsweredLate(t *testing.T) {
+	r := sdktest.New(t, "")
+	r.Hear(owner, sdktest.Turn{Text: "greet Ann", Late: true})
+	sdktest.Holds(t, sdktest.Must(r, turn.PromptOp, owner, turn.Turn{Text: "greet Ann"}).Context, "has done", "hello Ann")
 }

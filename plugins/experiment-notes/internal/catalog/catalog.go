@@ -24,7 +24,7 @@ func add(tx *store.Tx, caller sdk.Caller, record api.Record) (api.Record, error)
 			lang.T("nothing is saved from an incognito session", "无痕会话中不会保存任何内容"),
 			lang.T("Log it from an ordinary chat.", "请在普通对话中记录。"))
 	}
-	record.ByModel = caller.FromModel() || caller.Via == sdk.ViaMCP
+	record.ByModel = isModel(caller)
 	return tx.Add(record)
 }
 
@@ -48,8 +48,11 @@ func keepLast(notes []api.Note, note api.Note, limit int) []api.Note {
 
 // isListed shows a withheld note to its writer, who may want to delete it, and to no model.
 func isListed(note api.Note, caller sdk.Caller) bool {
-	return !note.Retired && (!note.Withheld || !caller.FromModel())
+	return !note.Retired && (!note.Withheld || !isModel(caller))
 }
+
+// isModel counts an MCP client too, since what it sends and gets is a model's.
+func isModel(caller sdk.Caller) bool { return caller.FromModel() || caller.Via == sdk.ViaMCP }
 
 // Lessons implements api.Lessons.
 func Lessons(tx *store.Tx, caller sdk.Caller, in api.LessonsInput) (api.LessonList, error) {
@@ -72,7 +75,7 @@ func Stats(tx *store.Tx, caller sdk.Caller, _ sdk.None) (api.Statistics, error) 
 	stats := api.Statistics{Tags: []api.TagCount{}, Recent: []api.Note{}, Problems: []string{}}
 	tags, outcomes := map[string]int{}, map[string]int{}
 	unreadable, err := tx.Each(caller.Agent, func(note api.Note) {
-		if note.Retired {
+		if !isListed(note, caller) {
 			stats.Retired++
 			return
 		}
