@@ -99,7 +99,7 @@ func TestNothingPublicIsTakenAway(t *testing.T) {
 	}
 	for _, line := range promised {
 		if !slices.Contains(now, line) {
-			t.Errorf("gone from the code, or from the docs: %s", line)
+			t.Errorf("gone from the code, or from the docs: %s. If it was never released, delete that line of proof/%s", line, snapshot)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (s Spec) Split() (group, action string) {
 	return "", s.Name
 }
 
-// Op defines an operation once. In and Out are structs; In's tags give the input schema.
+// Op defines an operation once. Its fields are those of [Spec]. In and Out are structs; In's tags give the input schema.
 type Op[In, Out any] Spec
 
 // Renderer is an Out that has wording for people. Any other Out is shown as JSON.

@@ -23,6 +23,14 @@ type Phrase struct {
 	Input string `json:"input,omitempty"`
 }
 
+// The ends of a pattern, which allow for the marks that people close with. Folding leaves "。" as it is.
+const (
+	// OrderEnd has no question mark, since "stop the task?" is no order.
+	OrderEnd = `[\s.!。~]*$`
+	// QuestionEnd is for a phrase that only shows something.
+	QuestionEnd = `[\s.!?。~]*$`
+)
+
 // Await has the host pass the caller's messages to this plugin's OnMessage hook, whatever they say, as after a question.
 // It holds in every process, until a time or until it is called again. List it in Definition.Calls.
 var Await = Op[Awaited, None]{Name: "event.await", Summary: "Wait for a person's answer"}

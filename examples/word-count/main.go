@@ -25,7 +25,7 @@ func plugin() sdk.Plugin {
 		},
 		Phrases: []sdk.Phrase{
 			{Intent: "count_words", Pattern: `(?s)^(?:count words|统计词数):\s*(\S.*)`, Op: countOp.Name},
-			{Intent: "word_tally", Pattern: `^(?:word tally|词数总计)$`, Op: tallyOp.Name},
+			{Intent: "word_tally", Pattern: `^(?:word tally|词数总计)` + sdk.QuestionEnd, Op: tallyOp.Name},
 		},
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(countOp, (*service).count),

@@ -15,7 +15,6 @@ const (
 	resumeIntent    = "heartbeat_resume"
 	pauseIntent     = "heartbeat_pause"
 
-	ending     = `[\s.!。]*$`
 	proposalID = `(?:建议)?\s*\[?(p_[0-9a-f]+)\]?`
 
 	maxPhraseBytes = 200
@@ -24,14 +23,14 @@ const (
 )
 
 var phrases = []sdk.Phrase{
-	{Intent: "heartbeat_status", Pattern: `^(?:心跳状态|heartbeat status)\??` + ending, Op: api.Status.Name},
-	{Intent: "heartbeat_report", Pattern: `^(?:每日汇报|今日汇报|heartbeat report)` + ending, Op: api.MakeReport.Name},
-	{Intent: "heartbeat_report", Pattern: `^(?:每周复盘|heartbeat weekly)` + ending, Op: api.MakeReport.Name, Input: `{"weekly": true}`},
-	{Intent: proposalsIntent, Pattern: `^(?:心跳建议|heartbeat proposals)` + ending},
-	{Intent: "heartbeat_accept", Pattern: `^(?:接受|同意|accept)` + proposalID + ending, Op: api.Accept.Name},
-	{Intent: "heartbeat_dismiss", Pattern: `^(?:忽略|拒绝|dismiss)` + proposalID + ending, Op: api.Dismiss.Name},
-	{Intent: resumeIntent, Pattern: `^(?:恢复任务|resume job )\s*(.+?)` + ending},
-	{Intent: pauseIntent, Pattern: `^(?:暂停任务|pause job )\s*(.+?)` + ending},
+	{Intent: "heartbeat_status", Pattern: `^(?:心跳状态|heartbeat status)\??` + sdk.OrderEnd, Op: api.Status.Name},
+	{Intent: "heartbeat_report", Pattern: `^(?:每日汇报|今日汇报|heartbeat report)` + sdk.OrderEnd, Op: api.MakeReport.Name},
+	{Intent: "heartbeat_report", Pattern: `^(?:每周复盘|heartbeat weekly)` + sdk.OrderEnd, Op: api.MakeReport.Name, Input: `{"weekly": true}`},
+	{Intent: proposalsIntent, Pattern: `^(?:心跳建议|heartbeat proposals)` + sdk.OrderEnd},
+	{Intent: "heartbeat_accept", Pattern: `^(?:接受|同意|accept)` + proposalID + sdk.OrderEnd, Op: api.Accept.Name},
+	{Intent: "heartbeat_dismiss", Pattern: `^(?:忽略|拒绝|dismiss)` + proposalID + sdk.OrderEnd, Op: api.Dismiss.Name},
+	{Intent: resumeIntent, Pattern: `^(?:恢复任务|resume job )\s*(.+?)` + sdk.OrderEnd},
+	{Intent: pauseIntent, Pattern: `^(?:暂停任务|pause job )\s*(.+?)` + sdk.OrderEnd},
 }
 
 var slashCommands = []sdk.Slash{

@@ -21,17 +21,16 @@ const (
 	stateIntent    = "persona_state"
 	receiptsIntent = "persona_receipts"
 
-	ending       = `[\s.!?。~]*$`
 	listedInChat = 20
 )
 
 // phrases name no operation, since one whose system is turned off goes to the model, and so does one that comes late.
 var phrases = []sdk.Phrase{
 	{Intent: initIntent, Pattern: `^(?:(?:重新|继续)?(?:设置|初始化)人设|初始化` +
-		`|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + ending},
-	{Intent: stateIntent, Pattern: `^(?:(?:查看|你的)?情[感绪]状态|emotion(?:al)? (?:state|status)|/?persona state)` + ending},
+		`|(?:set ?up|init) (?:your )?persona|/persona(?:@\w+)?(?: init)?|/bootstrap)` + sdk.QuestionEnd},
+	{Intent: stateIntent, Pattern: `^(?:(?:查看|你的)?情[感绪]状态|emotion(?:al)? (?:state|status)|/?persona state)` + sdk.QuestionEnd},
 	{Intent: receiptsIntent, Pattern: `^(?:你?刚[才刚]你?都?(?:做|干|执行|运行|跑)了(?:些?什么|啥|哪些)(?:命令)?[呀啊]?` +
-		`|what did you (?:just|actually|really) (?:do|run))` + ending},
+		`|what did you (?:just|actually|really) (?:do|run))` + sdk.QuestionEnd},
 }
 
 // answers reports whether the system that answers a phrase is on.

@@ -37,9 +37,16 @@ func Usage(operation sdk.Operation) string {
 
 func dashed(name string) string { return strings.ReplaceAll(name, "_", "-") }
 
+func onlyFlags(command *cobra.Command, words []string) error {
+	if len(words) > 0 {
+		return fmt.Errorf("%s takes only flags, and was given %q", command.CommandPath(), words[0])
+	}
+	return nil
+}
+
 func (a *app) command(operation sdk.Operation) *cobra.Command {
 	group, _ := operation.Split()
-	command := &cobra.Command{Use: strings.TrimPrefix(Usage(operation), dashed(group)+" "), Short: operation.Summary, Args: cobra.NoArgs}
+	command := &cobra.Command{Use: strings.TrimPrefix(Usage(operation), dashed(group)+" "), Short: operation.Summary, Args: onlyFlags}
 	if arg := manifest.Field(operation.Input, operation.Arg); arg != nil {
 		command.Args = cobra.ArbitraryArgs
 		command.Long = operation.Summary + ".\n\n" + strings.ToUpper(operation.Arg) + ": " + arg.Description

@@ -71,7 +71,7 @@ type Result struct {
 // Note is a record with its standing.
 type Note struct {
 	Record
-	Count   int  `json:"count"`  // How often its error has been seen.
+	Count   int  `json:"count"`  // 1, and 1 more for each time that its error or its correction came again.
 	Helped  int  `json:"helped"` // How often it was offered and success followed.
 	Failed  int  `json:"failed"` // How often it was offered and the same failure followed.
 	Retired bool `json:"retired,omitempty"`

@@ -34,8 +34,11 @@ func (n Note) Render(language lang.Code) string {
 	if n.Count > 1 {
 		text = text.Then(lang.Plain(fmt.Sprintf(" ×%d", n.Count)))
 	}
-	if n.Retired || n.Withheld {
+	if n.Retired {
 		text = text.Then(lang.T(" (retired)", "（已停用）"))
+	}
+	if n.Withheld {
+		text = text.Then(lang.T(" (withheld from models)", "（不提供给模型）"))
 	}
 	_, failure, fix := n.Parts()
 	for _, part := range []struct {

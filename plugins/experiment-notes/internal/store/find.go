@@ -114,6 +114,7 @@ func (tx *Tx) Quoting(agent, printed string) ([]api.Note, error) {
 }
 
 // Each visits the agent's notes in the files' order, and returns how many lines are no notes.
+// It visits the retired and the withheld too. A withheld one must reach no model and no remote.
 func (tx *Tx) Each(agent string, visit func(api.Note)) (unreadable int, err error) {
 	refs := slices.SortedStableFunc(tx.index.All(), func(a, b search.Ref) int { return strings.Compare(a.File.Name, b.File.Name) })
 	var content []byte

@@ -19,7 +19,7 @@ const (
 	// answerWithin is how long a question stays open.
 	answerWithin = 30 * time.Minute
 
-	ending = `吧?[\s.!?。~]*$`
+	ending = `吧?` + sdk.QuestionEnd
 )
 
 var (
