@@ -2,8 +2,10 @@ package sdk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"reflect"
 	"slices"
@@ -15,8 +17,9 @@ type Label string
 
 // NewLogger returns the logger that Serve makes log/slog's default, so a plugin only calls slog.Debug and its kin.
 //
-// It keeps people's words out of the log. A plain string is written as its length, an error as its code, and a struct as
-// its type. Numbers, times and named string types, such as Label, are written as they are. Keep the message a constant.
+// It keeps people's words out of the log. A plain string is written as its length, a struct as its type, and an error
+// as its code, unless it is the system's on a file. Numbers, times and named string types, such as Label,
+// are written as they are. Keep the message a constant.
 func NewLogger(out io.Writer, level slog.Level) *slog.Logger {
 	withoutTime := func(groups []string, attr slog.Attr) slog.Attr {
 		if len(groups) == 0 && attr.Key == slog.TimeKey {
@@ -61,6 +64,9 @@ func withoutWords(attr slog.Attr) slog.Attr {
 	}
 	value := attr.Value.Any()
 	if err, ok := value.(error); ok {
+		if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+			return slog.String(attr.Key, onPath.Error())
+		}
 		return slog.String(attr.Key, string(classify(err).Code))
 	}
 	if reflect.ValueOf(value).Kind() == reflect.String {

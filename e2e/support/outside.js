@@ -34,6 +34,13 @@ export function outsidePlugins(claw) {
     assert.match(toolResults[1], /"words":3/);
   });
 
+  it("tells it both sides' words at the end of a turn", async () => {
+    const tally = async () => (await claw.chat("word tally")).reply.match(/\d+/g).map(Number);
+    const before = await tally();
+    await claw.chat("please name three colours", { script: [{ tool: "exec", args: { command: "echo not counted" } }, { say: "red green blue" }] });
+    assert.deepEqual(await tally(), [before[0] + 4, before[1] + 3]);
+  });
+
   it("lets it reach the agent's own model, and another plugin", async () => {
     const script = [
       external("words.shorten", { text: "The invoices go out on the 25th, as ever" }),

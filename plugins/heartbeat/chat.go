@@ -23,7 +23,7 @@ const (
 )
 
 var phrases = []sdk.Phrase{
-	{Intent: "heartbeat_status", Pattern: `^(?:心跳状态|heartbeat status)\??` + sdk.OrderEnd, Op: api.Status.Name},
+	{Intent: "heartbeat_status", Pattern: `^(?:心跳状态|heartbeat status)` + sdk.QuestionEnd, Op: api.Status.Name},
 	{Intent: "heartbeat_report", Pattern: `^(?:每日汇报|今日汇报|heartbeat report)` + sdk.OrderEnd, Op: api.MakeReport.Name},
 	{Intent: "heartbeat_report", Pattern: `^(?:每周复盘|heartbeat weekly)` + sdk.OrderEnd, Op: api.MakeReport.Name, Input: `{"weekly": true}`},
 	{Intent: proposalsIntent, Pattern: `^(?:心跳建议|heartbeat proposals)` + sdk.OrderEnd},
