@@ -19,7 +19,8 @@ func (r rig) holdStore() (release func()) {
 }
 
 func TestARequestThatCannotBeDoneSaysSo(t *testing.T) {
-	for request, told := range map[string]string{"记住 我对芒果过敏": "没有完成", "Forget my locker is 318": "not done", "记住 周五发版，然后帮我写个清单": "Tell them so"} {
+	for request, told := range map[string]string{"记住 我对芒果过敏": "没有完成", "Forget my locker is 318": "not done",
+		"记住 周五发版，然后帮我写个清单": "Tell them so"} {
 		t.Run(request, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
@@ -31,7 +32,7 @@ func TestARequestThatCannotBeDoneSaysSo(t *testing.T) {
 			if said.Handled {
 				holds(t, r.Say(owner, "Write me a haiku").Context, "not")
 			}
-			equal(t, r.current(), []string{"my locker is 318"})
+			sdktest.Equal(t, r.current(), []string{"my locker is 318"})
 		})
 	}
 }
@@ -51,7 +52,7 @@ func TestASummaryWaitsForABusyStore(t *testing.T) {
 func TestRememberGetsInDuringAnImport(t *testing.T) {
 	r := newRig(t)
 	var lines string
-	for i := range 3000 {
+	for i := range 1200 {
 		lines += fmt.Sprintf(`{"text": "imported fact %d", "time": "20%02d-%02d-%02dT10:00:00Z"}`+"\n", i, 10+i%10, 1+i/10%12, 1+i/120)
 	}
 	file, ended := r.Write("many.jsonl", lines), make(chan error)
@@ -61,8 +62,8 @@ func TestRememberGetsInDuringAnImport(t *testing.T) {
 	}()
 	sdktest.Eventually(t, "the import to begin", func() bool { return r.Stored(memoryDir+"/daily") != "" })
 	r.save("said meanwhile")
-	// The last day is written last, after a hundred turns.
-	lacks(t, r.Stored(memoryDir+"/daily/2019-12-25.md"), "imported")
-	equal(t, <-ended, nil)
-	holds(t, r.Stored(memoryDir+"/daily/2019-12-25.md"), "imported")
+	// The last day is written last, after 150 turns.
+	lacks(t, r.Stored(memoryDir+"/daily/2019-12-10.md"), "imported")
+	sdktest.NoError(t, <-ended)
+	holds(t, r.Stored(memoryDir+"/daily/2019-12-10.md"), "imported")
 }

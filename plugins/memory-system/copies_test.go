@@ -99,7 +99,7 @@ func TestASealedSummaryLosesForgottenWordsToo(t *testing.T) {
 	id := r.save("My landlord is Mr Ashgrove")
 	r.mention("My landlord is Mr Ashgrove")
 	r.hide(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "payment gateway"}).Results[0].ID)
-	equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id}).AlsoIn, nil)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id}).AlsoIn, nil)
 	lacks(t, r.export(owner), "Ashgrove")
 	holds(t, r.export(owner), "payment gateway")
 	lacks(t, r.Stored("ganglion"), "payment gateway")
@@ -116,5 +116,5 @@ func TestADamagedKeyIsNamedAndKept(t *testing.T) {
 	r := newRig(t)
 	r.Write("ganglion/keys/p0.age-key", "garbage")
 	holds(t, r.Say(owner, "记住 wifi 密码是 orchid77").Reply, "无法使用密钥", "p0.age-key")
-	equal(t, r.Stored("ganglion/keys/p0.age-key"), "garbage")
+	sdktest.Equal(t, r.Stored("ganglion/keys/p0.age-key"), "garbage")
 }

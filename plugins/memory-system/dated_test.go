@@ -27,14 +27,14 @@ func TestASearchRanksTheDayThatItNamesFirst(t *testing.T) {
 func TestABareWeekdayFindsNothingByTheDayAlone(t *testing.T) {
 	r := rig{sdktest.New(t, inUTC)}
 	r.save("the cat is called Miso")
-	equal(t, len(r.search(owner, "standup "+time.Now().UTC().Weekday().String())), 0)
+	sdktest.Equal(t, len(r.search(owner, "standup "+time.Now().UTC().Weekday().String())), 0)
 }
 
 func TestAMemoryGainsItsDayWithNoOtherPlugin(t *testing.T) {
 	r := newRig(t)
 	id := r.save("2031年5月2日去医院体检")
-	equal(t, r.get(id).Tags, []string{"date:2031-05-02"})
+	sdktest.Equal(t, r.get(id).Tags, []string{"date:2031-05-02"})
 	corrected := sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "2031年5月9日去医院体检"})
-	equal(t, corrected.Tags, []string{"date:2031-05-09"})
+	sdktest.Equal(t, corrected.Tags, []string{"date:2031-05-09"})
 	lacks(t, r.get(r.save("the post is at https://example.com/2031/05/02/a")).Tags, api.TagDate)
 }

@@ -33,7 +33,7 @@ func TestForgettingLeavesTheTextNowhere(t *testing.T) {
 	holds(t, sdktest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events, "forget")
 	sdktest.Refused(r.Rig, sdk.Denied, api.Undo, owner, api.UndoInput{})
 
-	equal(t, r.importLines(backup, `{"text": "旧地址是青山路七号。"}`).Imported, 0)
+	sdktest.Equal(t, r.importLines(backup, `{"text": "旧地址是青山路七号。"}`).Imported, 0)
 	r.Say(owner, "记住 旧地址是青山路八号")
 	holds(t, r.search(owner, "青山路"), "八号")
 }
@@ -48,14 +48,14 @@ func TestForgetsAtOnceOnlyBeyondDoubt(t *testing.T) {
 		holds(t, said.Reply, "还没有删除")
 		holds(t, said.Reply, candidates)
 	}
-	equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "tea"}).Forgotten, nil)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "tea"}).Forgotten, []string{})
 	for _, message := range []string{"忘记密码怎么办", "Forget my question"} {
-		equal(t, r.Say(owner, message).Handled, false)
+		sdktest.Equal(t, r.Say(owner, message).Handled, false)
 	}
-	equal(t, r.stats().Total, 4)
+	sdktest.Equal(t, r.stats().Total, 4)
 	holds(t, r.Say(owner, "忘记 "+first+"，"+second).Reply, "已忘记")
 	holds(t, r.Say(owner, "Forget that the TEAM meets at noon.").Reply, "Forgotten")
-	equal(t, r.current(), []string{"车位是 B2-117"})
+	sdktest.Equal(t, r.current(), []string{"车位是 B2-117"})
 }
 
 func TestSecretsAreSealed(t *testing.T) {
@@ -70,17 +70,17 @@ func TestSecretsAreSealed(t *testing.T) {
 		lacks(t, r.Say(owner, "我的 wifi 密码是什么，保险箱藏在哪").Context, word)
 		lacks(t, r.Say(owner, "你还记得什么").Reply, word)
 	}
-	equal(t, r.search(owner, "wifi"), []string{"wifi 密码是 orchid88"})
-	equal(t, sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Privacy, api.P1)
+	sdktest.Equal(t, r.search(owner, "wifi"), []string{"wifi 密码是 orchid88"})
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Privacy, api.P1)
 	holds(t, sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: plain}).Text, "walnut")
 
 	if err := os.RemoveAll(r.Root + "/ganglion/keys"); err != nil {
 		t.Fatal(err)
 	}
 	keyless := rig{sdktest.Open(t, r.Root, "")}
-	equal(t, keyless.search(owner, "wifi 保险箱"), []string{"保险箱藏在 walnut 柜子里"})
+	sdktest.Equal(t, keyless.search(owner, "wifi 保险箱"), []string{"保险箱藏在 walnut 柜子里"})
 	holds(t, keyless.stats().Index.Problems, "does not open")
-	equal(t, sdktest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)
+	sdktest.Equal(t, sdktest.Must(keyless.Rig, api.Export, owner, sdk.None{}).Succeeded(), false)
 	sdktest.Refused(keyless.Rig, sdk.Storage, api.Save, owner, api.SaveInput{Text: "my PIN is 4821"})
 }
 
@@ -88,7 +88,7 @@ func TestForgetTakesEarlierValuesAlong(t *testing.T) {
 	r := newRig(t)
 	id := r.save("My therapist is Dr Quill")
 	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: id}, Text: "My therapist is Dr Osei"})
-	equal(t, idsOf(sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "Quill"}).Candidates), []string{id})
+	sdktest.Equal(t, api.IDsOf(sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: "Quill"}).Candidates), []string{id})
 	r.save("我住在青岛")
 	r.save("我住在厦门")
 	holds(t, r.Say(owner, "忘记 我住在厦门").Reply, "1 条旧内容")

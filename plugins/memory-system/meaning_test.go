@@ -10,6 +10,7 @@ import (
 
 	"ganglion/kit/vector/vectortest"
 	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/internal/recall"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
 )
@@ -17,8 +18,8 @@ import (
 var tickOp = sdk.Op[sdk.None, sdk.None]{Name: "event.tick"}
 
 func withEndpoint(t *testing.T) (rig, *vectortest.Endpoint) {
-	t.Parallel()
-	endpoint := vectortest.New(t, []string{"虾", "shellfish"}, []string{"kitten", "pet"}, []string{"13800138000", "thirteen"}, []string{"on call", "emergency"})
+	endpoint := vectortest.New(t, []string{"虾", "shellfish"}, []string{"kitten", "pet"}, []string{"13800138000", "thirteen"},
+		[]string{"on call", "emergency"})
 	return rig{sdktest.New(t, "{"+endpoint.Host()+"}")}, endpoint
 }
 
@@ -33,31 +34,33 @@ func (r rig) hasVector(text string) bool {
 }
 
 func TestATickEmbedsAndMeaningReachesSearchAndTurn(t *testing.T) {
+	t.Parallel()
 	r, _ := withEndpoint(t)
 	r.save("我对虾过敏")
 	r.save("the printer is upstairs")
-	equal(t, r.search(owner, "shellfish"), []string{})
+	sdktest.Equal(t, r.search(owner, "shellfish"), nil)
 	sdktest.Must(r.Rig, tickOp, owner, sdk.None{})
 	sdktest.Eventually(t, "the vectors", func() bool { return slices.Equal(r.search(owner, "shellfish"), []string{"我对虾过敏"}) })
 	holds(t, r.Say(owner, "Can I eat shellfish?").Context, "我对虾过敏")
-	equal(t, r.Say(owner, "Explain how tides work").Context, "")
-	if why := sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < questionCloseness {
+	sdktest.Equal(t, r.Say(owner, "Explain how tides work").Context, "")
+	if why := sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < recall.QuestionCloseness {
 		t.Errorf("%+v", why)
 	}
-	equal(t, sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish", Privacy: api.P3}).Total, 0)
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish", Privacy: api.P3}).Total, 0)
 	for _, other := range []sdk.Caller{stranger, sdktest.OwnerInGroup, sdktest.GuestInGroup} {
-		equal(t, r.search(other, "shellfish"), []string{})
-		equal(t, r.Say(other, "Can I eat shellfish?").Context, "")
+		sdktest.Equal(t, r.search(other, "shellfish"), nil)
+		sdktest.Equal(t, r.Say(other, "Can I eat shellfish?").Context, "")
 	}
 }
 
 func TestP0AndSecretsAreNeverSent(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
 	r.save("my kitten is ill", api.SaveInput{Privacy: api.P0})
 	r.save("the router password is hunter2abc", api.SaveInput{Privacy: api.P1})
 	r.save("a pet shop opened")
-	equal(t, r.embed(), sdk.Coverage{Kind: "memories", Name: "memories", Total: 2, Embedded: 1})
-	equal(t, r.search(owner, "ill"), []string{"my kitten is ill"})
+	sdktest.Equal(t, r.embed(), sdk.Coverage{Kind: "memories", Name: "memories", Total: 2, Embedded: 1})
+	sdktest.Equal(t, r.search(owner, "ill"), []string{"my kitten is ill"})
 	holds(t, r.search(owner, "the router password is hunter2abc"), "router")
 	r.Say(owner, "Log in, my password is hunter2abc")
 	sent := endpoint.Sent()
@@ -67,47 +70,51 @@ func TestP0AndSecretsAreNeverSent(t *testing.T) {
 }
 
 func TestAMaskedPartDoesNotFindItsMemory(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
 	id := r.save("on call: 13800138000")
 	r.embed()
 	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.P2})
-	equal(t, r.search(sdktest.GuestInGroup, "thirteen"), []string{})
+	sdktest.Equal(t, r.search(sdktest.GuestInGroup, "thirteen"), nil)
 	endpoint.Sent()
 	r.embed()
 	lacks(t, endpoint.Sent(), "13800138000")
-	equal(t, r.search(sdktest.GuestInGroup, "emergency"), []string{"on call: ***"})
-	equal(t, r.search(sdktest.GuestInGroup, "thirteen"), []string{})
-	equal(t, r.search(sdktest.GuestInGroup, "13800138000"), []string{})
+	sdktest.Equal(t, r.search(sdktest.GuestInGroup, "emergency"), []string{"on call: ***"})
+	sdktest.Equal(t, r.search(sdktest.GuestInGroup, "thirteen"), nil)
+	sdktest.Equal(t, r.search(sdktest.GuestInGroup, "13800138000"), nil)
 }
 
 func TestAVectorGoesWithItsText(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
-	forgotten, corrected, sealed, shared, later := r.save("one kitten"), r.save("two apples"), r.save("three boats"), r.save("four doors"), r.save("five eggs")
+	forgotten, corrected, sealed, shared, later := r.save("one kitten"), r.save("two apples"), r.save("three boats"), r.save("four doors"),
+		r.save("five eggs")
 	r.embed()
-	equal(t, r.hasVector("one kitten"), true)
+	sdktest.Equal(t, r.hasVector("one kitten"), true)
 	sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: forgotten})
 	sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: corrected}, Text: "two pears"})
 	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: sealed}, Privacy: api.P0})
 	sdktest.Must(r.Rig, api.Share, owner, api.ShareInput{IDInput: api.IDInput{ID: shared}, Privacy: api.P4})
 	for _, text := range []string{"one kitten", "two apples", "three boats"} {
-		equal(t, r.hasVector(text), false)
+		sdktest.Equal(t, r.hasVector(text), false)
 	}
 	endpoint.Sent()
-	equal(t, r.embed().Embedded, 3)
-	equal(t, endpoint.Sent()[1:], []string{"two pears"}) // After the check of the model.
+	sdktest.Equal(t, r.embed().Embedded, 3)
+	sdktest.Equal(t, endpoint.Sent()[1:], []string{"two pears"}) // After the check of the model.
 
 	r.Write(memoryDir+"/daily/typed.md", "- six figs\n")
 	r.embed()
-	equal(t, r.hasVector("six figs"), true)
+	sdktest.Equal(t, r.hasVector("six figs"), true)
 	r.Write(memoryDir+"/daily/typed.md", "")
 	r.embed()
-	equal(t, r.hasVector("six figs"), false)
+	sdktest.Equal(t, r.hasVector("six figs"), false)
 
 	sdktest.Must(sdktest.Open(t, r.Root, ""), api.Forget, owner, api.ForgetInput{Query: later})
-	equal(t, r.hasVector("five eggs"), false)
+	sdktest.Equal(t, r.hasVector("five eggs"), false)
 }
 
 func TestAMemoryForgottenWhileItIsEmbeddedGetsNoVector(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
 	id := r.save("one kitten")
 	endpoint.Script(func(_ http.ResponseWriter, _ *http.Request, texts []string) bool {
@@ -118,23 +125,25 @@ func TestAMemoryForgottenWhileItIsEmbeddedGetsNoVector(t *testing.T) {
 		}
 		return false
 	})
-	equal(t, r.embed().Total, 0)
-	equal(t, r.hasVector("one kitten"), false)
+	sdktest.Equal(t, r.embed().Total, 0)
+	sdktest.Equal(t, r.hasVector("one kitten"), false)
 }
 
 func TestAnotherModelUnderTheSameNameIsNoticed(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
 	r.save("one kitten")
 	r.embed()
 	for _, dimensions := range []int{200, 300} {
 		endpoint.Swap(dimensions)
-		equal(t, r.search(owner, "kitten"), []string{"one kitten"})
+		sdktest.Equal(t, r.search(owner, "kitten"), []string{"one kitten"})
 		r.embed()
-		equal(t, r.search(owner, "pet"), []string{"one kitten"})
+		sdktest.Equal(t, r.search(owner, "pet"), []string{"one kitten"})
 	}
 }
 
 func TestASilentEndpointLeavesKeywords(t *testing.T) {
+	t.Parallel()
 	r, endpoint := withEndpoint(t)
 	r.save("my kitten is called Miso")
 	r.embed()
@@ -149,6 +158,7 @@ func TestASilentEndpointLeavesKeywords(t *testing.T) {
 }
 
 func TestDoctorOnOpenClawsOwnEndpoint(t *testing.T) {
+	t.Parallel()
 	endpoint := vectortest.New(t)
 	root := newRig(t)
 	root.save("one kitten")

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"ganglion/internal/hosttest"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -19,7 +18,8 @@ var (
 	owner    = sdktest.Owner
 	stranger = sdktest.Stranger
 
-	equal, holds, lacks = hosttest.Equal, sdktest.Holds, sdktest.Lacks
+	holds = sdktest.Holds
+	lacks = sdktest.Lacks
 )
 
 func TestMain(m *testing.M) {
@@ -39,10 +39,9 @@ func (r rig) save(text string, options ...api.SaveInput) string {
 	return sdktest.Must(r.Rig, api.Save, owner, in).ID
 }
 
-func texts(memories []api.Memory) []string {
-	all := make([]string, len(memories))
-	for i, memory := range memories {
-		all[i] = memory.Text
+func texts(memories []api.Memory) (all []string) {
+	for _, memory := range memories {
+		all = append(all, memory.Text)
 	}
 	return all
 }

@@ -21,7 +21,9 @@ func TestThePrivacyTable(t *testing.T) {
 	for a, author := range authors {
 		for level := range 5 {
 			topic := fmt.Sprintf("topic%c%c", 'a'+a, 'a'+level)
-			id := sdktest.Must(r.Rig, api.Save, author, api.SaveInput{Text: topic + " payload 90417", Privacy: api.Privacy(fmt.Sprint("P", level)), Tags: []string{"x"}, Important: true}).ID
+			privacy := api.Privacy(fmt.Sprint("P", level))
+			in := api.SaveInput{Text: topic + " payload 90417", Privacy: privacy, Tags: []string{"x"}, Important: true}
+			id := sdktest.Must(r.Rig, api.Save, author, in).ID
 			for _, reader := range readers {
 				atHome := reader.Home() == author.Home()
 				onRequest := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
@@ -34,24 +36,27 @@ func TestThePrivacyTable(t *testing.T) {
 					allowed bool
 					got     any
 				}{
-					"search":    {onRequest, r.search(reader, topic)},
-					"recall":    {onRequest && isOwn, r.Say(reader, "do you remember "+topic+"?").Reply},
-					"history":   {onRequest, texts(history.Versions)},
-					"export":    {onRequest && atHome, r.export(reader)},
-					"tag":       {listed, sdktest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
-					"today":     {listed, sdktest.Must(r.Rig, api.Today, reader, api.ListInput{})},
-					"longterm":  {listed, sdktest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
-					"overview":  {listed && isOwn, r.Say(reader, "What do you remember?").Reply},
-					"lookup":    {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
-					"by id":     {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
-					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner), r.Say(reader, "what is my "+topic).Context},
+					"search":   {onRequest, r.search(reader, topic)},
+					"recall":   {onRequest && isOwn, r.Say(reader, "do you remember "+topic+"?").Reply},
+					"history":  {onRequest, texts(history.Versions)},
+					"export":   {onRequest && atHome, r.export(reader)},
+					"tag":      {listed, sdktest.Must(r.Rig, api.Search, reader, api.SearchInput{Tag: "x", Limit: 99})},
+					"today":    {listed, sdktest.Must(r.Rig, api.Today, reader, api.ListInput{})},
+					"longterm": {listed, sdktest.Must(r.Rig, api.Longterm, reader, api.LongtermInput{})},
+					"overview": {listed && isOwn, r.Say(reader, "What do you remember?").Reply},
+					"lookup":   {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
+					"by id":    {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
+					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner),
+						r.Say(reader, "what is my "+topic).Context},
 				} {
 					got, masked := fmt.Sprint(read.got), level == 2 && !atHome
-					if strings.Contains(got, topic+" payload") != read.allowed || strings.Contains(got, topic+" payload 90417") != (read.allowed && !masked) {
+					if strings.Contains(got, topic+" payload") != read.allowed ||
+						strings.Contains(got, topic+" payload 90417") != (read.allowed && !masked) {
 						t.Errorf("%s of P%d by %+v for %+v: allowed %v, got %s", path, level, author, reader, read.allowed, got)
 					}
 				}
-				if _, err := api.Share.Call(t.Context(), r, reader, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: api.Privacy(fmt.Sprint("P", level))}); (err == nil) != (atHome && reader.Person() == author.Person()) {
+				_, err := api.Share.Call(t.Context(), r, reader, api.ShareInput{IDInput: api.IDInput{ID: id}, Privacy: privacy})
+				if (err == nil) != (atHome && reader.Person() == author.Person()) {
 					t.Errorf("share of P%d by %+v for %+v: %v", level, author, reader, err)
 				}
 			}
@@ -59,7 +64,7 @@ func TestThePrivacyTable(t *testing.T) {
 	}
 	for _, reader := range readers {
 		reader.Workspace = r.inWorkspace().Workspace
-		equal(t, len(r.search(reader, "zebra")) > 0, reader.OwnerInPrivate())
+		sdktest.Equal(t, len(r.search(reader, "zebra")) > 0, reader.OwnerInPrivate())
 	}
 }
 
@@ -71,15 +76,15 @@ func TestOthersCannotForgetOrProbe(t *testing.T) {
 			answer := func(query string) string {
 				return strings.ReplaceAll(sdktest.Must(r.Rig, api.Forget, caller, api.ForgetInput{Query: query}).Render("en"), query, "")
 			}
-			equal(t, answer(query), answer(absent))
+			sdktest.Equal(t, answer(query), answer(absent))
 		}
-		equal(t, r.search(caller, "13800138000"), nil)
+		sdktest.Equal(t, r.search(caller, "13800138000"), nil)
 		sdktest.Refused(r.Rig, sdk.Denied, api.Cleanup, caller, api.CleanupInput{})
 		sdktest.Refused(r.Rig, sdk.Denied, api.Import, caller, api.ImportInput{File: "x"})
 	}
 	r.Say(stranger, "记住 我的工号是 0099")
-	equal(t, r.current(), []string{"值班电话 13800138000", "我的工号是 0042"})
-	equal(t, r.search(sdk.Caller{Owner: true, Audience: sdk.Direct, Agent: "other"}, "工号"), nil)
+	sdktest.Equal(t, r.current(), []string{"值班电话 13800138000", "我的工号是 0042"})
+	sdktest.Equal(t, r.search(sdk.Caller{Owner: true, Audience: sdk.Direct, Agent: "other"}, "工号"), nil)
 
 	r.Say(sdktest.GuestInGroup, "记住 买茶叶请找我")
 	holds(t, r.Say(sdktest.OwnerInGroup, "忘记 买茶叶").Reply, "已忘记")

@@ -28,10 +28,10 @@ func TestACopiedFileUndoesNothing(t *testing.T) {
 			r.hide(hidden)
 			sdktest.Must(r.Rig, api.Correct, owner, api.CorrectInput{IDInput: api.IDInput{ID: wrong}, Text: "The dentist is on Oak Street"})
 			r.Write(memoryDir+"/"+name, old)
-			equal(t, r.search(owner, "gout"), nil)
+			sdktest.Equal(t, r.search(owner, "gout"), nil)
 			lacks(t, r.Stored("ganglion"), "gout")
 			if name != today() {
-				equal(t, r.search(owner, "dentist"), []string{"The dentist is on Oak Street"})
+				sdktest.Equal(t, r.search(owner, "dentist"), []string{"The dentist is on Oak Street"})
 				lacks(t, r.Say(owner, "What is my salary?").Context, "48200")
 				lacks(t, r.Stored("ganglion"), "48200")
 			}
@@ -54,7 +54,7 @@ func TestForgetReachesALinksTargetAndTornLines(t *testing.T) {
 	lacks(t, r.Stored(""), "林小满")
 	holds(t, r.Stored(""), "别的事")
 	linked, _ := os.Readlink(r.path(today()))
-	equal(t, linked, target)
+	sdktest.Equal(t, linked, target)
 }
 
 func TestAnEditorsBackupIsNamedAndLeft(t *testing.T) {
@@ -64,7 +64,7 @@ func TestAnEditorsBackupIsNamedAndLeft(t *testing.T) {
 		old := r.Stored(memoryDir + "/" + today())
 		backup := r.Write(memoryDir+"/"+today()+suffix, old)
 		holds(t, r.Say(owner, "forget I owe Petra 900 euros").Reply, "Forgotten", backup)
-		equal(t, r.Stored(memoryDir+"/"+today()+suffix), old)
+		sdktest.Equal(t, r.Stored(memoryDir+"/"+today()+suffix), old)
 	}
 }
 
@@ -74,7 +74,7 @@ func TestExportNamesWhatItCouldNotRead(t *testing.T) {
 		r.save("A whole memory")
 		r.Write(memoryDir+"/daily/2026-01-01.md", content)
 		exported := sdktest.Must(r.Rig, api.Export, owner, sdk.None{})
-		equal(t, exported.Succeeded(), false)
+		sdktest.Equal(t, exported.Succeeded(), false)
 		holds(t, exported.Unread, "2026-01-01.md")
 	}
 }

@@ -27,28 +27,29 @@ func TestTheLifeOfAMemory(t *testing.T) {
 		r.search(owner, "gate opens")
 	}
 	before := r.Stored(memoryDir + "/daily")
-	equal(t, r.cleanup(1, true), []int{1, 0, 1, 0, 0})
-	equal(t, r.Stored(memoryDir+"/daily"), before)
-	equal(t, r.cleanup(1, false), []int{1, 0, 1, 0, 0})
-	equal(t, r.get(useful).Tier, api.Hot)
-	equal(t, r.cleanup(29, false), []int{0, 0, 0, 0, 0})
-	equal(t, r.cleanup(31, false), []int{0, 1, 0, 1, 0})
-	equal(t, r.get(faint).Status, api.Dormant)
-	equal(t, r.cleanup(91, false), []int{0, 0, 0, 0, 4})
-	equal(t, r.cleanup(9100, false), []int{0, 0, 0, 0, 0})
-	equal(t, []api.Tier{r.get(plain).Tier, r.get(vital).Tier}, []api.Tier{api.Cold, api.Hot})
-	equal(t, r.stats().Total, 6)
-	equal(t, r.Stored(memoryDir+"/daily"), "- typed by hand\n")
+	sdktest.Equal(t, r.cleanup(1, true), []int{1, 0, 1, 0, 0})
+	sdktest.Equal(t, r.Stored(memoryDir+"/daily"), before)
+	sdktest.Equal(t, r.cleanup(1, false), []int{1, 0, 1, 0, 0})
+	sdktest.Equal(t, r.get(useful).Tier, api.Hot)
+	sdktest.Equal(t, r.cleanup(29, false), []int{0, 0, 0, 0, 0})
+	sdktest.Equal(t, r.cleanup(31, false), []int{0, 1, 0, 1, 0})
+	sdktest.Equal(t, r.get(faint).Status, api.Dormant)
+	sdktest.Equal(t, r.cleanup(91, false), []int{0, 0, 0, 0, 4})
+	sdktest.Equal(t, r.cleanup(9100, false), []int{0, 0, 0, 0, 0})
+	sdktest.Equal(t, []api.Tier{r.get(plain).Tier, r.get(vital).Tier}, []api.Tier{api.Cold, api.Hot})
+	sdktest.Equal(t, r.stats().Total, 6)
+	sdktest.Equal(t, r.Stored(memoryDir+"/daily"), "- typed by hand\n")
 
-	equal(t, r.search(owner, "noodles"), []string{"lunch was noodles"})
-	equal(t, []any{r.get(faint).Tier, r.get(faint).Status}, []any{api.Warm, api.Active})
+	sdktest.Equal(t, r.search(owner, "noodles"), []string{"lunch was noodles"})
+	sdktest.Equal(t, r.get(faint).Tier, api.Warm)
+	sdktest.Equal(t, r.get(faint).Status, api.Active)
 }
 
 func TestTheHotTierIsSmallAndRanksFirst(t *testing.T) {
 	r := newRig(t)
 	r.save("blue deploy window", api.SaveInput{Important: true})
 	r.save("green deploy window")
-	equal(t, r.search(owner, "deploy window")[0], "blue deploy window")
+	sdktest.Equal(t, r.search(owner, "deploy window")[0], "blue deploy window")
 	for i := range 120 {
 		r.save(fmt.Sprint("rule ", i), api.SaveInput{Important: true, Type: []api.Type{api.Self, api.Procedural, api.Semantic}[i%3]})
 	}
@@ -58,7 +59,7 @@ func TestTheHotTierIsSmallAndRanksFirst(t *testing.T) {
 		}
 		r.cleanup(1, false)
 	}
-	equal(t, len(sdktest.Must(r.Rig, api.Longterm, owner, api.LongtermInput{Category: api.Skills}).Results), 40)
+	sdktest.Equal(t, len(sdktest.Must(r.Rig, api.Longterm, owner, api.LongtermInput{Category: api.Skills}).Results), 40)
 }
 
 func TestHistoryAndUndo(t *testing.T) {
@@ -69,30 +70,34 @@ func TestHistoryAndUndo(t *testing.T) {
 	var actions []string
 	for _, event := range sdktest.Must(r.Rig, api.History, owner, api.HistoryInput{ID: id}).Events {
 		actions = append(actions, event.Action+event.Before)
-		equal(t, []any{event.Origin, event.Session, event.Time.IsZero()}, []any{"chat", owner.Session, false})
+		sdktest.Equal(t, event.Origin, "chat")
+		sdktest.Equal(t, event.Session, owner.Session)
+		sdktest.Equal(t, event.Time.IsZero(), false)
 	}
-	equal(t, actions, []string{"save", "correct会议室在三楼", "archive"})
+	sdktest.Equal(t, actions, []string{"save", "correct会议室在三楼", "archive"})
 	undone := sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{})
-	equal(t, []any{undone.Text, undone.Tier}, []any{"会议室在三楼", api.Warm})
+	sdktest.Equal(t, undone.Text, "会议室在三楼")
+	sdktest.Equal(t, undone.Tier, api.Warm)
 
 	r.save("会议室在八楼")
-	equal(t, texts(sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Restored), []string{"会议室在三楼"})
-	equal(t, r.current(), []string{"会议室在三楼"})
+	sdktest.Equal(t, texts(sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{}).Restored), []string{"会议室在三楼"})
+	sdktest.Equal(t, r.current(), []string{"会议室在三楼"})
 	r.save("会议室在九楼")
 	sdktest.Must(r.Rig, api.Undo, owner, api.UndoInput{ID: id})
-	equal(t, r.current(), []string{"会议室在三楼", "会议室在九楼"})
+	sdktest.Equal(t, r.current(), []string{"会议室在三楼", "会议室在九楼"})
 	sdktest.Refused(r.Rig, sdk.NotFound, api.Undo, stranger, api.UndoInput{ID: id})
 }
 
 func TestListings(t *testing.T) {
 	r := newRig(t)
-	r.importLines(fmt.Sprintf(`{"text": "three days ago", "time": %q, "tags": ["Ops"]}`, time.Now().AddDate(0, 0, -3).Format(time.RFC3339)), `{"text": "long ago", "time": "2020-01-01"}`)
+	r.importLines(fmt.Sprintf(`{"text": "three days ago", "time": %q, "tags": ["Ops"]}`, time.Now().AddDate(0, 0, -3).Format(time.RFC3339)),
+		`{"text": "long ago", "time": "2020-01-01"}`)
 	r.save("made today", api.SaveInput{Tags: []string{"ops，#deploy"}})
-	equal(t, texts(sdktest.Must(r.Rig, api.Today, owner, api.ListInput{}).Results), []string{"made today"})
-	equal(t, texts(sdktest.Must(r.Rig, api.Recent, owner, api.RecentInput{}).Results), []string{"made today", "three days ago"})
-	equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops"}).Results), []string{"made today", "three days ago"})
-	equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops", Query: "ago"}).Results), []string{"three days ago"})
+	sdktest.Equal(t, texts(sdktest.Must(r.Rig, api.Today, owner, api.ListInput{}).Results), []string{"made today"})
+	sdktest.Equal(t, texts(sdktest.Must(r.Rig, api.Recent, owner, api.RecentInput{}).Results), []string{"made today", "three days ago"})
+	sdktest.Equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops"}).Results), []string{"made today", "three days ago"})
+	sdktest.Equal(t, texts(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Tag: "ops", Query: "ago"}).Results), []string{"three days ago"})
 	r.Say(owner, "Remember that I prefer tabs")
 	r.Say(owner, "My preference is metric units")
-	equal(t, len(sdktest.Must(r.Rig, api.ListPreferences, owner, api.ListInput{}).Results), 2)
+	sdktest.Equal(t, len(sdktest.Must(r.Rig, api.ListPreferences, owner, api.ListInput{}).Results), 2)
 }

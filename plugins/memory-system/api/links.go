@@ -10,15 +10,19 @@ import (
 // The operations for looking round a store.
 var (
 	Browse = sdk.Op[BrowseInput, Page]{
-		Name: "memory.browse", Summary: "Page through memories by tier, type and privacy, and see why each ranks where it does", Surfaces: terminal, Arg: "query", ReadOnly: true,
+		Name: "memory.browse", Summary: "Page through memories by tier, type and privacy, and see why each ranks where it does",
+		Surfaces: terminal, Arg: "query", ReadOnly: true,
 		Examples: []string{"memory browse --tier hot", "memory browse 过敏"},
 	}
 	Related = sdk.Op[RelatedInput, Relatives]{
-		Name: "memory.related", Summary: "List the memories that share a person, thing or tag with one, or replaced it", Surfaces: terminal, Arg: "id", ReadOnly: true,
+		Name: "memory.related", Summary: "List the memories that share a person, thing or tag with one, or replaced it",
+		Surfaces: terminal, Arg: "id", ReadOnly: true,
 		Examples: []string{"memory related m_4k2p9x7q"},
 	}
 	Graph = sdk.Op[GraphInput, Network]{
-		Name: "memory.graph", Summary: "Give the links among some memories", Surfaces: terminal, Arg: "query", ReadOnly: true, Examples: []string{"memory graph --json"},
+		Name: "memory.graph", Summary: "Give the links among some memories",
+		Surfaces: terminal, Arg: "query", ReadOnly: true,
+		Examples: []string{"memory graph --json"},
 	}
 )
 
@@ -50,7 +54,8 @@ type Why struct {
 	Words []Word `json:"words"` // The rarest first.
 	// Boosts holds any of: hot, dormant (which lowers it), speaker, period, and conversation, for a turn that its neighbours lift.
 	Boosts []string `json:"boosts"`
-	// Meaning is how close it is to the query by its vector: 0 for a text like any other, or with no vector, and 1 for the query itself.
+	// Meaning is how close it is to the query by its vector: 0 for a text like any other, or with no vector,
+	// and 1 for the query itself.
 	Meaning float64 `json:"meaning,omitempty"`
 }
 
@@ -119,7 +124,8 @@ type Edge struct {
 func (p Page) Render(language lang.Code) string {
 	var lines []string
 	for _, memory := range p.Results {
-		if lines = append(lines, memory.Line(language)); memory.Why == nil {
+		lines = append(lines, memory.Line(language))
+		if memory.Why == nil {
 			continue
 		}
 		var reasons []string

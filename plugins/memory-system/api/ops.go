@@ -14,71 +14,98 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. Their summaries are also the agent tool's description, so they are short.
 var (
 	Save = sdk.Op[SaveInput, Saved]{
-		Name: "memory.save", Summary: "Keep a fact, in the user's own words", Surfaces: sdk.Everywhere, Arg: "text",
+		Name: "memory.save", Summary: "Keep a fact, in the user's own words",
+		Surfaces: sdk.Everywhere, Arg: "text",
 		Examples: []string{`memory save "会议室在三楼"`, `memory save "Deploy with make ship" --type procedural --tags ops,deploy --important`},
 	}
 	Search = sdk.Op[SearchInput, Memories]{
-		Name: "memory.search", Summary: "Find memories by words or tag", Surfaces: sdk.Everywhere, Arg: "query", ReadOnly: true,
+		Name: "memory.search", Summary: "Find memories by words or tag",
+		Surfaces: sdk.Everywhere, Arg: "query", ReadOnly: true,
 		Examples: []string{"memory search 过敏", "memory search --tag ops"},
 	}
 	Today = sdk.Op[ListInput, Memories]{
-		Name: "memory.today", Summary: "List today's memories", Surfaces: sdk.Everywhere, ReadOnly: true, Examples: []string{"memory today"},
+		Name: "memory.today", Summary: "List today's memories",
+		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Examples: []string{"memory today"},
 	}
 	Recent = sdk.Op[RecentInput, Memories]{
-		Name: "memory.recent", Summary: "List the last days' memories", Surfaces: sdk.Everywhere, ReadOnly: true, Examples: []string{"memory recent --days 30"},
+		Name: "memory.recent", Summary: "List the last days' memories",
+		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Examples: []string{"memory recent --days 30"},
 	}
 	ListPreferences = sdk.Op[ListInput, Memories]{
-		Name: "memory.preferences", Summary: "List preferences", Surfaces: sdk.Everywhere, ReadOnly: true, Examples: []string{"memory preferences"},
+		Name: "memory.preferences", Summary: "List preferences",
+		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Examples: []string{"memory preferences"},
 	}
 	Longterm = sdk.Op[LongtermInput, Memories]{
-		Name: "memory.longterm", Summary: "List long-term memories", Surfaces: sdk.Everywhere, Arg: "category", ReadOnly: true,
+		Name: "memory.longterm", Summary: "List long-term memories",
+		Surfaces: sdk.Everywhere, Arg: "category", ReadOnly: true,
 		Examples: []string{"memory longterm", "memory longterm important"},
 	}
 	Overview = sdk.Op[sdk.None, Remembered]{
-		Name: "memory.overview", Summary: "Say what is remembered", Surfaces: sdk.Everywhere, ReadOnly: true, Examples: []string{"memory overview"},
+		Name: "memory.overview", Summary: "Say what is remembered",
+		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Examples: []string{"memory overview"},
 	}
 	Correct = sdk.Op[CorrectInput, Changed]{
-		Name: "memory.correct", Summary: "Replace a memory's text", Surfaces: sdk.Everywhere, Arg: "id",
+		Name: "memory.correct", Summary: "Replace a memory's text",
+		Surfaces: sdk.Everywhere, Arg: "id",
 		Examples: []string{`memory correct m_4k2p9x7q --text "会议室在五楼"`},
 	}
 	Share = sdk.Op[ShareInput, Changed]{
-		Name: "memory.share", Summary: "Set who sees it: P0 secret, P1 this chat, P2 groups (masked), P3 groups, P4 anyone", Surfaces: sdk.Everywhere, Arg: "id",
+		Name: "memory.share", Summary: "Set who sees it: P0 secret, P1 this chat, P2 groups (masked), P3 groups, P4 anyone",
+		Surfaces: sdk.Everywhere, Arg: "id",
 		Examples: []string{"memory share m_4k2p9x7q", "memory share m_4k2p9x7q --privacy P0"},
 	}
 	Forget = sdk.Op[ForgetInput, Forgotten]{
-		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; if candidates come back, ask the user which", Surfaces: sdk.Everywhere, Arg: "query",
+		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; if candidates come back, ask the user which",
+		Surfaces: sdk.Everywhere, Arg: "query",
 		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址", "memory forget 2"},
 	}
 	History = sdk.Op[HistoryInput, Events]{
-		Name: "memory.history", Summary: "List changes", Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true,
+		Name: "memory.history", Summary: "List changes",
+		Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true,
 		Examples: []string{"memory history", "memory history m_4k2p9x7q"},
 	}
 	Undo = sdk.Op[UndoInput, Changed]{
-		Name: "memory.undo", Summary: "Take back the last change", Surfaces: sdk.Everywhere, Arg: "id",
+		Name: "memory.undo", Summary: "Take back the last change",
+		Surfaces: sdk.Everywhere, Arg: "id",
 		Examples: []string{"memory undo", "memory undo m_4k2p9x7q"},
 	}
 	Archive = sdk.Op[IDInput, Changed]{
-		Name: "memory.archive", Summary: "Move a memory to the cold tier", Surfaces: terminal, Arg: "id", Examples: []string{"memory archive m_4k2p9x7q"},
+		Name: "memory.archive", Summary: "Move a memory to the cold tier",
+		Surfaces: terminal, Arg: "id",
+		Examples: []string{"memory archive m_4k2p9x7q"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
-		Name: "memory.stats", Summary: "Count memories and check the index", Surfaces: sdk.Everywhere, ReadOnly: true, Examples: []string{"memory stats"},
+		Name: "memory.stats", Summary: "Count memories and check the index",
+		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Examples: []string{"memory stats"},
 	}
 	Cleanup = sdk.Op[CleanupInput, Cleaned]{
-		Name: "memory.cleanup", Summary: "Promote, merge, mark dormant and archive; deletes nothing", Surfaces: terminal, OwnerOnly: true, Timeout: 10 * time.Minute,
+		Name: "memory.cleanup", Summary: "Promote, merge, mark dormant and archive; deletes nothing",
+		Surfaces: terminal, OwnerOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory cleanup --dry-run"},
 	}
 	Topics = sdk.Op[sdk.None, TopicList]{
-		Name: "memory.topics", Summary: "Refresh and show the index page of topics", Surfaces: terminal, OwnerOnly: true, Examples: []string{"memory topics"},
+		Name: "memory.topics", Summary: "Refresh and show the index page of topics",
+		Surfaces: terminal, OwnerOnly: true,
+		Examples: []string{"memory topics"},
 	}
 	Overflow = sdk.Op[OverflowInput, Overflowed]{
-		Name: "memory.overflow", Summary: "Measure OpenClaw's MEMORY.md, or move what is past its limits to the archive", Surfaces: sdk.CLI, OwnerOnly: true, Examples: []string{"memory overflow --move"},
+		Name: "memory.overflow", Summary: "Measure OpenClaw's MEMORY.md, or move what is past its limits to the archive",
+		Surfaces: sdk.CLI, OwnerOnly: true,
+		Examples: []string{"memory overflow --move"},
 	}
 	Import = sdk.Op[ImportInput, Imported]{
-		Name: "memory.import", Summary: "Bring in memories from a JSON Lines file", Surfaces: terminal, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute,
+		Name: "memory.import", Summary: "Bring in memories from a JSON Lines file",
+		Surfaces: terminal, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory import memories.jsonl"},
 	}
 	Export = sdk.Op[sdk.None, Exported]{
-		Name: "memory.export", Summary: "Print your memories as JSON Lines, which import takes", Surfaces: sdk.CLI, RawOutput: true, ReadOnly: true, Timeout: 10 * time.Minute,
+		Name: "memory.export", Summary: "Print your memories as JSON Lines, which import takes",
+		Surfaces: sdk.CLI, RawOutput: true, ReadOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory export > memories.jsonl"},
 	}
 )
@@ -167,7 +194,10 @@ type ImportInput struct {
 }
 
 // Exchange merges the owner's P3 and P4 memories with those of a remote, for `ganglion sync`.
-var Exchange = sdk.Op[Shared, Shared]{Name: "memory.exchange", Summary: "Merge with a remote's memories", OwnerOnly: true, Timeout: 10 * time.Minute}
+var Exchange = sdk.Op[Shared, Shared]{
+	Name: "memory.exchange", Summary: "Merge with a remote's memories",
+	OwnerOnly: true, Timeout: 10 * time.Minute,
+}
 
 // Shared is what a remote holds, or should hold.
 type Shared struct {

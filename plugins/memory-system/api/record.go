@@ -82,14 +82,15 @@ type Memory struct {
 	Emotion   float64   `json:"emotion"`
 	Important bool      `json:"important"`
 	Privacy   Privacy   `json:"privacy"`
-	// Origin is how it came: chat, tool, exec, cli, mcp, dashboard, auto, import, sync, hand or workspace.
+	// Origin is how it came: chat, tool, exec, cli, mcp, dashboard, background, auto, import, sync, hand or workspace.
 	Origin       string `json:"origin"`
 	Tier         Tier   `json:"tier"`
 	Status       Status `json:"status"`
 	SupersededBy string `json:"superseded_by,omitempty"`
-	// Unconfirmed text came from a model and not from the person's own words. It is never injected.
+	// Unconfirmed text came from a model or from work in the background, and not from the person's own words. It is never injected.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
-	// By is set when someone other than the caller said it: "owner", a sender as CHANNEL:ID, or "someone" where the caller may not know who.
+	// By is set when someone other than the caller said it: "owner", a sender as CHANNEL:ID,
+	// or "someone" where the caller may not know who.
 	By      string  `json:"by,omitempty"`
 	Speaker string  `json:"speaker,omitempty"`
 	Session string  `json:"session,omitempty"`
@@ -110,4 +111,13 @@ type Event struct {
 	Session string `json:"session,omitempty"`
 	Related string `json:"related,omitempty"` // The memory that replaced this one.
 	Before  string `json:"before,omitempty"`  // The text that a correction replaced.
+}
+
+// IDsOf gives the ids of some memories, in their order.
+func IDsOf(memories []Memory) []string {
+	ids := make([]string, len(memories))
+	for i, memory := range memories {
+		ids[i] = memory.ID
+	}
+	return ids
 }

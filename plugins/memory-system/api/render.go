@@ -15,7 +15,8 @@ const listedText = 300
 func (m Memory) Line(language lang.Code) string { return "- " + m.brief(language) }
 
 func (m Memory) brief(language lang.Code) string {
-	return fmt.Sprintf("%s%s (%s, %s)", m.Attribution().In(language), lang.Clip(lang.OneLine(m.Text), listedText)+m.Days(), m.ID, m.Time.Format(time.DateOnly))
+	text := lang.Clip(lang.OneLine(m.Text), listedText) + m.Days()
+	return fmt.Sprintf("%s%s (%s, %s)", m.Attribution().In(language), text, m.ID, m.Time.Format(time.DateOnly))
 }
 
 // Attribution goes before the text of a memory that is not the caller's own.
@@ -55,12 +56,14 @@ func (s Saved) Render(language lang.Code) string {
 	reply := lang.T("Remembered: %s (%s)", "已记住：%s（%s）", text, s.ID)
 	switch {
 	case s.Privacy == P0:
-		reply = lang.T("Remembered as private (%s). It is encrypted, and comes up only when you ask for it.", "已作为私密记忆保存（%s）。它已加密，只在你主动询问时才会出现。", s.ID)
+		reply = lang.T("Remembered as private (%s). It is encrypted, and comes up only when you ask for it.",
+			"已作为私密记忆保存（%s）。它已加密，只在你主动询问时才会出现。", s.ID)
 	case s.Duplicate:
 		reply = lang.T("Already remembered: %s (%s)", "这条已经记住了：%s（%s）", text, s.ID)
 	}
 	if len(s.Replaced) > 0 {
-		reply = reply.Then(lang.T("\nIt replaces this, which stays in history:%s", "\n它取代了下面的内容，旧内容仍留在历史中：%s", list(s.Replaced, language)))
+		reply = reply.Then(lang.T("\nIt replaces this, which stays in history:%s", "\n它取代了下面的内容，旧内容仍留在历史中：%s",
+			list(s.Replaced, language)))
 	}
 	return strings.TrimSpace(lang.Lines(reply, s.wording()).In(language) + "\n" + s.Note)
 }
@@ -139,17 +142,21 @@ func (p Problem) String() string {
 
 // Render implements sdk.Renderer.
 func (s Statistics) Render(language lang.Code) string {
-	reply := lang.T("Memories: %d (%d hot, %d warm, %d cold), of which %d dormant. Superseded: %d.", "共 %d 条记忆（热 %d、温 %d、冷 %d），其中 %d 条休眠。已被取代的有 %d 条。",
+	reply := lang.T("Memories: %d (%d hot, %d warm, %d cold), of which %d dormant. Superseded: %d.",
+		"共 %d 条记忆（热 %d、温 %d、冷 %d），其中 %d 条休眠。已被取代的有 %d 条。",
 		s.Total, s.ByTier[Hot], s.ByTier[Warm], s.ByTier[Cold], s.Dormant, s.Superseded)
 	if s.Index != nil {
-		reply = reply.Then(lang.T("\nFiles checked against the index: %d. Parts of it rebuilt: %d.", "\n已对照索引检查 %d 个文件，重建了 %d 处。", s.Index.Files, s.Index.Repaired)).Then(problemLines(s.Index.Problems))
+		checked := lang.T("\nFiles checked against the index: %d. Parts of it rebuilt: %d.", "\n已对照索引检查 %d 个文件，重建了 %d 处。",
+			s.Index.Files, s.Index.Repaired)
+		reply = reply.Then(checked).Then(problemLines(s.Index.Problems))
 	}
 	return reply.In(language)
 }
 
 // Render implements sdk.Renderer.
 func (c Cleaned) Render(language lang.Code) string {
-	reply := lang.T("Promoted %d, demoted %d, merged %d, dormant %d, archived %d, restored %d.", "提升 %d 条，降级 %d 条，合并 %d 条，休眠 %d 条，归档 %d 条，恢复 %d 条。",
+	reply := lang.T("Promoted %d, demoted %d, merged %d, dormant %d, archived %d, restored %d.",
+		"提升 %d 条，降级 %d 条，合并 %d 条，休眠 %d 条，归档 %d 条，恢复 %d 条。",
 		c.Promoted, c.Demoted, c.Merged, c.Dormant, c.Archived, c.Restored)
 	if c.DryRun {
 		reply = lang.T("Dry run; nothing was changed. ", "仅为预览，没有改动。").Then(reply)
@@ -162,7 +169,9 @@ func (c Cleaned) Render(language lang.Code) string {
 
 // Render implements sdk.Renderer.
 func (i Imported) Render(language lang.Code) string {
-	return lang.T("Imported %d. Skipped %d, of which %d unreadable.", "已导入 %d 条。跳过 %d 条，其中 %d 条无法读取。", i.Imported, i.Skipped, i.Unreadable).Then(problemLines(i.Problems)).In(language)
+	counts := lang.T("Imported %d. Skipped %d, of which %d unreadable.", "已导入 %d 条。跳过 %d 条，其中 %d 条无法读取。", i.Imported,
+		i.Skipped, i.Unreadable)
+	return counts.Then(problemLines(i.Problems)).In(language)
 }
 
 // Render implements sdk.Renderer.
@@ -179,9 +188,11 @@ func (l TopicList) Render(language lang.Code) string {
 
 // Render implements sdk.Renderer.
 func (o Overflowed) Render(language lang.Code) string {
-	text := lang.T("MEMORY.md: %d of %d lines, %d of %d characters", "MEMORY.md：%d/%d 行，%d/%d 个字符", o.Lines, o.MaxLines, o.Characters, o.MaxCharacters)
+	text := lang.T("MEMORY.md: %d of %d lines, %d of %d characters", "MEMORY.md：%d/%d 行，%d/%d 个字符", o.Lines, o.MaxLines, o.Characters,
+		o.MaxCharacters)
 	if o.Backup != "" {
-		text = text.Then(lang.T(". Passages moved to the archive: %d. The whole file is kept as %s", "。已移入归档 %d 段，完整文件备份在 %s", o.Moved, o.Backup))
+		text = text.Then(lang.T(". Passages moved to the archive: %d. The whole file is kept as %s",
+			"。已移入归档 %d 段，完整文件备份在 %s", o.Moved, o.Backup))
 	}
 	return text.In(language)
 }

@@ -41,10 +41,12 @@ func (f Forgotten) outcome(language lang.Code) lang.Text {
 		return lang.T("Nothing was forgotten: %s is no memory of yours here, and is in no list that I have just shown.",
 			"没有删除任何内容：%s 不是你在这里的记忆，也不在我刚列出的选项中。", strings.Join(f.Unknown, ", "))
 	case f.Swept:
-		return lang.T("No memory that you can have me forget holds that. If my own summaries, notes or logs had those words, they are gone from there.",
+		return lang.T("No memory that you can have me forget holds that. "+
+			"If my own summaries, notes or logs had those words, they are gone from there.",
 			"你能删除的记忆里没有这条。我自己的摘要、笔记和日志里如果有这些词，也已清除。")
 	default:
-		return lang.T("No memory that you can have me forget holds that, so nothing was forgotten.", "你能删除的记忆里没有这条，所以没有删除任何内容。")
+		return lang.T("No memory that you can have me forget holds that, so nothing was forgotten.",
+			"你能删除的记忆里没有这条，所以没有删除任何内容。")
 	}
 	return lang.Lines(lines...)
 }
@@ -66,7 +68,8 @@ func (e Elsewhere) wording() (text lang.Text) {
 		text = lang.T("Its words are gone from %s too.", "%s 中的这些内容也已清除。", strings.Join(e.AlsoErased, ", "))
 	}
 	if len(e.AlsoIn) > 0 {
-		text = lang.Lines(text, lang.T("The text is still in %s. I left that alone, so change it yourself if it must go.", "这段内容还出现在 %s 中。我没有改动那里，如需删除请自行处理。", asCode(e.AlsoIn)))
+		text = lang.Lines(text, lang.T("The text is still in %s. I left that alone, so change it yourself if it must go.",
+			"这段内容还出现在 %s 中。我没有改动那里，如需删除请自行处理。", asCode(e.AlsoIn)))
 	}
 	if len(e.Failures) > 0 {
 		text = lang.Lines(text, lang.T("Some copies could not be erased (%s). Ask me to forget those words again.",

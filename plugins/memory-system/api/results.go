@@ -6,7 +6,8 @@ import "ganglion/sdk"
 type Elsewhere struct {
 	// AlsoErased names the other plugins' records that held the text, and went with it.
 	AlsoErased []string `json:"also_erased,omitempty"`
-	// AlsoIn names other places that hold the text: files that are the user's or OpenClaw's, a remote's history, and memories and notes by id.
+	// AlsoIn names other places that hold the text: files that are the user's or OpenClaw's,
+	// a remote's history, and memories and notes by id.
 	AlsoIn []string `json:"also_in,omitempty"`
 	// Failures says which plugins could not erase their copies, and why.
 	Failures []string `json:"failures,omitempty"`

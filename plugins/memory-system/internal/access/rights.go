@@ -1,0 +1,151 @@
+// Package access decides what a caller may read and change. View.Show is the only way from a record to a caller.
+package access
+
+import (
+	"fmt"
+
+	"ganglion/kit/search"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/internal/store/history"
+	"ganglion/plugins/memory-system/internal/stored"
+	"ganglion/sdk"
+	"ganglion/sdk/lang"
+)
+
+// Purpose is why a memory is being read.
+type Purpose int
+
+// The purposes.
+const (
+	// Asked is a request for particular memories, by words or id. Only it reaches P0.
+	Asked Purpose = iota
+	// Browsing is a listing, or a search that nobody asked for in particular.
+	Browsing
+	// Injecting attaches memories to a turn.
+	Injecting
+)
+
+// Rights answers what a caller may do with a record. It needs no store.
+type Rights struct {
+	Caller       sdk.Caller
+	home, person string
+}
+
+// RightsOf gives a caller's rights.
+func RightsOf(caller sdk.Caller) *Rights {
+	return &Rights{Caller: caller, home: caller.Home(), person: caller.Person()}
+}
+
+// reaches is the privacy table. Every read passes through it twice: on the index's labels, and in Show on the record itself.
+func (r *Rights) reaches(atHome bool, label stored.Label, why Purpose) bool {
+	if why == Injecting {
+		isStrangers := r.Caller.Owner && !label.Has(stored.IsByOwner)
+		if isStrangers || label.Has(stored.IsUnconfirmed|stored.IsWorkspace) {
+			return false
+		}
+	}
+	switch label.Privacy() {
+	case api.P0:
+		return atHome && why == Asked
+	case api.P2, api.P3:
+		return atHome || r.Caller.InGroup()
+	case api.P4:
+		return true
+	default:
+		return atHome
+	}
+}
+
+// Sees filters on the index alone.
+func (r *Rights) Sees(why Purpose) func(search.Facets) bool {
+	scope := stored.ScopeOf(r.home)
+	return func(facets search.Facets) bool {
+		return r.reaches(r.home != "" && facets.Scope == scope, stored.Label(facets.Label), why)
+	}
+}
+
+const (
+	hotWeight     = 1.25
+	dormantWeight = 0.85
+)
+
+// Weighted is, for a search, the current memories that the caller may see, weighed by tier.
+func (r *Rights) Weighted(why Purpose) search.View {
+	sees := r.Sees(why)
+	return search.View{
+		Key: fmt.Sprint(r.home, r.Caller.Owner, r.Caller.InGroup(), why),
+		Weight: func(facets search.Facets) float32 {
+			switch label := stored.Label(facets.Label); {
+			case label.Has(stored.IsSuperseded) || !sees(facets):
+				return 0
+			case label.Has(stored.IsHot):
+				return hotWeight
+			case label.Has(stored.IsDormant):
+				return dormantWeight
+			}
+			return 1
+		},
+	}
+}
+
+// AtHome reports whether a record was saved where the caller speaks.
+func (r *Rights) AtHome(entry stored.Entry) bool { return entry.Home == r.home }
+
+// MayRead applies the privacy table to a record.
+func (r *Rights) MayRead(entry stored.Entry, why Purpose) bool {
+	if entry.Outdated || entry.Privacy == api.P0 && entry.By() != r.person {
+		return false
+	}
+	return r.reaches(r.AtHome(entry), stored.Label(entry.Facets().Label), why)
+}
+
+// SeesMasked reports whether the caller is shown a record with its details masked.
+func (r *Rights) SeesMasked(entry stored.Entry) bool {
+	return entry.Privacy == api.P2 && !r.AtHome(entry)
+}
+
+// Wrote reports whether the caller may change a record: its author, at its home.
+func (r *Rights) Wrote(entry stored.Entry) bool {
+	return r.AtHome(entry) && entry.By() == r.person && entry.Tier != api.Workspace
+}
+
+// IsOwnCurrent reports whether the caller wrote a record, and it has not been superseded.
+func (r *Rights) IsOwnCurrent(entry stored.Entry) bool {
+	return entry.Status != api.Superseded && r.Wrote(entry)
+}
+
+// MayForget is Wrote, and also lets the owner remove what others have put within the owner's sight.
+func (r *Rights) MayForget(entry stored.Entry) bool {
+	return r.Wrote(entry) || r.Caller.Owner && entry.By() != sdk.OwnerKey && r.MayRead(entry, Asked)
+}
+
+// Made reports whether an event is of the caller's own memories.
+func (r *Rights) Made(event history.Event) bool {
+	return event.Home == r.home && (!r.Caller.InGroup() || event.By == r.person)
+}
+
+// Event starts a line of the history for something that the caller does.
+func (r *Rights) Event(action string) history.Event { return r.EventFrom(action, string(r.Caller.Via)) }
+
+// EventFrom is Event with an origin other than the caller's route.
+func (r *Rights) EventFrom(action, origin string) history.Event {
+	return history.Event{Event: api.Event{Action: action, Origin: origin, Session: r.Caller.Session}, By: r.person}
+}
+
+// MayKeep reports whether the caller's words may be stored.
+func MayKeep(caller sdk.Caller) bool { return CheckKeep(caller) == nil }
+
+// CheckKeep refuses a caller whose words must not be stored, or could not be given back to them alone.
+func CheckKeep(caller sdk.Caller) error {
+	switch {
+	case caller.Incognito:
+		return sdk.Fail(sdk.Denied,
+			lang.T("nothing is saved from an incognito session", "无痕会话中不会保存任何内容"),
+			lang.T("Say it again in an ordinary chat.", "请在普通对话中再说一次。"))
+	case caller.Home() == "" || caller.Person() == "":
+		return sdk.Fail(sdk.Denied,
+			lang.T("it is not known whose memory this would be", "无法确定这条记忆属于谁"),
+			lang.T("Save it from a chat or a terminal.", "请在聊天或终端中保存。"))
+	}
+	return nil
+}

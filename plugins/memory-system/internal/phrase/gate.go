@@ -1,0 +1,21 @@
+package phrase
+
+import "ganglion/sdk"
+
+// Every message that Parse takes holds one of these, which a test proves of each form. They are plain strings, parted by "|".
+// A pick from a list holds none: the plugin awaits that.
+const (
+	zhGate = "记|忘|偏好|回忆|回想|来着|告诉你|告诉过|说过|讲过|提过|聊过|起过|到过" +
+		"|存一|存下|存到|存进|存入|存了|存着|存过|存的|存些|存有|存关|存我|存什|存啥|存哪|存多"
+	enGate = "remember|recall|forget|memor|preference|in mind|know about me|what you know about|everything you know about" +
+		"|a note|mental note|take note|note down|note th|note for|noted|jot |save this|save that|store this|store that|saved|stored" +
+		"|you to save|told you|i told|i tell|i said|i say|i mention|i shared|i ever |i previously |i already "
+)
+
+// Gates are what the host matches, so that most messages never reach Parse. They are wider than it is: Parse decides.
+func Gates() []sdk.Phrase {
+	return []sdk.Phrase{
+		{Intent: "memory_words_zh", Pattern: zhGate},
+		{Intent: "memory_words_en", Pattern: enGate},
+	}
+}

@@ -1,0 +1,47 @@
+package scrub
+
+import (
+	"context"
+	"slices"
+
+	"ganglion/kit/erasure"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/internal/access"
+	"ganglion/plugins/memory-system/internal/store"
+	"ganglion/plugins/memory-system/internal/stored"
+	"ganglion/sdk"
+)
+
+// OnSettle takes in a restore. What has been forgotten or sealed since the backup goes again, from every copy that came back with it.
+func (s *Scrubber) OnSettle(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
+	_, _, err := Write(ctx, s, caller, func(view *access.View) (_ sdk.None, after Aftermath, err error) {
+		err = store.TakeInRestored(view.Tx, func(withdrawn []stored.Entry) (err error) {
+			after, err = s.withdrawAgain(ctx, view, withdrawn)
+			return err
+		})
+		return none, after, err
+	})
+	return none, err
+}
+
+func (s *Scrubber) withdrawAgain(ctx context.Context, view *access.View, withdrawn []stored.Entry) (Aftermath, error) {
+	withdrawn = slices.DeleteFunc(withdrawn, func(entry stored.Entry) bool {
+		return entry.IsSummary() || !view.AtHome(entry) || isSaidAgain(view.Tx, entry)
+	})
+	gone := wordsOf(withdrawn, "")
+	phrases := erasure.All(gone)
+	batch := view.Tx.Begin()
+	if err := trimSummaries(view, batch, phrases); err != nil {
+		return Aftermath{}, err
+	}
+	if err := batch.Commit(ctx); err != nil || len(phrases) == 0 {
+		return Aftermath{}, err
+	}
+	return s.passOn(ctx, view, committed{gone: gone}), nil
+}
+
+// isSaidAgain reports whether a forgotten text has since been given to us anew, in the clear.
+func isSaidAgain(tx *store.Tx, entry stored.Entry) bool {
+	twins, _ := tx.ByText(entry.Home, entry.Text) // If that cannot be told, its copies go.
+	return slices.ContainsFunc(twins, func(twin stored.Entry) bool { return twin.Privacy != api.P0 })
+}
