@@ -52,13 +52,14 @@ func TestTheKeyGoesInOnlyWhenAsked(t *testing.T) {
 	p := start(t, t.TempDir())
 	p.say("记住 wifi 密码是 orchid77")
 	writeFile(t, filepath.Join(p.root, "ganglion/agents/other/memory/longterm/mine.md"), []byte("- another agent's\n"))
+	writeFile(t, filepath.Join(p.root, "ganglion/agents/main/memory/README.md"), []byte("a page of my own\n"))
 	for _, withKey := range []bool{false, true} {
 		fresh := start(t, t.TempDir())
 		fresh.say("记住 门禁密码是 tulip4242")
 		fresh.must("restore", `{"file": %q, "overwrite": true}`, backupOf(p, withKey))
 		found, _ := fresh.call("memory.search", `{"query": "wifi"}`)
 		sdktest.Equal(t, bytes.Contains([]byte(found), []byte("orchid77")), withKey)
-		sdktest.Holds(t, string(contentOf(fresh.root)), "another agent's")
+		sdktest.Holds(t, string(contentOf(fresh.root)), "another agent's", "a page of my own")
 		key, _ := os.ReadFile(filepath.Join(fresh.root, "ganglion/keys/p0.age-key"))
 		sdktest.Equal(t, bytes.Count(key, []byte("AGE-SECRET-KEY")), map[bool]int{false: 1, true: 2}[withKey])
 	}

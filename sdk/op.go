@@ -62,6 +62,8 @@ type Spec struct {
 	Cues []string `json:"cues,omitempty"`
 	// Unanswered spares OnHeard the messages that a hook has handled or made private.
 	Unanswered bool `json:"unanswered,omitempty"`
+	// SparesSay keeps `ganglion say` from starting the plugin just to tell OnHeard of a message that a hook has handled.
+	SparesSay bool `json:"spares_say,omitempty"`
 	// NeededData, if set, spares a hook its event, and the plugin a start, while none of these places exists.
 	NeededData []string `json:"needed_data,omitempty"`
 	// DataSettings are keys of the plugin's config that count as NeededData while they have a value.
@@ -155,6 +157,12 @@ func (h Handler[S]) When(cues ...string) Handler[S] {
 // IfUnanswered sets a hook's Unanswered.
 func (h Handler[S]) IfUnanswered() Handler[S] {
 	h.spec.Unanswered = true
+	return h
+}
+
+// SparingSay sets a hook's SparesSay.
+func (h Handler[S]) SparingSay() Handler[S] {
+	h.spec.SparesSay = true
 	return h
 }
 

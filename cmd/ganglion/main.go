@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
+	"time"
 
 	"ganglion/internal/adapter/cli"
 	"ganglion/internal/host/load"
@@ -24,7 +26,19 @@ const mostCores = 2
 
 func main() {
 	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), mostCores))
+	paceCollector()
 	os.Exit(run())
+}
+
+// paceCollector spares a cold command the garbage collector. A process that lives on gives back what its start left,
+// and then keeps less slack than Go's default, since there are seven of them.
+func paceCollector() {
+	const starting, settled, startLength = 400, 50, 100 * time.Millisecond
+	debug.SetGCPercent(starting)
+	time.AfterFunc(startLength, func() {
+		debug.SetGCPercent(settled)
+		debug.FreeOSMemory()
+	})
 }
 
 func run() int {

@@ -70,6 +70,7 @@ func AskAfterQueue[In, Out any](ctx context.Context, hook Hook, event sdk.Op[In,
 		out, err = event.Call(observing(), hook, caller, in)
 		done <- err
 	})
+	hook.Plugin.queue.release()
 	if wire.ChainOf(ctx).Observing {
 		return none, nil
 	}

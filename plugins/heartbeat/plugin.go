@@ -58,7 +58,7 @@ func New() sdk.Plugin {
 			sdk.Handle(api.UnusedSkills, (*service).unusedSkills),
 
 			sdk.Handle(sdk.OnMessage, (*service).onMessage).At(-20),
-			sdk.Handle(sdk.OnHeard, (*service).onHeard),
+			sdk.Handle(sdk.OnHeard, (*service).onHeard).SparingSay(),
 			sdk.Handle(sdk.OnToolUse, (*service).onToolUse),
 			sdk.Handle(sdk.OnPoll, (*service).onPoll),
 			sdk.Handle(sdk.OnTick, (*service).onTick),

@@ -55,7 +55,7 @@ func (s Simulator) Say(ctx context.Context, caller sdk.Caller, in sayInput) (res
 	if caller, err = s.speaker(caller, in); err != nil {
 		return result, err
 	}
-	turn := Turn{Text: in.Text, Quoted: in.Quoted, DryRun: in.DryRun}
+	turn := Turn{Text: in.Text, Quoted: in.Quoted, DryRun: in.DryRun, fromSay: true}
 	if result.Verdict, err = s.Turns.Message(ctx, caller, turn); err != nil || result.Handled {
 		return result, err
 	}

@@ -38,6 +38,8 @@ type Turn struct {
 	Forwarded bool   `json:"forwarded,omitempty"`
 	DryRun    bool   `json:"dry_run,omitempty"`
 	Late      bool   `json:"late,omitempty"`
+
+	fromSay bool
 }
 
 // Ended is a turn that the model has answered.
@@ -106,7 +108,7 @@ func (t *Turns) Message(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.
 	if !turn.DryRun {
 		t.beginnings.note(caller, began)
 		verdict.Private = verdict.Private || t.hasErasedSince(caller, began)
-		t.tellObservers(ctx, caller, message, verdict)
+		t.tellObservers(ctx, caller, message, verdict, turn.fromSay)
 	}
 	return verdict, nil
 }
@@ -115,7 +117,7 @@ func (t *Turns) hasErasedSince(caller sdk.Caller, mark host.ErasureMark) bool {
 	return t.host.Erasures().Mark(caller.Agent) != mark
 }
 
-func (t *Turns) tellObservers(ctx context.Context, caller sdk.Caller, message sdk.Message, verdict sdk.Verdict) {
+func (t *Turns) tellObservers(ctx context.Context, caller sdk.Caller, message sdk.Message, verdict sdk.Verdict, fromSay bool) {
 	message.Handled = verdict.Handled
 	if verdict.Intent != noIntent {
 		message.Intent = verdict.Intent
@@ -129,12 +131,17 @@ func (t *Turns) tellObservers(ctx context.Context, caller sdk.Caller, message sd
 			hook.Debug("a hook was left out, since the message was answered or private")
 			continue
 		}
+		if hook.SparesSay && fromSay && verdict.Handled {
+			hook.Debug("a hook was left out, since the command has its answer")
+			continue
+		}
 		host.Queue(ctx, hook, sdk.OnHeard, caller, message)
 	}
 }
 
 // Prompt gathers what to put before a message that goes to the model.
 func (t *Turns) Prompt(ctx context.Context, caller sdk.Caller, turn Turn) (sdk.Attachment, error) {
+	t.host.Release()
 	message, caller := t.open(turn, caller)
 	prompt := sdk.Prompt{Text: message.Text, Quoted: message.Quoted, Budget: injectionBudget, DryRun: turn.DryRun}
 	var parts []string

@@ -47,9 +47,14 @@ func (s *Scrubber) commitSealed(ctx context.Context, view *access.View, batch *s
 	paths, _ := filesHolding(view, phrases)
 	after := s.passOn(ctx, view, committed{gone: gone, places: paths})
 	// The others are found after the commit, so that what it has sealed is not among them.
-	var err error
-	after.left.Places, err = appendOthers(after.left.Places, view, gone, api.P1)
-	return after, err
+	// If that fails, the other plugins must still be told.
+	places, err := appendOthers(after.left.Places, view, gone, api.P1)
+	if err != nil {
+		after.left.Failures = append(after.left.Failures, sdk.Explain(err, view.Caller.Lang).Message)
+		return after, nil
+	}
+	after.left.Places = places
+	return after, nil
 }
 
 // sealRepeats seals a record's twins, and the superseded records that hold its words.

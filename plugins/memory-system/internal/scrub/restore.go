@@ -3,6 +3,7 @@ package scrub
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ganglion/kit/erasure"
 	"ganglion/plugins/memory-system/api"
@@ -10,17 +11,23 @@ import (
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/stored"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // OnSettle takes in a restore. What has been forgotten or sealed since the backup goes again, from every copy that came back with it.
 func (s *Scrubber) OnSettle(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
-	_, _, err := Write(ctx, s, caller, func(view *access.View) (_ sdk.None, after Aftermath, err error) {
+	_, left, err := Write(ctx, s, caller, func(view *access.View) (_ sdk.None, after Aftermath, err error) {
 		err = store.TakeInRestored(view.Tx, func(withdrawn []stored.Entry) (err error) {
 			after, err = s.withdrawAgain(ctx, view, withdrawn)
 			return err
 		})
 		return none, after, err
 	})
+	if err == nil && len(left.Failures) > 0 {
+		err = sdk.Fail(sdk.Failed,
+			lang.T("forgotten words came back, and were not erased everywhere: %s", "已忘记的内容被恢复了，且未能全部删除：%s", strings.Join(left.Failures, "; ")),
+			lang.T("Mend that, and run the restore again.", "请解决该问题，然后重新恢复一次。"))
+	}
 	return none, err
 }
 

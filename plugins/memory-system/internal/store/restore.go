@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"time"
@@ -33,7 +34,7 @@ func TakeInRestored(tx *Tx, scrub func(withdrawn []stored.Entry) error) error {
 
 func mergeRestored(tx *Tx) (withdrawn []stored.Entry, _ error) {
 	c := tx.catalog
-	files, err := listing.Markdown(c.path(sdk.RestoredFolder), tierDirs...)
+	files, err := restoredFiles(c.path(sdk.RestoredFolder))
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
@@ -60,6 +61,20 @@ func mergeRestored(tx *Tx) (withdrawn []stored.Entry, _ error) {
 		return nil, err
 	}
 	return withdrawn, dropOutdated(tx)
+}
+
+// restoredFiles gives them all, since people keep pages of their own beside the tiers.
+func restoredFiles(dir string) (files []search.File, _ error) {
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !durable.IsLeftover(name) {
+			files = listing.AppendFile(files, dir, name)
+		}
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return files, err
 }
 
 // mergeFile gives a restored file's records, and what that file is to hold.

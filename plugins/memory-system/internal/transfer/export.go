@@ -52,7 +52,7 @@ func exportReadable(view *access.View) (api.Exported, error) {
 	scope := stored.ScopeOf(view.Caller.Home())
 	err := view.Tx.Scan(func(ref search.Ref) bool { return ref.Scope == scope }, func(entry stored.Entry) {
 		// A model's export is nobody's explicit request for P0.
-		if !view.AtHome(entry) || entry.Privacy == api.P0 && view.Caller.FromModel() {
+		if !view.AtHome(entry) || entry.Privacy == api.P0 && view.Caller.Author() == sdk.Model {
 			return
 		}
 		memory, ok := view.Show(entry, access.Asked)

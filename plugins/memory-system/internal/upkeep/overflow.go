@@ -75,7 +75,7 @@ func (k *Keeper) Overflow(ctx context.Context, caller sdk.Caller, in api.Overflo
 		if err != nil || !in.Move || !size.Over {
 			return size, err
 		}
-		if caller.FromModel() {
+		if caller.Author() == sdk.Model {
 			return size, sdk.Fail(sdk.Denied,
 				lang.T("only the owner's own word changes MEMORY.md", "只有主人亲口同意才能改动 MEMORY.md"),
 				lang.T("Ask them to run this in a terminal.", "请让主人在终端中运行。"))
