@@ -147,16 +147,3 @@ func (c OpenClaw) Workspace(agentID string) (string, error) {
 	}
 	return filepath.Join(c.Root, "workspace-"+agentID), nil
 }
-
-// ChatChannels gives the sections of the channels that are on.
-func (c OpenClaw) ChatChannels() map[string]json.RawMessage {
-	on := map[string]json.RawMessage{}
-	for name, section := range c.Channels {
-		var channel struct{ Enabled *bool }
-		_ = json.Unmarshal(section, &channel) // What cannot be read counts as on.
-		if name != "defaults" && name != "modelByChannel" && (channel.Enabled == nil || *channel.Enabled) {
-			on[name] = section
-		}
-	}
-	return on
-}

@@ -55,7 +55,7 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 		return known
 	}
 	if encodedChat == "" {
-		return callerFromNoChannel(openclaw)
+		return callerFromNoChannel()
 	}
 	caller := sdk.Caller{Sender: chat.Sender.ID, Chat: chat.Chat.ID, Owner: openclaw.IsOwner("", chat.Sender.ID), Audience: sdk.Group}
 	if caller.Sender != "" && caller.Sender == caller.Chat {
@@ -64,10 +64,10 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 	return caller
 }
 
-// callerFromNoChannel is for a turn that our entry did not see, as with the skill alone. It may be from one of the owner's own
-// clients, or a scheduled job that reports to a group. Only with no channel to report to is its answer sure to stay with the owner.
-func callerFromNoChannel(openclaw config.OpenClaw) sdk.Caller {
-	if inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "" || len(openclaw.ChatChannels()) > 0 {
+// callerFromNoChannel is for a turn that our entry did not see. With the skill alone there is no entry, and OpenClaw says only that
+// it is neither a channel's turn nor a subagent's. That leaves the owner's own clients and the owner's own scheduled jobs.
+func callerFromNoChannel() sdk.Caller {
+	if inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "" {
 		return sdk.Caller{}
 	}
 	return sdk.Caller{Owner: true, Audience: sdk.Direct}

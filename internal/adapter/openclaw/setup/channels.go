@@ -20,10 +20,12 @@ type dmAccess struct {
 // channels gives the chat channels that are on.
 func channels(c config.OpenClaw) map[string]dmAccess {
 	byChannel := map[string]dmAccess{}
-	for name, section := range c.ChatChannels() {
+	for name, section := range c.Channels {
 		var d dmAccess
 		_ = json.Unmarshal(section, &d) // What cannot be read counts as open.
-		byChannel[name] = d
+		if name != "defaults" && name != "modelByChannel" && !isOff(d.Enabled) {
+			byChannel[name] = d
+		}
 	}
 	return byChannel
 }
