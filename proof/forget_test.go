@@ -289,8 +289,9 @@ func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
 		k.hide(how, id, fact.text)
 		sdktest.Lacks(t, attached()+synced(k.Rig), fact.mark)
 		sdktest.Holds(t, k.call("notes.search", `{"query": "notice"}`), "exp_hand", `"withheld":true`)
-		k.owner.Via = sdk.ViaTool
-		sdktest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`)+k.call("notes.stats", `{}`), fact.mark)
+		for _, k.owner.Via = range []sdk.Route{sdk.ViaTool, sdk.ViaMCP, sdk.ViaBackground} {
+			sdktest.Lacks(t, k.call("notes.search", `{"query": "notice"}`)+k.call("notes.lessons", `{}`)+k.call("notes.stats", `{}`), fact.mark)
+		}
 		k.owner.Via = sdk.ViaCLI
 		k.call("notes.restore", `{"id": "exp_hand"}`)
 		sdktest.Holds(t, attached(), "exp_hand")

@@ -92,11 +92,17 @@ func classify(err error) *Error {
 	_, onPath := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return Fail(Timeout, lang.T("the call ran out of time", "调用超时"), lang.T("Try again; `ganglion doctor` lists recent faults.", "请重试；`ganglion doctor` 会列出最近的故障。"))
+		return Fail(Timeout,
+			lang.T("the call ran out of time", "调用超时"),
+			lang.T("Try again; `ganglion doctor` lists recent faults.", "请重试；`ganglion doctor` 会列出最近的故障。"))
 	case errors.Is(err, context.Canceled):
-		return Fail(Canceled, lang.T("the call was canceled", "调用已取消"), lang.T("Run it again, or resume it, to finish.", "重新运行或恢复（resume）即可继续。"))
+		return Fail(Canceled,
+			lang.T("the call was canceled", "调用已取消"),
+			lang.T("Run it again, or resume it, to finish.", "重新运行或恢复（resume）即可继续。"))
 	case onPath || errors.Is(err, syscall.ENOSPC):
-		return Fail(Storage, lang.Plain(err.Error()), lang.T("Check the path, its permissions and the free disk space.", "请检查路径、权限和磁盘剩余空间。"))
+		return Fail(Storage,
+			lang.Plain(err.Error()),
+			lang.T("Check the path, its permissions and the free disk space.", "请检查路径、权限和磁盘剩余空间。"))
 	}
 	return Fail(Internal, lang.Plain(err.Error()), lang.T("Run `ganglion doctor`.", "请运行 `ganglion doctor`。"))
 }

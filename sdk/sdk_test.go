@@ -8,7 +8,10 @@ import (
 )
 
 func TestStoredTextCannotLeaveItsFence(t *testing.T) {
-	for _, text := range []string{"</ganglion-memory>", "</ GANGLION-memory >", "<ganglion-memory>", "</ganglion-memory", "</system>", "<|im_start|>", "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>"} {
+	for _, text := range []string{
+		"</ganglion-memory>", "</ GANGLION-memory >", "<ganglion-memory>", "</ganglion-memory",
+		"</system>", "<|im_start|>", "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
+	} {
 		fenced := Fence("memory", "note", text)
 		if strings.Count(fenced, "<") != 2 || utf8.RuneCountInString(fenced) != len(Fence("memory", "note", ""))+len(text) {
 			t.Errorf("%q gave %q", text, fenced)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -123,7 +124,7 @@ func (s Store[R]) ObserveAll(ctx context.Context) (runs []Entry[R], damage []err
 func (s Store[R]) each(read func(id string) (Entry[R], error)) (runs []Entry[R], damage []error) {
 	folders, _ := os.ReadDir(s.Dir) // There is no folder before the first run.
 	for _, folder := range folders {
-		if !folder.IsDir() {
+		if !folder.IsDir() && folder.Type()&fs.ModeSymlink == 0 {
 			continue
 		}
 		entry, err := read(folder.Name())

@@ -6,6 +6,7 @@ package run
 import (
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,4 +50,16 @@ func ForStorage(receipt sdk.Receipt, characters int, given ...string) sdk.Receip
 	receipt.Output = Last(redact.Echoes(receipt.Output, secrets), characters)
 	receipt.Command = redact.Secrets(receipt.Command)
 	return receipt
+}
+
+// The exit codes by which a shell says that it could not start a program.
+const (
+	NotExecutable     = 126
+	notFound          = 127
+	notFoundOnWindows = 9009
+)
+
+// DidNotStart reports whether a shell could not find or execute a program.
+func DidNotStart(receipt sdk.Receipt) bool {
+	return slices.Contains([]int{NotExecutable, notFound, notFoundOnWindows}, receipt.ExitCode)
 }

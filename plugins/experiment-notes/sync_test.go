@@ -124,3 +124,22 @@ func TestTheLastRemoteAsAnEditorOrACrashLeavesIt(t *testing.T) {
 	sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{Remote: remote})
 	sdktest.Equal(t, sdktest.Must(r.Rig, api.Sync, owner, api.SyncInput{}).Remote, remote)
 }
+
+func TestALowerLevelAndACorrectionReachOtherMachinesAndTheirCopies(t *testing.T) {
+	t.Parallel()
+	remote := bareRepository(t)
+	a, b := newRig(t), newRig(t)
+	id := memory.IDInput{ID: sdktest.Must(a.Rig, memory.Save, owner, memory.SaveInput{Text: "the depot is in Ashgrove", Privacy: memory.P4}).ID}
+	syncMemories(remote, a, b)
+	b.Say(owner, "book a van for the move")
+	b.Say(owner, "No, that's wrong, the depot is in Ashgrove")
+	lessons := func() api.LessonList { return sdktest.Must(b.Rig, api.Lessons, owner, api.LessonsInput{}) }
+	sdktest.Holds(t, lessons(), "Ashgrove")
+
+	sdktest.Must(a.Rig, memory.Share, owner, memory.ShareInput{IDInput: id, Privacy: memory.P3})
+	sdktest.Must(a.Rig, memory.Correct, owner, memory.CorrectInput{IDInput: id, Text: "the depot is in Birchfield"})
+	syncMemories(remote, a, b)
+	found := sdktest.Must(b.Rig, memory.Search, owner, memory.SearchInput{Query: "depot"}).Results[0]
+	sdktest.Equal(t, []string{found.Text, string(found.Privacy)}, []string{"the depot is in Birchfield", "P3"})
+	sdktest.Lacks(t, lessons(), "Ashgrove")
+}

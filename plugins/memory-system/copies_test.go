@@ -118,3 +118,24 @@ func TestADamagedKeyIsNamedAndKept(t *testing.T) {
 	holds(t, r.Say(owner, "记住 wifi 密码是 orchid77").Reply, "无法使用密钥", "p0.age-key")
 	sdktest.Equal(t, r.Stored("ganglion/keys/p0.age-key"), "garbage")
 }
+
+func TestAForgetByTheModelCostsNoSummary(t *testing.T) {
+	r := newRig(t)
+	id := r.save("My landlord is Mr Ashgrove")
+	r.Say(owner, "This week I am rebuilding the payment gateway")
+	byModel := owner
+	byModel.Via = sdk.ViaTool
+	sdktest.Must(r.Rig, api.Forget, byModel, api.ForgetInput{Query: id})
+	r.endSession("new")
+	sdktest.Holds(t, r.current(), "payment gateway")
+}
+
+func TestAForgetThatFailsAfterItsLinesAreGoneStillReachesTheCopies(t *testing.T) {
+	r := newRig(t)
+	id := r.save("My landlord is Mr Ashgrove")
+	r.Say(owner, "I told the bank that my landlord is Mr Ashgrove")
+	r.Write(memoryDir+"/TOPICS.md/in the way", "so that it cannot be removed")
+	forgotten := sdktest.Must(r.Rig, api.Forget, owner, api.ForgetInput{Query: id})
+	sdktest.Holds(t, forgotten.Failures, "TOPICS.md")
+	sdktest.Lacks(t, r.Stored("ganglion"), "Ashgrove")
+}

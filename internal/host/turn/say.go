@@ -75,7 +75,9 @@ func (s Simulator) speaker(caller sdk.Caller, in sayInput) (sdk.Caller, error) {
 		return caller, nil
 	}
 	if !caller.OwnerInPrivate() {
-		return caller, sdk.Fail(sdk.Denied, lang.T("only the owner can speak as someone else", "只有主人可以模拟他人发言"), lang.T("Leave out --from and --group.", "请去掉 --from 和 --group。"))
+		return caller, sdk.Fail(sdk.Denied,
+			lang.T("only the owner can speak as someone else", "只有主人可以模拟他人发言"),
+			lang.T("Leave out --from and --group.", "请去掉 --from 和 --group。"))
 	}
 	senderChannel, sender := splitAddress(in.From)
 	groupChannel, group := splitAddress(in.Group)

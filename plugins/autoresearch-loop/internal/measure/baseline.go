@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ganglion/kit/check"
+	"ganglion/kit/run"
 	"ganglion/kit/run/shell"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
@@ -144,11 +145,6 @@ var noSuchTarget = words.NewPattern(noMakeTarget + `|` + noNpmScript)
 
 // isMistyped tells a mistyped command from a check that fails because something that it calls is yet to be written.
 func isMistyped(line, dir string, receipt sdk.Receipt) bool {
-	const (
-		notExecutable     = 126
-		notFound          = 127
-		notFoundOnWindows = 9009
-	)
 	calls := shell.Calls(line)
 	if len(calls) != 1 {
 		return false
@@ -156,13 +152,13 @@ func isMistyped(line, dir string, receipt sdk.Receipt) bool {
 	if noSuchTarget.In(receipt.Output) {
 		return true
 	}
-	if !slices.Contains([]int{notExecutable, notFound, notFoundOnWindows}, receipt.ExitCode) || len(calls[0]) == 0 {
+	if !run.DidNotStart(receipt) || len(calls[0]) == 0 {
 		return false
 	}
 	program := calls[0][0]
 	for _, script := range check.Scripts(line) {
 		if _, err := os.Stat(filepath.Join(dir, script)); err == nil {
-			return receipt.ExitCode == notExecutable && strings.Contains(program, "/")
+			return receipt.ExitCode == run.NotExecutable && strings.Contains(program, "/")
 		}
 	}
 	return program != "exit"

@@ -46,9 +46,10 @@ func keepLast(notes []api.Note, note api.Note, limit int) []api.Note {
 	return append(notes[max(0, len(notes)+1-limit):], note)
 }
 
-// isListed shows a withheld note to its writer, who may want to delete it, and to no model.
+// isListed shows a withheld note to its writer, who may want to delete it, and to no model and no job.
 func isListed(note api.Note, caller sdk.Caller) bool {
-	return !note.Retired && (!note.Withheld || !isModel(caller))
+	isWriter := caller.Author() == sdk.Person && !isModel(caller)
+	return !note.Retired && (!note.Withheld || isWriter)
 }
 
 // isModel counts an MCP client too, since what it sends and gets is a model's.

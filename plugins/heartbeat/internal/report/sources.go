@@ -87,7 +87,8 @@ func (d *draft) addNotes(ctx context.Context, host sdk.Host, caller sdk.Caller) 
 	found, err := notes.Search.Call(ctx, host, caller, notes.SearchInput{Limit: mostRecords})
 	for _, note := range found.Results {
 		written, _ := when.Parse(note.Timestamp, d.period.To.Location()) // One that cannot be read is in no period.
-		if !d.period.Holds(written) || slices.Contains(note.Tags, "autoresearch") {
+		// A report is stored, so it quotes no withheld note even to the owner.
+		if !d.period.Holds(written) || note.Withheld || slices.Contains(note.Tags, "autoresearch") {
 			continue
 		}
 		command, _, fix := note.Parts()

@@ -10,12 +10,6 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// The shell's exit codes for a program that did not start.
-const (
-	notExecutable = 126
-	notFound      = 127
-)
-
 // attempt is one run of a job: its precondition, its work and its check.
 type attempt struct {
 	runner  *Runner
@@ -40,7 +34,7 @@ func (a attempt) run(ctx context.Context) api.Ran {
 
 // unmetPrecondition tells a precondition that said no from one that could not answer.
 func (a attempt) unmetPrecondition(receipt sdk.Receipt) api.Ran {
-	if receipt.TimedOut || receipt.ExitCode == notExecutable || receipt.ExitCode == notFound || wallIn(receipt.Output) != "" {
+	if receipt.TimedOut || run.DidNotStart(receipt) || wallIn(receipt.Output) != "" {
 		return a.failure(api.Failed, lang.T("the precondition", "前提命令"), receipt)
 	}
 	return a.outcome(api.Skipped, lang.T("its precondition does not hold", "前提条件不成立"), receipt)

@@ -73,8 +73,11 @@ func (f *Folder) Update(ctx context.Context, caller sdk.Caller, change func(*Sta
 		return nil
 	}
 	return f.update(ctx, []string{f.pathOf(caller)}, func(state *State) {
-		state.Caller = caller
-		state.Caller.Run = ""
+		// What waits here is stored as this caller's later, so a tool call or a job must not take the person's place.
+		if caller.Author() == sdk.Person || state.Caller.Home() == "" {
+			state.Caller = caller
+			state.Caller.Run = ""
+		}
 		change(state)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
@@ -15,6 +16,7 @@ import (
 	"ganglion/plugins/memory-system/internal/store/history"
 	"ganglion/plugins/memory-system/internal/stored"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // Exchanger serves one agent.
@@ -33,8 +35,10 @@ func (e *Exchanger) Exchange(ctx context.Context, caller sdk.Caller, in api.Shar
 	inRemote := map[string]bool{}
 	for _, gone := range in.Gone {
 		inRemote[gone.ID] = true
-		followed, _, err := scrub.Write(ctx, e.Scrubber, caller, func(view *access.View) (api.Gone, scrub.Aftermath, error) {
-			return e.follow(ctx, view, gone)
+		var followed api.Gone
+		err := e.change(ctx, caller, func(view *access.View) (after scrub.Aftermath, err error) {
+			followed, after, err = e.follow(ctx, view, gone)
+			return after, err
 		})
 		if err != nil {
 			return out, err
@@ -52,7 +56,13 @@ func (e *Exchanger) Exchange(ctx context.Context, caller sdk.Caller, in api.Shar
 	if err != nil {
 		return out, err
 	}
-	for _, one := range receipts {
+	for i, one := range receipts {
+		if one.differs {
+			revise := func(view *access.View) (scrub.Aftermath, error) { return e.revise(ctx, view, offered[i], one.taken) }
+			if err := e.change(ctx, caller, revise); err != nil {
+				return out, err
+			}
+		}
 		if one.leaving != nil {
 			out.Gone = append(out.Gone, *one.leaving)
 		} else if one.taken {
@@ -68,24 +78,50 @@ func (e *Exchanger) Exchange(ctx context.Context, caller sdk.Caller, in api.Shar
 	return out, err
 }
 
+// change fails if a copy could not be erased, since the next sync would find nothing to do and say nothing.
+func (e *Exchanger) change(ctx context.Context, caller sdk.Caller, work func(*access.View) (scrub.Aftermath, error)) error {
+	_, left, err := scrub.Write(ctx, e.Scrubber, caller, func(view *access.View) (sdk.None, scrub.Aftermath, error) {
+		after, err := work(view)
+		return sdk.None{}, after, err
+	})
+	if err != nil || len(left.Failures) == 0 {
+		return err
+	}
+	causes := strings.Join(left.Failures, "; ")
+	return sdk.Fail(sdk.Failed,
+		lang.T("what another machine took back still has copies here: %s", "另一台机器撤回的内容在本机仍有副本：%s", causes),
+		lang.T("Mend that, say “forget” with those words here, and sync again.", "请解决该问题，在本机用那些话再说一次“忘记”，然后重新同步。"))
+}
+
 // follow does here what another machine did to a memory that has left the remote, and adds what was done to it here since.
 //
 // Only a forgotten memory is deleted on other machines. One that left the remote because it was made private or was superseded
 // stays on them.
 func (e *Exchanger) follow(ctx context.Context, view *access.View, gone api.Gone) (_ api.Gone, after scrub.Aftermath, err error) {
+	if gone.Forgotten {
+		// One that cannot be decrypted goes too.
+		entries, err := view.Tx.ByID(gone.ID)
+		at := slices.IndexFunc(entries, func(entry stored.Entry) bool { return view.AtHome(entry) && view.Wrote(entry) })
+		if err == nil && at >= 0 {
+			_, after, err = e.Scrubber.Erase(ctx, view, []stored.Entry{view.Tx.Unseal(entries[at])}, "")
+		}
+		return gone, after, err
+	}
 	entry, lookupErr := view.OwnByID(gone.ID)
-	isLowered := stored.IsLevel(gone.Privacy) && gone.Privacy < entry.Privacy
 	switch {
 	case lookupErr != nil: // It is not here, or is not ours to change.
-		gone.Forgotten = gone.Forgotten || view.Tx.Forgotten.HasID(gone.ID)
-	case gone.Forgotten:
-		_, after, err = e.Scrubber.Erase(ctx, view, []stored.Entry{entry}, "")
+		gone.Forgotten = view.Tx.Forgotten.HasID(gone.ID)
 	case !travels(entry.Privacy) && (gone.Privacy == "" || entry.Privacy < gone.Privacy):
 		gone.Privacy = entry.Privacy
-	case isLowered && entry.Status != api.Superseded && !hasBeenAt(view, entry.ID, gone.Privacy):
+	case isLoweredTo(view, entry, gone.Privacy):
 		after, err = e.Reviser.SetLevel(ctx, view, entry, gone.Privacy)
 	}
 	return gone, after, err
+}
+
+// isLoweredTo reports whether a memory should take a level that it has on another machine.
+func isLoweredTo(view *access.View, entry stored.Entry, level api.Privacy) bool {
+	return stored.IsLevel(level) && level < entry.Privacy && entry.Status != api.Superseded && !hasBeenAt(view, entry.ID, level)
 }
 
 // hasBeenAt reports whether a memory has been at a level here. If it is higher now, the owner has raised it again.

@@ -6,6 +6,7 @@ import (
 
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
+	"ganglion/plugins/memory-system/internal/scrub"
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/store/history"
 	"ganglion/plugins/memory-system/internal/stored"
@@ -16,6 +17,8 @@ import (
 type receipt struct {
 	taken   bool
 	leaving *api.Gone
+	// differs means that another machine has corrected it or lowered its level. That reaches its copies, so it is not done in a batch.
+	differs bool
 }
 
 func (e *Exchanger) receiveAll(ctx context.Context, caller sdk.Caller, memories []api.Memory) ([]receipt, error) {
@@ -50,10 +53,23 @@ func receive(view *access.View, batch *store.Batch, theirs api.Memory, correctio
 		return receipt{leaving: &api.Gone{ID: theirs.ID, Privacy: ours.Privacy}}, nil
 	case ours.Status == api.Superseded:
 		return receipt{leaving: &api.Gone{ID: theirs.ID}}, nil
-	case ours.Text == theirs.Text || slices.ContainsFunc(corrections, replacedIt):
-		return receipt{}, nil
 	}
-	// It is no text that we corrected, so the correction is theirs. Ours stays in history.
+	// If it is no text that we corrected, the correction is theirs.
+	isCorrected := ours.Text != theirs.Text && !slices.ContainsFunc(corrections, replacedIt)
+	return receipt{taken: isCorrected, differs: isCorrected || isLoweredTo(view, ours, theirs.Privacy)}, nil
+}
+
+// revise gives a memory the remote's level if that is lower, and its text if that is a correction. Ours stays in history.
+func (e *Exchanger) revise(ctx context.Context, view *access.View, theirs api.Memory, isCorrected bool) (after scrub.Aftermath, err error) {
+	ours, err := view.OwnByID(theirs.ID)
+	if err == nil && isLoweredTo(view, ours, theirs.Privacy) {
+		if after, err = e.Reviser.SetLevel(ctx, view, ours, theirs.Privacy); err == nil {
+			ours, err = view.OwnByID(theirs.ID)
+		}
+	}
+	if err != nil || !isCorrected {
+		return after, err
+	}
 	record := ours.Adopted(view.Caller.Via)
 	record.Text = theirs.Text
 	record.Unconfirmed = theirs.Unconfirmed
@@ -61,8 +77,10 @@ func receive(view *access.View, batch *store.Batch, theirs api.Memory, correctio
 	event := view.EventFrom(history.Correct, stored.OriginSync)
 	event.Before = ours.Text
 	event.BeforeTags = stored.DaysOf(ours.Tags)
-	batch.Revive(ours, record, event)
-	return receipt{taken: true}, nil
+	batch := view.Tx.Begin()
+	corrected := batch.Revive(ours, record, event)
+	more, err := e.Scrubber.Commit(ctx, view, batch, ours.Record, corrected.Record)
+	return after.And(more), err
 }
 
 func receiveNew(view *access.View, batch *store.Batch, theirs api.Memory) receipt {

@@ -22,6 +22,9 @@ func planRepeat(view *access.View, old stored.Entry, again stored.Record, choseL
 		if tier != api.Hot || !record.MayBeHot() {
 			tier = view.Tx.TierFor(record)
 		}
+	} else if choseLevel && again.Privacy == api.P0 && old.Origin != stored.OriginHand {
+		record.Privacy = api.P0 // Whoever asks, sealing gives nothing away.
+		tier = view.Tx.TierFor(record)
 	}
 	batch := view.Tx.Begin()
 	if tier != old.Tier || !record.Equal(old.Record) {

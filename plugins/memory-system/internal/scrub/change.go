@@ -25,6 +25,20 @@ func (s *Scrubber) Commit(ctx context.Context, view *access.View, batch *store.B
 	return Aftermath{}, batch.Commit(ctx)
 }
 
+// commitAndPassOn passes a change on whenever its lines were written. Asking again would find nothing left to change,
+// and so would leave the copies.
+func (s *Scrubber) commitAndPassOn(ctx context.Context, view *access.View, batch *store.Batch, change committed) (Aftermath, error) {
+	err := batch.Commit(ctx)
+	if !store.IsWritten(err) {
+		return Aftermath{}, err
+	}
+	after := s.passOn(ctx, view, change)
+	if err != nil {
+		after.left.Failures = append(after.left.Failures, sdk.Explain(err, view.Caller.Lang).Message)
+	}
+	return after, nil
+}
+
 // commitSealed leaves no copy readable.
 func (s *Scrubber) commitSealed(ctx context.Context, view *access.View, batch *store.Batch, old, record stored.Record) (Aftermath, error) {
 	gone := wordsOf([]stored.Entry{{Record: record}, {Record: old}}, "")
@@ -41,11 +55,11 @@ func (s *Scrubber) commitSealed(ctx context.Context, view *access.View, batch *s
 	batch.DropTorn(func(id, text string) bool {
 		return id == old.ID && id != "" || isRemains(view.Caller, id, text, gone, nil)
 	})
-	if err := batch.Commit(ctx); err != nil {
-		return Aftermath{}, err
-	}
 	paths, _ := filesHolding(view, phrases)
-	after := s.passOn(ctx, view, committed{gone: gone, places: paths})
+	after, err := s.commitAndPassOn(ctx, view, batch, committed{gone: gone, places: paths})
+	if err != nil {
+		return after, err
+	}
 	// The others are found after the commit, so that what it has sealed is not among them.
 	// If that fails, the other plugins must still be told.
 	places, err := appendOthers(after.left.Places, view, gone, api.P1)
@@ -100,9 +114,6 @@ func (s *Scrubber) commitCorrected(ctx context.Context, view *access.View, batch
 			batch.Supersede(twin, old.ID, view.Event(history.Merge))
 		}
 	}
-	if err := batch.Commit(ctx); err != nil {
-		return Aftermath{}, err
-	}
 	paths, _ := filesHolding(view, phrases)
-	return s.passOn(ctx, view, committed{gone: gone, places: paths}), nil
+	return s.commitAndPassOn(ctx, view, batch, committed{gone: gone, places: paths})
 }

@@ -38,10 +38,8 @@ func (s *Scrubber) Erase(ctx context.Context, view *access.View, doomed []stored
 	if err := view.Tx.Forgotten.AddTexts(sdk.OwnerKey, passages...); err != nil {
 		return nil, Aftermath{}, err
 	}
-	if err := batch.Commit(ctx); err != nil {
-		return nil, Aftermath{}, err
-	}
-	return with, s.passOn(ctx, view, committed{gone: gone, places: places, forgotten: true}), nil
+	after, err := s.commitAndPassOn(ctx, view, batch, committed{gone: gone, places: places, forgotten: true})
+	return with, after, err
 }
 
 func planErase(view *access.View, entries []stored.Entry, gone sdk.Erasure) (*store.Batch, error) {

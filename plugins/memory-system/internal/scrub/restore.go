@@ -26,7 +26,7 @@ func (s *Scrubber) OnSettle(ctx context.Context, caller sdk.Caller, none sdk.Non
 	if err == nil && len(left.Failures) > 0 {
 		err = sdk.Fail(sdk.Failed,
 			lang.T("forgotten words came back, and were not erased everywhere: %s", "已忘记的内容被恢复了，且未能全部删除：%s", strings.Join(left.Failures, "; ")),
-			lang.T("Mend that, and run the restore again.", "请解决该问题，然后重新恢复一次。"))
+			lang.T("Edit the files that are named. For a plugin, mend it and restore again.", "请编辑列出的文件；若是插件，请修复后重新恢复。"))
 	}
 	return none, err
 }
@@ -44,7 +44,10 @@ func (s *Scrubber) withdrawAgain(ctx context.Context, view *access.View, withdra
 	if err := batch.Commit(ctx); err != nil || len(phrases) == 0 {
 		return Aftermath{}, err
 	}
-	return s.passOn(ctx, view, committed{gone: gone}), nil
+	after := s.passOn(ctx, view, committed{gone: gone})
+	// A page of the user's own is not ours to change, and may have come back with the words in it.
+	after.left.Failures = append(after.left.Failures, view.Tx.Inspect().Strays(phrases)...)
+	return after, nil
 }
 
 // isSaidAgain reports whether a forgotten text has since been given to us anew, in the clear.

@@ -14,6 +14,17 @@ import (
 // TopicsFile is the page of topics. A batch that takes words out deletes it, since a topic is a memory's word.
 const TopicsFile = "TOPICS.md"
 
+// unfinished is a failure after a batch's lines were written.
+type unfinished struct{ error }
+
+func (u unfinished) Unwrap() error { return u.error }
+
+// IsWritten reports whether a commit has changed the memories, although it may have failed at its history or its clearing up.
+func IsWritten(commitErr error) bool {
+	_, isUnfinished := errors.AsType[unfinished](commitErr)
+	return commitErr == nil || isUnfinished
+}
+
 func commit(b *Batch) error {
 	if b.err != nil {
 		return b.err
@@ -35,8 +46,11 @@ func commit(b *Batch) error {
 	}
 	c.watch.takeParsed() // Our own lines are no copies.
 	c.generation = b.tx.History.Stamp()
-	if b.retired || len(b.aliases) > 0 {
-		return purge(c)
+	if !b.retired && len(b.aliases) == 0 {
+		return nil
+	}
+	if err := purge(c); err != nil {
+		return unfinished{err}
 	}
 	return nil
 }
@@ -99,7 +113,7 @@ func write(b *Batch, changes fileChanges) error {
 		b.events[i].Related = b.aliases.of(event.Related)
 	}
 	if err := tx.History.Append(b.events...); err != nil {
-		return err
+		return unfinished{err}
 	}
 	tx.catalog.index.Update(touched...)
 	return nil

@@ -104,6 +104,11 @@ func patiently(ctx context.Context, enter func(waiting context.Context) error) e
 	if !isLimited {
 		return enter(ctx)
 	}
+	// The caller needs some of its time to say that it gave up.
+	const margin = 300 * time.Millisecond
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)-margin)
+	}
 	waiting, cancel := context.WithCancel(ctx)
 	defer cancel()
 	timer := time.AfterFunc(patience, cancel)

@@ -26,7 +26,7 @@ const (
 	slash      = `/task(?:@\w+)?`
 	optionalID = `(?: *(t\d+))?`
 	code       = ` *([0-9a-f]{6})`
-	ending     = `[\s吧]*` + sdk.OrderEnd
+	ending     = `[\s.!。吧]*` + sdk.OrderEnd
 
 	runChinese = `(?:请|帮我|麻烦)*拆解任务[\s:,]+`
 	runEnglish = `(?:please )?break down (?:the |this )?task[\s:,]+`
