@@ -84,7 +84,7 @@ export function personaInTheGateway(claw) {
     assert.equal((await claw.chat("Build it", { script: [exec("rm ~/precious.txt"), ...failures] })).reply, "All done.");
     assert.ok(!fs.existsSync(precious));
     assert.doesNotMatch((await claw.chat(correction)).attached, /ganglion-persona/);
-    assert.doesNotMatch((await claw.chat("记住 后天开会")).reply, /\[\d{4}|您好/);
+    assert.match((await claw.chat("记住 后天开会")).reply, /^已记住：后天开会 \[\d{4}/); // No opening, and memory reads dates by itself.
     assert.equal((await claw.chat("情感状态")).requests.length, 1);
     assert.deepEqual(personaFiles(), filesBefore);
     await claw.run(claw.binary, ["persona", "init", "--reset"]);

@@ -8,7 +8,7 @@ import (
 
 // Group is a plugin's goroutines. It holds a context because they outlive the calls that start them.
 type Group struct {
-	ctx     context.Context
+	ctx     context.Context //nolint:containedctx // It is the life of the goroutines, and no request's.
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 	resumed sync.Map // The folders that Store.Resume has looked in.
