@@ -33,7 +33,7 @@ func main() {
 // paceCollector spares a cold command the garbage collector. A process that lives on gives back what its start left,
 // and then keeps less slack than Go's default, since there are seven of them.
 func paceCollector() {
-	const starting, settled, startLength = 400, 50, 100 * time.Millisecond
+	const starting, settled, startLength = 400, 50, time.Second
 	debug.SetGCPercent(starting)
 	time.AfterFunc(startLength, func() {
 		debug.SetGCPercent(settled)
