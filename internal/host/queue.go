@@ -9,7 +9,7 @@ import (
 const (
 	// maxQueued is about a second's work for a healthy plugin.
 	maxQueued = 512
-	// lull is how long new work is held after the last of it came. On two cores, observers that start at once make the reply three times as slow.
+	// lull is how long new work is held after the last of it came. Observers that start at once take the cores from the reply.
 	lull = 2 * time.Millisecond
 	// lastEventsWait is under the time that the entry gives a host to end.
 	lastEventsWait = 3 * time.Second

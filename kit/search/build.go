@@ -11,6 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 )
 
@@ -76,7 +77,7 @@ func (b *builder) add(file File, checkedAt time.Time, content []byte, docs []Doc
 		if i > 0 && doc.Thread != "" && doc.Thread == docs[i-1].Thread && doc.Scope == docs[i-1].Scope {
 			r[rowTraits] |= traitContinues
 		}
-		if endsInQuestion(doc.Text) {
+		if speech.AwaitsAnswer(doc.Text) {
 			r[rowTraits] |= traitAsks
 		}
 		if tellsTime(b.tokens) {
@@ -125,11 +126,6 @@ func (b *builder) addLive(segments ...*segment) {
 }
 
 func minuteOf(t time.Time) uint32 { return uint32(min(max(t.Unix()/60, 0), math.MaxUint32)) }
-
-// endsInQuestion allows for a short remark after the question mark.
-func endsInQuestion(text string) bool {
-	return strings.ContainsAny(text[max(0, len(text)-120):], "?？")
-}
 
 // nameTerm is the term by which a query would name a speaker: the first word, or pair of characters.
 func nameTerm(name []words.Token) words.Term {

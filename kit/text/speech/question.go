@@ -32,3 +32,15 @@ func EndsAsQuestion(text string) bool {
 	folded := words.Fold(strings.TrimSpace(text))
 	return strings.HasSuffix(folded, "?") || strings.HasSuffix(folded, "吗") || strings.HasSuffix(folded, "呢")
 }
+
+// AwaitsAnswer reports whether a turn of a conversation has a question mark at its end, or before a short last remark.
+// It compiles no pattern, since an index asks it of every text.
+func AwaitsAnswer(text string) bool {
+	const remarkBytes = 120
+	return strings.ContainsAny(text[max(0, len(text)-remarkBytes):], "?？")
+}
+
+var askingHow = words.NewPattern(`^(?:怎么|如何|为什么)`)
+
+// OpensAsQuestion is the other strict half of IsQuestion, for Chinese: folded text starts by asking how or why.
+func OpensAsQuestion(folded string) bool { return askingHow.In(folded) }

@@ -72,8 +72,8 @@ var (
 	complaining = words.NewPattern(zhComplaint + `|` + enComplaint)
 	// remarking may also open a goal, if that is set off from the start words.
 	remarking = words.NewPattern(`^(?:` + zhRemark + `|[.!。]|` + enRemark + `)`)
-	// neverAGoal is the part of remarking that opens no goal even then.
-	neverAGoal = words.NewPattern(`^(?:是|怎么|如何|为什么|的|功能)`)
+	// describing says what a loop is or has, and opens no goal even then.
+	describing = words.NewPattern(`^(?:是|的|功能)`)
 )
 
 const (

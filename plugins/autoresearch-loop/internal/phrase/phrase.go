@@ -61,7 +61,7 @@ func Parse(text string) Phrase {
 // isOrder tells an order to start from talk about loops, by the start words and the rest of the message.
 func isOrder(opening, rest string) bool {
 	// speech.IsQuestion would be too wide, since a goal may hold a question: "自动迭代 查出为什么慢 make bench".
-	if speech.EndsAsQuestion(rest) || neverAGoal.In(rest) || complaining.In(rest) {
+	if speech.EndsAsQuestion(rest) || speech.OpensAsQuestion(rest) || describing.In(rest) || complaining.In(rest) {
 		return false
 	}
 	// In Chinese a space or a colon sets an order off from its object, as in "自动迭代 不要超过 2 秒".
