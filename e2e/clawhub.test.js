@@ -60,6 +60,15 @@ describe("installed from ClawHub", () => {
     assert.match(claw.stored(), /我对花生过敏/);
   });
 
+  it("gives a scheduled job no private memory through the skill alone", async () => {
+    const added = await claw.run("openclaw", ["cron", "add", "--name", "look", "--every", "24h", "--message", "Look it up", "--no-deliver", "--json"]);
+    const from = claw.model.requests.length;
+    claw.model.script = [{ tool: "exec", args: { command: `node "${launcher}" memory search 过敏 --json`, yieldMs: 60_000 } }];
+    await claw.run("openclaw", ["cron", "run", JSON.parse(added).id]);
+    const result = await until("the job's search", () => claw.model.requests.slice(from).at(-1)?.messages.find(({ role }) => role === "tool"));
+    assert.deepEqual(JSON.parse(textOf(result)).results, []);
+  });
+
   it("changes nothing in OpenClaw until it is told to", async () => {
     assert.match(await ganglion("plugins", "disable", "heartbeat"), /heartbeat .* off/);
     await assert.rejects(ganglion("heartbeat", "status"), /turned off/);

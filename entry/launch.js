@@ -5,8 +5,9 @@ import { readFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { findBinary } from "./binary.js";
-import { asLaunched } from "./marks.js";
+import { asLaunched, markGateway } from "./marks.js";
 import { messageOf } from "./rpc.js";
+import { mayBeScheduled } from "./schedules.js";
 
 /**
  * OpenClaw's state folder, by the rules of Go's config.Locate.
@@ -32,7 +33,9 @@ export async function launch(root, stateDir, args, env = process.env) {
   try {
     const { file, build } = await findBinary(root, stateDir);
     await build?.();
-    const child = spawn(file, args, { stdio: "inherit", env: { ...env, GANGLION_PACKAGE: root } });
+    const marked = { ...env, GANGLION_PACKAGE: root };
+    if (await mayBeScheduled(env, stateDir)) markGateway(marked);
+    const child = spawn(file, args, { stdio: "inherit", env: marked });
     process.on("SIGTERM", () => child.kill("SIGTERM"));
     // A terminal interrupts the child too, and a second interrupt would end it before it has tidied up.
     process.on("SIGINT", () => {

@@ -65,7 +65,8 @@ func execCaller(openclaw config.OpenClaw) sdk.Caller {
 }
 
 // callerFromNoChannel is for a turn that our entry did not see. With the skill alone there is no entry, and OpenClaw says only that
-// it is neither a channel's turn nor a subagent's. That leaves the owner's own clients and the owner's own scheduled jobs.
+// it is neither a channel's turn nor a subagent's. The launcher leaves the Gateway's mark while a scheduled job runs,
+// which leaves the owner's own clients.
 func callerFromNoChannel() sdk.Caller {
 	if inGateway() || os.Getenv("OPENCLAW_SUBAGENT_EXEC") != "" {
 		return sdk.Caller{}
