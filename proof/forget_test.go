@@ -278,6 +278,22 @@ func TestARestoreBringsBackNoCopyOfAForgottenOrSealedFact(t *testing.T) {
 	}
 }
 
+func TestARestoreBringsBackNoForgottenWordsThatWereNeverAMemory(t *testing.T) {
+	for _, fact := range facts {
+		k := newTalk(t)
+		for _, spread := range spreads {
+			spread(k, fact.text)
+		}
+		file := filepath.Join(t.TempDir(), "backup.tar.gz")
+		k.call("backup", `{"file": %q}`, file)
+		sdktest.Must(k.Rig, memory.Forget, k.owner, memory.ForgetInput{Query: fact.text})
+		sdktest.Lacks(t, k.Stored("ganglion"), fact.mark)
+		k.call("restore", `{"file": %q, "overwrite": true}`, file)
+		k.Close()
+		sdktest.Lacks(t, k.Stored(""), fact.mark)
+	}
+}
+
 func TestTheUsersOwnNoteReachesNoModelAndNoRemoteAfterAForget(t *testing.T) {
 	for i, how := range []string{"by id", "sealed"} {
 		k := newTalk(t)

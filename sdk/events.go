@@ -182,3 +182,6 @@ type Coverage struct {
 
 // RestoredFolder is where a restore puts the Markdown files of the memory store, inside that store, for OnSettle to take in.
 const RestoredFolder = ".restored"
+
+// RestoredLines is a file in RestoredFolder with each line that the restore has brought back, to any store.
+const RestoredLines = ".lines"

@@ -34,8 +34,10 @@ const (
 	addBefore                  // A log in the order of time.
 )
 
+const tombstones = "tombstones.jsonl"
+
 // memorySets are the memory store's files whose lines have no order.
-var memorySets = []string{"tombstones.jsonl", "imported.jsonl", "uses.jsonl", "synced.jsonl"}
+var memorySets = []string{tombstones, "imported.jsonl", "uses.jsonl", "synced.jsonl"}
 
 // mergeRuleOf never replaces a key or a tombstone, so a restore cannot lock a P0 memory or undo a forget.
 func mergeRuleOf(name string) mergeRule {
@@ -73,6 +75,9 @@ func (a *Archive) Restore(ctx context.Context, root string, overwrite bool) (don
 	if err != nil || len(done.Conflicts) > 0 && !overwrite {
 		return done, err
 	}
+	if err := a.stageLines(root); err != nil {
+		return done, err
+	}
 	for _, e := range a.entries {
 		if err := e.restore(root); err != nil {
 			return done, err
@@ -96,6 +101,39 @@ func (a *Archive) conflicts(root string) (names []string, _ error) {
 		}
 	}
 	return names, nil
+}
+
+// stageLines gives each agent that has had something forgotten the lines that are about to come back, to look for it in them.
+func (a *Archive) stageLines(root string) error {
+	for _, agent := range Agents(root) {
+		memory := filepath.Join(root, agentsFolder, agent, "memory")
+		if _, err := os.Stat(filepath.Join(memory, tombstones)); err != nil {
+			continue
+		}
+		lines, err := a.linesFor(root, agent)
+		if err != nil {
+			return err
+		}
+		// An earlier restore may have been cut short, and its lines are no longer missing.
+		if err := durable.Append(filepath.Join(memory, sdk.RestoredFolder, sdk.RestoredLines), lines); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *Archive) linesFor(root, agent string) (lines []byte, _ error) {
+	for _, e := range a.entries {
+		if of, store := storeOf(e.name); of != agent && store != "notes" {
+			continue
+		}
+		local, err := durable.Read(filepath.Join(root, e.name))
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, linesNotIn(local, e.content)...)
+	}
+	return lines, nil
 }
 
 func (e entry) restore(root string) error {

@@ -38,6 +38,12 @@ func (s *Scrubber) Erase(ctx context.Context, view *access.View, doomed []stored
 	if err := view.Tx.Forgotten.AddTexts(sdk.OwnerKey, passages...); err != nil {
 		return nil, Aftermath{}, err
 	}
+	// Words that were never a memory have no line by which a restore could know them.
+	if slices.Contains(gone.Words, named) {
+		if err := view.Tx.Forgotten.AddTexts(view.Caller.Home(), named); err != nil {
+			return nil, Aftermath{}, err
+		}
+	}
 	after, err := s.commitAndPassOn(ctx, view, batch, committed{gone: gone, places: places, forgotten: true})
 	return with, after, err
 }

@@ -35,7 +35,12 @@ func (s *Scrubber) withdrawAgain(ctx context.Context, view *access.View, withdra
 	withdrawn = slices.DeleteFunc(withdrawn, func(entry stored.Entry) bool {
 		return entry.IsSummary() || !view.AtHome(entry) || isSaidAgain(view.Tx, entry)
 	})
+	lines, err := store.RestoredLines(view.Tx)
+	if err != nil {
+		return Aftermath{}, err
+	}
 	gone := wordsOf(withdrawn, "")
+	gone.Words = append(gone.Words, ForgottenIn(view, lines...)...)
 	phrases := erasure.All(gone)
 	batch := view.Tx.Begin()
 	if err := trimSummaries(view, batch, phrases); err != nil {
@@ -54,4 +59,15 @@ func (s *Scrubber) withdrawAgain(ctx context.Context, view *access.View, withdra
 func isSaidAgain(tx *store.Tx, entry stored.Entry) bool {
 	twins, _ := tx.ByText(entry.Home, entry.Text) // If that cannot be told, its copies go.
 	return slices.ContainsFunc(twins, func(twin stored.Entry) bool { return twin.Privacy != api.P0 })
+}
+
+// ForgottenIn gives the forgotten words that stand in some texts. It leaves out those that a memory holds: they were given to us again.
+func ForgottenIn(view *access.View, texts ...string) []string {
+	isMemory := func(label stored.Label) bool {
+		return !label.Has(stored.IsSummary | stored.IsSuperseded | stored.IsUnconfirmed)
+	}
+	return slices.DeleteFunc(view.Tx.Forgotten.Within(view.Caller.Home(), texts...), func(phrase string) bool {
+		holders, _ := view.Holding(access.Holders{Phrase: phrase, Lowest: api.P1, Kind: isMemory, Limit: 1}) // If that cannot be told, they count.
+		return len(holders) > 0
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"ganglion/kit/durable"
@@ -30,6 +31,12 @@ func TakeInRestored(tx *Tx, scrub func(withdrawn []stored.Entry) error) error {
 		return err
 	}
 	return os.RemoveAll(tx.catalog.path(sdk.RestoredFolder))
+}
+
+// RestoredLines gives all that a restore has brought back, to any store, until that is taken in.
+func RestoredLines(tx *Tx) ([]string, error) {
+	content, err := durable.Read(tx.catalog.path(sdk.RestoredFolder + "/" + sdk.RestoredLines))
+	return strings.Split(string(content), "\n"), err
 }
 
 func mergeRestored(tx *Tx) (withdrawn []stored.Entry, _ error) {
@@ -66,7 +73,7 @@ func mergeRestored(tx *Tx) (withdrawn []stored.Entry, _ error) {
 // restoredFiles gives them all, since people keep pages of their own beside the tiers.
 func restoredFiles(dir string) (files []search.File, _ error) {
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !durable.IsLeftover(name) {
+		if err == nil && !entry.IsDir() && !durable.IsLeftover(name) && name != sdk.RestoredLines {
 			files = listing.AppendFile(files, dir, name)
 		}
 		return err

@@ -26,6 +26,7 @@ type stone struct {
 	ID      string    `json:"id,omitempty"`
 	Digest  string    `json:"digest,omitempty"` // Of textHash, under the key that Key names.
 	Key     string    `json:"key,omitempty"`
+	Hint    string    `json:"hint,omitempty"` // For Within.
 	SHA256  string    `json:"sha256,omitempty"`
 }
 
@@ -38,12 +39,13 @@ type Set struct {
 	texts   map[string]bool // Digests, and bare hashes until those are upgraded.
 	ids     map[string]bool
 	keyIDs  map[string]bool
+	hints   hints
 	hasBare bool
 }
 
 // Open touches no file.
 func Open(path string, keys *keyring.Keyring) *Set {
-	return &Set{path: path, keys: keys, texts: map[string]bool{}, ids: map[string]bool{}, keyIDs: map[string]bool{}}
+	return &Set{path: path, keys: keys, texts: map[string]bool{}, ids: map[string]bool{}, keyIDs: map[string]bool{}, hints: hints{}}
 }
 
 // Refresh reads the file again, if it has changed.
@@ -74,6 +76,7 @@ func (s *Set) take(stones []stone) {
 			s.texts[one.Digest] = true
 			s.keyIDs[one.Key] = true
 		}
+		s.hints.add(one.Hint)
 	}
 }
 
@@ -115,7 +118,9 @@ func (s *Set) AddTexts(home string, texts ...string) error {
 		if err != nil {
 			return err
 		}
-		stones = append(stones, stoneFor(ring, textHash(home, text), time.Now()))
+		one := stoneFor(ring, textHash(home, text), time.Now())
+		one.Hint = hintFor(ring, text)
+		stones = append(stones, one)
 	}
 	return s.append(stones)
 }
