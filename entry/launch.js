@@ -34,7 +34,7 @@ export async function launch(root, stateDir, args, env = process.env) {
     const { file, build } = await findBinary(root, stateDir);
     await build?.();
     const marked = { ...env, GANGLION_PACKAGE: root };
-    if (await mayBeScheduled(env, stateDir)) markGateway(marked);
+    if (mayBeScheduled(env, stateDir)) markGateway(marked);
     const child = spawn(file, args, { stdio: "inherit", env: marked });
     process.on("SIGTERM", () => child.kill("SIGTERM"));
     // A terminal interrupts the child too, and a second interrupt would end it before it has tidied up.
