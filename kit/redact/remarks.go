@@ -74,8 +74,20 @@ func (t text) candidates() (found []span) {
 			}
 		}
 	}
-	return append(found, numbers...)
+	found = append(found, numbers...)
+	if count(t.ascii, isDigit) >= telephoneDigits {
+		for _, match := range telephone().FindAllStringIndex(t.lower, -1) {
+			found = slices.DeleteFunc(found, span{match[0], match[1]}.overlaps)
+		}
+	}
+	return found
 }
+
+const telephoneDigits = 10
+
+// telephone finds a number with its country's code or its trunk's 0, a Chinese mobile number, and one grouped as only those are.
+var telephone = lazy(`\+\d(?:[ -]?\d){9,13}\b|\b0(?:[ -]?\d){9,10}\b|\b0\d{3}-\d{8}\b|\b1[3-9]\d{9}\b` +
+	`|\b\d{3}(?:\) ?|[ -])\d{3,4}[ -]\d{4}\b`)
 
 // isPath finds an address or a file's path, whose secrets syntax.go knows. One slash may only part a name from its password.
 var isPath = lazy(`^[~.]*/.|/.*/`)

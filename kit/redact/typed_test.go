@@ -141,6 +141,10 @@ the login page is on port 8443
 身份证放在卧室抽屉里
 快递单号 773012345678901
 我的手机号是13800138000
+lost my phone, so new number: 07700 900456. write a text to send round
+to get in, ring +44 7700 900 123
+门打不开就打 138 0013 8000
+the gate answers to (415) 555-0134
 这个模型的 token 上限是 8192
 钥匙在门口鞋柜上
 助记词抄在纸上了`
