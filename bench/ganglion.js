@@ -20,20 +20,33 @@ export async function buildIn(folder) {
 
 export const thisBuild = await buildIn(scratch);
 
-/** @param {string} method */
-async function openclaw(method) {
-  if (method !== "exec_policy") throw new Error("no model here");
-  return {};
+/**
+ * @param {((prompt: string) => string) | undefined} model
+ * @returns {import("../entry/rpc.js").Server}
+ */
+function openclaw(model) {
+  return async (method, params) => {
+    if (method === "exec_policy") return {};
+    if (method !== "complete" || !model) throw new Error("no model here");
+    const { input } = /** @type {{input: {system: string, prompt: string}}} */ (params);
+    return { text: model(`${input.system}\n\n${input.prompt}`) };
+  };
 }
 
 export class Ganglion {
   stateDir = fs.mkdtempSync(path.join(scratch, "ganglion-"));
   #config;
   #build;
+  #model;
   #host;
 
-  /** @param {{host?: {embeddings?: object}} & Record<string, unknown>} config Ganglion's section of OpenClaw's config. */
-  constructor(config = {}, build = thisBuild) {
+  /**
+   * @param {{host?: {embeddings?: object}} & Record<string, unknown>} config Ganglion's section of OpenClaw's config.
+   * @param {Build} [build]
+   * @param {(prompt: string) => string} [model]
+   */
+  constructor(config = {}, build = thisBuild, model = undefined) {
+    this.#model = model;
     this.#config = config;
     this.#build = build;
     this.#host = this.#newHost();
@@ -41,7 +54,7 @@ export class Ganglion {
 
   #newHost() {
     const start = { openclaw: { plugins: { entries: { ganglion: { config: this.#config } } } } };
-    return new Host({ root: this.#build.root, stateDir: this.stateDir, logger: console, start, serve: openclaw });
+    return new Host({ root: this.#build.root, stateDir: this.stateDir, logger: console, start, serve: openclaw(this.#model) });
   }
 
   async restart() {

@@ -16,6 +16,40 @@ export function ownStores() {
 /** @param {import("./data.js").Store} store */
 const unrelatedIn = (store) => store.queries.filter(({ gold }) => gold.length === 0);
 
+/** Two sentences of other talk, which people put before a question. */
+const chatter = {
+  en: [
+    "Sorry, it took ages to get back to this. The morning just ran away from me.",
+    "That last answer was great, by the way. Everyone seemed happy with how it turned out.",
+    "It has been pouring since dawn and the gutters are overflowing. What a week.",
+    "Just got off a very long call that could have been two lines. Anyway, moving on.",
+  ],
+  zh: [
+    "不好意思刚才一直没顾上回你。一上午稀里糊涂就过去了。",
+    "上次那个回答挺不错的。大家看了都说可以。",
+    "外面从早上就开始下雨，到处都湿漉漉的。这一周真够呛。",
+    "刚刚挂了一个特别啰嗦的电话，其实两句话就能说完。算了不提了。",
+  ],
+};
+
+/** @param {import("./data.js").Store} store */
+function inLongMessages(store) {
+  const queries = store.queries.map((query, i) => {
+    const lines = /\p{Script=Han}/u.test(query.query) ? chatter.zh : chatter.en;
+    return { ...query, query: `${lines[i % lines.length]} ${query.query}` };
+  });
+  return { ...store, queries };
+}
+
+/**
+ * @param {import("./data.js").Store} store
+ * @param {string} name Of the file in bench/data.
+ */
+function withCues(store, name) {
+  const cuesOf = new Map(readLines(path.join(import.meta.dirname, "data", `${name}.cues.jsonl`)).map((line) => [line.id, line.cues]));
+  return { ...store, memories: store.memories.map((memory) => ({ ...memory, cues: cuesOf.get(memory.id) })) };
+}
+
 /**
  * @param {string} data
  * @param {Record<string, unknown>} config
@@ -25,6 +59,18 @@ export async function injection(data, config = {}) {
   for (const store of own) await measure(store.name, [store], [], config);
   for (const [i, set] of ["locomo", "memorybank-zh"].entries()) {
     await measure(set, readStores(path.join(data, set)), unrelatedIn(own[i]), config);
+  }
+}
+
+/** @param {string} data */
+export async function cues(data) {
+  const own = ownStores();
+  const sets = own.map((store, i) => ({ name: store.name, stores: [withCues(store, own[Math.min(i, 1)].name)] }));
+  const prefeval = readStores(path.join(data, "prefeval"));
+  prefeval[0].queries.push(...unrelatedIn(own[0]));
+  for (const { name, stores } of [...sets, { name: "prefeval", stores: prefeval }]) {
+    await measure(`${name}, with cues`, stores, [], {});
+    await measure("  the same in a long message", stores.map(inLongMessages), [], {});
   }
 }
 
@@ -41,18 +87,16 @@ async function measure(name, stores, unrelated, config) {
     const ganglion = new Ganglion(config);
     await ganglion.load(memories);
     await ganglion.embed();
+    const { results } = await /** @type {Promise<{results: {id: string}[]}>} */ (ganglion.call("memory.profile", {}));
+    const profile = results.map(({ id }) => id);
     for (const query of [...queries, ...unrelated]) {
       const { context } = await /** @type {Promise<{context: string}>} */ (ganglion.call("event.prompt", { text: query.query }));
+      const ids = [...context.matchAll(/^- \[\S+ (\S+)\]/gm)].map(([, id]) => id);
       if (query.gold.length === 0) {
-        fired.push(context ? 1 : 0);
+        fired.push(ids.some((id) => !profile.includes(id)) ? 1 : 0);
         continue;
       }
-      attached.push(
-        recallOf(
-          query,
-          [...context.matchAll(/^- \[\S+ (\S+)\]/gm)].map(([, id]) => id),
-        ),
-      );
+      attached.push(recallOf(query, [...ids, ...profile]));
       searched.push(recallOf(query, await ganglion.search(query.query, injectedHits)));
     }
     await ganglion.close();

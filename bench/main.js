@@ -1,17 +1,18 @@
 import { cost } from "./cost.js";
 import { dashboard } from "./dashboard.js";
 import { heartbeat, skills } from "./heartbeat.js";
-import { injection } from "./injection.js";
+import { cues, injection } from "./injection.js";
 import { latency } from "./latency.js";
 import { links } from "./links.js";
 import { loop } from "./loop.js";
 import { meaning } from "./meaning.js";
 import { model } from "./model.js";
 import { notes } from "./notes.js";
-import { phrases } from "./phrases.js";
+import { phrases, swallowed } from "./phrases.js";
 import { recall } from "./recall.js";
 import { safety } from "./safety.js";
 import { scale } from "./scale.js";
+import { talk } from "./talk.js";
 import { tasks } from "./tasks.js";
 
 /** @type {Record<string, (...given: string[]) => Promise<void>>} */
@@ -19,8 +20,11 @@ const benchmarks = {
   latency: (...other) => latency(...other),
   cost,
   phrases,
+  swallowed,
   recall,
   injection: (data) => injection(data),
+  cues,
+  talk: (...given) => talk(...given),
   links,
   meaning,
   scale,
@@ -38,8 +42,11 @@ if (!benchmarks[name] || given.length < benchmarks[name].length) {
   console.error(`usage: scripts/bench latency [OTHER]  the hooks and a cold CLI call, also beside another build
        scripts/bench cost DATA        the whole pack's time, memory and idle load
        scripts/bench phrases FILE     intents of labelled messages
+       scripts/bench swallowed FILE   messages for the model that code ends
        scripts/bench recall DATA      recall beside SQLite FTS5 and OpenClaw's own search
        scripts/bench injection DATA   how often injection fires, and what its threshold costs
+       scripts/bench cues DATA        the same for memories with cues, and in long messages
+       scripts/bench talk [NAME CMD]  learning from ordinary talk: replayed, or recorded from a model
        scripts/bench links DATA       recall with and without following a link
        scripts/bench meaning DATA URL MODEL [PART...]   recall, injection and speed with an embeddings endpoint
        scripts/bench scale DATA       speed and memory at 100,000 memories

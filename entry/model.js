@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { liveConfig } from "./config.js";
 
 const agentTimeoutMs = 60 * 60_000;
+const completionTimeoutMs = 10 * 60_000;
 const maxSources = 2_000;
 const webAddress = /https?:\/\/[^\s<>"'\\)\]]{1,500}/g;
 /** Looking for a tool, or saying that all is well, is no work. */
@@ -12,16 +13,24 @@ const lookUps = ["tool_search", "tool_describe", "heartbeat_respond"];
  * @typedef {import("./types.js").Api} Api
  * @typedef {object} ModelRequest
  * @property {import("./types.js").Caller} caller
- * @property {{prompt: string, system?: string, max_tokens?: number, dir?: string, tools?: string[], confine?: boolean}} input
+ * @property {{prompt: string, system?: string, max_tokens?: number, model?: string, dir?: string, tools?: string[], confine?: boolean}} input
  */
 
 /**
  * @param {Api} api
  * @param {ModelRequest} request
  * @param {AbortSignal} signal
+ * @param {boolean} inGateway
  */
-export async function complete(api, { input }, signal) {
+export async function complete(api, { caller, input }, signal, inGateway) {
+  // llm.complete is the default agent's. Another agent's talk must go to that agent's own provider.
+  if (inGateway && Object.keys(liveConfig(api).agents?.entries ?? {}).length > 1) {
+    const { prompt: message, system: extraSystemPrompt, model } = input;
+    const agentId = caller.agent ?? "main";
+    return api.runtime.subagent.complete({ agentId, message, extraSystemPrompt, model, timeoutMs: completionTimeoutMs, signal });
+  }
   const result = await api.runtime.llm.complete({
+    model: input.model,
     messages: [{ role: "user", content: input.prompt }],
     systemPrompt: input.system,
     maxTokens: input.max_tokens,

@@ -56,7 +56,12 @@ export function attach(api) {
 }
 
 /** @type {Record<string, (api: Api, request: never, signal: AbortSignal) => Promise<unknown>>} */
-const methods = { complete, run_agent: runAgent, send: sendToOwner, exec_policy: execPolicy };
+const methods = {
+  complete: (api, request, signal) => complete(api, request, signal, globals[slot]?.service !== undefined),
+  run_agent: runAgent,
+  send: sendToOwner,
+  exec_policy: execPolicy,
+};
 
 /** @type {import("./rpc.js").Server} */
 async function serve(method, params, signal) {

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -20,19 +21,24 @@ import (
 	"ganglion/sdk/sdktest"
 )
 
-// talk is the owner with every plugin, and a model that echoes.
+// talk is the owner with every plugin, and a scripted model.
 type talk struct {
 	*sdktest.Rig
 	owner sdk.Caller
+	model *atomic.Value // What it answers.
 }
 
 func newTalk(t *testing.T) talk {
 	r, gateway := sdktest.InGateway(t, t.TempDir(), "")
-	gateway.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{Text: "ok"}, nil }
+	model := &atomic.Value{}
+	model.Store("ok")
+	gateway.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) {
+		return sdk.ModelReply{Text: fmt.Sprint(model.Load())}, nil
+	}
 	owner := sdktest.Owner
 	owner.Run = "run"
 	owner.Workspace = t.TempDir()
-	return talk{r, owner}
+	return talk{r, owner, model}
 }
 
 func (k talk) call(op, input string, args ...any) string {
@@ -57,10 +63,19 @@ func (k talk) printing(text string) string {
 // spreads are the ways in which a fact gets into the plugins' files.
 var spreads = map[string]func(k talk, fact string){
 	"summary": func(k talk, fact string) {
-		k.Say(k.owner, "This week I am rebuilding the payment gateway. "+fact)
-		k.call("event.session_end", `{"reason": "new"}`)
+		withNoModel := talk{Rig: sdktest.Open(k.T, k.Root, ""), owner: k.owner}
+		defer withNoModel.Close()
+		withNoModel.Say(k.owner, "This week I am rebuilding the payment gateway. "+fact)
+		withNoModel.call("event.session_end", `{"reason": "new"}`)
 	},
 	"pending": func(k talk, fact string) { k.Say(k.owner, "Next month I am moving house, and "+fact) },
+	"learned": func(k talk, fact string) {
+		k.Converse(k.owner, "I keep bees, and "+fact, "So "+fact+"?")
+		k.model.Store(fmt.Sprintf(`{"facts": [{"text": "The user keeps bees.", "quote": "I keep bees, and %s"}]}`, fact))
+		k.call("memory.learn", `{}`)
+		k.model.Store("ok")
+	},
+	"answer": func(k talk, fact string) { k.Converse(k.owner, "what was it that I told you?", fact) },
 	"lesson": func(k talk, fact string) {
 		k.Say(k.owner, "帮我写一封退租的信")
 		k.Say(k.owner, "不对，"+fact+"，不是别人")

@@ -10,7 +10,9 @@ import (
 	"ganglion/internal/adapter/openclaw/envelope"
 	"ganglion/internal/settings"
 	"ganglion/kit/redact"
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/when"
+	"ganglion/kit/text/words"
 	"ganglion/manifest"
 	"ganglion/plugins"
 	"ganglion/sdk"
@@ -28,6 +30,15 @@ var parsers = sdktest.Parsers{
 	{
 		Name: "secrets", Sample: "password=hunter22 https://u:p@example.test 密码是 abc123\n",
 		Parse: func(_ testing.TB, text string) { redact.Details(redact.Secrets(text)) },
+	},
+	{
+		Name: "talk", Sample: "translate “我搬到杭州了，房租三千二” ok. I moved: twenty-six 1,870\n",
+		Parse: func(_ testing.TB, text string) {
+			speech.Apart(text)
+			speech.TellsOfChange(text)
+			words.Sentences(text)
+			words.Figures(text)
+		},
 	},
 	stored("memory-system", "memory/daily/2026-05-02.md",
 		"- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\","+

@@ -22,6 +22,7 @@ type Descriptor struct {
 	Phrases     []Phrase          `json:"phrases,omitempty"`
 	Slash       []Slash           `json:"slash,omitempty"`
 	Features    []Feature         `json:"features,omitempty"`
+	Expenses    []Expense         `json:"expenses,omitempty"`
 	Data        []string          `json:"data,omitempty"`
 	RunsSecrets bool              `json:"runs_secrets,omitempty"`
 }
@@ -38,6 +39,15 @@ type Feature struct {
 	Name     string    `json:"name"`
 	Key      string    `json:"key"` // Its switch: dotted, from the plugin's section down.
 	Question lang.Text `json:"question"`
+}
+
+// Expense is a use of the model that is on by default, so `ganglion setup` says what it costs. Its keys are as a Feature's.
+type Expense struct {
+	// Switches each turn it off when they are false.
+	Switches []string `json:"switches"`
+	// ModelKey is where the user may name a model for it. Setup then has OpenClaw allow that.
+	ModelKey string    `json:"model_key,omitempty"`
+	Notice   lang.Text `json:"notice"`
 }
 
 // Operation is an Op with its input type turned into a schema. A hook has none.

@@ -32,6 +32,8 @@ type Completion struct {
 	Prompt    string `json:"prompt" jsonschema:"minLength=1"`
 	System    string `json:"system,omitempty"`
 	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"minimum=0"`
+	// Model names another than the usual one. An agent command ignores it.
+	Model string `json:"model,omitempty"`
 	// Dir and AgentCmd are for an agent command, as in AgentTurn.
 	Dir      string `json:"dir,omitempty"`
 	AgentCmd string `json:"command,omitempty"`

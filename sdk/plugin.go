@@ -96,6 +96,7 @@ type Definition[C, S any] struct {
 	Phrases  []Phrase
 	Slash    []Slash
 	Features []Feature
+	Expenses []Expense
 	// Data names the plugin's files and folders under Env.Root, with forward slashes, and {agent} for the agent's id.
 	// While none of them exists, the plugin is not started just for OnForget or OnSettle.
 	Data []string
@@ -126,6 +127,7 @@ func (p *defined[C, S]) Describe() Descriptor {
 		Phrases:     d.Phrases,
 		Slash:       d.Slash,
 		Features:    d.Features,
+		Expenses:    d.Expenses,
 		Data:        d.Data,
 		RunsSecrets: d.RunsSecrets,
 	}

@@ -75,7 +75,7 @@ export function memoryInTheGateway(claw) {
       turns.push(await claw.chat(text));
     }
     assert.deepEqual(
-      turns.map(({ attached }) => attached.match(/花生|8443|A70042|^$/)?.[0]),
+      turns.map(({ attached }) => attached.match(/Relevant:\n.*(花生|8443|A70042)/)?.[1] ?? ""),
       ["花生", "8443", "A70042", ""],
     );
     const requests = turns.map((turn) => turn.requests[0]);
@@ -93,18 +93,42 @@ export function memoryInTheGateway(claw) {
     assert.doesNotMatch((await claw.chat("我的工号是多少")).attached, /A70042/);
   });
 
-  for (const [command, said] of [
-    ["/new", "这周在重构支付网关的重试逻辑"],
-    ["/compact", "下个月打算把监控迁到新的集群"],
-  ]) {
-    it(`keeps a summary on ${command}`, async () => {
-      const summary = new RegExp(`${said}.*"tags":\\["summary"\\]`);
+  it("learns a fact said in passing, and then its change, for a later request that shares no word with it", async () => {
+    const cues = ["城市", "附近", "天气", "weather"];
+    claw.model.propose = (prompt) => {
+      const old = prompt.match(/- (m_\w+): 用户住在上海/)?.[1];
+      if (prompt.includes("搬到杭州了")) return [{ text: "用户住在杭州。", quote: "上个月搬到杭州了", cues, replaces: [old] }];
+      return prompt.includes("我们家在上海") ? [{ text: "用户住在上海。", quote: "我们家在上海", cues }] : [];
+    };
+    for (const [said, end, learned] of [
+      ["梅雨天衣服老不干，我们家在上海，有什么办法", "/compact", /用户住在上海/],
+      ["上个月搬到杭州了，箱子怎么收拾", "/new", /用户住在杭州/],
+    ]) {
       await claw.chat(said);
-      assert.doesNotMatch(claw.stored(), summary);
-      await claw.chat(command);
-      await until("the summary", () => summary.test(claw.stored()), 30_000);
-    });
-  }
+      await claw.chat(end);
+      await until("the fact", () => learned.test(claw.stored("ganglion/agents/main/memory")), 60_000);
+    }
+    const { attached, requests } = await claw.chat("附近有什么好吃的", { script: [{ say: "片儿川，面要现擀的。" }] });
+    assert.match(attached, /杭州/);
+    assert.doesNotMatch(JSON.stringify(requests), /住在上海|家在上海/);
+    assert.match((await claw.chat("你怎么知道的？")).attached, /上个月搬到杭州了/);
+    assert.doesNotMatch(claw.stored(), /对话中说过/);
+  });
+
+  it("keeps the model's last answer on 记住这个", async () => {
+    await claw.chat("五香粉怎么配", { script: [{ say: "八角165克，小茴香135克。" }] });
+    const { reply, requests } = await claw.chat("记住这个");
+    assert.match(reply, /已记住[^]*八角165克/);
+    assert.equal(requests.length, 0);
+  });
+
+  it("keeps a summary for a guest, whose talk no model reads, when their session ends", async () => {
+    const summary = /这周在重构支付网关的重试逻辑.*"tags":\["summary"\]/;
+    await claw.chat("这周在重构支付网关的重试逻辑", { from: STRANGER });
+    await claw.chat("/new", { from: STRANGER });
+    await until("the summary", () => summary.test(claw.stored()), 30_000);
+    assert.doesNotMatch(JSON.stringify(claw.model.learning), /支付网关/);
+  });
 
   it("searches OpenClaw's own MEMORY.md in Chinese", async () => {
     fs.writeFileSync(path.join(claw.workspace, "MEMORY.md"), "# 备忘\n\n- 打印机在茶水间隔壁\n");

@@ -28,10 +28,10 @@ export function promptIndex({ messages }) {
 
 /**
  * An OpenAI-compatible server. Each request takes the next step of `script`: a tool call {tool, args}, or a reply {say}.
- * Its embeddings know one topic.
+ * Learning can ask at any time, so its prompts are kept apart, and `propose` gives their facts. Its embeddings know one topic.
  */
 export async function startModel() {
-  const model = { requests: [], script: [], embedded: [] };
+  const model = { requests: [], script: [], embedded: [], learning: [], propose: () => [] };
   const { url, close } = await serve((request, body, response) => {
     if (request.url.endsWith("/embeddings")) {
       const texts = [body.input].flat();
@@ -41,9 +41,11 @@ export async function startModel() {
       });
     }
     if (!request.url.endsWith("/chat/completions")) return response.writeHead(404).end("{}");
-    model.requests.push(body);
+    const prompt = textOf(body.messages.at(-1));
+    const isLearning = prompt.includes("<ganglion-messages>");
+    (isLearning ? model.learning : model.requests).push(body);
     const id = `call${model.requests.length}`;
-    const { tool, args, say = "ok" } = model.script.shift() ?? {};
+    const { tool, args, say = "ok" } = isLearning ? { say: JSON.stringify({ facts: model.propose(prompt) }) } : (model.script.shift() ?? {});
     const message = tool
       ? { role: "assistant", tool_calls: [{ index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(args) } }] }
       : { role: "assistant", content: say };

@@ -47,7 +47,8 @@ func mergeRuleOf(name string) mergeRule {
 	case name == p0Key, store == "notes" && base != "remote", store == "memory" && slices.Contains(memorySets, base):
 		return addAfter
 	case store == "keys", store == "messages", store == "notes",
-		base == "TOPICS.md", strings.HasPrefix(base, "."), strings.Contains(name, "/memory/conversations/"):
+		base == "TOPICS.md", strings.HasPrefix(base, "."), strings.Contains(name, "/memory/conversations/"),
+		strings.Contains(name, "/memory/learning/"):
 		return keepLocal
 	case path.Ext(name) == ".jsonl" && slices.Contains([]string{"memory", "heartbeat", "persona"}, store):
 		return addBefore
@@ -147,7 +148,7 @@ func (e entry) restore(root string) error {
 		agent, store := storeOf(e.name)
 		folder := path.Join(agentsFolder, agent, store)
 		return e.writeTo(filepath.Join(root, folder, sdk.RestoredFolder, strings.TrimPrefix(e.name, folder)))
-	case how == replace || len(local) == 0:
+	case how == replace || local == nil || len(local) == 0 && how != keepLocal:
 		return e.writeTo(file)
 	case how == addAfter:
 		if missing := linesNotIn(local, e.content); len(missing) > 0 {

@@ -75,7 +75,7 @@ func TestConfig(t *testing.T) {
 		t.Errorf("the level is %s", got)
 	}
 	sdktest.Refused(r, sdk.Disabled, alpha, owner, order{Do: "ask beta"})
-	if said := r.Say(owner, "anything"); said.Context != "alpha2000" {
+	if said := r.Say(owner, "anything"); said.Context != "alpha3600" {
 		t.Errorf("with beta off, the context is %q", said.Context)
 	}
 
@@ -211,8 +211,8 @@ func TestHooks(t *testing.T) {
 	}
 	sdktest.Holds(t, r.Stored("ganglion"), "on.message was skipped")
 	said := r.Say(owner, "greedy")
-	if !strings.HasSuffix(said.Context, "</ganglion-notice>\n"+strings.Repeat("b", 1500)) || said.Intent != "none" {
-		t.Errorf("two attachments of 1,500 gave %d characters", len(said.Context))
+	if !strings.HasSuffix(said.Context, "</ganglion-notice>\n"+strings.Repeat("b", 2500)) || said.Intent != "none" {
+		t.Errorf("two attachments of 2,500 gave %d characters", len(said.Context))
 	}
 }
 

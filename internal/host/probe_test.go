@@ -99,7 +99,7 @@ func (p *probe) onMessage(_ context.Context, _ sdk.Caller, message sdk.Message) 
 
 func (p *probe) onPrompt(_ context.Context, _ sdk.Caller, prompt sdk.Prompt) (sdk.Attachment, error) {
 	if prompt.Text == "greedy" {
-		return sdk.Attachment{Context: strings.Repeat(p.id[:1], 1500)}, nil
+		return sdk.Attachment{Context: strings.Repeat(p.id[:1], 2500)}, nil
 	}
 	return sdk.Attachment{Context: fmt.Sprint(p.id, prompt.Budget)}, nil
 }

@@ -59,7 +59,7 @@ type chatResponse struct {
 }
 
 func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelReply, error) {
-	request := chatRequest{Model: e.Model, MaxTokens: in.MaxTokens}
+	request := chatRequest{Model: cmp.Or(in.Model, e.Model), MaxTokens: in.MaxTokens}
 	if in.System != "" {
 		request.Messages = append(request.Messages, chatMessage{"system", in.System})
 	}

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"context"
+	"slices"
 
 	"ganglion/internal/adapter/openclaw/envelope"
 	"ganglion/internal/adapter/openclaw/setup"
@@ -39,6 +40,7 @@ func (p *Pack) definition() sdk.Definition[sdk.None, sdk.None] {
 		OpenClaw:     openclaw,
 		Terminal:     terminal,
 		Features:     p.features,
+		Expenses:     p.expenses,
 		CheckVersion: p.doctor.SupportedVersion,
 		Diagnose:     p.diagnoseAfresh,
 	}
@@ -121,6 +123,24 @@ func (p *Pack) features() (features []sdk.Feature) {
 		}
 	}
 	return append(features, p.embedding.Features()...)
+}
+
+// expenses gives the uses of the model that no switch has turned off, with their keys as in features.
+func (p *Pack) expenses() (expenses []sdk.Expense) {
+	for _, plugin := range p.Plugins() {
+		isOff := func(key string) bool {
+			return string(p.options.OpenClaw.Setting(plugin.ConfigKey()+"."+key)) == "false"
+		}
+		for _, expense := range plugin.Descriptor.Expenses {
+			if expense.ModelKey != "" {
+				expense.ModelKey = plugin.ConfigKey() + "." + expense.ModelKey
+			}
+			if plugin.Enabled && !slices.ContainsFunc(expense.Switches, isOff) {
+				expenses = append(expenses, expense)
+			}
+		}
+	}
+	return expenses
 }
 
 // diagnoseAfresh runs doctor on the config as it now is.

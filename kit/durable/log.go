@@ -1,6 +1,11 @@
 package durable
 
-import "context"
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"iter"
+)
 
 // A Log is a file with one JSON value to a line. Any number of processes may read and add to it at once.
 type Log[T any] struct {
@@ -13,6 +18,21 @@ type Log[T any] struct {
 
 // Read gives the entries, oldest first. It passes over a line that a crash tore; DamageIn finds those.
 func (l Log[T]) Read() ([]T, error) { return ReadLines[T](l.Path) }
+
+// Backward gives the entries, newest first, and decodes only as many as are taken.
+func (l Log[T]) Backward() (iter.Seq[T], error) {
+	content, err := Read(l.Path)
+	return func(yield func(T) bool) {
+		for rest := content; len(rest) > 0; {
+			start := bytes.LastIndexByte(rest[:len(rest)-1], '\n') + 1
+			var entry T
+			if json.Unmarshal(rest[start:], &entry) == nil && !yield(entry) {
+				return
+			}
+			rest = rest[:start]
+		}
+	}, err
+}
 
 // Append adds entries. They are on disk when it returns.
 func (l Log[T]) Append(ctx context.Context, entries ...T) error {

@@ -2,6 +2,7 @@ package durable_test
 
 import (
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -13,6 +14,11 @@ func entriesOf[T any](t *testing.T, log durable.Log[T]) []T {
 	t.Helper()
 	entries, err := log.Read()
 	sdktest.NoError(t, err)
+	backward, err := log.Backward()
+	sdktest.NoError(t, err)
+	reversed := slices.Collect(backward)
+	slices.Reverse(reversed)
+	sdktest.Equal(t, reversed, entries)
 	return entries
 }
 

@@ -64,17 +64,11 @@ func (r Ranking) covered(side, other []words.Token) (shared, all float64) {
 			continue
 		}
 		seen[token.Term] = true
-		mass, credit := 1.0, 1.0
-		if token.Kind == words.Character {
-			mass = characterMass
-			if paired[token.At] && !pairShared[token.At] {
-				credit = strayMass
-			}
-		} else if spread := r.spread[token.Term]; spread > 1 {
-			mass -= 0.8 * math.Log(float64(spread)) / math.Log(float64(max(r.Docs, smallStore)))
-		}
-		if token.Common {
-			mass *= commonMass
+		mass, credit := massOf(token), 1.0
+		if token.Kind == words.Word {
+			mass *= r.rareness(token.Term, wordFading)
+		} else if paired[token.At] && !pairShared[token.At] {
+			credit = strayMass
 		}
 		all += mass
 		if inOther[token.Term] {

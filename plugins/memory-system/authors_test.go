@@ -35,8 +35,8 @@ func TestAnothersWordsAreNotTheOwners(t *testing.T) {
 		}
 	}
 	r.endSession("new")
-	lacks(t, r.Stored("ganglion"), "penicillin")
-	lacks(t, r.Stored("ganglion"), "青霉素")
+	lacks(t, r.export(owner), "penicillin")
+	lacks(t, r.export(owner), "青霉素")
 }
 
 func TestRememberWorksInAReplyAfterAMentionAndByVoice(t *testing.T) {

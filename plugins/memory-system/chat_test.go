@@ -66,7 +66,7 @@ func TestAChangedValueSupersedes(t *testing.T) {
 
 func TestWhatIsAttached(t *testing.T) {
 	r := newRig(t)
-	r.save("我对花生过敏")
+	r.save("我不吃花生")
 	sdktest.Equal(t, r.Say(owner, "帮我写一个快速排序").Context, "")
 	r.Say(owner, "我的偏好是 简洁的回答")
 	sdktest.Equal(t, r.Say(owner, "ping").Context, "")
@@ -85,21 +85,21 @@ func TestInjectionStaysInBudgetAndCutsBetweenRecords(t *testing.T) {
 	for i := range 5000 {
 		lines = append(lines, fmt.Sprintf(`{"text": "项目代号 %d：%s。完"}`, i, strings.Repeat("很长的说明", 60)))
 	}
-	for i := range 60 {
+	for i := range 100 {
 		lines = append(lines, fmt.Sprintf(`{"text": "第 %d 条习惯，排版要整齐。完", "tags": ["preference"]}`, i))
 	}
 	r.importLines(lines...)
 	block := r.Say(owner, "我的项目代号").Context
-	if size := utf8.RuneCountInString(block); size > 2000 || size < 1000 {
+	if size := utf8.RuneCountInString(block); size > 3600 || size < 2600 {
 		t.Errorf("%d characters", size)
 	}
 	_, preferences, _ := strings.Cut(block, "Standing")
-	preferences, _, _ = strings.Cut(preferences, "Relevant")
-	if size := utf8.RuneCountInString(preferences); size > 300 || size < 200 {
+	preferences, _, _ = strings.Cut(preferences, "Done without")
+	if size := utf8.RuneCountInString(preferences); size > 1620 || size < 1500 {
 		t.Errorf("%d characters of preferences", size)
 	}
 	for line := range strings.Lines(block) {
-		if strings.HasPrefix(line, "- ") && !strings.HasSuffix(line, "完\n") {
+		if strings.HasPrefix(line, "- ") && !strings.HasSuffix(line, "完\n") && !strings.Contains(line, "profile is full") {
 			t.Errorf("a record was cut: %s", line)
 		}
 	}

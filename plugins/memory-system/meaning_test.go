@@ -41,8 +41,8 @@ func TestATickEmbedsAndMeaningReachesSearchAndTurn(t *testing.T) {
 	sdktest.Equal(t, r.search(owner, "shellfish"), nil)
 	sdktest.Must(r.Rig, tickOp, owner, sdk.None{})
 	sdktest.Eventually(t, "the vectors", func() bool { return slices.Equal(r.search(owner, "shellfish"), []string{"我对虾过敏"}) })
-	holds(t, r.Say(owner, "Can I eat shellfish?").Context, "我对虾过敏")
-	sdktest.Equal(t, r.Say(owner, "Explain how tides work").Context, "")
+	holds(t, r.Say(owner, "Can I eat shellfish?").Context, "] 我对虾过敏")
+	lacks(t, r.Say(owner, "Explain how tides work").Context, "Relevant")
 	if why := sdktest.Must(r.Rig, api.Browse, owner, api.BrowseInput{Query: "shellfish"}).Results[0].Why; why.Meaning < recall.QuestionCloseness {
 		t.Errorf("%+v", why)
 	}

@@ -9,10 +9,12 @@ import (
 	"sync"
 	"time"
 
+	"ganglion/kit/job"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/chat"
 	"ganglion/plugins/memory-system/internal/exchange"
+	"ganglion/plugins/memory-system/internal/extract"
 	"ganglion/plugins/memory-system/internal/forget"
 	"ganglion/plugins/memory-system/internal/importer"
 	"ganglion/plugins/memory-system/internal/inject"
@@ -20,7 +22,9 @@ import (
 	"ganglion/plugins/memory-system/internal/links"
 	"ganglion/plugins/memory-system/internal/list"
 	"ganglion/plugins/memory-system/internal/phrase"
+	"ganglion/plugins/memory-system/internal/profile"
 	"ganglion/plugins/memory-system/internal/recall"
+	"ganglion/plugins/memory-system/internal/receipt"
 	"ganglion/plugins/memory-system/internal/revise"
 	"ganglion/plugins/memory-system/internal/save"
 	"ganglion/plugins/memory-system/internal/scrub"
@@ -30,12 +34,14 @@ import (
 	"ganglion/sdk/lang"
 )
 
+const dataFolder = "ganglion/agents/{agent}/memory"
+
 // New returns the plugin.
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:      "memory-system",
-		Groups:  map[string]string{"memory": "The user's lasting memory"},
-		Calls:   []string{sdk.Progress.Name, sdk.Embed.Name, sdk.Erase.Name, sdk.Await.Name},
+		Groups:  map[string]string{"memory": "The user's lasting memory. Search if their past may matter; save when asked"},
+		Calls:   []string{sdk.Progress.Name, sdk.Embed.Name, sdk.Erase.Name, sdk.Await.Name, sdk.Complete.Name, sdk.Reach.Name},
 		Start:   start,
 		Phrases: phrase.Gates(),
 		Slash: []sdk.Slash{
@@ -44,7 +50,8 @@ func New() sdk.Plugin {
 			{Name: "forget", Op: api.Forget.Name, Summary: lang.T("Erase a memory for good", "彻底删除一条记忆")},
 			{Name: "memories", Op: api.Overview.Name, Summary: lang.T("Say what is remembered", "看看都记住了什么")},
 		},
-		Data: []string{"ganglion/agents/{agent}/memory"},
+		Data:     []string{dataFolder},
+		Expenses: []sdk.Expense{learningExpense},
 		Handlers: []sdk.Handler[*service]{
 			handle(api.Save, (*agent).saver, (*save.Saver).Save),
 			handle(api.Search, (*agent).searcher, (*recall.Searcher).Search),
@@ -56,6 +63,10 @@ func New() sdk.Plugin {
 			read(api.ListPreferences, list.Preferences),
 			read(api.Longterm, list.Longterm),
 			read(api.Overview, list.Overview),
+			handle(api.EditProfile, (*agent).profiles, (*profile.Profiles).Edit),
+			handle(api.Lately, (*agent).lister, (*receipt.Lister).Lately),
+			read(api.Explain, receipt.Explain),
+			handle(api.Learn, (*agent).extractor, (*extract.Extractor).Learn),
 			handle(api.Correct, (*agent).reviser, (*revise.Reviser).Correct),
 			handle(api.Share, (*agent).reviser, (*revise.Reviser).Share),
 			handle(api.Forget, (*agent).forgetter, (*forget.Forgetter).Forget),
@@ -74,11 +85,13 @@ func New() sdk.Plugin {
 			handle(sdk.OnHeard, (*agent).learner, (*learn.Learner).OnHeard).IfUnanswered(),
 			// Last, because it can fill whatever budget the others leave.
 			handle(sdk.OnPrompt, (*agent).injector, (*inject.Injector).OnPrompt).At(100),
-			handle(sdk.OnSessionEnd, (*agent).learner, (*learn.Learner).OnSessionEnd),
+			handle(sdk.OnTurnEnd, (*agent).learner, (*learn.Learner).OnTurnEnd),
+			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
+			sdk.Handle(sdk.OnTick, (*service).onTick).IfData(dataFolder),
 			handle(sdk.OnSearch, (*agent).searcher, (*recall.Searcher).OnSearch),
 			handle(sdk.OnEmbed, (*agent).searcher, (*recall.Searcher).OnEmbed),
 			handle(sdk.OnSettle, (*agent).scrubber, (*scrub.Scrubber).OnSettle),
-			handle(sdk.OnCheckup, (*agent).keeper, (*upkeep.Keeper).OnCheckup),
+			sdk.Handle(sdk.OnCheckup, (*service).onCheckup),
 			handle(sdk.OnImport, (*agent).importer, (*importer.Importer).OnImport),
 		},
 	})
@@ -105,6 +118,8 @@ type service struct {
 	config Config
 	host   sdk.Host
 	zone   *time.Location
+	// background runs the learning that no call waits for.
+	background *job.Group
 
 	mu     sync.Mutex
 	agents map[string]*agent
@@ -112,7 +127,7 @@ type service struct {
 
 func start(env sdk.Env, settings Config, host sdk.Host) (*service, error) {
 	zone, err := env.Location()
-	return &service{env: env, config: settings, host: host, zone: zone, agents: map[string]*agent{}}, err
+	return &service{env: env, config: settings, host: host, zone: zone, background: job.NewGroup(), agents: map[string]*agent{}}, err
 }
 
 func (s *service) agentOf(caller sdk.Caller) *agent {
@@ -124,8 +139,9 @@ func (s *service) agentOf(caller sdk.Caller) *agent {
 	return s.agents[caller.Agent]
 }
 
-// Close writes what the stores have buffered.
-func (s *service) Close() (err error) {
+// Close ends the learning, whose turns then wait, and writes what the stores have buffered.
+func (s *service) Close() error {
+	err := s.background.Close()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, open := range s.agents {

@@ -16,7 +16,7 @@ import (
 
 const (
 	// injectionBudget is the most that all plugins together add to a turn, in characters.
-	injectionBudget = 2000
+	injectionBudget = 3600
 	// maxMessageCharacters keeps a pasted log from slowing every hook.
 	maxMessageCharacters = 50_000
 

@@ -6,6 +6,8 @@ package jsontext
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 )
 
 // Map passes each string value to change, with the last key before it. For an item of a list of strings that is the list's key.
@@ -69,4 +71,35 @@ func encode(text string) []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text) // A string always encodes.
 	return bytes.TrimSuffix(quoted.Bytes(), []byte("\n"))
+}
+
+// List is a list of strings that a model or a spreadsheet may have written as one string, or in groups, as by language.
+type List []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *List) UnmarshalJSON(data []byte) error {
+	var groups []List
+	switch data[0] {
+	case 'n', 't', 'f':
+		return nil
+	case '[':
+		if err := json.Unmarshal(data, &groups); err != nil {
+			return err
+		}
+	case '{':
+		var named map[string]List
+		if err := json.Unmarshal(data, &named); err != nil {
+			return err
+		}
+		for _, name := range slices.Sorted(maps.Keys(named)) {
+			groups = append(groups, named[name])
+		}
+	case '"':
+		*l = List{""}
+		return json.Unmarshal(data, &(*l)[0])
+	default:
+		groups = []List{{string(data)}}
+	}
+	*l = slices.Concat(groups...)
+	return nil
 }

@@ -106,8 +106,8 @@ func blank(text string, mentions []Mention) string {
 func withTypedOffsets(rest words.Span, mentions []Mention) []Mention {
 	folded, typed := 0, 0
 	advance := func(to int) int {
-		passed := rest.Slice(0, to-folded)
-		rest = words.Span{Typed: rest.Typed[len(passed.Typed):], Folded: rest.Folded[len(passed.Folded):]}
+		var passed words.Span
+		passed, rest = rest.Cut(to - folded)
 		folded = to
 		typed += len(passed.Typed)
 		return typed

@@ -54,7 +54,8 @@ var forms = []form{
 	{has("月"), words.NewPattern(zhYear + zhMonth), reader.calendarDate},
 	{
 		hasOffset,
-		words.NewPattern(`(?P<amount>` + numeral + `|半) ?个?(?P<unit>分钟|小时|天|周|星期|月)[以之]?(?:后|(?P<back>前))` +
+		// Months are counted with 个: 3月前 is "before March".
+		words.NewPattern(`(?P<amount>` + numeral + `|半) ?(?:个?(?P<unit>分钟|小时|天|周|星期)|个(?P<unit>月))[以之]?(?:后|(?P<back>前))` +
 			`|\bin ` + enAmount + `\b|\b` + enAmount + ` (?P<back>ago)\b`),
 		reader.offset,
 	},

@@ -30,6 +30,12 @@ func (s Span) Slice(from, to int) Span {
 	return Span{s.Typed[start:][:typedOffset(s.Typed[start:], s.Folded[from:to])], s.Folded[from:to]}
 }
 
+// Cut parts the span at a byte offset of its folded form. Unlike Slice, it goes through the first part only.
+func (s Span) Cut(at int) (before, after Span) {
+	typed := typedOffset(s.Typed, s.Folded[:at])
+	return Span{s.Typed[:typed], s.Folded[:at]}, Span{s.Typed[typed:], s.Folded[at:]}
+}
+
 func typedOffset(typed, foldedPrefix string) (offset int) {
 	for range foldedPrefix {
 		_, size := utf8.DecodeRuneInString(typed[offset:])

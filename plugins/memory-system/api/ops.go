@@ -15,7 +15,7 @@ const terminal = sdk.CLI | sdk.MCP
 var (
 	Save = sdk.Op[SaveInput, Saved]{
 		Name: "memory.save", Summary: "Keep a fact, in the user's own words",
-		Surfaces: sdk.Everywhere, Arg: "text",
+		Surfaces: sdk.Everywhere, Arg: "text", Advertise: []string{"text", "tags", "privacy", "important"},
 		Examples: []string{`memory save "会议室在三楼"`, `memory save "Deploy with make ship" --type procedural --tags ops,deploy --important`},
 	}
 	Search = sdk.Op[SearchInput, Memories]{
@@ -25,7 +25,7 @@ var (
 	}
 	Today = sdk.Op[ListInput, Memories]{
 		Name: "memory.today", Summary: "List today's memories",
-		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Surfaces: sdk.Everywhere, ReadOnly: true, Advertise: []string{},
 		Examples: []string{"memory today"},
 	}
 	Recent = sdk.Op[RecentInput, Memories]{
@@ -35,12 +35,12 @@ var (
 	}
 	ListPreferences = sdk.Op[ListInput, Memories]{
 		Name: "memory.preferences", Summary: "List preferences",
-		Surfaces: sdk.Everywhere, ReadOnly: true,
+		Surfaces: sdk.Everywhere, ReadOnly: true, Advertise: []string{},
 		Examples: []string{"memory preferences"},
 	}
 	Longterm = sdk.Op[LongtermInput, Memories]{
 		Name: "memory.longterm", Summary: "List long-term memories",
-		Surfaces: sdk.Everywhere, Arg: "category", ReadOnly: true,
+		Surfaces: sdk.Everywhere, Arg: "category", ReadOnly: true, Advertise: []string{"category"},
 		Examples: []string{"memory longterm", "memory longterm important"},
 	}
 	Overview = sdk.Op[sdk.None, Remembered]{
@@ -59,13 +59,13 @@ var (
 		Examples: []string{"memory share m_4k2p9x7q", "memory share m_4k2p9x7q --privacy P0"},
 	}
 	Forget = sdk.Op[ForgetInput, Forgotten]{
-		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; if candidates come back, ask the user which",
+		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; of candidates, ask which",
 		Surfaces: sdk.Everywhere, Arg: "query",
 		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址", "memory forget 2"},
 	}
 	History = sdk.Op[HistoryInput, Events]{
 		Name: "memory.history", Summary: "List changes",
-		Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true,
+		Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true, Advertise: []string{"id"},
 		Examples: []string{"memory history", "memory history m_4k2p9x7q"},
 	}
 	Undo = sdk.Op[UndoInput, Changed]{
@@ -79,7 +79,7 @@ var (
 		Examples: []string{"memory archive m_4k2p9x7q"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
-		Name: "memory.stats", Summary: "Count memories and check the index",
+		Name: "memory.stats", Summary: "Count and check memories",
 		Surfaces: sdk.Everywhere, ReadOnly: true,
 		Examples: []string{"memory stats"},
 	}
@@ -117,7 +117,8 @@ type SaveInput struct {
 	Tags      []string `json:"tags,omitempty" jsonschema:"maxItems=32" jsonschema_description:"Tags, separated by commas. The tag preference makes a standing preference."`
 	Privacy   Privacy  `json:"privacy,omitempty" jsonschema:"enum=P0,enum=P1,enum=P2,enum=P3,enum=P4" jsonschema_description:"How far it may travel: P1 by default, or P0 if it holds a password or key."`
 	Emotion   *float64 `json:"emotion,omitempty" jsonschema:"minimum=0,maximum=1" jsonschema_description:"Emotional weight, 0.5 by default."`
-	Important bool     `json:"important,omitempty" jsonschema_description:"Keep it in the hot tier, and never archive it."`
+	Important bool     `json:"important,omitempty" jsonschema_description:"Keep it in the hot tier, in the profile, and out of the archive."`
+	Cues      []string `json:"cues,omitempty" jsonschema:"maxItems=40" jsonschema_description:"Words that a message would hold when this matters, separated by commas. They are searched, and not shown."`
 }
 
 // SearchInput is the input of Search.

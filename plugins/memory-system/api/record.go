@@ -60,6 +60,15 @@ const (
 	Facts       Category = "facts" // Any other memory in the hot tier.
 )
 
+// Source says whose words a memory rests on, where they are not those of the person who had it kept.
+type Source string
+
+// The sources.
+const (
+	FromAnswer Source = "answer" // The model's.
+	FromQuoted Source = "quoted" // A message that they replied to, forwarded or pasted.
+)
+
 // The tags that have a meaning to the plugin.
 const (
 	// TagPreference marks a standing preference, which rides in every turn of substance.
@@ -82,7 +91,7 @@ type Memory struct {
 	Emotion   float64   `json:"emotion"`
 	Important bool      `json:"important"`
 	Privacy   Privacy   `json:"privacy"`
-	// Origin is how it came: chat, tool, exec, cli, mcp, dashboard, background, auto, import, sync, hand or workspace.
+	// Origin is how it came: chat, tool, exec, cli, mcp, dashboard, background, auto, learned, import, sync, hand or workspace.
 	Origin       string `json:"origin"`
 	Tier         Tier   `json:"tier"`
 	Status       Status `json:"status"`
@@ -96,6 +105,14 @@ type Memory struct {
 	Session string  `json:"session,omitempty"`
 	File    string  `json:"file,omitempty"` // For the workspace tier.
 	Score   float64 `json:"score,omitempty"`
+	// Core is set where it was put in the profile or taken out, and not left to go by what it is.
+	Core    *bool  `json:"core,omitempty"`
+	Expired bool   `json:"expired,omitempty"` // A plan whose day is over.
+	Source  Source `json:"source,omitempty"`
+	// Quote is the words that a model made the text from. Only an export, Explain and Lately give it.
+	Quote string `json:"quote,omitempty"`
+	// Cues are given in an export only.
+	Cues []string `json:"cues,omitempty"`
 }
 
 // Someone stands for an author whom the caller may not know.
@@ -105,7 +122,7 @@ const Someone = "someone"
 type Event struct {
 	Time time.Time `json:"time"`
 	ID   string    `json:"id"`
-	// Action is save, repeat, import, correct, share, supersede, merge, archive, restore, promote, demote, dormant, undo or forget.
+	// Action is save, repeat, import, correct, share, supersede, merge, archive, restore, promote, demote, dormant, profile, undo or forget.
 	Action  string `json:"action"`
 	Origin  string `json:"origin"`
 	Session string `json:"session,omitempty"`

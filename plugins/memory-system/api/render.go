@@ -16,14 +16,22 @@ func (m Memory) Line(language lang.Code) string { return "- " + m.brief(language
 
 func (m Memory) brief(language lang.Code) string {
 	text := lang.Clip(lang.OneLine(m.Text), listedText) + m.Days()
+	if m.Expired {
+		text += lang.T(" (expired)", "（已过期）").In(language)
+	}
 	return fmt.Sprintf("%s%s (%s, %s)", m.Attribution().In(language), text, m.ID, m.Time.Format(time.DateOnly))
 }
 
-// Attribution goes before the text of a memory that is not the caller's own.
+var sources = map[Source]lang.Text{
+	FromAnswer: lang.T("(kept from an answer) ", "（存自助手的回答）"),
+	FromQuoted: lang.T("(kept from a quoted message) ", "（存自引用的消息）"),
+}
+
+// Attribution goes before the text of a memory that is not in the caller's own words.
 func (m Memory) Attribution() lang.Text {
 	switch m.By {
 	case "":
-		return lang.Text{}
+		return sources[m.Source]
 	case Someone:
 		return lang.T("(said by someone else) ", "（别人说的）")
 	case sdk.OwnerKey:
@@ -105,6 +113,18 @@ func (c Changed) Render(language lang.Code) string {
 		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored, language)))
 	}
 	return strings.TrimSpace(lang.Lines(reply, c.wording()).In(language) + "\n" + c.Note)
+}
+
+// RenderUndone is Render for a chat, where a memory that was taken back needs no account of its tier.
+func (c Changed) RenderUndone(language lang.Code) string {
+	if c.Status != Superseded {
+		return c.Render(language)
+	}
+	reply := lang.T("Taken back: %s", "已撤销：%s", lang.Clip(c.Text, listedText))
+	if len(c.Restored) > 0 {
+		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored, language)))
+	}
+	return reply.In(language)
 }
 
 // Render implements sdk.Renderer.

@@ -16,6 +16,7 @@ type Command struct {
 	OpenClaw config.OpenClaw
 	Terminal terminal.Terminal
 	Features func() []sdk.Feature
+	Expenses func() []sdk.Expense
 	// CheckVersion fails if a built-in plugin does not run on this OpenClaw.
 	CheckVersion func(ctx context.Context) (string, error)
 	// Diagnose runs doctor on the config as it is by then.
@@ -69,7 +70,13 @@ func (c Command) Run(ctx context.Context, caller sdk.Caller, in setupInput) (rep
 	if _, err := c.CheckVersion(ctx); err != nil {
 		return report, err
 	}
-	request := Request{Choices: in.Choices, Config: c.OpenClaw, Package: os.Getenv("GANGLION_PACKAGE"), Features: c.Features()}
+	request := Request{
+		Choices:  in.Choices,
+		Config:   c.OpenClaw,
+		Package:  os.Getenv("GANGLION_PACKAGE"),
+		Features: c.Features(),
+		Expenses: c.Expenses(),
+	}
 	if c.Terminal.CanAsk(caller) && !in.Yes && !in.DryRun {
 		request.Ask = func(question lang.Text) string { return c.Terminal.Ask(ctx, question.In(caller.Lang)).Text }
 	}

@@ -30,8 +30,9 @@ type Request struct {
 	Config config.OpenClaw
 	// Package is the folder of the release that we were launched from, if we were.
 	Package string
-	// Features have their Key from the top of Ganglion's config.
+	// Features and Expenses have their keys from the top of Ganglion's config.
 	Features []sdk.Feature
+	Expenses []sdk.Expense
 	// Ask is nil when setup runs unattended.
 	Ask func(question lang.Text) string
 }
@@ -115,7 +116,22 @@ func NewPlan(ctx context.Context, request Request) (Plan, error) {
 	if err := p.settleOwner(); err != nil {
 		return p, err
 	}
+	p.allowNamedModels()
 	return p, p.offerFeatures()
+}
+
+// allowNamedModels has OpenClaw let Ganglion ask for a model that the user has named in Ganglion's config.
+func (p *Plan) allowNamedModels() {
+	c := p.request.Config
+	isNamed := func(expense sdk.Expense) bool { return expense.ModelKey != "" && c.Setting(expense.ModelKey) != nil }
+	if !slices.ContainsFunc(p.request.Expenses, isNamed) {
+		return
+	}
+	for _, path := range []string{"plugins.entries.ganglion.llm.allowModelOverride", "plugins.entries.ganglion.subagent.allowModelOverride"} {
+		if string(c.At(path)) != "true" {
+			p.Changes = append(p.Changes, openclaw.Set(path, true))
+		}
+	}
 }
 
 // asks only on the first run, so that an upgrade does not ask again what was declined.
@@ -248,6 +264,9 @@ func (p Plan) Describe() lang.Text {
 				"It stores them under OpenClaw's state folder.\n",
 			"获得读取对话的权限后，Ganglion 会读到发给智能体的每条消息，自己回答其中一些（如“记住 …”），"+
 				"观察智能体运行的命令，并把记忆和以往的修复办法附给模型。这些内容保存在 OpenClaw 的状态目录下。\n"))
+	}
+	for _, expense := range p.request.Expenses {
+		lines = append(lines, expense.Notice.Then(lang.Plain("\n")))
 	}
 	if p.sets(scopePath) || p.sets(groupScopePath) {
 		lines = append(lines, lang.T(

@@ -54,7 +54,7 @@ func (v *View) Show(entry stored.Entry, why Purpose) (api.Memory, bool) {
 		Text:         entry.Text,
 		Time:         entry.Time.In(v.Tx.Zone()),
 		Type:         entry.Type,
-		Tags:         append([]string{}, entry.Tags...),
+		Tags:         append([]string{}, entry.SoundTags()...),
 		Emotion:      entry.Weight(),
 		Important:    entry.Important,
 		Privacy:      entry.Privacy,
@@ -66,6 +66,12 @@ func (v *View) Show(entry stored.Entry, why Purpose) (api.Memory, bool) {
 		By:           v.authorOf(entry),
 		Speaker:      entry.Speaker,
 		File:         entry.Path,
+		Core:         entry.Core,
+		Source:       entry.Source,
+	}
+	// Reading every text for dates would slow a search.
+	if slices.ContainsFunc(entry.Tags, stored.IsDay) {
+		memory.Expired = entry.HasExpired(v.Tx.Now())
 	}
 	if entry.Locked {
 		memory.Text = lang.T("(locked: its key is missing)", "（已锁定：找不到密钥）").In(v.Caller.Lang)
@@ -77,6 +83,15 @@ func (v *View) Show(entry stored.Entry, why Purpose) (api.Memory, bool) {
 		memory = masked(memory)
 	}
 	return memory, true
+}
+
+// ShowQuoted is Show with the words behind the memory, which only its author gets.
+func (v *View) ShowQuoted(entry stored.Entry, why Purpose) (api.Memory, bool) {
+	memory, ok := v.Show(entry, why)
+	if ok && v.Wrote(entry) {
+		memory.Quote = entry.Quote
+	}
+	return memory, ok
 }
 
 func masked(memory api.Memory) api.Memory {

@@ -2,9 +2,12 @@ package chat
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
+	"ganglion/kit/text/speech"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/conversation"
@@ -25,6 +28,30 @@ type outcome struct {
 	notice  *conversation.Notice
 	used    []recall.Hit
 	private bool
+	saved   *api.Saved
+	// listed are the ids of a numbered list in the reply.
+	listed []string
+}
+
+// noteIn leaves in the conversation what the next turn needs of this one.
+func (o outcome) noteIn(state *conversation.State, caller sdk.Caller, said phrase.Phrase, now time.Time) {
+	if o.notice != nil {
+		state.Notify(*o.notice)
+	}
+	if o.reply != "" && said.Intent != phrase.Source {
+		state.Last = nil
+	}
+	if len(o.listed) > 0 {
+		// Nothing was asked, so a bare number is no pick.
+		state.List = &conversation.List{IDs: o.listed, Via: caller.Via, Time: now, Answered: true}
+	}
+	if o.saved == nil {
+		return
+	}
+	if len(o.saved.Replaced) == 0 && speech.TellsOfChange(said.Text) {
+		state.Doubt.NoteChange(now)
+	}
+	state.Doubt.NoteSaved(o.saved.ID, now)
 }
 
 func (r *Responder) answer(ctx context.Context, caller sdk.Caller, said phrase.Phrase, dryRun bool) (outcome, error) {
@@ -33,6 +60,16 @@ func (r *Responder) answer(ctx context.Context, caller sdk.Caller, said phrase.P
 		return r.recall(ctx, caller, said)
 	case said.Intent == phrase.Recent:
 		return r.overview(ctx, caller, said)
+	case said.Intent == phrase.Source:
+		return r.source(ctx, caller, said)
+	case said.Intent == phrase.Lately:
+		return r.lately(ctx, caller, said)
+	case said.Intent == phrase.Profile:
+		return r.profile(ctx, caller, said, api.ProfileInput{})
+	case said.Intent == phrase.Undo, said.Intent == phrase.Pin, said.Intent == phrase.Unpin:
+		return r.changeItem(ctx, caller, said, dryRun)
+	case said.Intent == phrase.Forget && said.Mixed:
+		return outcome{private: true}, nil // It is not sure what is to go. The model has the same operation.
 	case said.Intent == phrase.Forget && dryRun:
 		return r.previewForget(ctx, caller, said)
 	case said.Intent == phrase.Forget:
@@ -44,22 +81,25 @@ func (r *Responder) answer(ctx context.Context, caller sdk.Caller, said phrase.P
 }
 
 func (r *Responder) remember(ctx context.Context, caller sdk.Caller, said phrase.Phrase) (outcome, error) {
-	kind := facts.Standing
-	if said.Intent != phrase.Prefer {
-		kind = facts.KindOf(said.Text)
+	draft := save.Draft{Text: said.Text, WrittenBy: caller.Author(), Origin: string(caller.Via), Source: said.Source}
+	switch {
+	case said.Intent == phrase.Prefer:
+		draft = draft.As(facts.Standing)
+	case said.Source == "":
+		draft = draft.As(facts.KindOf(said.Text))
 	}
-	draft := save.Draft{Text: said.Text, WrittenBy: caller.Author(), Origin: string(caller.Via)}
-	saved, err := r.Saver.SaveDraft(ctx, caller, draft.As(kind).Dated(r.Store.Now()))
+	saved, err := r.Saver.SaveDraft(ctx, caller, draft.Dated(r.Store.Now()))
 	return outcome{
 		reply:   saved.Render(caller.Lang),
 		notice:  &conversation.Notice{Intent: said.Intent, IDs: []string{saved.ID}, Open: said.AsksMore},
 		private: saved.Privacy == api.P0,
+		saved:   &saved,
 	}, err
 }
 
 func (r *Responder) recall(ctx context.Context, caller sdk.Caller, said phrase.Phrase) (outcome, error) {
 	answers, err := access.Read(ctx, r.Store, caller, func(view *access.View) ([]recall.Hit, error) {
-		return r.Searcher.Answers(view, said.Text)
+		return r.sureAnswers(view, said.Text)
 	})
 	if err != nil || len(answers) == 0 || said.AsksMore {
 		return outcome{}, err
@@ -70,6 +110,16 @@ func (r *Responder) recall(ctx context.Context, caller sdk.Caller, said phrase.P
 	}
 	notice := &conversation.Notice{Intent: said.Intent, IDs: api.IDsOf(recall.MemoriesOf(answers))}
 	return outcome{reply: strings.Join(lines, "\n"), notice: notice, used: answers}, nil
+}
+
+// sureAnswers gives none where a later message may have changed one.
+func (r *Responder) sureAnswers(view *access.View, question string) ([]recall.Hit, error) {
+	answers, err := r.Searcher.Answers(view, question)
+	if slices.ContainsFunc(recall.MemoriesOf(answers), r.Conversations.Read(view.Caller).Doubt.Covers) {
+		slog.Debug("a question goes to the model, since a later message may have changed its answer")
+		return nil, err
+	}
+	return answers, err
 }
 
 func (r *Responder) overview(ctx context.Context, caller sdk.Caller, said phrase.Phrase) (outcome, error) {

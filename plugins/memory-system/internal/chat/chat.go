@@ -10,8 +10,12 @@ import (
 
 	"ganglion/plugins/memory-system/internal/conversation"
 	"ganglion/plugins/memory-system/internal/forget"
+	"ganglion/plugins/memory-system/internal/learn"
 	"ganglion/plugins/memory-system/internal/phrase"
+	"ganglion/plugins/memory-system/internal/profile"
 	"ganglion/plugins/memory-system/internal/recall"
+	"ganglion/plugins/memory-system/internal/receipt"
+	"ganglion/plugins/memory-system/internal/revise"
 	"ganglion/plugins/memory-system/internal/save"
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/sdk"
@@ -28,6 +32,10 @@ type Responder struct {
 	Saver         *save.Saver
 	Searcher      *recall.Searcher
 	Forgetter     *forget.Forgetter
+	Reviser       *revise.Reviser
+	Profiles      *profile.Profiles
+	Lister        *receipt.Lister
+	Learner       *learn.Learner
 	Host          sdk.Host
 }
 
@@ -36,7 +44,10 @@ func (r *Responder) OnMessage(ctx context.Context, caller sdk.Caller, message sd
 	state := r.Conversations.Read(caller)
 	shown := state.OpenList(caller.Via, r.Store.Now())
 	said := read(message.Text, shown)
-	if said.Intent != phrase.Forget && state.List != nil && !message.DryRun {
+	if said.Intent == "" && phrase.OrdersKeep(message.Text) {
+		said = pointedAt(message, state.LastIn(caller.Session, r.Store.Now()))
+	}
+	if !said.Intent.PicksFromList() && state.List != nil && !message.DryRun {
 		r.leaveList(ctx, caller, message.Text)
 	}
 	if said.Intent == "" {
@@ -46,8 +57,19 @@ func (r *Responder) OnMessage(ctx context.Context, caller sdk.Caller, message sd
 		}
 		return sdk.Verdict{}, nil
 	}
+	ctx = store.WithPatience(ctx, storePatience)
+	if said.Intent == phrase.Forget && said.Mixed && r.namesAMemory(ctx, caller, said) {
+		said.Mixed = false
+		said.AsksMore = false
+	}
 	said.AsksMore = said.AsksMore || message.Late
-	return r.decide(store.WithPatience(ctx, storePatience), caller, message, said), nil
+	return r.decide(ctx, caller, message, said), nil
+}
+
+// namesAMemory reports whether all of a forget's words stand in one memory, and so hold no other request.
+func (r *Responder) namesAMemory(ctx context.Context, caller sdk.Caller, said phrase.Phrase) bool {
+	doomed, _, _ := r.Forgetter.Preview(ctx, caller, forget.Request{Text: said.Text, Tentative: true}) // Then the model has the turn.
+	return len(doomed) > 0
 }
 
 // read is phrase.Parse, and takes a number or an ordinal for a forget while a list is open.
@@ -83,10 +105,13 @@ func (r *Responder) decide(ctx context.Context, caller sdk.Caller, message sdk.M
 		return verdict
 	}
 	r.Searcher.Use(ctx, caller, result.used)
-	err = r.Conversations.Update(ctx, caller, func(state *conversation.State) {
-		if result.notice != nil {
-			state.Notify(*result.notice)
+	if result.saved != nil {
+		if err := r.Learner.Saved(ctx, caller, message, *result.saved); err != nil {
+			slog.Warn("a saved message does not wait for learning", "error", err)
 		}
+	}
+	err = r.Conversations.Update(ctx, caller, func(state *conversation.State) {
+		result.noteIn(state, caller, said, r.Store.Now())
 		if said.Intent != phrase.Forget && !result.private {
 			r.Conversations.Hear(ctx, state, message.Text)
 		}

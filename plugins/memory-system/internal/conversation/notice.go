@@ -15,13 +15,23 @@ type Notice struct {
 	Failed bool `json:"failed,omitempty"`
 }
 
+// Retired is the Intent of a notice that learning has replaced a rule or an allergy.
+const Retired phrase.Intent = "retired"
+
 // Describe words the notice for the model, given the words that name its memories.
 func (n Notice) Describe(memories string) string {
 	switch {
 	case n.Failed:
 		return NotDone(n.Intent) + " They were told."
-	case n.Intent == phrase.Recent:
+	case n.Intent == Retired:
+		return "From their earlier words, a standing rule or allergy of theirs was replaced by " + memories +
+			`. Tell them in one line, and that "undo" with that id brings it back.`
+	case n.Intent == phrase.Recent, n.Intent == phrase.Lately, n.Intent == phrase.Profile, n.Intent == phrase.Source:
 		return "Listed their memories."
+	case n.Intent == phrase.Pin, n.Intent == phrase.Unpin:
+		return "Changed their profile."
+	case n.Intent == phrase.Undo:
+		return "Took back " + memories + ", as they asked."
 	case n.Intent == phrase.Recall:
 		return "Answered their question with " + memories + "."
 	case n.Intent == phrase.Forget && n.Open:

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/internal/facts"
+	"ganglion/plugins/memory-system/internal/gist"
 	"ganglion/plugins/memory-system/internal/phrase"
 	"ganglion/sdk"
 )
@@ -34,6 +36,35 @@ type State struct {
 	Heard        [][]string `json:"digests,omitempty"`
 	List         *List      `json:"list,omitempty"`
 	SetUpPending bool       `json:"set_up_pending,omitempty"`
+	Last         *Exchange  `json:"last,omitempty"`
+	Doubt        Doubt      `json:"doubt,omitzero"`
+	// Unapplied counts the rules that the person has been told do not fit in their profile.
+	Unapplied int `json:"unapplied,omitempty"`
+}
+
+// Exchange is the owner's last message of substance and its answer, which "记住这个" may point at.
+type Exchange struct {
+	Time    time.Time `json:"time"`
+	Session string    `json:"session"`
+	Text    string    `json:"text"`
+	Answer  string    `json:"answer,omitempty"`
+	Partial bool      `json:"partial,omitempty"` // The answer was masked or cut.
+}
+
+// HasLapsed reports whether it is too long ago to be pointed at.
+func (e *Exchange) HasLapsed(now time.Time) bool { return now.Sub(e.Time).Abs() > ListLasts }
+
+// WasRequest reports whether the message asked for something, so that what is worth keeping is in the answer.
+func (e *Exchange) WasRequest() bool {
+	return speech.IsQuestion(e.Text) || gist.MayAsk(words.Fold(e.Text))
+}
+
+// LastIn gives the exchange that a message in a session can point at, or nil.
+func (s *State) LastIn(session string, now time.Time) *Exchange {
+	if s.Last == nil || s.Last.Session != session || s.Last.HasLapsed(now) {
+		return nil
+	}
+	return s.Last
 }
 
 // Point waits for its session's summary, or with a Kind to become a memory of its own.
@@ -55,7 +86,8 @@ type List struct {
 }
 
 func (s *State) isEmpty() bool {
-	return len(s.Notices)+len(s.Points)+len(s.Heard) == 0 && s.List == nil && !s.SetUpPending
+	hasNoWords := len(s.Points)+len(s.Heard) == 0 && s.Last == nil
+	return hasNoWords && len(s.Notices)+s.Unapplied == 0 && s.List == nil && !s.SetUpPending && s.Doubt.isEmpty()
 }
 
 // Notify adds a notice for the model, and drops the oldest if there are many.
@@ -105,6 +137,7 @@ func (s *State) RenameIDs(rename func(string) string) {
 	for _, n := range s.Notices {
 		renameAll(n.IDs)
 	}
+	renameAll(s.Doubt.Fresh)
 	if s.List != nil {
 		renameAll(s.List.IDs)
 	}

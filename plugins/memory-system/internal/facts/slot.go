@@ -23,7 +23,7 @@ func Slot(text string, isPreference bool) string {
 	if isPreference {
 		return preferenceSlot(statement)
 	}
-	if strings.ContainsAny(statement, ",;。") {
+	if strings.ContainsAny(statement, ",;。") || isOneOfSeveral(statement) {
 		return ""
 	}
 	// The patterns are tried only on text with the right script and cue, since every indexed record passes here.
@@ -31,6 +31,17 @@ func Slot(text string, isPreference bool) string {
 		return chineseSlot(statement)
 	}
 	return englishSlot(statement)
+}
+
+// isOneOfSeveral reports whether a statement counts or introduces its subject, as "one of my numbers" and 养了只狗 do.
+// Such a subject is not the only one of its kind.
+func isOneOfSeveral(statement string) bool {
+	for cue := range strings.SplitSeq("one of |another |other |second |also |其中|之一|另|也|还有|又|了个|了只|了条|了位|了辆|了台|了一|有个|有只|有条|有一", "|") {
+		if at := strings.Index(statement, cue); at == 0 || at > 0 && (cue[0] >= utf8.RuneSelf || statement[at-1] == ' ') {
+			return true
+		}
+	}
+	return false
 }
 
 var (

@@ -82,8 +82,8 @@ func (f *Forgetter) carryOut(ctx context.Context, view *access.View, request Req
 		}
 		result = withErased(view, result, planned.doomed, with)
 	case words.IsTelling(words.Canonical(request.Text)):
-		// Nothing is certain yet, and leaving a sentence out of a summary does no harm.
-		pointsErr = f.Scrubber.DropPoints(ctx, view.Caller, erasure.Of(request.Text))
+		// Nothing is certain yet, and leaving a sentence out of a summary or of learning does little harm.
+		pointsErr = f.Scrubber.DropWaiting(ctx, view.Caller, erasure.Of(request.Text))
 	}
 	listErr := f.updateList(ctx, view, planned)
 	if len(result.Candidates) > 0 {

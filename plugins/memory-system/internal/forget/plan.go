@@ -10,8 +10,10 @@ import (
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/phrase"
+	"ganglion/plugins/memory-system/internal/recall"
 	"ganglion/plugins/memory-system/internal/store/workspace"
 	"ganglion/plugins/memory-system/internal/stored"
+	"ganglion/plugins/memory-system/internal/waiting"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -122,13 +124,13 @@ func (f *Forgetter) planByWords(view *access.View, request string, tentative boo
 		found, err = onceHolding(view, canonical)
 	}
 	if err == nil && len(found) == 0 {
-		found, err = f.resembling(view, request)
+		found, err = f.resembling(view, request, tentative)
 	}
 	if err != nil {
 		return plan{}, err
 	}
 	// With no memory to pick, the words may still be in a summary, a note or a log.
-	if len(found) == 0 && !tentative && isAFact(canonical) && access.MayKeep(view.Caller) {
+	if len(found) == 0 && isAFact(canonical) && access.MayKeep(view.Caller) && (!tentative || f.wasJustSaid(view.Caller, canonical)) {
 		return plan{named: request}, nil
 	}
 	planned := plan{candidates: listed(view, found[:min(len(found), maxListed)])}
@@ -136,6 +138,15 @@ func (f *Forgetter) planByWords(view *access.View, request string, tentative boo
 		planned.alsoIn, _ = workspace.Mentions(view.Caller.Workspace, erasure.Of(request))
 	}
 	return planned, nil
+}
+
+// wasJustSaid reports whether words stand in a turn that waits for learning, and so are no figure of speech.
+func (f *Forgetter) wasJustSaid(caller sdk.Caller, canonical string) bool {
+	if !caller.OwnerInPrivate() {
+		return false
+	}
+	turns, _ := f.Scrubber.Queue.Read() // Then the model has the turn.
+	return slices.ContainsFunc(turns, func(turn waiting.Turn) bool { return erasure.Phrases{canonical}.In(turn.Text) })
 }
 
 // isAFact reports whether words say enough to be erased with no memory to vouch for them. "deploy" and 部署 do not.
@@ -182,7 +193,10 @@ func onceHolding(view *access.View, canonical string) (entries []stored.Entry, _
 	return entries, err
 }
 
-func (f *Forgetter) resembling(view *access.View, request string) ([]stored.Entry, error) {
+// resembling leaves to the model a request in loose words that goes on, as to give the new value.
+func (f *Forgetter) resembling(view *access.View, request string, tentative bool) ([]stored.Entry, error) {
 	entries, err := f.Searcher.Resembling(view, request)
-	return slices.DeleteFunc(entries, func(entry stored.Entry) bool { return !view.MayForget(entry) }), err
+	return slices.DeleteFunc(entries, func(entry stored.Entry) bool {
+		return !view.MayForget(entry) || tentative && recall.GoesOnPast(request, entry)
+	}), err
 }

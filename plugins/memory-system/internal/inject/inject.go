@@ -1,4 +1,4 @@
-// Package inject builds what is attached to a turn: what was done without the model, the standing preferences,
+// Package inject builds what is attached to a turn: what was done without the model, the profile,
 // and the memories that bear on the message.
 package inject
 
@@ -16,19 +16,21 @@ import (
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/conversation"
+	"ganglion/plugins/memory-system/internal/phrase"
+	"ganglion/plugins/memory-system/internal/profile"
 	"ganglion/plugins/memory-system/internal/recall"
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/stored"
+	"ganglion/plugins/memory-system/internal/waiting"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 const (
-	// preferenceBudget is the standing preferences' part of a turn, in characters.
-	preferenceBudget = 300
-	maxPreferences   = 30
-	injectedHits     = 12
-	countedHits      = 1000
+	// besideProfile is the most that is attached to a turn apart from the profile, in characters.
+	besideProfile = 2000
+	injectedHits  = 12
+	countedHits   = 1000
 	// noticeText is how much of a memory a notice quotes.
 	noticeText = 80
 )
@@ -37,6 +39,8 @@ const (
 type Injector struct {
 	Searcher      *recall.Searcher
 	Conversations *conversation.Folder
+	Profiles      *profile.Profiles
+	Queue         *waiting.Queue
 	// Characters is the most that is attached to one turn.
 	Characters int
 }
@@ -50,17 +54,20 @@ func (i *Injector) OnPrompt(ctx context.Context, caller sdk.Caller, in sdk.Promp
 		return sdk.Attachment{}, nil
 	}
 	return recall.ReadByMeaning(ctx, i.Searcher, caller, subject, func(view *access.View, meaning vector.Vector) (sdk.Attachment, error) {
-		notices := i.Conversations.Read(caller).Notices
+		state := i.Conversations.Read(caller)
 		query := recall.Query{Text: subject, Limit: injectedHits, Why: access.Injecting, Vector: meaning}
-		filled, err := i.fill(view, room, notices, query)
+		found, err := i.gather(view, state, query)
 		if err != nil {
 			return sdk.Attachment{}, err
 		}
-		if len(notices) > 0 && !in.DryRun {
+		if !in.DryRun && (len(state.Notices) > 0 || len(found.profile.Unapplied) != state.Unapplied) {
 			// If this fails, the model hears the notices twice.
-			_ = i.Conversations.Update(ctx, caller, func(state *conversation.State) { state.Notices = nil })
+			_ = i.Conversations.Update(ctx, caller, func(state *conversation.State) {
+				state.Notices = nil
+				state.Unapplied = len(found.profile.Unapplied)
+			})
 		}
-		return sdk.Attachment{Context: filled.fenced()}, nil
+		return sdk.Attachment{Context: found.within(room).fenced()}, nil
 	})
 }
 
@@ -84,31 +91,82 @@ func whyNothing(caller sdk.Caller, subject string, room int) sdk.Label {
 	return ""
 }
 
-func (i *Injector) fill(view *access.View, room int, notices []conversation.Notice, query recall.Query) (*block, error) {
-	told, err := noticeLines(view, notices)
-	if err != nil {
-		return nil, err
-	}
-	preferences, err := preferenceLines(view)
-	if err != nil {
-		return nil, err
-	}
-	ranked, err := i.Searcher.Rank(view, query)
-	if err != nil {
-		return nil, err
-	}
-	relevant := ranked.Relevant(query.Text)
+// material is all that a turn could be given.
+type material struct {
+	told, receipts, later []string
+	profile               profile.Selection
+	relevant              []recall.Hit
+	runnersUp             int
+}
 
-	b := &block{room: room}
-	b.section("Done without you since this person's last turn:", told, room/3)
-	preferences = b.section("Standing preferences:", preferences, preferenceBudget)
-	b.section("Relevant:", relevantLines(relevant, preferences), b.room)
-	if len(relevant) == injectedHits {
-		b.leftOut += countRunnersUp(view, query.Text)
+func (i *Injector) gather(view *access.View, state *conversation.State, query recall.Query) (found material, err error) {
+	if found.told, err = noticeLines(view, state.Notices); err != nil {
+		return found, err
 	}
-	slog.Debug("memories were chosen for a turn",
-		"notices", len(told), "preferences", len(preferences), "ranked", len(ranked.Hits), "relevant", len(relevant), "left_out", b.leftOut)
-	return b, nil
+	if found.profile, err = i.Profiles.Of(view); err != nil {
+		return found, err
+	}
+	if len(found.profile.Unapplied) > state.Unapplied {
+		found.told = slices.Insert(found.told, 0, unappliedLine(found.profile.Unapplied))
+	}
+	if found.relevant, err = i.Searcher.Bearing(view, query); err != nil {
+		return found, err
+	}
+	if len(found.relevant) == injectedHits {
+		found.runnersUp = countRunnersUp(view, query.Text)
+	}
+	found.later = i.laterLines(view, state.Doubt, found.relevant, query.Text)
+	if phrase.Parse(query.Text).Intent == phrase.Source {
+		found.receipts, err = i.receiptLines(view, state, found.relevant)
+	}
+	slog.Debug("memories were chosen for a turn", "notices", len(found.told), "profile", len(found.profile.Results), "relevant", len(found.relevant))
+	return found, err
+}
+
+// within gives the profile its room first. A fact of the profile's that bears on the message stands among the relevant ones.
+func (m material) within(room int) *block {
+	own := min(room, m.profile.Characters+profileHeadings)
+	rest := &block{room: min(room-own, roomIn(besideProfile))}
+	rest.section("Done without you since this person's last turn:", m.told, rest.room/3)
+	rest.section("They ask how you know. Tell them, with their words and the date:", m.receipts, rest.room/2)
+	rest.section("They have said this lately. It may change the memories below:", m.later, rest.room/3)
+	relevant := withoutRules(m.relevant, m.profile.Results)
+	shown := rest.section("Relevant:", relevantLines(relevant), rest.room)
+
+	var rules, about []string
+	for _, memory := range m.profile.Results {
+		isShown := slices.ContainsFunc(shown, func(line string) bool { return strings.Contains(line, " "+memory.ID+"] ") })
+		if stored.HasTag(memory.Tags, api.TagPreference) {
+			rules = append(rules, profile.Line(memory))
+		} else if !isShown {
+			about = append(about, profile.Line(memory))
+		}
+	}
+	slices.Reverse(rules) // Where two disagree, the newer counts.
+	b := &block{room: own}
+	b.section(rulesHeading, rules, own)
+	b.section(aboutHeading, about, own)
+	b.lines = append(b.lines, rest.lines...)
+	b.leftOut += rest.leftOut + m.runnersUp + len(m.profile.LeftOut) + m.profile.More
+	return b
+}
+
+const (
+	rulesHeading    = "Standing preferences:"
+	aboutHeading    = "About them:"
+	profileHeadings = len(rulesHeading+aboutHeading) + 2
+)
+
+func withoutRules(hits []recall.Hit, inProfile []api.Memory) []recall.Hit {
+	return slices.DeleteFunc(slices.Clone(hits), func(hit recall.Hit) bool {
+		return slices.ContainsFunc(inProfile, func(m api.Memory) bool { return m.Text == hit.Text && stored.HasTag(m.Tags, api.TagPreference) })
+	})
+}
+
+func unappliedLine(unapplied []api.Memory) string {
+	newest := lang.Clip(lang.OneLine(unapplied[len(unapplied)-1].Text), noticeText)
+	return fmt.Sprintf(`- Their profile is full: %d rules or allergies do not fit, and are not attached to every turn, such as "%s". `+
+		`Tell them so, and that "my profile" shows it.`, len(unapplied), newest)
 }
 
 // noticeLines quotes a memory only if that could be injected now.
@@ -128,47 +186,25 @@ func noticeLines(view *access.View, notices []conversation.Notice) (lines []stri
 		lines = append(lines, "- "+notice.Describe(strings.Join(named, ", ")))
 	}
 	slices.Reverse(lines) // The latest matters most, if not all fit.
-	return lines, nil
+	return slices.Compact(lines), nil
 }
 
-// preferenceLines gives only the caller's own, latest first: someone else's shared preference does not say how to treat them.
-func preferenceLines(view *access.View) (lines []string, _ error) {
-	sees := view.Sees(access.Injecting)
-	var entries []stored.Entry
-	for _, ref := range slices.SortedFunc(view.Tx.StandingRefs(), search.Newest) {
-		if stored.Label(ref.Label).Has(stored.IsSuperseded|stored.IsCold) || !sees(ref.Facets) {
-			continue
-		}
-		entry, err := view.Tx.Load(ref)
-		if err != nil {
-			return nil, err
-		}
-		if entry.Standing() && entry.By() == view.Caller.Person() {
-			entries = append(entries, entry)
-		}
-		if len(entries) == maxPreferences {
-			break
-		}
-	}
-	for _, memory := range view.ShowAll(entries, access.Injecting) {
-		lines = append(lines, "- "+lang.OneLine(memory.Text))
-	}
-	return lines, nil
-}
-
-// relevantLines gives each text once, and none that stands among the preferences.
-func relevantLines(hits []recall.Hit, preferences []string) (lines []string) {
-	shown := slices.Clone(preferences)
+// relevantLines gives each text once.
+func relevantLines(hits []recall.Hit) (lines []string) {
+	var shown []string
 	for _, hit := range hits {
 		text := lang.OneLine(hit.Text)
 		if hit.Speaker != "" {
 			text = lang.OneLine(hit.Speaker) + ": " + text
 		}
 		text = hit.Attribution().English + text
-		if slices.Contains(shown, "- "+text) {
+		if slices.Contains(shown, text) {
 			continue
 		}
-		shown = append(shown, "- "+text)
+		shown = append(shown, text)
+		if hit.Expired {
+			text = "(expired: its day is over) " + text
+		}
 		lines = append(lines, fmt.Sprintf("- [%s %s] %s", hit.Time.Format(time.DateOnly), lang.OneLine(hit.ID), text+hit.Days()))
 	}
 	return lines

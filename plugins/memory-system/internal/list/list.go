@@ -53,13 +53,9 @@ func newestAmong(view *access.View, refs iter.Seq[search.Ref], limit int, want f
 			wanted.Offer(ref)
 		}
 	}
-	var entries []stored.Entry
-	for _, ref := range wanted.InOrder() {
-		entry, err := view.Tx.Load(ref)
-		if err != nil {
-			return api.Memories{}, err
-		}
-		entries = append(entries, entry)
+	entries, err := view.Tx.LoadAll(wanted.InOrder())
+	if err != nil {
+		return api.Memories{}, err
 	}
 	// The index knows the minute only.
 	slices.SortStableFunc(entries, func(a, b stored.Entry) int { return b.Time.Compare(a.Time) })

@@ -1,6 +1,10 @@
 package phrase
 
-import "ganglion/kit/text/words"
+import (
+	"slices"
+
+	"ganglion/kit/text/words"
+)
 
 const (
 	zhPlease = `(?:请你?|麻烦你?|劳驾|拜托|帮我|帮忙|替我|给我|你|您|要|得|我?(?:要|想让|想请|希望|需要)你|一定|务必|千万|好好|顺手|以后` +
@@ -54,8 +58,8 @@ var (
 )
 
 var chinese = language{
-	cues: "记|忘|偏好|存|忆|回想|过|来着|告诉",
-	forms: []form{
+	cues: "记|忘|偏好|存|忆|回想|过|来着|告诉|知道|晓得|得知|学到|学了|档案|画像|撤",
+	forms: slices.Concat(chineseAbout, []form{
 		newForm(Recent, zhWhatCues, zhBefore+`(?:我们?|咱们?)`+zhBefore+zhTold+zhWhat, nil),
 		newForm(Recent, zhWhatCues,
 			`(?:我`+zhBefore+`[让叫]你记[住下]?的(?:东西|事情?|内容)?|你(?:记住|记下)的(?:东西|事情?|内容))都?(?:有|是)`+zhWhat, nil),
@@ -138,7 +142,7 @@ var chinese = language{
 		newForm(Forget, "忘掉", `忘掉(?:关于|有关)?(.+?)(?:[这那]件?事|[这那]一?条)?`, not(question, zhSlip)).perhaps(),
 		newForm(Forget, "可以忘", `你?可以(?:忘掉|忘记)(.+?)(?:[这那]件?事|[这那]一?条)?了?`, not(question, zhSlip)).perhaps(),
 		newForm(Forget, "忘记", `忘记(.+?)(?:[这那]件?事|[这那]一?条)?`, like(zhOwn, question, zhSlip, zhLostDetail)).perhaps(),
-	},
+	}),
 }
 
 var (

@@ -1,6 +1,10 @@
 package phrase
 
-import "ganglion/kit/text/words"
+import (
+	"slices"
+
+	"ganglion/kit/text/words"
+)
 
 const (
 	enPlease = `(?:(?:please|pls|plz|kindly|just|always|now|go ahead and|you can|you should|make sure (?:you|to)|you (?:need|have) to|do` +
@@ -42,8 +46,8 @@ var (
 )
 
 var english = language{
-	cues: "remember|recall|forget|memor|prefer|mind|note|jot|told|tell|said|say|mention|know about me|save|store",
-	forms: []form{
+	cues: "remember|recall|forget|memor|prefer|mind|note|jot|told|tell|said|say|mention|know|save|store|learn|u get|profile|undo",
+	forms: slices.Concat(englishAbout, []form{
 		newForm(Recent, "what",
 			`what(?: (?:else|all|things|facts))? (?:have|did|had) i (?:ever |previously |already )?`+
 				`(?:told|tell|said|say|mentioned|shared|ask(?:ed)? you to (?:remember|save))(?: (?:to |with )?`+enYou+`)?(?: to remember)?`+enSoFar,
@@ -125,5 +129,5 @@ var english = language{
 			`(?:please|pls|`+enCould+`(?:please)?) ?forget (?:about )?(.+?)[?.]?|forget `+
 				`(the (?:\S+ ){0,3}(?:address|number|code|name|date|password|birthday|port|email|preference))\.?`,
 			not(enIdiom)).perhaps(),
-	},
+	}),
 }

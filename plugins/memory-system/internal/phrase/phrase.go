@@ -8,6 +8,8 @@ import (
 
 	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
+	"ganglion/plugins/memory-system/api"
+	"ganglion/plugins/memory-system/internal/gist"
 )
 
 // Intent is what a message asks for.
@@ -20,7 +22,16 @@ const (
 	Recall   Intent = "recall"
 	Recent   Intent = "recent"
 	Forget   Intent = "forget"
+	Source   Intent = "source"  // How a memory is known.
+	Lately   Intent = "learned" // What was saved unasked.
+	Profile  Intent = "profile"
+	Pin      Intent = "profile_add"
+	Unpin    Intent = "profile_remove"
+	Undo     Intent = "undo"
 )
+
+// PicksFromList reports whether the intent can name a memory by its number in a list.
+func (i Intent) PicksFromList() bool { return i == Forget || i == Undo || i == Pin || i == Unpin }
 
 // Phrase is a recognised message.
 type Phrase struct {
@@ -30,6 +41,10 @@ type Phrase struct {
 	AsksMore bool
 	// Tentative marks a Forget that may be a figure of speech, unless a memory matches it.
 	Tentative bool
+	// Mixed means that the other request may still be in Text.
+	Mixed bool
+	// Source is set for a Text that is not the sender's own.
+	Source api.Source
 }
 
 // A form is one way to word an intent. Its pattern's first group is the phrase's text.
@@ -71,17 +86,6 @@ var (
 	trailingPadding = words.NewPattern(`[喔哦哟唷]?(?:[\s,、。;!]|\.$)*$`)
 	saidBefore      = words.NewPattern(`^我(?:之前|以前|刚才|上次)?(?:跟你|和你)?(?:说|讲|提|告诉你)过?的`)
 	quoted          = words.NewPattern(`^[“「『"]([^“”「」『』"]+)[”」』"]$`)
-	// laterRequest starts a clause that asks for something of its own.
-	laterRequest = words.NewPattern(`[,;。!\n]\s*` +
-		`(?:(?:然后|顺便|另外|接着|现在|并且?|还有|再|那)*,?\s*` +
-		`(?:帮我|请(?:帮|问|你|告诉|给我|推荐)|麻烦你|告诉我|查一下|能不能|你能|给我(?:推荐|写|找|讲|列|查)|推荐(?:一|几|个|点))` +
-		`|(?:顺便|现在)(?:给我|替我|查|写|看看|推荐|问|算|翻译|说说|讲|列|订|把))` +
-		`|(?:[,;!\n]|\. )\s*(?:(?:and|then|also|now|so),? )*` +
-		`(?:can you|could you|would you|please (?:help|tell|find|write|book|suggest)|help me|tell me|give me|show me|find me|suggest` +
-		`|recommend)\b` +
-		`|,? and (?:then |also )?(?:please )?(?:(?:help|tell|give|show|find|remind|write|book) me|suggest|recommend)\b` +
-		`|(?:[;!\n] ?|\. )(?:and|then|now|also),? (?:please )?(?:find|book|write|draft|list|explain|summari[sz]e|translate|look up|search|plan)\b` +
-		`|(?:[,;。!\n]|\. )[^,;。!\n]*(?:\?|吗|呢)$`)
 )
 
 var (
@@ -93,6 +97,9 @@ var (
 		`|error|remember)\b`)
 	ownWords = words.NewPattern(`^(?:我|咱|(?:i|my|we|our)\b)`)
 )
+
+// reminds opens what may hold only for the request beside it: "Remember, it is for children. Rewrite it."
+var reminds = words.NewPattern(`\bremember, *$`)
 
 // forgetsID takes an id as it is copied from a reply, in its brackets or quotes.
 var forgetsID = words.NewPattern(`^(?:忘记|忘掉|forget)[\s\pP\pS]*([mh]_[0-9a-z]{6,})[\s\pP\pS]*$`)
@@ -132,6 +139,10 @@ func (l language) matchAfterAside(message words.Span) Phrase {
 		return Phrase{}
 	}
 	phrase := l.match(rest)
+	// "告诉你一下" only announces the phrase.
+	if phrase.Intent != "" && !strings.Contains(skipped, "你") && gist.SurelyAsks(skipped) {
+		phrase.AsksMore = true
+	}
 	if phrase.Intent == Recent || phrase.Intent == Prefer || phrase.Intent != Forget && ownWords.In(words.Fold(phrase.Text)) {
 		return phrase
 	}
@@ -153,18 +164,21 @@ func (f form) match(message words.Span) (Phrase, bool) {
 	}
 	text, ok := f.pattern.Group(message)
 	phrase := Phrase{Intent: f.intent, Tentative: f.tentative}
-	if !ok || f.intent == Recent {
+	if !ok || f.intent == Recent || f.pattern().NumSubexp() == 0 {
 		return phrase, ok
 	}
 	text = leadingPadding.Strip(text)
-	if at := laterRequest().FindStringIndex(text.Folded); at != nil && f.intent != Recall {
-		text = text.Slice(0, at[0])
-		phrase.AsksMore = true
-	}
-	text = trailingPadding.Strip(text)
+	opening, _, _ := strings.Cut(message.Folded, text.Folded)
 	if f.intent == Forget {
 		text = saidBefore.Strip(text)
 	}
+	text, rest := f.withoutRequest(text, setsOff.In(opening))
+	if rest != nothing && reminds.In(opening) && !ownWords.In(text.Folded) {
+		return Phrase{}, false
+	}
+	phrase.AsksMore = rest != nothing
+	phrase.Mixed = rest == perhapsARequest
+	text = trailingPadding.Strip(text)
 	if inner, ok := quoted.Group(text); ok {
 		text = inner
 	}

@@ -44,6 +44,24 @@ type Hit struct {
 	api.Memory
 	entry     stored.Entry
 	closeness float64 // In meaning; 0 without vectors.
+	// isOnTheDay means that it is about a day which the query names.
+	isOnTheDay bool
+	// sureness is how far it clears its bar, once it has been judged. 1 is just.
+	sureness float64
+}
+
+// Entry is the hit's record.
+func (h Hit) Entry() stored.Entry { return h.entry }
+
+func (h Hit) isSame(other Hit) bool { return h.ID == other.ID && h.Text == other.Text }
+
+// EntriesOf gives the records of some hits.
+func EntriesOf(hits []Hit) []stored.Entry {
+	entries := make([]stored.Entry, len(hits))
+	for i, hit := range hits {
+		entries[i] = hit.entry
+	}
+	return entries
 }
 
 // Ranked is the result of a query, best first.
@@ -63,6 +81,11 @@ func MemoriesOf(hits []Hit) []api.Memory {
 
 func bearingOf(ranking search.Ranking, memory api.Memory) search.Bearing {
 	return ranking.Bearing(memory.Speaker + " " + memory.Text)
+}
+
+// bearingOn is bearingOf with a hit's cues, which say when it matters and not what it says.
+func (r Ranked) bearingOn(hit Hit) search.Bearing {
+	return r.ranking.Bearing(hit.Speaker + " " + hit.Text + ", " + hit.entry.CueText())
 }
 
 // ReadByMeaning is access.Read for work that ranks by a text's meaning. It gets the text's vector first, since that calls the host,
@@ -104,14 +127,14 @@ func (s *Searcher) Rank(view *access.View, query Query) (Ranked, error) {
 			continue
 		}
 		memory.Score = math.Round(one.Score*1000) / 1000
-		if !slices.ContainsFunc(result.Hits, func(h Hit) bool { return h.ID == memory.ID && h.Text == memory.Text }) {
-			result.Hits = append(result.Hits, Hit{Memory: memory, entry: one.Entry, closeness: one.Closeness})
+		if hit := (Hit{Memory: memory, entry: one.Entry, closeness: one.Closeness}); !slices.ContainsFunc(result.Hits, hit.isSame) {
+			result.Hits = append(result.Hits, hit)
 		}
 		if len(result.Hits) == query.Limit {
 			break
 		}
 	}
-	return result, nil
+	return withDated(view, query, result)
 }
 
 func sourcesFor(view *access.View, query Query) (store.Sources, error) {

@@ -100,7 +100,7 @@ func (s *Searcher) OnSearch(ctx context.Context, caller sdk.Caller, in sdk.Looku
 		}
 		ranked, err := s.Rank(view, Query{Text: in.Query, Limit: min(max(in.Limit, 1), maxPassages), Why: access.Browsing, Vector: meaning})
 		for _, hit := range ranked.Hits {
-			score := max(bearingOf(ranked.ranking, hit.Memory).Strength(), hit.closeness)
+			score := max(ranked.bearingOn(hit).Strength(), hit.closeness)
 			found.Passages = append(found.Passages, passageOf(hit.Memory, min(score, 1)))
 		}
 		return found, err

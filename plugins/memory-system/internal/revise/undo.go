@@ -130,3 +130,14 @@ func lastIndex(events []history.Event, matches func(history.Event) bool) int {
 	}
 	return -1
 }
+
+// Withdraw takes back a memory's save. Use it inside the store's Write.
+func Withdraw(ctx context.Context, view *access.View, entry stored.Entry) error {
+	event := view.EventFrom(history.Undo, stored.OriginLearned)
+	event.Undid = history.Save
+	planned, err := withdrawn(view, entry, event)
+	if err != nil {
+		return err
+	}
+	return planned.batch.Commit(ctx)
+}

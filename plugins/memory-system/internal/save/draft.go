@@ -24,6 +24,14 @@ type Draft struct {
 	Privacy   api.Privacy // If empty, P1, or P0 for a secret.
 	Emotion   *float64
 	Important bool
+	Core      *bool
+	Cues      []string
+	Quote     string
+	Source    api.Source
+	// SaidAt is when the person said it, if that was not now.
+	SaidAt time.Time
+	// Replaces are the memories that it retires, where a model has named them. Otherwise code looks for an earlier value.
+	Replaces []stored.Entry
 }
 
 // As gives the draft the type, tag and weight of a kind of fact.
@@ -54,7 +62,7 @@ func (d Draft) record(caller sdk.Caller, now time.Time) stored.Record {
 	record := stored.Record{
 		ID:        stored.NewID(),
 		Text:      d.Text,
-		Time:      now,
+		Time:      cmp.Or(d.SaidAt, now),
 		Type:      cmp.Or(d.Type, api.Semantic),
 		Privacy:   d.Privacy,
 		Origin:    d.Origin,
@@ -62,6 +70,12 @@ func (d Draft) record(caller sdk.Caller, now time.Time) stored.Record {
 		Tags:      d.Tags,
 		Emotion:   d.Emotion,
 		Important: d.Important,
+		Core:      d.Core,
+		Cues:      d.Cues,
+		// The model that worded it has had its chance to give cues.
+		Reviewed: d.Origin == stored.OriginLearned && len(d.Cues) == 0,
+		Quote:    d.Quote,
+		Source:   d.Source,
 	}
 	if person := caller.Person(); person != record.Home {
 		record.Author = person

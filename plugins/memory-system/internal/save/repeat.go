@@ -16,7 +16,7 @@ import (
 func planRepeat(view *access.View, old stored.Entry, again stored.Record, choseLevel bool) plan {
 	record := old.Record
 	tier := old.Tier
-	if !again.Unconfirmed && again.Origin != stored.OriginAuto && old.Origin != stored.OriginHand {
+	if !again.Unconfirmed && !again.IsUnasked() && old.Origin != stored.OriginHand {
 		view.Tx.Uses.Note(old.ID)
 		record = merged(old.Record, again, choseLevel)
 		if tier != api.Hot || !record.MayBeHot() {
@@ -46,6 +46,9 @@ func merged(old, again stored.Record, choseLevel bool) stored.Record {
 	record.Status = ""
 	record.Important = old.Important || again.Important
 	record.Tags = append(slices.Clone(old.Tags), slices.DeleteFunc(again.Tags, old.HasTag)...)
+	if len(again.Cues) > 0 {
+		record.Cues = stored.UsableCues(slices.Concat(again.Cues, old.Cues))
+	}
 	if again.Emotion != nil {
 		record.Emotion = again.Emotion
 	}

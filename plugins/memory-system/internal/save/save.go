@@ -4,12 +4,14 @@ package save
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ganglion/kit/redact"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/conversation"
 	"ganglion/plugins/memory-system/internal/facts"
+	"ganglion/plugins/memory-system/internal/profile"
 	"ganglion/plugins/memory-system/internal/scrub"
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/store/history"
@@ -26,6 +28,7 @@ type Saver struct {
 	Store         *store.Store
 	Conversations *conversation.Folder
 	Scrubber      *scrub.Scrubber
+	Profiles      *profile.Profiles
 }
 
 // Save implements api.Save.
@@ -39,6 +42,7 @@ func (s *Saver) Save(ctx context.Context, caller sdk.Caller, in api.SaveInput) (
 		Privacy:   in.Privacy,
 		Emotion:   in.Emotion,
 		Important: in.Important,
+		Cues:      in.Cues,
 	}
 	if in.Privacy != api.P0 && len(in.Tags)+stored.MaxDays <= stored.MaxTags {
 		draft = draft.Dated(s.Store.Now())
@@ -62,6 +66,9 @@ func (s *Saver) Keep(ctx context.Context, view *access.View, draft Draft) (api.S
 		return api.Saved{}, scrub.Aftermath{}, err
 	}
 	after, err := s.Scrubber.Commit(ctx, view, planned.batch, planned.old, planned.record)
+	if err == nil && planned.record.InProfile() && !planned.record.IsUnasked() {
+		planned.saved.Note = strings.TrimSpace(planned.saved.Note + "\n" + s.Profiles.NoteOnSaving(view, planned.record.ID))
+	}
 	return planned.saved, after, err
 }
 
@@ -90,18 +97,21 @@ func (s *Saver) plan(view *access.View, draft Draft) (plan, error) {
 	if at := slices.IndexFunc(same, view.IsOwnCurrent); at >= 0 {
 		return planRepeat(view, same[at], record, choseLevel), nil
 	}
-	return planNew(view, record, choseLevel)
+	replaced := draft.Replaces
+	if record.Origin != stored.OriginLearned {
+		replaced, err = replacedBy(view, record)
+	}
+	if err != nil {
+		return plan{}, err
+	}
+	return planNew(view, record, replaced, choseLevel)
 }
 
-func planNew(view *access.View, record stored.Record, choseLevel bool) (plan, error) {
+func planNew(view *access.View, record stored.Record, replaced []stored.Entry, choseLevel bool) (plan, error) {
 	if record.Home != sdk.OwnerKey && view.Tx.CountAt(record.Home) >= maxGuestRecords {
 		return plan{}, sdk.Fail(sdk.Denied,
 			lang.T("this chat has reached its limit of %d memories", "这个对话的记忆已达到 %d 条的上限", maxGuestRecords),
 			lang.T("Forget some first.", "请先删除一些。"))
-	}
-	replaced, err := replacedBy(view, record)
-	if err != nil {
-		return plan{}, err
 	}
 	batch := view.Tx.Begin()
 	for _, old := range replaced {

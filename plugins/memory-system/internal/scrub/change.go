@@ -45,10 +45,13 @@ func (s *Scrubber) commitSealed(ctx context.Context, view *access.View, batch *s
 	// Nobody asked for anything to go, and a password such as "postgres" stands in much that is not about it.
 	gone.Words = slices.DeleteFunc(gone.Words, func(word string) bool { return words.IsOneWord(words.Canonical(word)) })
 	phrases := erasure.All(gone)
-	if err := sealRepeats(view, batch, record, phrases); err != nil {
+	if err := sealRepeats(view, batch, old, record, phrases); err != nil {
 		return Aftermath{}, err
 	}
-	if err := trimSummaries(view, batch, phrases, record.ID); err != nil {
+	if err := trimCopies(view, batch, phrases, record.ID); err != nil {
+		return Aftermath{}, err
+	}
+	if err := trimOverlaps(view, batch, stored.Entry{Record: record}); err != nil {
 		return Aftermath{}, err
 	}
 	batch.SealEarlier(func(event history.Event) bool { return view.Made(event) && phrases.In(event.Before) })
@@ -71,8 +74,8 @@ func (s *Scrubber) commitSealed(ctx context.Context, view *access.View, batch *s
 	return after, nil
 }
 
-// sealRepeats seals a record's twins, and the superseded records that hold its words.
-func sealRepeats(view *access.View, batch *store.Batch, record stored.Record, phrases erasure.Phrases) error {
+// sealRepeats seals a record's twins and rewordings, and the superseded records that hold its words.
+func sealRepeats(view *access.View, batch *store.Batch, old, record stored.Record, phrases erasure.Phrases) error {
 	twins, err := view.Tx.ByText(record.Home, record.Text)
 	if err != nil {
 		return err
@@ -82,7 +85,11 @@ func sealRepeats(view *access.View, batch *store.Batch, record stored.Record, ph
 	if err != nil {
 		return err
 	}
-	for _, repeat := range slices.Concat(twins, superseded) {
+	reworded, err := rewordings(view, stored.Entry{Record: old})
+	if err != nil {
+		return err
+	}
+	for _, repeat := range slices.Concat(twins, superseded, reworded) {
 		if repeat.Privacy == api.P0 || !view.Wrote(repeat) || batch.Touches(repeat) {
 			continue
 		}
@@ -108,8 +115,13 @@ func (s *Scrubber) commitCorrected(ctx context.Context, view *access.View, batch
 	if err != nil {
 		return Aftermath{}, err
 	}
-	for _, twin := range twins {
-		if twin.IsTwinOf(old) && twin.Status != api.Superseded && !batch.Touches(twin) {
+	twins = slices.DeleteFunc(twins, func(twin stored.Entry) bool { return !twin.IsTwinOf(old) })
+	reworded, err := rewordings(view, stored.Entry{Record: old})
+	if err != nil {
+		return Aftermath{}, err
+	}
+	for _, twin := range slices.Concat(twins, reworded) {
+		if twin.Status != api.Superseded && !batch.Touches(twin) {
 			twin.Record = twin.Adopted(view.Caller.Via)
 			batch.Supersede(twin, old.ID, view.Event(history.Merge))
 		}

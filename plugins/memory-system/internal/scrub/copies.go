@@ -32,6 +32,7 @@ func wordsOf(entries []stored.Entry, named string) sdk.Erasure {
 	found := sdk.Erasure{Words: []string{named}}
 	for _, entry := range entries {
 		found.Texts = append(found.Texts, entry.Text)
+		found.Words = append(found.Words, entry.Quote)
 		if entry.Privacy == api.P0 {
 			numbers := slices.DeleteFunc(longNumber().FindAllString(entry.Text, -1), compactDate.In)
 			found.Words = slices.Concat(found.Words, redact.Values(entry.Text), numbers)
@@ -94,6 +95,37 @@ func trimSummary(batch *store.Batch, summary stored.Entry, phrases erasure.Phras
 	default:
 		batch.Erase(summary.ID)
 	}
+}
+
+// trimHidden takes phrases out of the quotes and cues of the other memories at the caller's home. Two facts can come of one sentence.
+func trimHidden(view *access.View, batch *store.Batch, phrases erasure.Phrases) error {
+	for _, phrase := range phrases {
+		holders, err := view.Tx.HidingPhrase(view.Caller.Home(), phrase)
+		if err != nil {
+			return err
+		}
+		for _, entry := range holders {
+			if batch.Touches(entry) {
+				continue
+			}
+			record := entry.Record
+			record.Cues = slices.DeleteFunc(slices.Clone(record.Cues), phrases.In)
+			if phrases.In(record.Quote) {
+				record.Quote = ""
+			}
+			batch.Retire()
+			batch.Replace(entry, record, entry.Tier)
+		}
+	}
+	return nil
+}
+
+// trimCopies takes phrases out of summaries, quotes and cues.
+func trimCopies(view *access.View, batch *store.Batch, phrases erasure.Phrases, spared ...string) error {
+	if err := trimSummaries(view, batch, phrases, spared...); err != nil {
+		return err
+	}
+	return trimHidden(view, batch, phrases)
 }
 
 // supersededHolding gives the superseded records, from a level up, that hold any of the phrases.

@@ -58,7 +58,15 @@ func planErase(view *access.View, entries []stored.Entry, gone sdk.Erasure) (*st
 	batch.Retire()
 	batch.EraseEarlier(func(event history.Event, earlier string) bool { return view.Made(event) && phrases.In(earlier) })
 	batch.DropTorn(func(id, text string) bool { return isRemains(view.Caller, id, text, gone, entries) })
-	return batch, trimSummaries(view, batch, phrases, gone.IDs...)
+	if err := trimCopies(view, batch, phrases, gone.IDs...); err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if err := trimOverlaps(view, batch, entry); err != nil {
+			return nil, err
+		}
+	}
+	return batch, nil
 }
 
 // placesHolding names the memories, files and remotes where the words will stay, and gives the passages of OpenClaw's files among them.
@@ -83,7 +91,7 @@ func wholePhrases(gone sdk.Erasure) erasure.Phrases {
 	return erasure.All(gone)
 }
 
-// goesWith gives the other records of the same facts: their twins, the values that they replaced, and superseded ones that hold their words.
+// goesWith gives the other records of the same facts: their twins and rewordings, the values that they replaced, and superseded ones that hold their words.
 func goesWith(view *access.View, doomed []stored.Entry, phrases erasure.Phrases) ([]stored.Entry, error) {
 	all := slices.Clone(doomed)
 	seen := map[string]bool{}
@@ -112,6 +120,11 @@ func goesWith(view *access.View, doomed []stored.Entry, phrases erasure.Phrases)
 			return nil, err
 		}
 		take(earlier, func(old stored.Entry) bool { return old.Home == entry.Home && old.By() == entry.By() })
+		reworded, err := rewordings(view, entry)
+		if err != nil {
+			return nil, err
+		}
+		take(reworded, func(stored.Entry) bool { return true })
 		twins, err := view.Tx.ByText(entry.Home, entry.Text)
 		if err != nil {
 			return nil, err

@@ -43,7 +43,7 @@ func (s *Scrubber) withdrawAgain(ctx context.Context, view *access.View, withdra
 	gone.Words = append(gone.Words, ForgottenIn(view, lines...)...)
 	phrases := erasure.All(gone)
 	batch := view.Tx.Begin()
-	if err := trimSummaries(view, batch, phrases); err != nil {
+	if err := trimCopies(view, batch, phrases); err != nil {
 		return Aftermath{}, err
 	}
 	if err := batch.Commit(ctx); err != nil || len(phrases) == 0 {

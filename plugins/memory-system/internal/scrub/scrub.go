@@ -6,6 +6,7 @@ package scrub
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/conversation"
 	"ganglion/plugins/memory-system/internal/store"
+	"ganglion/plugins/memory-system/internal/waiting"
 	"ganglion/sdk"
 )
 
@@ -24,6 +26,7 @@ const replyMargin = 300 * time.Millisecond
 type Scrubber struct {
 	Store         *store.Store
 	Conversations *conversation.Folder
+	Queue         *waiting.Queue
 	Host          sdk.Host
 }
 
@@ -82,17 +85,26 @@ func (s *Scrubber) announce(ctx context.Context, caller sdk.Caller, erasures []s
 	return left
 }
 
-// DropPoints takes phrases out of the sentences that wait to be stored at the caller's home.
-func (s *Scrubber) DropPoints(ctx context.Context, caller sdk.Caller, phrases erasure.Phrases) error {
-	return s.Conversations.UpdateAll(ctx, func(state *conversation.State) {
+// DropWaiting takes phrases out of the sentences and turns that wait to be stored at the caller's home.
+func (s *Scrubber) DropWaiting(ctx context.Context, caller sdk.Caller, phrases erasure.Phrases) error {
+	err := s.Conversations.UpdateAll(ctx, func(state *conversation.State) {
 		if state.Caller.Home() == caller.Home() {
 			dropPoints(state, phrases)
 		}
 	})
+	return errors.Join(err, s.dropTurns(ctx, caller, phrases))
+}
+
+func (s *Scrubber) dropTurns(ctx context.Context, caller sdk.Caller, phrases erasure.Phrases, ids ...string) error {
+	if !caller.Owner {
+		return nil
+	}
+	return s.Queue.Erase(ctx, phrases, ids...)
 }
 
 func dropPoints(state *conversation.State, phrases erasure.Phrases) {
 	state.Points = slices.DeleteFunc(state.Points, func(p conversation.Point) bool { return quotes(p.Text, phrases) })
+	state.Last = nil // An answer can hold them in any wording.
 }
 
 // committed is a change that is on disk, and whose words have yet to leave the conversations and the other plugins.
@@ -117,7 +129,7 @@ func (s *Scrubber) passOn(ctx context.Context, view *access.View, change committ
 			s.Conversations.DropHeard(state, strings.Join(phrases, " "))
 		}
 	})
-	if err != nil {
+	if err := errors.Join(err, s.dropTurns(ctx, view.Caller, phrases, change.gone.IDs...)); err != nil {
 		after.left.Failures = []string{sdk.Explain(err, view.Caller.Lang).Message}
 	}
 	// The other plugins keep the owner's words only.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"ganglion/kit/search"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/store/history"
 	"ganglion/plugins/memory-system/internal/store/vault"
@@ -139,8 +140,16 @@ func (b *Batch) Replace(old stored.Entry, record stored.Record, tier api.Tier) s
 		b.Retire()
 		b.SealEarlier(func(event history.Event) bool { return event.ID == id })
 	}
+	record = record.WithoutHidden()
+	if words.Canonical(record.Text) != words.Canonical(old.Text) {
+		// They were made for the old text, and may hold its words.
+		record.Cues = nil
+		record.Reviewed = false
+		record.Quote = ""
+	}
 	changesStanding := (record.Status == api.Superseded) != (old.Status == api.Superseded)
-	if record.Text != old.Text || record.Privacy != old.Privacy || changesStanding {
+	changesHidden := record.Quote != old.Quote || !slices.Equal(record.Cues, old.Cues)
+	if record.Text != old.Text || record.Privacy != old.Privacy || changesStanding || changesHidden {
 		record.Revision = old.Revision + 1
 		dropOtherCopies(b, old, record)
 	}

@@ -72,8 +72,6 @@ func sealedKey(home string) string          { return "sealed " + home }
 func textKey(home, canonical string) string { return "text " + home + " " + canonical }
 func slotKey(home, slot string) string      { return "slot " + home + " " + slot }
 
-const standingKey = "standing"
-
 func (c *catalog) parse(file search.File, content []byte) []search.Doc {
 	entries, flaws := markdown.DecodeFile(file, content, c.zone)
 	c.watch.noteParsed(entries)
@@ -109,11 +107,12 @@ func docOf(e stored.Entry) search.Doc {
 		}
 	}
 	if slot := e.Slot(); slot != "" {
-		doc.Keys = append(doc.Keys, slotKey(e.Home, slot))
+		doc.Keys = append(doc.Keys, slotKey(e.Home, slot), changeableKey)
 	}
-	if e.Standing() {
-		doc.Keys = append(doc.Keys, standingKey)
+	if len(e.Cues) > 0 {
+		doc.Text += " " + e.CueText()
 	}
+	doc.Keys = append(doc.Keys, lookupKeys(e.Record)...)
 	return doc
 }
 

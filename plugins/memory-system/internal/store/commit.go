@@ -72,7 +72,7 @@ func encode(b *Batch) fileChanges {
 		record.ID = b.aliases.of(record.ID)
 		record.SupersededBy = b.aliases.of(record.SupersededBy)
 		record.Time = record.Time.In(b.tx.catalog.zone)
-		line, err := markdown.Encode(sealRecord(record, b.seal))
+		line, err := markdown.Encode(sealRecord(record.WithoutHidden(), b.seal))
 		b.fail(err)
 		return line
 	}
@@ -121,7 +121,7 @@ func write(b *Batch, changes fileChanges) error {
 
 func leaveTombstones(b *Batch) error {
 	for _, record := range b.erased {
-		if err := b.tx.Forgotten.AddTexts(record.Home, record.Text); err != nil {
+		if err := b.tx.Forgotten.AddTexts(record.Home, record.Text, record.Quote); err != nil {
 			return err
 		}
 		b.tx.vault.Drop(record.Sealed)

@@ -14,6 +14,7 @@ import (
 	"ganglion/plugins/memory-system/internal/store/markdown"
 	"ganglion/plugins/memory-system/internal/store/vault"
 	"ganglion/plugins/memory-system/internal/stored"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -113,7 +114,7 @@ func (i Inspector) Strays(phrases erasure.Phrases) (paths []string) {
 		_, isIndexed := c.index.Indexed(name)
 		switch {
 		case err != nil:
-		case name == indexDir || name == vectorsDir:
+		case name == indexDir || name == vectorsDir || name == sdk.RestoredFolder:
 			return fs.SkipDir
 		case isIndexed && entry.Type()&fs.ModeSymlink != 0:
 			others = append(others, besideTarget(c.path(name))...)
@@ -127,7 +128,7 @@ func (i Inspector) Strays(phrases erasure.Phrases) (paths []string) {
 
 func isOwnLog(name string) bool {
 	isLog := !strings.Contains(name, "/") && strings.HasSuffix(name, ".jsonl")
-	return isLog || strings.HasPrefix(name, "conversations/") && strings.HasSuffix(name, ".json")
+	return isLog || name == "learning/turns.jsonl" || strings.HasPrefix(name, "conversations/") && strings.HasSuffix(name, ".json")
 }
 
 // besideTarget gives the files that are named after the one that a link leads to.

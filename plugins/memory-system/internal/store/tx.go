@@ -84,11 +84,28 @@ func (tx *Tx) Refs() iter.Seq[search.Ref] { return tx.catalog.index.All() }
 // Tagged yields the records that may have a tag.
 func (tx *Tx) Tagged(tag string) iter.Seq[search.Ref] { return tx.catalog.index.Lookup(tagKey(tag)) }
 
-// StandingRefs yields the standing preferences of every home.
-func (tx *Tx) StandingRefs() iter.Seq[search.Ref] { return tx.catalog.index.Lookup(standingKey) }
-
 // CountAt is the number of records that a home has.
 func (tx *Tx) CountAt(home string) int { return tx.catalog.count(homeKey(home)) }
+
+// HasAt reports whether a home has any record.
+func (tx *Tx) HasAt(home string) bool {
+	for range tx.catalog.index.Lookup(homeKey(home)) {
+		return true
+	}
+	return false
+}
+
+// LoadAll is Load for several.
+func (tx *Tx) LoadAll(refs []search.Ref) ([]stored.Entry, error) {
+	entries := make([]stored.Entry, len(refs))
+	for i, ref := range refs {
+		var err error
+		if entries[i], err = tx.Load(ref); err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
+}
 
 // Load reads one record. A P0 record comes sealed.
 func (tx *Tx) Load(ref search.Ref) (stored.Entry, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 // IndexFormat changes with Label, the store's index keys and facts.Slot.
-const IndexFormat = "memory-3"
+const IndexFormat = "memory-4"
 
 // Label is what the index knows of a record without reading it.
 type Label uint32
@@ -28,12 +28,15 @@ const (
 	IsStanding
 	IsImportant
 	IsSummary
+	IsVital
+	IsCore
+	HasHidden // Cues or a quote.
 )
 
 const (
 	categoryShift = 3
 	// The two bits from typeShift up hold the type.
-	typeShift = 16
+	typeShift = 24
 )
 
 var (
@@ -102,6 +105,9 @@ func (e Entry) Facets() search.Facets {
 		{IsStanding, e.Standing()},
 		{IsImportant, e.Important},
 		{IsSummary, e.IsSummary()},
+		{IsVital, e.IsVital()},
+		{IsCore, e.isCore()},
+		{HasHidden, len(e.Cues) > 0 || e.Quote != ""},
 	} {
 		if flag.set {
 			label |= flag.bit

@@ -36,6 +36,15 @@ type Record struct {
 	SupersededBy string      `json:"superseded_by,omitempty"`
 	Speaker      string      `json:"speaker,omitempty"`
 	Session      string      `json:"session,omitempty"`
+	// Core puts it in the profile, or keeps it out. Unset, that goes by what it is.
+	Core *bool    `json:"core,omitempty"`
+	Cues []string `json:"cues,omitempty"`
+	// Reviewed means that a model was asked for its cues, and gave none.
+	Reviewed bool `json:"reviewed,omitempty"`
+	// Quote is the words that a model made the text from.
+	Quote string `json:"quote,omitempty"`
+	// Source is set where those are not the person's own, and the person asked to keep them.
+	Source api.Source `json:"source,omitempty"`
 	// Revision counts the changes to what it says and who sees it, so that an old copy of its line is told from the present one.
 	Revision   int    `json:"revision,omitempty"`
 	SealedTags []byte `json:"sealed_tags,omitempty"` // Those of a P0 record, one to a line. Tags then holds only our own classes.
@@ -57,7 +66,8 @@ type Entry struct {
 
 // The origins that are not an sdk.Route.
 const (
-	OriginAuto      = "auto"
+	OriginAuto      = "auto"    // A person's sentence that a pattern took, or a summary.
+	OriginLearned   = "learned" // A model's wording of what they said.
 	OriginImport    = "import"
 	OriginSync      = "sync"
 	OriginCleanup   = "cleanup"
@@ -88,6 +98,9 @@ func (r Record) Standing() bool { return r.HasTag(api.TagPreference) }
 // IsSummary reports whether Ganglion made the record from the sentences of a conversation.
 func (r Record) IsSummary() bool { return r.Origin == OriginAuto && r.HasTag(api.TagSummary) }
 
+// IsUnasked reports whether the record was saved though nobody said "remember".
+func (r Record) IsUnasked() bool { return r.Origin == OriginAuto || r.Origin == OriginLearned }
+
 // Category is the record's long-term category, or "" if it is an ordinary one.
 func (r Record) Category() api.Category {
 	switch {
@@ -105,14 +118,16 @@ func (r Record) Category() api.Category {
 
 // Slot is what a record gives the value of, or "" if nothing would replace it.
 func (r Record) Slot() string {
-	if r.Session != "" || r.HasTag(api.TagSummary) {
+	if r.Session != "" || r.Source != "" || r.HasTag(api.TagSummary) {
 		return "" // A turn of a conversation is a quotation.
 	}
 	return facts.Slot(r.Text, r.Standing())
 }
 
 // Lasts reports whether the record is exempt from going dormant and from the archive.
-func (r Record) Lasts() bool { return r.Important || r.Standing() || r.Type == api.Self }
+func (r Record) Lasts() bool {
+	return r.Important || r.Standing() || r.Type == api.Self || r.InProfile()
+}
 
 // MayBeHot reports whether the record is allowed in the hot tier.
 func (r Record) MayBeHot() bool {

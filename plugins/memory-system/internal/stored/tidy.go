@@ -18,7 +18,7 @@ const (
 	MaxTagLength = 64
 )
 
-// Tidied checks a record's text and tags, and gives it a level if it has none.
+// Tidied checks a record's text, tags and cues, and gives it a level if it has none.
 func Tidied(record Record) (Record, error) {
 	record.Text = strings.TrimSpace(strings.ReplaceAll(record.Text, "\r\n", "\n"))
 	if record.Text == "" {
@@ -36,6 +36,10 @@ func Tidied(record Record) (Record, error) {
 		return record, err
 	}
 	record.Tags = tags
+	record.Cues, err = tidyCues(record.Cues)
+	if err != nil {
+		return record, err
+	}
 	switch {
 	case record.Privacy != "":
 	case redact.HasSecret(record.Text):
@@ -43,7 +47,7 @@ func Tidied(record Record) (Record, error) {
 	default:
 		record.Privacy = api.P1
 	}
-	return record, nil
+	return record.WithoutHidden(), nil
 }
 
 func tidyTags(typed []string) (tags []string, _ error) {

@@ -55,7 +55,8 @@ func exportReadable(view *access.View) (api.Exported, error) {
 		if !view.AtHome(entry) || entry.Privacy == api.P0 && view.Caller.Author() == sdk.Model {
 			return
 		}
-		memory, ok := view.Show(entry, access.Asked)
+		memory, ok := view.ShowQuoted(entry, access.Asked)
+		memory.Cues = entry.Cues
 		switch {
 		case !ok:
 		case view.Tx.Unseal(entry).Locked:

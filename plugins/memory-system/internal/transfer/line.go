@@ -10,6 +10,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"ganglion/kit/redact"
+	"ganglion/kit/text/jsontext"
 	"ganglion/kit/text/when"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/stored"
@@ -34,20 +36,24 @@ func (s scalar) trimmed() string { return strings.TrimSpace(string(s)) }
 
 // importLine takes the plain fields, and the rest of what export writes.
 type importLine struct {
-	ID           scalar   `json:"id"`
-	Text         scalar   `json:"text"`
-	Time         scalar   `json:"time"`
-	Speaker      scalar   `json:"speaker"`
-	Session      scalar   `json:"session"`
-	Type         scalar   `json:"type"`
-	Privacy      scalar   `json:"privacy"`
-	Tags         []string `json:"tags"`
-	Emotion      *float64 `json:"emotion"`
-	Important    bool     `json:"important"`
-	Unconfirmed  bool     `json:"unconfirmed"`
-	Status       scalar   `json:"status"`
-	SupersededBy string   `json:"superseded_by"`
-	Tier         api.Tier `json:"tier"`
+	ID           scalar        `json:"id"`
+	Text         scalar        `json:"text"`
+	Time         scalar        `json:"time"`
+	Speaker      scalar        `json:"speaker"`
+	Session      scalar        `json:"session"`
+	Type         scalar        `json:"type"`
+	Privacy      scalar        `json:"privacy"`
+	Tags         []string      `json:"tags"`
+	Emotion      *float64      `json:"emotion"`
+	Important    bool          `json:"important"`
+	Unconfirmed  bool          `json:"unconfirmed"`
+	Status       scalar        `json:"status"`
+	SupersededBy string        `json:"superseded_by"`
+	Tier         api.Tier      `json:"tier"`
+	Core         *bool         `json:"core"`
+	Cues         jsontext.List `json:"cues"`
+	Quote        string        `json:"quote"`
+	Source       api.Source    `json:"source"`
 }
 
 // decoder turns the lines of one file into records.
@@ -108,6 +114,10 @@ func (d decoder) recordOf(in importLine) (stored.Record, error) {
 		Unconfirmed: in.Unconfirmed || d.unconfirmed,
 		Speaker:     in.Speaker.trimmed(),
 		Session:     in.Session.trimmed(),
+		Core:        in.Core,
+		Cues:        in.Cues,
+		Quote:       redact.Secrets(lang.Clip(in.Quote, api.MaxText)),
+		Source:      in.Source,
 	}
 	if record.ID == "" && record.Speaker+record.Session != "" {
 		// Two people, or two conversations, can say the same.

@@ -31,6 +31,7 @@ const (
 	Promote   = "promote"
 	Demote    = "demote"
 	Dormant   = "dormant"
+	Profile   = "profile" // Put in the profile, or taken out.
 	Undo      = "undo"
 	Forget    = "forget"
 )
