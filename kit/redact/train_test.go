@@ -2,6 +2,8 @@ package redact
 
 import (
 	"flag"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -35,6 +37,21 @@ func readMarked(t *testing.T, file string) (all []marked) {
 			rest = after
 		}
 		all = append(all, m)
+	}
+	return all
+}
+
+// withStrayNumbers puts a number into ordinary talk, so that the commonest words come to speak against a secret.
+func withStrayNumbers(lines []marked, seed uint64) (all []marked) {
+	random := rand.New(rand.NewPCG(seed, 2))
+	for _, line := range lines {
+		for _, form := range []string{"%[1]s (%[2]d)", []string{"%[1]s %[2]d", "%[2]d %[1]s", "[%[2]d] %[1]s"}[random.IntN(3)]} {
+			number := random.IntN(900) + 100
+			for range random.IntN(4) {
+				number = 10*number + random.IntN(10)
+			}
+			all = append(all, marked{text: fmt.Sprintf(form, line.text, number)})
+		}
 	}
 	return all
 }
@@ -75,7 +92,7 @@ func score(lines []marked) (found, secrets, mistaken, lookAlikes int) {
 }
 
 func TestWeightsComeFromTheExamples(t *testing.T) {
-	table := train(readMarked(t, "testdata/training.txt"))
+	table := train(slices.Concat(readMarked(t, "testdata/training.txt"), withStrayNumbers(readMarked(t, "testdata/talk.txt"), 1)))
 	if *retrain {
 		if err := os.WriteFile("weights.tsv", []byte(table), 0o644); err != nil {
 			t.Fatal(err)
@@ -90,5 +107,12 @@ func TestHeldBackSecretsAndLookAlikes(t *testing.T) {
 	t.Logf("found %d of %d secrets, and mistook %d of %d look-alikes", found, secrets, mistaken, lookAlikes)
 	if secrets == 0 || 100*found < 95*secrets || 100*mistaken > 5*lookAlikes {
 		t.Error("the aim is at least 95% and at most 5%")
+	}
+}
+
+func TestANumberBesideOrdinaryTalkIsNoSecret(t *testing.T) {
+	lines := withStrayNumbers(readMarked(t, "testdata/talk.txt"), 2)
+	if _, _, mistaken, all := score(lines); all == 0 || 100*mistaken > all {
+		t.Errorf("%d of %d were masked", mistaken, all)
 	}
 }
