@@ -81,6 +81,8 @@ type sealedCache struct {
 	vault   *vault.Vault
 	current map[string][]*sealedEntry              // By home. Good until the files may have changed.
 	known   map[string]map[search.Ref]*sealedEntry // By home. Good for as long as a Ref is.
+	indexed []search.Doc
+	index   *search.Index // Of indexed.
 }
 
 type sealedEntry struct {
@@ -98,6 +100,20 @@ func newSealedCache(c *catalog, keys *vault.Vault) *sealedCache {
 }
 
 func (s *sealedCache) invalidate() { clear(s.current) }
+
+// indexOf gives an index of some P0 records, which is the last one if they are the same.
+func (s *sealedCache) indexOf(entries []stored.Entry) *search.Index {
+	docs := make([]search.Doc, len(entries))
+	for i, entry := range entries {
+		docs[i] = search.Doc{Text: entry.Text, Time: entry.Time, Facets: entry.Facets()}
+	}
+	isSame := func(a, b search.Doc) bool { return a.Text == b.Text && a.Time.Equal(b.Time) && a.Facets == b.Facets }
+	if !slices.EqualFunc(docs, s.indexed, isSame) {
+		s.indexed = docs
+		s.index = search.InMemory(docs)
+	}
+	return s.index
+}
 
 // where gives those of a home's P0 records that a test picks, newest first.
 func (s *sealedCache) where(home string, picks func(*sealedEntry) bool) (entries []stored.Entry, _ error) {

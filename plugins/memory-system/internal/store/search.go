@@ -15,7 +15,7 @@ import (
 // Sources says what a search covers beside the store's open records.
 type Sources struct {
 	Workspace string         // OpenClaw's memory files in this folder.
-	Sealed    []stored.Entry // Unsealed P0 records, indexed in memory for this search only.
+	Sealed    []stored.Entry // Unsealed P0 records, which are indexed in memory only.
 	// Vector is the query's, if it has one.
 	Vector vector.Vector
 	// Spurious picks the P2 records whose keyword score must not reach a ranking by meaning.
@@ -37,7 +37,7 @@ func (tx *Tx) Search(query search.Query, sources Sources) (iter.Seq2[Found, erro
 	}
 	var sealed *search.Index
 	if len(sources.Sealed) > 0 {
-		sealed = indexInMemory(sources.Sealed)
+		sealed = tx.sealed.indexOf(sources.Sealed)
 		indexes = append(indexes, sealed)
 	}
 	ranking, closeness := rank(tx, query, sources, indexes)
@@ -55,14 +55,6 @@ func (tx *Tx) Search(query search.Query, sources Sources) (iter.Seq2[Found, erro
 			}
 		}
 	}, ranking
-}
-
-func indexInMemory(entries []stored.Entry) *search.Index {
-	docs := make([]search.Doc, len(entries))
-	for i, entry := range entries {
-		docs[i] = search.Doc{Text: entry.Text, Time: entry.Time, Facets: entry.Facets()}
-	}
-	return search.InMemory(docs)
 }
 
 func rank(tx *Tx, query search.Query, sources Sources, indexes []*search.Index) (search.Ranking, vector.Closeness) {
