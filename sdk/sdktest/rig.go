@@ -107,11 +107,18 @@ func open(t testing.TB, options pack.Options) *Rig {
 // Log is what the host and the plugins have logged. A test that fails prints it, and GANGLION_LOG=debug adds why each hook did what it did.
 func (r *Rig) Log() string { return WithoutGoPluginsRace(r.log.String()) }
 
-var goPluginsRace = regexp.MustCompile(`(?s)={18}\nWARNING: DATA RACE\n[^=]*yamux\.DefaultConfig[^=]*(?:={18}\n|\z)`)
+var raceReportLine = regexp.MustCompile(`(?m)^(?:(?:={18}|WARNING: DATA RACE|(?:Read|Write) at |Previous (?:read|write) |Goroutine \d| ).*)?\n`)
 
 // WithoutGoPluginsRace drops what a plugin's process may print under -race through no fault of the plugin's:
 // go-plugin replaces os.Stderr while its own connection reads that variable.
-func WithoutGoPluginsRace(log string) string { return goPluginsRace.ReplaceAllString(log, "") }
+// It goes by counts and lines, since the reports of two processes can run into each other.
+func WithoutGoPluginsRace(log string) string {
+	reports := strings.Count(log, "DATA RACE")
+	if reports == 0 || reports > strings.Count(log, "yamux.DefaultConfig") {
+		return log
+	}
+	return raceReportLine.ReplaceAllString(log, "")
+}
 
 // Settle waits until every plugin has seen its queued events. Say, Hear and Stored do so by themselves.
 func (r *Rig) Settle() { _ = r.Drain(context.Background()) } // Each event has a timeout.
