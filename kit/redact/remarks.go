@@ -36,10 +36,13 @@ var weightsTable string
 
 var classifier = linear.Load(weightsTable, tokenClasses)
 
+// isRelease finds a product's name with its number, such as utf-8, which only a label makes a secret.
+var isRelease = lazy(`^[a-z]+-\d\d?$`)
+
 func inRemark(t text) (found []span) {
 	for _, token := range t.candidates() {
 		scores := classifier.Scores(t.featuresOf(token))
-		if scores[secretToken]-scores[ordinaryToken] >= leastLead {
+		if scores[secretToken]-scores[ordinaryToken] >= leastLead && !isRelease().MatchString(t.even[token.start:token.end]) {
 			found = append(found, token)
 		}
 	}

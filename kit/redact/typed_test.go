@@ -127,6 +127,7 @@ ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoqKLsabgH5C9okWi0dh2l9GKJl
 fixed the token bug in commit 3f2a9c1d8e7b6a5f4c3d2e1f0a9b8c7d6e5f4a3b
 buy milk eggs bread butter cheese apples onions rice pasta flour sugar coffee
 the safe cost 1200 dollars
+speech to text over the API with curl; use the mini model, or whisper-1.
 the benchmark exits with 134 before any edit: aborted
 the shop opens at 0900
 to reset the password call 95588
