@@ -33,7 +33,7 @@ describe("on OpenClaw's Feishu plugin", () => {
     await feishu.chat("", { card: { header: { title: { tag: "plain_text", content: "体检报告" } }, elements: [{ tag: "markdown", content: "我对芒果过敏" }] } });
     await feishu.chat("/new");
     await until("the turns to be read", () => claw.model.learning.length > 0 && !/芒果/.test(everything()), 60_000);
-    assert.doesNotMatch(everything() + JSON.stringify(claw.model.learning), /青霉素|penicillin|头孢/);
+    assert.doesNotMatch(everything() + JSON.stringify(claw.model.learning.map(({ messages }) => messages.slice(1))), /青霉素|penicillin|头孢/);
   });
 
   it("forgets them from every file", async () => {

@@ -41,6 +41,7 @@ var (
 // loses a request. So it takes a lead to say no, and the more the longer the text, where facts can outweigh a request.
 func MayAsk(folded string) bool {
 	const perWord, perCharacter, most = 8, 5, 3 * linear.Margin
+	folded = partedName().ReplaceAllString(folded, "$1$2")
 	needed := 0
 	for _, unit := range words.Units(folded) {
 		if unit[0] < utf8.RuneSelf {
@@ -51,6 +52,9 @@ func MayAsk(folded string) bool {
 	}
 	return lead(requests, folded) >= -min(needed, most)
 }
+
+// partedName is one word, such as B-12, whose letters would count as another.
+var partedName = words.NewPattern(`\b([a-z]{1,3})-(\d)`)
 
 // Asks reports whether it more likely holds one than not.
 func Asks(folded string) bool { return lead(requests, folded) > 0 }
