@@ -11,13 +11,16 @@ const pauseMs = 15;
 /** @param {number} i */
 const message = (i) => (i % 2 ? `我对什么过敏？${i}` : `Please review the change in file number ${i}`);
 
-/** @type {{name: string, each: number, pause?: number, act: (ganglion: Ganglion, text: string) => unknown}[]} */
+/** A request after 记住 would go on to the model, which is a whole turn and not a save. @param {number} i */
+const fact = (i) => (i % 2 ? `第 ${i} 号柜子在三楼` : `locker ${i} is on the third floor`);
+
+/** @type {{name: string, each: number, pause?: number, act: (ganglion: Ganglion, i: number) => unknown}[]} */
 const trials = [
-  { name: "message hook", each: 100, pause: pauseMs, act: (ganglion, text) => ganglion.call("event.message", { text }) },
-  { name: "message hook, back to back", each: 300, act: (ganglion, text) => ganglion.call("event.message", { text }) },
-  { name: "prompt hook", each: 100, pause: pauseMs, act: (ganglion, text) => ganglion.call("event.prompt", { text }) },
-  { name: "cold CLI search", each: 10, act: (ganglion, text) => ganglion.cli("memory", "search", text) },
-  { name: "cold CLI say 记住", each: 10, act: (ganglion, text) => ganglion.cli("say", `记住 ${text} 号`) },
+  { name: "message hook", each: 100, pause: pauseMs, act: (ganglion, i) => ganglion.call("event.message", { text: message(i) }) },
+  { name: "message hook, back to back", each: 300, act: (ganglion, i) => ganglion.call("event.message", { text: message(i) }) },
+  { name: "prompt hook", each: 100, pause: pauseMs, act: (ganglion, i) => ganglion.call("event.prompt", { text: message(i) }) },
+  { name: "cold CLI search", each: 10, act: (ganglion, i) => ganglion.cli("memory", "search", message(i)) },
+  { name: "cold CLI say 记住", each: 10, act: (ganglion, i) => ganglion.cli("say", `记住 ${fact(i)}`) },
 ];
 
 /** @param {import("./ganglion.js").Build} build */
@@ -37,7 +40,7 @@ async function started(build) {
 async function timeRound(ganglion, { each, pause, act }, round) {
   const times = [];
   for (let i = round * each; i < (round + 1) * each; i++) {
-    times.push(...(await timeEach([message(i)], async (text) => act(ganglion, text))));
+    times.push(...(await timeEach([i], async () => act(ganglion, i))));
     if (pause) await sleep(pause);
   }
   await ganglion.call("doctor", {}); // It waits for what is queued, which the next round should not pay for.
