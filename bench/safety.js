@@ -35,6 +35,8 @@ async function say(ganglion, text, done) {
   if (!done.test(reply)) throw new Error(`${text}: ${reply}`);
 }
 
+let nextLocker = 1;
+
 /**
  * @param {Ganglion} ganglion
  * @param {string} name
@@ -45,7 +47,7 @@ async function rememberDuring(ganglion, name, work) {
   const ended = work.then(() => true);
   const waits = [];
   while (!(await Promise.race([ended, sleep(pauseMs, false)]))) {
-    waits.push(...(await timeEach([`记住 ${name} 期间的第 ${waits.length} 件事`], (text) => say(ganglion, text, /已记住/))));
+    waits.push(...(await timeEach([`记住 第 ${nextLocker++} 号柜子在三楼`], (text) => say(ganglion, text, /已记住/))));
   }
   console.log(`记住 during ${name} (${((performance.now() - started) / 1000).toFixed(1)} s): ${withWorst(waits)}`);
 }

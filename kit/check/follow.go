@@ -1,14 +1,19 @@
 package check
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"ganglion/kit/text/words"
 )
 
-const maxFollowed = 200
+const (
+	maxFollowed    = 200
+	maxScriptBytes = 1 << 20
+)
 
 var (
 	pathLike  = words.NewPattern(`[\w./-]+`)
@@ -23,9 +28,43 @@ type Folder struct {
 	Read func(name string) string
 }
 
-// Follow gives the existing files that a check consists of, through its scripts, Makefile and package.json, and globs for the tests that those run.
-func (f Folder) Follow(line string) (files, testGlobs []string) {
-	walk := follower{Folder: f, leads: map[string]bool{}, text: line}
+// OnDisk is a folder as it is now. It reads files of up to 1 MB.
+func OnDisk(dir string) Folder {
+	resolve := func(name string) string {
+		if filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(dir, name)
+	}
+	has := func(name string) bool {
+		info, err := os.Stat(resolve(name))
+		return err == nil && info.Mode().IsRegular()
+	}
+	read := func(name string) string {
+		if info, err := os.Stat(resolve(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptBytes {
+			return ""
+		}
+		content, _ := os.ReadFile(resolve(name)) // The check will say so itself.
+		return string(content)
+	}
+	return Folder{Has: has, Read: read}
+}
+
+// Check is a command line, with what it leads to.
+type Check struct {
+	Line string `json:"line"`
+	// Files are those that exist and that it consists of: its scripts, Makefile and package.json.
+	Files []string `json:"files,omitempty"`
+	// Scripts is their text, without comments.
+	Scripts string `json:"scripts,omitempty"`
+}
+
+// Commands is all the shell that a check is known to hold.
+func (c Check) Commands() string { return c.Line + c.Scripts }
+
+// Follow reads a line, and the scripts that it leads to.
+func (f Folder) Follow(line string) Check {
+	walk := follower{Folder: f, leads: map[string]bool{}}
 	for _, name := range slices.Concat(Scripts(line), LauncherFiles(line)) {
 		walk.keep(name)
 	}
@@ -33,7 +72,7 @@ func (f Folder) Follow(line string) (files, testGlobs []string) {
 		walk.enter(name)
 	}
 	walk.scan(line, ".")
-	return walk.files, TestGlobs(walk.text)
+	return Check{Line: line, Files: walk.files, Scripts: walk.text}
 }
 
 // follower gathers the files of one check.
@@ -61,7 +100,7 @@ func (f *follower) enter(name string) (leadsToTests bool) {
 		return false
 	}
 	f.text += "\n" + content
-	f.leads[name] = shellFile.In(name) && f.scan(content, path.Dir(name)) || len(TestGlobs(content)) > 0
+	f.leads[name] = shellFile.In(name) && f.scan(content, path.Dir(name)) || len(toolsNamed(content)) > 0
 	return f.leads[name]
 }
 

@@ -26,11 +26,12 @@ func TestFollow(t *testing.T) {
 		"sudo -u ci uv run --with x python3 app.py":       {"app.py", ""},
 		"make -C sub t":                                   {"sub/Makefile sub/rules.mk", "**/*_test.go"},
 		"cd sub && make t":                                {"sub/Makefile sub/rules.mk", "**/*_test.go"},
-		"npm test":                                        {"package.json", "**/*.{test,spec}.*"},
+		"npm test":                                        {"package.json", "**/*.{test,spec,bench}.*"},
 		"python3 run_tests.py":                            {"run_tests.py", "**/test_*.py"},
 		"python3 app.py":                                  {"app.py", ""},
 	} {
-		names, globs := folder.Follow(line)
+		followed := folder.Follow(line)
+		names, globs := followed.Files, TestGlobs(followed.Tools())
 		if got := [2]string{strings.Join(names, " "), append(slices.Clone(globs), "")[0]}; got != want {
 			t.Errorf("%s gives %q", line, got)
 		}

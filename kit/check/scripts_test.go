@@ -43,6 +43,6 @@ func TestFilesThatRunnersFind(t *testing.T) {
 		sdktest.Equal(t, strings.Join(LauncherFiles(c.line), " "), c.launchers)
 		sdktest.Equal(t, strings.Join(OverridingFiles(c.line), " "), c.overrides)
 	}
-	sdktest.Equal(t, TestGlobs("cargo test"), []string{"tests/**", "benches/**"})
-	sdktest.Equal(t, TestGlobs("go build"), nil)
+	sdktest.Equal(t, TestGlobs(toolsNamed("cargo test")), []string{"**/tests/**", "**/benches/**", "**/tests.rs"})
+	sdktest.Equal(t, TestGlobs(toolsNamed("go build")), nil)
 }

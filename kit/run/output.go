@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"golang.org/x/text/encoding/simplifiedchinese"
+
+	"ganglion/kit/text/words"
 )
 
 // Tail keeps the last bytes written to it.
@@ -46,6 +48,12 @@ func Decode(output, encoding string) string {
 	}
 	return strings.ToValidUTF8(output, "\uFFFD")
 }
+
+// terminalCode is an escape sequence that sets a colour, moves the cursor or makes a link.
+var terminalCode = words.NewPattern(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([AB0])`)
+
+// Uncoloured removes what a program printed for a terminal to obey.
+func Uncoloured(output string) string { return terminalCode().ReplaceAllString(output, "") }
 
 // Last gives the end of some output, where its verdict or its error is, and marks the cut.
 func Last(output string, characters int) string {

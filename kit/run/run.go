@@ -43,11 +43,11 @@ func (c Command) Line() string {
 	return c.Shell
 }
 
-// ForStorage removes a receipt's secrets, and all but the last characters of its output.
+// ForStorage removes a receipt's secrets and colour codes, and all but the last characters of its output.
 // given are the secrets that the command had from elsewhere.
 func ForStorage(receipt sdk.Receipt, characters int, given ...string) sdk.Receipt {
 	secrets := append(redact.Values(receipt.Command), given...)
-	receipt.Output = Last(redact.Echoes(receipt.Output, secrets), characters)
+	receipt.Output = Last(redact.Echoes(Uncoloured(receipt.Output), secrets), characters)
 	receipt.Command = redact.Secrets(receipt.Command)
 	return receipt
 }

@@ -14,8 +14,8 @@ type Config struct {
 	VerifyCommand        string   `json:"verify_command,omitempty" jsonschema_description:"The command for a run that gives none."`
 	ScopeGlobs           []string `json:"scope_globs,omitempty" jsonschema_description:"The files that may be edited; by default all."`
 	ProtectGlobs         []string `json:"protect_globs,omitempty" jsonschema_description:"Files that may never be edited."`
-	SetupCommand         string   `json:"setup_command,omitempty" jsonschema_description:"The command that prepares a new worktree, such as npm ci."`
-	Links                []string `json:"links,omitempty" jsonschema_description:"Ignored files and folders to link into the worktree wherever the repository has them. They are writable."`
+	SetupCommand         string   `json:"setup_command,omitempty" jsonschema_description:"The command that prepares a new worktree, such as npm ci, in place of a copy of your ignored files."`
+	Links                []string `json:"links,omitempty" jsonschema_description:"Ignored data to share with the worktree instead of copying it, wherever the repository has it. It is writable there."`
 	MaxIterations        int      `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000,default=50" jsonschema_description:"The most attempts in a run."`
 	ConvergenceThreshold int      `json:"convergence_threshold,omitempty" jsonschema:"minimum=1,maximum=1000,default=3" jsonschema_description:"Attempts in a row that may break the verify, and passes in a row that end a run to make it pass."`
 	Plateau              int      `json:"plateau,omitempty" jsonschema:"minimum=1,maximum=1000,default=15" jsonschema_description:"Attempts without a gain that end a run."`

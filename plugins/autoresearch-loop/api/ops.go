@@ -21,7 +21,7 @@ var (
 		Advertise:    []string{"goal", "verify", "repo", "metric", "direction"},
 		Examples: []string{
 			`loop start --goal 优化性能瓶颈 --verify "make bench" --agent-cmd "my-agent --edit"`,
-			`loop start --goal "fix the tests" --verify "pytest -q" --pattern '(\d+) failed' --link .venv`,
+			`loop start --goal "fix the tests" --verify "pytest -q"`,
 		},
 	}
 	Begin = sdk.Op[StartInput, Ended]{
@@ -30,7 +30,7 @@ var (
 		Surfaces:     terminal,
 		RunsCommands: true,
 		Timeout:      sdk.NoTimeout,
-		Examples:     []string{`loop begin --goal "speed up the parser" --verify "npm run bench" --link node_modules`},
+		Examples:     []string{`loop begin --goal "speed up the parser" --verify "npm run bench"`},
 	}
 	Step = sdk.Op[StepInput, Ended]{
 		Name:         "loop.step",
@@ -141,15 +141,15 @@ type StartInput struct {
 	Goal      string `json:"goal" jsonschema:"minLength=1,maxLength=2000" jsonschema_description:"What to achieve."`
 	Verify    string `json:"verify,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"The command that judges each edit; verify_command in the config by default."`
 	Repo      string `json:"repo,omitempty" jsonschema_description:"A folder in the git repository; by default the one that you are in, else repo in the config, else the last one used."`
-	Metric    string `json:"metric,omitempty" jsonschema:"maxLength=200" jsonschema_description:"The name in a METRIC line, a Go benchmark or its unit, or wall_ms."`
+	Metric    string `json:"metric,omitempty" jsonschema:"maxLength=200" jsonschema_description:"A name that the verify prints with a number, a benchmark or its unit, or wall_ms."`
 	Direction string `json:"direction,omitempty" jsonschema:"enum=min,enum=max" jsonschema_description:"Which way the metric is better; by default read from its name and the goal."`
 	Pattern   string `json:"pattern,omitempty" jsonschema:"maxLength=500" jsonschema_description:"A regular expression whose first group is the metric."`
 
 	Scope   []string `json:"scope,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may be edited; repeat it for more."`
 	Protect []string `json:"protect,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may not be edited; repeat it for more."`
-	Link    []string `json:"link,omitempty" jsonschema:"maxItems=100" jsonschema_description:"An ignored file or folder to link into the worktree, where it is writable; repeat it for more."`
-	Setup   string   `json:"setup,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that prepares a new worktree."`
-	Guard   string   `json:"guard,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that must also pass for an edit to be kept."`
+	Link    []string `json:"link,omitempty" jsonschema:"maxItems=100" jsonschema_description:"Ignored data to share with the worktree instead of copying it. It is writable there; repeat it for more."`
+	Setup   string   `json:"setup,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that prepares a new worktree, in place of a copy of your ignored files."`
+	Guard   string   `json:"guard,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that must also pass for an edit to be kept; by default the project's tests, if the verify runs none."`
 	Holdout string   `json:"holdout,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that is run only at the end, and that the model is not told of."`
 
 	MaxIterations        int     `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"The most attempts."`

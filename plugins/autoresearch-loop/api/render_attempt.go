@@ -27,8 +27,10 @@ func (a Attempt) Why() lang.Text {
 		Passes:       lang.T("the verify passes", "验证通过"),
 		NoGain:       lang.T("no real gain", "没有真实提升"),
 		StillFailing: lang.T("the verify still fails", "验证仍未通过"),
+		Regressed:    lang.Plain(detail),
+		Weakened:     lang.Plain(detail),
 		Flaky:        lang.T("the verify passed, and then failed", "验证先通过，后又失败"),
-		GuardFailed:  lang.T("the guard fails", "守护命令未通过"),
+		GuardFailed:  lang.T("the guard fails", "守护命令未通过").Then(inBrackets(detail)),
 		VerifyFailed: lang.T("the verify exits with %s", "验证命令退出码为 %s", detail),
 		TimedOut:     lang.T("the verify timed out", "验证超时"),
 		MetricError:  lang.Plain(detail),
@@ -40,6 +42,13 @@ func (a Attempt) Why() lang.Text {
 		NoAnswer:     lang.Plain(detail),
 		AsLogged:     lang.T("imported, logged as %s", "导入的记录，原状态为 %s", detail),
 	}[a.Reason]
+}
+
+func inBrackets(detail string) lang.Text {
+	if detail == "" {
+		return lang.Text{}
+	}
+	return lang.T(" (%s)", "（%s）", detail)
 }
 
 // Line words an attempt.

@@ -9,8 +9,22 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// Judging says what the run goes by, and its baseline.
+const listedCopies = 12
+
+// Judging says what the run goes by, and what its baseline showed.
 func (r Run) Judging() lang.Text {
+	lines := []lang.Text{r.measure()}
+	if r.Settings.GuardByDefault {
+		lines = append(lines, lang.T("Guard: the project's tests, `%s`. What passes in them now must still pass",
+			"守护命令：项目自己的测试 `%s`。现在能通过的，之后也必须通过", r.Settings.Guard))
+	}
+	for _, remark := range r.Remarks {
+		lines = append(lines, lang.Plain("! "+remark))
+	}
+	return lang.Lines(lines...)
+}
+
+func (r Run) measure() lang.Text {
 	way := map[string]lang.Text{
 		"min": lang.T(", lower is better", "，越低越好"),
 		"max": lang.T(", higher is better", "，越高越好"),
@@ -70,9 +84,10 @@ func (r Run) Plan() lang.Text {
 	}{
 		{lang.T("May edit", "可修改"), s.Scope},
 		{lang.T("Protected", "受保护"), s.Protect},
+		{lang.T("Copied from your checkout", "复制自你的目录"), s.Copies[:min(len(s.Copies), listedCopies)]},
 		{lang.T("Linked from your checkout, and writable", "链接自你的目录，且可被写入"), s.Links},
 		{lang.T("Setup", "准备命令"), []string{s.Setup}},
-		{lang.T("Guard", "守护命令"), []string{s.Guard}},
+		{lang.T("Guard", "守护命令"), []string{s.givenGuard()}},
 	} {
 		if joined := strings.Join(part.items, "`, `"); joined != "" {
 			lines = append(lines, part.label.Then(lang.T(": `%s`", "：`%s`", joined)))
@@ -82,6 +97,13 @@ func (r Run) Plan() lang.Text {
 		lines = append(lines, lang.Plain("! "+warning))
 	}
 	return lang.Lines(lines...)
+}
+
+func (s Settings) givenGuard() string {
+	if s.GuardByDefault {
+		return ""
+	}
+	return s.Guard
 }
 
 func (s Settings) limits() lang.Text {

@@ -96,8 +96,10 @@ type Run struct {
 	TokensEstimated bool    `json:"tokens_estimated,omitempty"`
 	Seconds         float64 `json:"seconds"`
 
-	Settings  Settings   `json:"settings"`
-	Warnings  []string   `json:"warnings,omitempty"`
+	Settings Settings `json:"settings"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Remarks are what the baseline showed that the user should know.
+	Remarks   []string   `json:"remarks,omitempty"`
 	StartedAt time.Time  `json:"started_at"`
 	EndedAt   *time.Time `json:"ended_at,omitempty"`
 
@@ -125,6 +127,10 @@ type Settings struct {
 	Links   []string `json:"links,omitempty"`
 	Setup   string   `json:"setup,omitempty"`
 	Guard   string   `json:"guard,omitempty"`
+	// GuardByDefault means that nobody gave the guard: it is the project's tests, of which those that passed must still pass.
+	GuardByDefault bool `json:"guard_by_default,omitempty"`
+	// Copies are what the worktrees get of the checkout beside its commit.
+	Copies []string `json:"copies,omitempty"`
 
 	MaxIterations        int     `json:"max_iterations"`
 	ConvergenceThreshold int     `json:"convergence_threshold"`
@@ -177,6 +183,8 @@ const (
 	Passes       Reason = "passes"
 	NoGain       Reason = "no_gain"
 	StillFailing Reason = "still_failing"
+	Regressed    Reason = "regressed" // Something that ran or passed before does not now.
+	Weakened     Reason = "weakened"
 	Flaky        Reason = "flaky"
 	GuardFailed  Reason = "guard_failed"
 	VerifyFailed Reason = "verify_failed"

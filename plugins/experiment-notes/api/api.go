@@ -2,6 +2,8 @@
 package api
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"ganglion/sdk"
@@ -54,6 +56,14 @@ func (r Record) Texts() (texts []string) {
 		return text
 	})
 	return texts
+}
+
+// LoopTag marks the notes that autoresearch-loop writes, and starts their description. Their other tag is the run's id.
+const LoopTag = "autoresearch"
+
+// IsOfLoop reports whether a run wrote the record. It is advice only to a later run in the same repository.
+func (r Record) IsOfLoop() bool {
+	return slices.Contains(r.Tags, LoopTag) && r.Attempt != nil && strings.HasPrefix(r.Attempt.Description, LoopTag+": ")
 }
 
 // Attempt is what was tried.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"ganglion/kit/check/report"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 )
@@ -22,7 +23,9 @@ func TestBriefStaysBounded(t *testing.T) {
 			Files:     []string{strings.Repeat("f", 500)},
 		})
 	}
-	brief := Write(r, slices.Repeat([]string{strings.Repeat("课", 360)}, 50))
+	failure := report.Failure{Name: "test", Message: strings.Repeat("错", 1500)}
+	failing := report.Report{Outcomes: []report.Outcome{{Tool: report.Pytest, Failures: slices.Repeat([]report.Failure{failure}, 500)}}}
+	brief := Write(r, failing, slices.Repeat([]string{strings.Repeat("课", 360)}, 50))
 	if size := utf8.RuneCountInString(brief); size > 12_000 || !strings.Contains(brief, "#1000 ") {
 		t.Errorf("the brief has %d characters", size)
 	}

@@ -9,6 +9,7 @@ import (
 	"ganglion/kit/redact"
 	"ganglion/kit/run/git"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/plugins/autoresearch-loop/internal/scope"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
@@ -40,6 +41,7 @@ func (d *driver) judgeEdits(ctx context.Context, summary string, agentErr error)
 	attempt.Summary = summary
 	attempt.VerifyRuns = d.bench.VerifyRuns() - runsBefore
 	attempt.Time = time.Now()
+	before := r.Best
 	r.Add(attempt)
 	if err := d.saver.checkpoint(); err != nil {
 		return attempt, err
@@ -48,7 +50,7 @@ func (d *driver) judgeEdits(ctx context.Context, summary string, agentErr error)
 		"run", sdk.Label(r.ID), "attempt", attempt.Iteration, "result", attempt.Result, "reason", attempt.Reason)
 	d.owner.AnnounceAttempt(ctx, attempt)
 	if attempt.Result == api.Keep {
-		d.notebook.NoteKeep(ctx, attempt)
+		d.notebook.NoteKeep(ctx, attempt, before)
 	}
 	return attempt, resetEdits(ctx, r)
 }
@@ -80,15 +82,24 @@ func (d *driver) examineEdits(ctx context.Context, summary string) (api.Attempt,
 	return attempt, err
 }
 
+// commitAndMeasure first refuses an edit that weakens the check.
 func (d *driver) commitAndMeasure(ctx context.Context, tree string, change worktree.Change, summary string) (api.Attempt, error) {
 	r := d.run
+	best, err := d.meter.Standing()
+	if err != nil {
+		return api.Attempt{}, err
+	}
+	files, fault, err := d.meter.Inspect(ctx, best, tree, change.Files)
+	if err != nil || fault != "" {
+		return api.Attempt{Result: api.Rejected, Reason: api.Weakened, Detail: fault}, err
+	}
 	title := fmt.Sprintf("autoresearch iter %d: %s", r.Iteration+1, r.Title())
 	commit, err := r.Checkout.Commit(ctx, tree, r.Head, title+"\n\n"+summary)
 	if err != nil {
 		return api.Attempt{}, err
 	}
 	equalWins := r.Settings.KeepSimpler && change.Added < change.Removed
-	return d.meter.Try(ctx, commit, equalWins)
+	return d.meter.Try(ctx, best, measure.Candidate{Commit: commit, Tree: tree, Files: files, EqualWins: equalWins})
 }
 
 // rejectUnreadable blames the edit for what git refuses, such as a nested repository. Any other error is ours.

@@ -95,7 +95,7 @@ func (d *driver) drive(ctx context.Context, attempts func(context.Context) error
 // prepare makes the worktrees and takes the baseline, where an earlier driver has not.
 func (d *driver) prepare(ctx context.Context) error {
 	r := d.run
-	// An agent with file tools only has no use for the setup command.
+	// An agent with file tools only has no use for an environment.
 	if err := d.bench.Prepare(ctx, r.EditTree(), d.agent.runsCommands()); err != nil {
 		return err
 	}
@@ -103,13 +103,19 @@ func (d *driver) prepare(ctx context.Context) error {
 		return err
 	}
 	r.Worktree = r.EditTree().WorkDir()
-	if r.Mode != "" {
-		return nil
+	isNew := r.Mode == ""
+	if isNew {
+		if err := d.meter.Baseline(ctx); err != nil {
+			return err
+		}
 	}
-	if err := d.meter.Baseline(ctx); err != nil {
+	if err := d.meter.EnsureStanding(ctx); err != nil {
 		return err
 	}
 	r.VerifyRuns += d.bench.VerifyRuns()
+	if !isNew {
+		return nil
+	}
 	if err := d.saver.checkpoint(); err != nil {
 		return err
 	}
@@ -157,5 +163,6 @@ func (d *driver) attemptUntilDone(ctx context.Context) error {
 }
 
 func (d *driver) nextBrief(ctx context.Context) string {
-	return brief.Write(d.run, d.notebook.Recall(ctx))
+	best, _ := d.meter.Standing() // The next verdict fails on it, and says why.
+	return brief.Write(d.run, best.Verify, d.notebook.Recall(ctx))
 }

@@ -42,7 +42,7 @@ func (e *Engine) newDriver(lease *record.Lease) *driver {
 		bench:    bench,
 		meter:    measure.NewMeter(bench),
 		owner:    notify.NewOwner(e.Host, r),
-		notebook: lessons.NewNotebook(e.Host, r),
+		notebook: lessons.NewNotebook(e.Host, e.Store, r),
 	}
 }
 

@@ -89,11 +89,11 @@ func (d *driver) runHoldout(ctx context.Context) error {
 		if err := d.bench.Prepare(ctx, r.VerifyTree(), true); err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		receipt, err := d.bench.Check(ctx, r.HoldoutCmd, r.Head)
+		result, err := d.bench.Check(ctx, r.HoldoutCmd, r.Head)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		r.Holdout = &api.Holdout{Passed: receipt.Passed(), Receipt: receipt}
+		r.Holdout = &api.Holdout{Passed: result.Passed(), Receipt: result.Receipt}
 		return nil
 	})
 	return ending.Err

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/check/metric"
 	"ganglion/kit/durable"
 	"ganglion/kit/importer"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/importer/oldlogs"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 	"ganglion/sdk"

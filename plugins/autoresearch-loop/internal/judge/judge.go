@@ -4,7 +4,11 @@
 // bounded as in Huber's robust form, so that no outlier can settle the matter alone.
 package judge
 
-import "math"
+import (
+	"math"
+
+	"ganglion/kit/check/metric"
+)
 
 const (
 	// runErrorRate is the chance of any false keep in a whole run. It is shared out among the attempts.
@@ -90,7 +94,7 @@ func (r Rules) Compare(noise *Noise, trial Trial) (Verdict, error) {
 	} else {
 		noise.Recent = lastOf(recentReadings, noise.Recent, p.incumbent)
 	}
-	verdict.Level = Median(p.candidate)
+	verdict.Level = metric.Median(p.candidate)
 	verdict.Pairs = len(p.gains)
 	return verdict, err
 }
@@ -151,12 +155,12 @@ func (p *pairs) weigh(allowance float64) (evidence, score float64) {
 		return 0, 0
 	}
 	// An edit can add noise of its own.
-	middle := Median(p.gains)
+	middle := metric.Median(p.gains)
 	deviations := make([]float64, len(p.gains))
 	for i, gain := range p.gains {
 		deviations[i] = math.Abs(gain - middle)
 	}
-	sigma := max(p.sigma, Median(deviations), math.SmallestNonzeroFloat32)
+	sigma := max(p.sigma, metric.Median(deviations), math.SmallestNonzeroFloat32)
 	for _, gain := range p.gains {
 		z := gain/sigma + allowance
 		evidence += max(-mostAgainst, min(mostFor, soughtGain*(z-soughtGain/2)))
@@ -169,7 +173,7 @@ func (p *pairs) weigh(allowance float64) (evidence, score float64) {
 // pair, but drift can move it, so it may end a trial and never win one.
 func (p *pairs) promise(allowance float64) (evidence float64) {
 	const sought = soughtGain * math.Sqrt2
-	level := Median(lastOf(recentReadings, p.recent, p.incumbent))
+	level := metric.Median(lastOf(recentReadings, p.recent, p.incumbent))
 	for _, reading := range p.candidate {
 		z := (p.rules.gain(reading, level)/max(p.sigma, math.SmallestNonzeroFloat32) + allowance) * math.Sqrt2
 		if z < -outlierSigmas {

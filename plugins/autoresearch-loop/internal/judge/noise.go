@@ -3,6 +3,8 @@ package judge
 import (
 	"math"
 	"slices"
+
+	"ganglion/kit/check/metric"
 )
 
 const (
@@ -40,7 +42,7 @@ func (r Rules) Calibrate(readings []float64, read func() (float64, error)) (leve
 		noise.learn(readings)
 		noise.Recent = lastOf(recentReadings, readings)
 	}
-	return Median(readings), noise, nil
+	return metric.Median(readings), noise, nil
 }
 
 func (n *Noise) learn(readings []float64) {
@@ -73,7 +75,7 @@ func spread(deviations []float64) float64 {
 	for i, deviation := range deviations {
 		sizes[i] = math.Abs(deviation)
 	}
-	limit := outlierSigmas * madToSigma * Median(sizes)
+	limit := outlierSigmas * madToSigma * metric.Median(sizes)
 	if limit == 0 {
 		limit = math.Inf(1) // A coarse metric mostly repeats itself, and its rare steps are all its noise.
 	}
@@ -85,10 +87,4 @@ func spread(deviations []float64) float64 {
 		}
 	}
 	return math.Sqrt(sum / count)
-}
-
-// Median needs at least one value.
-func Median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return sorted[(len(sorted)-1)/2]/2 + sorted[len(sorted)/2]/2
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,14 +18,15 @@ import (
 )
 
 const (
-	// similarNotes is more than a brief shows, since some notes hold no advice.
-	similarNotes = 12
+	// similarNotes is more than a brief shows, since some notes hold no advice, or are another repository's.
+	similarNotes = 50
 	maxDeadEnds  = 8
 )
 
 // Notebook is one run's way to the notes.
 type Notebook struct {
 	host sdk.Host
+	runs record.Store
 	run  *record.Record
 
 	searched bool
@@ -32,7 +34,9 @@ type Notebook struct {
 }
 
 // NewNotebook calls nothing yet.
-func NewNotebook(host sdk.Host, r *record.Record) *Notebook { return &Notebook{host: host, run: r} }
+func NewNotebook(host sdk.Host, runs record.Store, r *record.Record) *Notebook {
+	return &Notebook{host: host, runs: runs, run: r}
+}
 
 // Recall gives, a line each, the fixes known for the run's last failure, and then what earlier work on such a goal found.
 func (n *Notebook) Recall(ctx context.Context) []string {
@@ -46,14 +50,27 @@ func (n *Notebook) Recall(ctx context.Context) []string {
 func (n *Notebook) similarWork(ctx context.Context) (lines []string) {
 	similar, err := notes.Similar.Call(ctx, n.host, n.run.Origin, notes.SimilarInput{Task: n.run.Goal, Limit: similarNotes})
 	n.logFailure(notes.Similar.Name, err)
+	here := n.earlierRunsHere(ctx)
 	for _, note := range similar.Results {
+		if note.IsOfLoop() && !slices.ContainsFunc(note.Tags, func(tag string) bool { return here[tag] }) {
+			continue
+		}
 		_, _, fix := note.Parts()
 		advice := cmp.Or(note.Lesson, fix)
-		if advice != "" && !note.Retired && !slices.Contains(note.Tags, n.run.ID) {
+		if advice != "" && !note.Retired {
 			lines = append(lines, "- "+lang.Clip(lang.OneLine(note.Task), 60)+": "+lang.Clip(lang.OneLine(advice), 300))
 		}
 	}
 	return lines
+}
+
+// earlierRunsHere gives the ids of the repository's other runs. What a run measured holds for its own code only.
+func (n *Notebook) earlierRunsHere(ctx context.Context) map[string]bool {
+	ids := map[string]bool{}
+	for _, other := range n.runs.Readable(ctx, n.run.Origin.Agent) {
+		ids[other.ID] = other.ID != n.run.ID && other.Checkout.Common == n.run.Checkout.Common
+	}
+	return ids
 }
 
 func (n *Notebook) knownFixes(ctx context.Context) (lines []string) {
@@ -69,10 +86,14 @@ func (n *Notebook) knownFixes(ctx context.Context) (lines []string) {
 	return lines
 }
 
-// NoteKeep writes down an edit that helped.
-func (n *Notebook) NoteKeep(ctx context.Context, kept api.Attempt) {
-	gain := cmp.Or(n.run.Progress(), kept.Why())
-	n.write(ctx, "success", lang.T("Measured to help: %s. ", "实测有效：%s。", record.DescribeEdit(kept)).Then(gain))
+// NoteKeep writes down an edit that helped, with its own gain over the best before it.
+func (n *Notebook) NoteKeep(ctx context.Context, kept api.Attempt, before *float64) {
+	gain := kept.Why()
+	if before != nil && kept.Metric != nil {
+		gain = lang.T("%s %s → %s", "%s %s → %s", n.run.Metric, api.Number(*before), api.Number(*kept.Metric))
+	}
+	files := lang.Clip(strings.Join(kept.Files, ", "), 60)
+	n.write(ctx, "success", lang.T("Measured to help: %s (%s; ", "实测有效：%s（%s；", record.DescribeEdit(kept), files).Then(gain).Then(lang.T(")", "）")))
 }
 
 // NoteDeadEnds writes one note for all the edits that did not help, since fifty would bury the user's own.
@@ -96,9 +117,9 @@ func (n *Notebook) write(ctx context.Context, outcome string, lesson lang.Text) 
 	_, err := notes.Log.Call(ctx, n.host, r.Origin, notes.LogInput{
 		Task:        r.Goal,
 		Outcome:     outcome,
-		Tags:        "autoresearch," + r.ID,
-		Description: "autoresearch: " + r.Verify,
-		Lesson:      r.Localize(lesson),
+		Tags:        notes.LoopTag + "," + r.ID,
+		Description: notes.LoopTag + ": " + r.Verify,
+		Lesson:      r.Localize(lesson.Then(lang.T(". In %s, by `%s`", "。仓库 %s，命令 `%s`", filepath.Base(r.Repo), lang.Clip(r.Verify, 80)))),
 	})
 	n.logFailure(notes.Log.Name, err)
 }

@@ -4,26 +4,39 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
 	"ganglion/kit/check"
-	"ganglion/kit/run"
-	"ganglion/kit/run/shell"
+	"ganglion/kit/check/metric"
+	"ganglion/kit/check/report"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
-	"ganglion/sdk"
+	"ganglion/plugins/autoresearch-loop/internal/scope"
 	"ganglion/sdk/lang"
 )
 
+// failuresMetric names the count of failing tests and findings.
+const failuresMetric = "failures"
+
 // Baseline settles what the run judges by, and sets its Mode. An InvalidInput error says why nothing can be judged.
 func (m Meter) Baseline(ctx context.Context) error {
+	err := m.takeBaseline(ctx)
+	if err != nil {
+		m.run.Mode = "" // A run that resumes takes its baseline again.
+	}
+	return err
+}
+
+func (m Meter) takeBaseline(ctx context.Context) error {
 	r := m.run
-	v, err := m.bench.verify(ctx, r.Base)
+	files, err := r.Checkout.Files(ctx, r.Base)
+	if err != nil {
+		return err
+	}
+	v, err := m.firstRun(ctx, files)
 	if err != nil {
 		return err
 	}
@@ -31,67 +44,155 @@ func (m Meter) Baseline(ctx context.Context) error {
 	if v.TimedOut || isMistyped(r.Verify, r.VerifyTree().WorkDir(), v.Receipt) {
 		return failsBeforeAnyEdit(lang.T("the verify command", "验证命令"), v.Receipt)
 	}
-	if v.Passed() {
+	offer := metric.Offered(v.Printed)
+	if v.Passed() && !m.onlyWarns(v, offer) {
 		r.Mode = api.ByMetric
-		err = m.baselineOfMetric(ctx, v)
+		v, err = m.baselineOfMetric(ctx, v, offer)
 	} else {
 		r.Mode = api.MakeItPass
-		err = m.baselineOfFailures(ctx, v)
+		v, err = m.baselineOfFailures(ctx, v)
 	}
 	if err != nil {
-		r.Mode = "" // A run that resumes takes its baseline again.
+		return err
 	}
-	return err
+	r.BaselineReceipt = &v.Receipt
+	scope.ProtectCheck(&r.Settings, r.Subdir, check.Check{}, v.Report.Tools())
+	project := m.project(files)
+	guard, err := m.baselineOfGuard(ctx, project, !v.Report.RanTests() || offer.Benchmark != "")
+	if err != nil {
+		return err
+	}
+	spoiled, err := m.proveSight(ctx, files, v)
+	if err != nil {
+		return err
+	}
+	m.remarkOnWallTime(v, spoiled, project)
+	m.remarkOnProducts(v)
+	return m.saveStanding(r.HeadTree, v, guard)
 }
 
-// baselineOfMetric is for a verify that passes.
-func (m Meter) baselineOfMetric(ctx context.Context, v verification) (err error) {
+// firstRun settles the environment. An ignored file that the verify writes, and does as well without, is a result of the user's
+// own last run: an edit that failed to write it anew would be scored by it.
+func (m Meter) firstRun(ctx context.Context, files []string) (check.Result, error) {
+	r := m.run
+	if slices.ContainsFunc(files, func(name string) bool { return words.Among("pyproject.toml setup.py", path.Base(name)) }) {
+		r.Environment.PythonPath = r.EnvironmentOf(r.VerifyTree()).ImportedFromCheckout(ctx, m.bench.machine.Runner, r.Verify)
+	}
+	with, err := m.bench.verify(ctx, r.Base)
+	if err != nil || len(r.Settings.Copies) == 0 {
+		return with, err
+	}
+	written, err := r.EnvironmentOf(r.VerifyTree()).Sweep(ctx, nil)
+	if err != nil || len(written) == 0 {
+		return with, err
+	}
+	r.Environment.Outputs = written
+	without, err := m.bench.verify(ctx, r.Base)
+	if err != nil || without.Passed() == with.Passed() && !report.Compare(with.Report, without.Report, "").HasLoss() {
+		return without, err
+	}
+	r.Environment.Outputs = nil
+	return with, nil
+}
+
+// onlyWarns reports whether a verify that passes has findings, and nothing else that the goal could be about.
+func (m Meter) onlyWarns(v check.Result, offer metric.Offer) bool {
+	_, err := chooseMetric(offer, m.run.Goal, v.Report.RanTests())
+	return m.run.Metric == "" && len(offer.Declared) == 0 && err != nil && v.Report.Failed() > 0
+}
+
+// baselineOfMetric is for a verify that passes. It gives the run that it went by.
+func (m Meter) baselineOfMetric(ctx context.Context, v check.Result, offer metric.Offer) (_ check.Result, err error) {
 	r := m.run
 	if r.Metric == "" {
-		r.Metric, err = chooseMetric(metric.Names(v.lines), r.Goal)
-		if err == nil && r.Metric == metric.WallTime {
-			v, err = m.bench.verifyOnce(ctx) // The first run was cold.
-			r.BaselineReceipt = &v.Receipt
-		}
-		if err != nil {
-			return err
+		if r.Metric, err = chooseMetric(offer, r.Goal, v.Report.RanTests()); err != nil {
+			return v, err
 		}
 	}
-	r.Direction = cmp.Or(r.Direction, metric.DirectionOf(r.Metric, r.Goal))
+	if r.Metric == metric.WallTime {
+		if v, err = m.warmRun(ctx); err != nil {
+			return v, err
+		}
+	}
+	first, err := m.reading(v)
+	if err != nil {
+		return v, err
+	}
+	r.Direction = cmp.Or(r.Direction, m.directionOf(first, r.Goal))
 	if r.Direction == "" {
-		return invalid.Field("direction",
+		return v, invalid.Field("direction",
 			lang.T("it is unclear whether a lower or a higher %s is better", "不清楚 %s 是越低越好还是越高越好", r.Metric),
 			lang.T("Give --direction min or --direction max.", "请给出 --direction min 或 --direction max。"))
 	}
-	if err := m.calibrate(ctx, v); err != nil {
-		return err
-	}
-	if r.Settings.Guard == "" {
-		return nil
-	}
-	receipt, err := m.bench.Check(ctx, r.Settings.Guard, r.Base)
-	if err == nil && !receipt.Passed() {
-		return failsBeforeAnyEdit(lang.T("the guard", "守护命令"), receipt)
-	}
-	return err
+	return v, m.calibrate(ctx, v)
 }
 
-// baselineOfFailures sets up the count by which a failing run makes progress, if it was given one that can be read.
-func (m Meter) baselineOfFailures(ctx context.Context, v verification) error {
+// warmRun notes what the verify has built, and runs it again with that in place.
+func (m Meter) warmRun(ctx context.Context) (_ check.Result, err error) {
 	r := m.run
-	if r.Metric == "" {
-		return nil
+	if r.Built, err = r.EnvironmentOf(r.VerifyTree()).Built(ctx); err != nil {
+		return check.Result{}, err
 	}
-	if _, err := m.reading(v); err != nil || r.Metric == metric.WallTime {
-		r.Warn(lang.T("The failing verify gives no %s, so only a pass will count", "未通过的验证没有给出 %s，因此只有通过才算进展", r.Metric))
-		return nil //nolint:nilerr // The run goes on without the count.
+	return m.bench.verify(ctx, r.Base)
+}
+
+// directionOf goes by what a pattern matched, since the pattern's own letters are no words.
+func (m Meter) directionOf(reading metric.Reading, goal string) string {
+	name := m.run.Metric
+	if name == m.run.Settings.Pattern {
+		name = reading.Label
 	}
-	r.Direction = cmp.Or(r.Direction, metric.DirectionOf(r.Metric, ""), metric.Min)
-	return m.calibrate(ctx, v)
+	return metric.DirectionOf(name, reading.Unit, goal)
+}
+
+// baselineOfFailures sets up the count by which a failing run makes progress: the one that it was given, else its tools' own.
+func (m Meter) baselineOfFailures(ctx context.Context, v check.Result) (check.Result, error) {
+	r := m.run
+	given, unread := m.reading(v)
+	isGiven := r.Metric != "" && !r.CountsFailures
+	if isGiven && unread == nil && r.Metric != metric.WallTime {
+		r.Direction = cmp.Or(r.Direction, m.directionOf(given, ""), metric.Min)
+		return v, m.calibrate(ctx, v)
+	}
+	if isGiven {
+		m.remark(lang.T("The failing verify gives no %s, so the run goes by its failures", "未通过的验证没有给出 %s，因此以失败情况为准", r.Metric))
+	}
+	if v.Report.Failed() == 0 {
+		return v, nil
+	}
+	runs := []report.Report{v.Report}
+	for len(runs) < m.steadyRuns(v) {
+		again, err := m.bench.verify(ctx, r.Base)
+		if err != nil {
+			return v, err
+		}
+		runs = append(runs, again.Report)
+	}
+	r.FlakyTests = report.Flaky(runs)
+	if len(r.FlakyTests) > 0 {
+		m.remark(lang.T("These tests fail only now and then, so they count neither way: %s", "这些测试时而通过时而失败，因此不计入结果：%s",
+			lang.Clip(strings.Join(r.FlakyTests, ", "), 200)))
+	}
+	v.Report = v.Report.Excusing(r.FlakyTests)
+	r.CountsFailures = true
+	r.Metric = failuresMetric
+	r.Direction = metric.Min
+	r.Baseline = new(float64(v.Report.Failed()))
+	r.Best = r.Baseline
+	return v, nil
+}
+
+// steadyRuns is how often a count of failures must come out the same. Tests can be flaky, and linters are not.
+func (m Meter) steadyRuns(v check.Result) int {
+	const ofTests = 3
+	if !v.Report.RanTests() {
+		return 1
+	}
+	return min(ofTests, cmp.Or(m.run.Settings.MaxRepeats, ofTests))
 }
 
 // calibrate reads the base commit until its level and its noise are known.
-func (m Meter) calibrate(ctx context.Context, v verification) error {
+func (m Meter) calibrate(ctx context.Context, v check.Result) error {
 	r := m.run
 	first, err := m.reading(v)
 	if err != nil {
@@ -112,54 +213,4 @@ func (m Meter) calibrate(ctx context.Context, v verification) error {
 	r.Readings = noise
 	m.publishNoise()
 	return nil
-}
-
-// chooseMetric gives the one metric that the goal names or the verify offers, else the time for a goal about speed.
-func chooseMetric(offered []string, goal string) (string, error) {
-	named := slices.DeleteFunc(slices.Clone(offered), func(name string) bool { return !words.Contains(goal, name) })
-	switch {
-	case len(named) == 1:
-		return named[0], nil
-	case len(offered) == 1:
-		return offered[0], nil
-	case len(offered) > 1:
-		return "", invalid.Field("metric",
-			lang.T("the verify prints several metrics: %s", "验证命令输出了多个指标：%s", strings.Join(offered, ", ")),
-			lang.T("Choose one with --metric.", "请用 --metric 选择其中一个。"))
-	case metric.AboutSpeed(goal):
-		return metric.WallTime, nil
-	}
-	return "", invalid.Field("metric",
-		lang.T("the verify passes already and prints no metric, so no edit could count as better",
-			"验证已经通过，且没有输出指标，因此无法判断改动是否更好"),
-		lang.T("Have it print a line such as `METRIC name=41.5`, or give --pattern, or --metric wall_ms for its time.",
-			"请让它输出形如 `METRIC name=41.5` 的一行，或给出 --pattern，或用 --metric wall_ms 以耗时为准。"))
-}
-
-const (
-	noMakeTarget = `(?m)^make: \*\*\* No (?:rule to make target '[^']*'\.|targets specified)`
-	noNpmScript  = `npm (?:error|ERR!) (?:Missing script|enoent Could not read package\.json)`
-)
-
-var noSuchTarget = words.NewPattern(noMakeTarget + `|` + noNpmScript)
-
-// isMistyped tells a mistyped command from a check that fails because something that it calls is yet to be written.
-func isMistyped(line, dir string, receipt sdk.Receipt) bool {
-	calls := shell.Calls(line)
-	if len(calls) != 1 {
-		return false
-	}
-	if noSuchTarget.In(receipt.Output) {
-		return true
-	}
-	if !run.DidNotStart(receipt) || len(calls[0]) == 0 {
-		return false
-	}
-	program := calls[0][0]
-	for _, script := range check.Scripts(line) {
-		if _, err := os.Stat(filepath.Join(dir, script)); err == nil {
-			return receipt.ExitCode == run.NotExecutable && strings.Contains(program, "/")
-		}
-	}
-	return program != "exit"
 }

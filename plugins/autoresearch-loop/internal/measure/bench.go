@@ -4,18 +4,17 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
-	"os"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/metric"
 	"ganglion/kit/run"
-	"ganglion/kit/run/git"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
+	"ganglion/plugins/autoresearch-loop/internal/environment"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 	"ganglion/sdk"
@@ -43,17 +42,12 @@ type Bench struct {
 // NewBench touches no file; see Prepare.
 func NewBench(machine Machine, r *record.Record) *Bench { return &Bench{machine: machine, run: r} }
 
-// verification is one run of the verify command.
-type verification struct {
-	sdk.Receipt
-	lines []string // Those that could hold a metric.
-}
-
 // VerifyRuns counts how often this bench has run the verify command.
 func (b *Bench) VerifyRuns() int { return b.verifyRuns }
 
 // Prepare makes one of the run's worktrees if it is missing, or a crash left it half made.
-func (b *Bench) Prepare(ctx context.Context, tree worktree.Tree, withSetup bool) error {
+// Only a tree in which commands will run needs an environment.
+func (b *Bench) Prepare(ctx context.Context, tree worktree.Tree, runsCommands bool) error {
 	r := b.run
 	tree.Unlock()
 	if tree.Ready() {
@@ -62,18 +56,16 @@ func (b *Bench) Prepare(ctx context.Context, tree worktree.Tree, withSetup bool)
 	if err := tree.Create(ctx, r.Head); err != nil {
 		return err
 	}
-	for _, name := range r.Settings.Links {
-		if err := tree.Link(name); err != nil {
-			return err
-		}
+	env := r.EnvironmentOf(tree)
+	if !runsCommands {
+		env = environment.Environment{Tree: tree, Links: env.Links}
 	}
-	if withSetup && r.Settings.Setup != "" {
-		receipt, err := b.runIn(ctx, tree, r.Settings.Setup)
-		if err != nil {
+	if err := env.Install(ctx); err != nil {
+		return err
+	}
+	if runsCommands && r.Settings.Setup != "" {
+		if err := b.setUp(ctx, env); err != nil {
 			return err
-		}
-		if !receipt.Passed() {
-			return failsBeforeAnyEdit(lang.T("the setup command", "准备命令"), receipt)
 		}
 	}
 	if err := tree.Seal(ctx); err != nil {
@@ -82,70 +74,87 @@ func (b *Bench) Prepare(ctx context.Context, tree worktree.Tree, withSetup bool)
 	return tree.Reset(ctx, r.Head, r.StartingTree())
 }
 
+func (b *Bench) setUp(ctx context.Context, env environment.Environment) error {
+	result, err := b.runIn(ctx, env.Tree, b.run.Settings.Setup)
+	if err != nil {
+		return err
+	}
+	if !result.Passed() {
+		return failsBeforeAnyEdit(lang.T("the setup command", "准备命令"), result.Receipt)
+	}
+	return env.TakeStock(ctx)
+}
+
 // Check runs the guard or the holdout on a commit.
-func (b *Bench) Check(ctx context.Context, line, commit string) (sdk.Receipt, error) {
-	if _, err := b.checkOut(ctx, commit); err != nil {
-		return sdk.Receipt{}, err
+func (b *Bench) Check(ctx context.Context, line, commit string) (check.Result, error) {
+	if _, err := b.checkOut(ctx, commit, nil); err != nil {
+		return check.Result{}, err
 	}
 	return b.runIn(ctx, b.run.VerifyTree(), line)
 }
 
-// verify runs the verify command on a commit.
-func (b *Bench) verify(ctx context.Context, commit string) (verification, error) {
-	changed, err := b.checkOut(ctx, commit)
+// verify runs the verify command on a commit. A timed run keeps what an earlier run on that commit built, so the first is not the one timed.
+func (b *Bench) verify(ctx context.Context, commit string) (check.Result, error) {
+	changed, err := b.checkOut(ctx, commit, b.run.Built)
 	if err != nil {
-		return verification{}, err
+		return check.Result{}, err
 	}
-	v, err := b.verifyOnce(ctx)
+	v, err := b.verifyAsItIs(ctx)
 	if err == nil && changed && b.run.Metric == metric.WallTime && v.Passed() {
-		return b.verifyOnce(ctx) // The first run after a checkout also pays for a rebuild.
+		return b.verify(ctx, commit)
 	}
 	return v, err
 }
 
-// verifyOnce runs the verify command on whatever is checked out.
-func (b *Bench) verifyOnce(ctx context.Context) (verification, error) {
-	spec := specOf(b.run)
-	stdout := &metric.Output{Spec: spec, Encoding: b.machine.Encoding}
-	stderr := &metric.Output{Spec: spec, Encoding: b.machine.Encoding}
-	command := b.command(b.run.VerifyTree(), b.run.Verify)
-	command.Stdout = stdout
-	command.Stderr = stderr
-	receipt, err := b.machine.Runner.Run(ctx, command)
+// verifyAsItIs runs the verify command on whatever is in the tree.
+func (b *Bench) verifyAsItIs(ctx context.Context) (check.Result, error) {
 	b.verifyRuns++
-	return verification{Receipt: run.ForStorage(receipt, receiptCharacters), lines: slices.Concat(stdout.Lines(), stderr.Lines())}, err
+	return b.runIn(ctx, b.run.VerifyTree(), b.run.Verify)
 }
 
-// checkOut reports whether the verify tree had to change.
-func (b *Bench) checkOut(ctx context.Context, commit string) (changed bool, err error) {
-	if b.checkedOut == commit {
-		return false, nil
-	}
+// checkOut makes the verify tree a clean clone of a commit, with its environment, and reports whether it held another before.
+// If it did not, what matches a pattern in warm stays.
+func (b *Bench) checkOut(ctx context.Context, commit string, warm []string) (changed bool, err error) {
+	tree := b.run.VerifyTree()
+	env := b.run.EnvironmentOf(tree)
+	changed = b.checkedOut != commit
 	b.checkedOut = ""
-	if err := b.run.VerifyTree().Reset(ctx, commit, commit); err != nil {
-		return true, err
+	if changed {
+		warm = nil
+		err = cmp.Or(tree.Reset(ctx, commit, commit), env.RestoreDependencies(ctx))
+	} else {
+		err = tree.Revert(ctx, commit)
+	}
+	if err != nil {
+		return changed, err
+	}
+	if _, err := env.Sweep(ctx, warm); err != nil {
+		return changed, err
 	}
 	b.checkedOut = commit
-	return true, nil
+	return changed, nil
 }
 
-func (b *Bench) runIn(ctx context.Context, tree worktree.Tree, line string) (sdk.Receipt, error) {
-	receipt, err := b.machine.Runner.Run(ctx, b.command(tree, line))
-	return run.ForStorage(receipt, receiptCharacters), err
+// follow reads a command's scripts as the verify tree has them.
+func (b *Bench) follow(line string) check.Check {
+	return check.OnDisk(b.run.VerifyTree().WorkDir()).Follow(line)
 }
 
-func (b *Bench) command(tree worktree.Tree, line string) run.Command {
-	env := append(git.Environ(),
-		"PYTHONDONTWRITEBYTECODE=1", // Python would take an edit of the same size, within a second, for the cached version.
-		"GOFLAGS="+strings.TrimSpace(os.Getenv("GOFLAGS")+" -count=1"),
-		"GANGLION_SEED="+strconv.Itoa(rand.IntN(1<<31)))
-	return run.Command{
-		Shell:    line,
+// runIn gives a result whose receipt is fit to store.
+func (b *Bench) runIn(ctx context.Context, tree worktree.Tree, line string) (check.Result, error) {
+	env := b.run.EnvironmentOf(tree).Variables()
+	env.Set("PYTHONDONTWRITEBYTECODE", "1") // Python would take an edit of the same size, within a second, for the cached version.
+	env.Append("GOFLAGS", " ", "-count=1")
+	env.Set("GANGLION_SEED", strconv.Itoa(rand.IntN(1<<31)))
+	result, err := check.OnDisk(tree.WorkDir()).Follow(line).Run(ctx, b.machine.Runner, run.Command{
 		Dir:      tree.WorkDir(),
 		Env:      env,
 		Timeout:  time.Duration(b.run.Settings.Timeout) * time.Second,
 		Encoding: b.machine.Encoding,
-	}
+	})
+	result.Receipt = run.ForStorage(result.Receipt, receiptCharacters)
+	result.Report = result.Report.Excusing(b.run.FlakyTests)
+	return result, err
 }
 
 func specOf(r *record.Record) metric.Spec {
@@ -165,6 +174,6 @@ func failsBeforeAnyEdit(command lang.Text, receipt sdk.Receipt) error {
 	output := run.Last(receipt.Output, 300)
 	return sdk.Fail(sdk.InvalidInput,
 		command.Then(lang.T(" exits with %d before any edit: %s", "在做任何改动之前就以 %d 退出：%s", receipt.ExitCode, output)),
-		lang.T("It runs in a worktree, which has only committed files. Check it, and see --link and --setup.",
-			"它在工作树中运行，那里只有已提交的文件。请检查该命令，并参考 --link 和 --setup。"))
+		lang.T("It runs in a worktree, which lacks your uncommitted files. Check it, and see --link and --setup.",
+			"它在工作树中运行，那里没有你未提交的文件。请检查该命令，并参考 --link 和 --setup。"))
 }

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"ganglion/kit/check/metric"
 	"ganglion/kit/run"
 	"ganglion/plugins/autoresearch-loop/api"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
@@ -23,7 +23,7 @@ func (e elsewhere) Run(context.Context, run.Command) (sdk.Receipt, error) {
 func TestWallTimeIsWhatTheRunnerMeasured(t *testing.T) {
 	r := &record.Record{Run: api.Run{Metric: metric.WallTime}}
 	bench := NewBench(Machine{Runner: elsewhere(1234567 * time.Microsecond)}, r)
-	verified, err := bench.verifyOnce(t.Context())
+	verified, err := bench.verifyAsItIs(t.Context())
 	sdktest.NoError(t, err)
 	millis, err := NewMeter(bench).value(verified)
 	sdktest.NoError(t, err)

@@ -4,9 +4,10 @@ import (
 	"context"
 	"strconv"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/metric"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk/lang"
 )
@@ -21,7 +22,7 @@ type Meter struct {
 // NewMeter gives the meter of a bench's run.
 func NewMeter(bench *Bench) Meter { return Meter{bench: bench, run: bench.run} }
 
-// unmeasurable is a verification that gave no number, as the attempt that it makes.
+// unmeasurable is a run of the verify that gave no number, as the attempt that it makes.
 type unmeasurable struct{ api.Attempt }
 
 func (u unmeasurable) Error() string { return u.Why().English }
@@ -35,22 +36,26 @@ func (m Meter) rules() judge.Rules {
 	}
 }
 
-// reading gives the metric that a verification shows, however the command ended.
-func (m Meter) reading(v verification) (metric.Reading, error) {
+// reading gives the metric that a run of the verify shows, however the command ended.
+func (m Meter) reading(v check.Result) (metric.Reading, error) {
 	if m.run.Metric == metric.WallTime {
 		return metric.Reading{Value: float64(v.Duration.Microseconds()) / 1000}, nil
 	}
-	return specOf(m.run).Read(v.lines)
+	if m.run.CountsFailures {
+		return metric.Reading{Value: float64(v.Report.Failed())}, nil
+	}
+	return specOf(m.run).Read(v.Printed)
 }
 
-// value gives a verification's number if it can be compared with the others, or fails with unmeasurable.
-func (m Meter) value(v verification) (float64, error) {
+// value gives a run's number if it can be compared with the others, or fails with unmeasurable.
+func (m Meter) value(v check.Result) (float64, error) {
 	r := m.run
 	failed := api.Attempt{Result: api.Crash, Reason: api.MetricError, Receipt: &v.Receipt}
 	if r.Mode == api.MakeItPass {
 		failed.Result = api.Discard
 	}
 	reading, err := m.reading(v)
+	value, fits := reading.In(r.Unit)
 	switch {
 	case v.TimedOut:
 		failed.Reason = api.TimedOut
@@ -59,10 +64,10 @@ func (m Meter) value(v verification) (float64, error) {
 		failed.Detail = strconv.Itoa(v.ExitCode)
 	case err != nil:
 		failed.Detail = r.Explain(err).Message
-	case reading.Unit != r.Unit:
+	case !fits:
 		failed.Detail = r.Localize(lang.T("the metric is now in %q, and was in %q", "指标的单位变成了 %q，原先是 %q", reading.Unit, r.Unit))
 	default:
-		return reading.Value, nil
+		return value, nil
 	}
 	return 0, unmeasurable{failed}
 }

@@ -5,52 +5,91 @@ import (
 	"errors"
 	"math"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/weaken"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
+	"ganglion/plugins/autoresearch-loop/internal/logs"
 )
 
 // rescaled is the relative change in the metric past which its noise is learned again.
 const rescaled = 0.25
 
-// Try gives the verdict on a commit: measured against the best so far, and then held to the guard.
-// With equalWins, a commit that is no worse is kept too. An error means that no verdict could be reached.
-func (m Meter) Try(ctx context.Context, commit string, equalWins bool) (api.Attempt, error) {
+// Candidate is an edit, committed on the best so far.
+type Candidate struct {
+	Commit, Tree string
+	Files        []weaken.File
+	// EqualWins keeps it if it is no worse.
+	EqualWins bool
+}
+
+// Try gives the verdict on a candidate: measured against the best so far, and then held to the guard.
+// An error means that no verdict could be reached.
+func (m Meter) Try(ctx context.Context, best Standing, c Candidate) (api.Attempt, error) {
 	r := m.run
 	recentOfBest := r.Readings.Recent
-	attempt, err := m.compare(ctx, commit, equalWins)
+	v, err := m.bench.verify(ctx, c.Commit)
+	if err != nil {
+		return api.Attempt{}, err
+	}
+	logs.Write(r, logs.Last, v)
+	attempt, err := m.compare(ctx, best, c, v)
 	if failed, ok := errors.AsType[unmeasurable](err); ok {
 		return failed.Attempt, nil
 	}
 	if err != nil || attempt.Result != api.Keep {
 		return attempt, err
 	}
-	if r.Settings.Guard != "" {
-		receipt, err := m.bench.Check(ctx, r.Settings.Guard, commit)
-		if err != nil || !receipt.Passed() {
-			r.Readings.Recent = recentOfBest
-			return api.Attempt{Result: api.Discard, Reason: api.GuardFailed, Metric: attempt.Metric, Receipt: &receipt}, err
-		}
+	guard, err := m.guard(ctx, c.Commit)
+	if why, holds := m.guardHolds(best, guard); err != nil || !holds {
+		logs.Write(r, logs.Last, guard)
+		r.Readings.Recent = recentOfBest
+		return api.Attempt{Result: api.Discard, Reason: api.GuardFailed, Detail: why, Metric: attempt.Metric, Receipt: &guard.Receipt}, err
 	}
-	attempt.Commit = commit
+	attempt.Commit = c.Commit
+	if err := m.saveStanding(c.Tree, v, guard); err != nil {
+		return attempt, err
+	}
 	return attempt, m.relearnNoise(ctx, attempt)
 }
 
-func (m Meter) compare(ctx context.Context, commit string, equalWins bool) (api.Attempt, error) {
+func (m Meter) compare(ctx context.Context, best Standing, c Candidate, v check.Result) (api.Attempt, error) {
 	r := m.run
-	v, err := m.bench.verify(ctx, commit)
-	if err != nil {
-		return api.Attempt{}, err
-	}
 	attempt := api.Attempt{Result: api.Discard, Reason: api.NoGain, Receipt: &v.Receipt}
+	if v.TimedOut || r.Mode == api.ByMetric && !v.Passed() {
+		_, err := m.value(v)
+		return attempt, err
+	}
+	if lost := m.difference(best, v); lost.HasLoss() {
+		attempt.Reason = api.Regressed
+		attempt.Detail = m.detail(lost.Lost)
+		return attempt, nil
+	}
+	if fault := weaken.OutOfSight(c.Files, best.Verify, v.Report); fault != nil {
+		attempt.Reason = api.Weakened
+		attempt.Detail = m.detail(fault.Why)
+		return attempt, nil
+	}
 	if r.Mode == api.MakeItPass {
-		if v.Passed() {
-			return m.confirmPass(ctx, commit, v)
-		}
 		attempt.Reason = api.StillFailing
-		if r.Best == nil {
+		switch {
+		case m.passes(v):
+			return m.confirm(ctx, c.Commit, v, api.Passes, m.passes)
+		case r.CountsFailures && m.difference(best, v).Gained:
+			return m.confirm(ctx, c.Commit, v, api.Better, func(again check.Result) bool { return m.difference(best, again).Gained })
+		case r.CountsFailures:
+			attempt.Metric = new(float64(v.Report.Failed()))
+			return attempt, nil
+		case r.Best == nil:
 			return attempt, nil
 		}
 	}
+	return m.compareMetric(ctx, c, v, attempt)
+}
+
+// compareMetric fills in an attempt that stands as a discard.
+func (m Meter) compareMetric(ctx context.Context, c Candidate, v check.Result, attempt api.Attempt) (api.Attempt, error) {
+	r := m.run
 	first, err := m.value(v)
 	if err != nil {
 		return attempt, err
@@ -61,8 +100,8 @@ func (m Meter) compare(ctx context.Context, commit string, equalWins bool) (api.
 	verdict, err := m.rules().Compare(&r.Readings, judge.Trial{
 		Best:      *r.Best,
 		First:     first,
-		EqualWins: equalWins,
-		Candidate: m.reader(ctx, commit),
+		EqualWins: c.EqualWins,
+		Candidate: m.reader(ctx, c.Commit),
 		Incumbent: m.incumbentReader(ctx),
 	})
 	m.publishNoise()
@@ -90,15 +129,26 @@ func (m Meter) incumbentReader(ctx context.Context) func() (float64, error) {
 	}
 }
 
-// confirmPass keeps an edit whose pass is no fluke.
-func (m Meter) confirmPass(ctx context.Context, commit string, v verification) (attempt api.Attempt, err error) {
-	for passes := 1; passes < m.run.Settings.ConvergenceThreshold && v.Passed() && err == nil; passes++ {
+// passes asks for no findings too of a verify that exited with 0 from the start, as a linter does on warnings.
+func (m Meter) passes(v check.Result) bool {
+	return v.Passed() && (!m.run.BaselineReceipt.Passed() || v.Report.Failed() == 0)
+}
+
+// confirm keeps an edit whose result is no fluke.
+func (m Meter) confirm(
+	ctx context.Context, commit string, v check.Result, reason api.Reason, holds func(check.Result) bool,
+) (attempt api.Attempt, err error) {
+	wanted := m.run.Settings.ConvergenceThreshold
+	if reason != api.Passes {
+		wanted = m.steadyRuns(v)
+	}
+	for runs := 1; runs < wanted && holds(v) && err == nil; runs++ {
 		v, err = m.bench.verify(ctx, commit)
 	}
-	if !v.Passed() {
+	if !holds(v) {
 		return api.Attempt{Result: api.Discard, Reason: api.Flaky, Receipt: &v.Receipt}, err
 	}
-	attempt = api.Attempt{Result: api.Keep, Reason: api.Passes, Receipt: &v.Receipt}
+	attempt = api.Attempt{Result: api.Keep, Reason: reason, Receipt: &v.Receipt}
 	if reading, unread := m.reading(v); unread == nil && m.run.Metric != "" {
 		attempt.Metric = &reading.Value
 	}
@@ -108,7 +158,7 @@ func (m Meter) confirmPass(ctx context.Context, commit string, v verification) (
 // relearnNoise follows a large gain, since the noise of a time shrinks with it and that of a score need not.
 func (m Meter) relearnNoise(ctx context.Context, kept api.Attempt) error {
 	r := m.run
-	if kept.Reason != api.Better || r.Readings.Exact || r.Settings.MaxRepeats > 0 {
+	if kept.Reason != api.Better || r.CountsFailures || r.Readings.Exact || r.Settings.MaxRepeats > 0 {
 		return nil
 	}
 	if math.Abs(*kept.Metric-*r.Best) <= rescaled*math.Abs(*r.Best) {

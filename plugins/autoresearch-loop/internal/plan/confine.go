@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,13 +30,9 @@ func (d draft) confine(ctx context.Context) error {
 			d.run.Warn(lang.T("`%s` matches no committed file", "`%s` 没有匹配到任何已提交的文件", glob))
 		}
 	}
-	for _, glob := range d.checkFiles(ctx) {
-		if !slices.Contains(editable, glob) && !slices.Contains(protected, glob) {
-			protected = append(protected, glob)
-		}
-	}
 	settings.Scope = editable
 	settings.Protect = protected
+	d.protectChecks(ctx)
 	if len(d.files) > 0 && len(editable) == 0 && !slices.ContainsFunc(d.files, d.mayEdit) {
 		d.run.Warn(lang.T("Every existing file is protected. To let one be edited, name it with --scope",
 			"现有文件全部受保护。要允许修改某个文件，请用 --scope 指明它"))
@@ -71,9 +68,8 @@ func (d draft) globs(field string, given []string) (globs []string, err error) {
 	return globs, nil
 }
 
-// checkFiles gives the scripts that the commands name, and the tests that those in turn name or run.
-func (d draft) checkFiles(ctx context.Context) (globs []string) {
-	commands := d.run.Verify + "\n" + d.run.Settings.Guard
+// protectChecks protects the scripts that the commands name, and the tests that those in turn name or run.
+func (d draft) protectChecks(ctx context.Context) {
 	committed := check.Folder{
 		Has: func(name string) bool { return slices.Contains(d.files, d.inRepo(name)) },
 		Read: func(name string) string {
@@ -81,9 +77,11 @@ func (d draft) checkFiles(ctx context.Context) (globs []string) {
 			return content
 		},
 	}
-	files, tests := committed.Follow(commands)
-	for _, glob := range slices.Concat(files, check.OverridingFiles(commands), tests) {
-		globs = append(globs, d.inRepo(glob))
+	both := committed.Follow(d.run.Verify + "\n" + d.run.Settings.Guard)
+	for i, name := range both.Files {
+		if filepath.IsAbs(name) {
+			both.Files[i], _ = filepath.Rel(filepath.Join(d.run.Repo, d.run.Subdir), name) // Has found it there.
+		}
 	}
-	return globs
+	scope.ProtectCheck(&d.run.Settings, d.run.Subdir, both, both.Tools())
 }

@@ -44,8 +44,10 @@ func (d draft) onDisk(name string) bool {
 	return err == nil && filepath.IsLocal(name)
 }
 
-func (d draft) linked(name string) bool {
-	return slices.ContainsFunc(d.run.Settings.Links, func(link string) bool { return scope.Under(name, link) })
+// supplied reports whether the worktree gets a path by a link or a copy.
+func (d draft) supplied(name string) bool {
+	parts := slices.Concat(d.run.Settings.Links, d.run.Settings.Copies)
+	return slices.ContainsFunc(parts, func(part string) bool { return scope.Under(name, part) })
 }
 
 // worktreeLacks reports whether a relative path is in the user's checkout and will not be in the worktree.
@@ -54,28 +56,7 @@ func (d draft) worktreeLacks(given string) bool {
 	if filepath.IsAbs(given) || name == "." || d.run.Settings.Setup != "" { // A setup command may make anything.
 		return false
 	}
-	return d.onDisk(name) && !d.tracked(name) && !d.linked(name)
-}
-
-// addLinks takes the links that were asked for, and those of the config that this repository has.
-func (d draft) addLinks(asked, usual []string) error {
-	for i, given := range slices.Concat(asked, usual) {
-		name := d.inRepo(given)
-		usable := name != "." && !scope.Under(name, ".git") && d.onDisk(name) && !d.tracked(name)
-		if !usable && i < len(asked) {
-			why := lang.T("it does not exist in the repository", "仓库中没有它")
-			if d.onDisk(name) {
-				why = lang.T("git has it already", "它已在 git 中")
-			}
-			return invalid.Field("link",
-				lang.T("%s cannot be linked: ", "无法链接 %s：", given).Then(why),
-				lang.T("Link an ignored file or folder, such as node_modules.", "请链接被忽略的文件或目录，例如 node_modules。"))
-		}
-		if usable && !d.linked(name) {
-			d.run.Settings.Links = append(d.run.Settings.Links, name)
-		}
-	}
-	return nil
+	return d.onDisk(name) && !d.tracked(name) && !d.supplied(name)
 }
 
 // checkScripts refuses a command whose script the worktree would lack, which would pass for a failing baseline.
@@ -120,16 +101,10 @@ func (d draft) addWarnings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	dirty = slices.DeleteFunc(dirty, func(name string) bool { return d.linked(path.Clean(name)) })
+	dirty = slices.DeleteFunc(dirty, func(name string) bool { return d.supplied(path.Clean(name)) })
 	if len(dirty) > 0 {
 		r.Warn(lang.T("Your uncommitted work is not included, and stays as it is: %s",
 			"你未提交的改动不包含在内，也不会被触碰：%s", lang.Clip(strings.Join(dirty, ", "), 120)))
-	}
-	for _, folder := range []string{"node_modules", ".venv", "venv", "vendor"} {
-		if d.worktreeLacks(folder) {
-			r.Warn(lang.T("The worktree has no %s. If the verify needs it, stop and start again with --link %[1]s, or with --setup",
-				"工作树中没有 %s。若验证需要它，请停止后加上 --link %[1]s 或 --setup 重新开始", folder))
-		}
 	}
 	if strings.Contains(r.Verify, r.Repo) {
 		r.Warn(lang.T("The verify names your own checkout, where no edit is made. Use relative paths for what is to be measured",
@@ -137,10 +112,6 @@ func (d draft) addWarnings(ctx context.Context) error {
 	}
 	if slices.ContainsFunc(check.Scripts(r.HoldoutCmd), func(script string) bool { return d.tracked(d.inRepo(script)) }) {
 		r.Warn(lang.T("The holdout's script is in the repository, where the model can read it", "留出检验的脚本在仓库中，模型可以读到它"))
-	}
-	if d.tracked(".gitmodules") && r.Settings.Setup == "" {
-		r.Warn(lang.T("Submodules are empty in the worktree, unless a setup command fills them",
-			"除非用 setup 命令初始化，工作树中的子模块是空的"))
 	}
 	return nil
 }

@@ -59,6 +59,9 @@ func (p Planner) Plan(ctx context.Context, caller sdk.Caller, in api.StartInput)
 	if err := d.addLinks(in.Link, p.Defaults.Settings.Links); err != nil {
 		return nil, err
 	}
+	if err := d.addCopies(ctx); err != nil {
+		return nil, err
+	}
 	if err := d.confine(ctx); err != nil {
 		return nil, err
 	}

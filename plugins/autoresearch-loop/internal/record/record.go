@@ -11,6 +11,7 @@ import (
 
 	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/environment"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 	"ganglion/sdk"
@@ -42,6 +43,14 @@ type Record struct {
 	AgentCmd   string        `json:"agent_cmd,omitempty"`
 	Origin     sdk.Caller    `json:"origin"`
 	HoldoutCmd string        `json:"holdout_command,omitempty"`
+
+	Environment environment.Plan `json:"environment,omitzero"`
+	// CountsFailures means that the metric is the failing tests and findings in the verify's report.
+	CountsFailures bool `json:"counts_failures,omitempty"`
+	// FlakyTests failed in only some runs of the baseline, and so count neither way.
+	FlakyTests []string `json:"flaky_tests,omitempty"`
+	// Built are patterns for what a timed verify builds, which stays between its runs on one commit.
+	Built []string `json:"built,omitempty"`
 
 	HeadTree    string      `json:"head_tree"`
 	Carried     string      `json:"carried,omitempty"`      // The failed edit's tree, when revert_on_fail is off.
@@ -75,6 +84,11 @@ func (r *Record) VerifyTree() worktree.Tree {
 // MergeTree is where the result is merged before it reaches the user's checkout.
 func (r *Record) MergeTree() worktree.Tree {
 	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID+"-merge")}
+}
+
+// EnvironmentOf gives the run's environment in one of its trees.
+func (r *Record) EnvironmentOf(tree worktree.Tree) environment.Environment {
+	return environment.Environment{Plan: r.Environment, Tree: tree, Copies: r.Settings.Copies, Links: r.Settings.Links}
 }
 
 // AttemptPatch is the file that holds an attempt's diff.

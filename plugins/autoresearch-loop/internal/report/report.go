@@ -3,9 +3,9 @@ package report
 
 import (
 	"context"
-	"os/exec"
 
 	"ganglion/kit/durable"
+	"ganglion/kit/run/git"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
@@ -64,10 +64,11 @@ func readDiff(r *record.Record, number, maxCharacters int) (string, error) {
 
 // Checkup is the plugin's part of `ganglion doctor`.
 func Checkup(ctx context.Context, store record.Store, caller sdk.Caller) (found sdk.Findings) {
-	if _, err := exec.LookPath("git"); err != nil {
-		found.Add(caller.Lang, "git", sdk.Warning,
-			lang.T("git is not on the PATH, so loops and sync cannot run", "PATH 中没有 git，无法使用迭代和同步"),
-			lang.T("Install git 2.31 or later.", "请安装 git 2.31 或更高版本。"))
+	install := lang.T("Install git %s or later.", "请安装 git %s 或更高版本。", git.OldestVersion)
+	if version, err := git.Version(ctx); err != nil {
+		found.Add(caller.Lang, "git", sdk.Warning, lang.T("git is not on the PATH, so loops and sync cannot run", "PATH 中没有 git，无法使用迭代和同步"), install)
+	} else if git.IsTooOld(version) {
+		found.Add(caller.Lang, "git", sdk.Warning, lang.T("git %s is too old for loops", "git %s 版本过低，无法使用迭代", version), install)
 	}
 	runs, damage := store.All(ctx, caller.Agent)
 	found.AddFailure(caller.Lang, "loop_state", sdk.Warning, damage)

@@ -2,11 +2,14 @@
 package scope
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
 	"ganglion/plugins/autoresearch-loop/api"
 )
 
@@ -26,10 +29,32 @@ func Forbids(settings api.Settings, name string) (reason api.Reason, forbidden b
 	protects := func(glob string) bool { return Matches(strings.ToLower(glob), strings.ToLower(name)) }
 	allows := func(glob string) bool { return Matches(glob, name) }
 	switch {
-	case slices.ContainsFunc(settings.Protect, protects), slices.ContainsFunc(settings.Links, protects):
+	case slices.ContainsFunc(slices.Concat(settings.Protect, settings.Links, settings.Copies), protects):
 		return api.Protected, true
 	case len(settings.Scope) > 0 && !slices.ContainsFunc(settings.Scope, allows):
 		return api.OutOfScope, true
 	}
 	return "", false
+}
+
+// ProtectCheck adds a check's scripts, and the tests and settings of its tools, to what is protected.
+// It leaves out what the scope names exactly, and a package.json, of which only the check's own part is protected.
+func ProtectCheck(settings *api.Settings, subdir string, c check.Check, tools []report.Tool) {
+	files := slices.DeleteFunc(slices.Clone(c.Files), func(name string) bool { return path.Base(name) == "package.json" })
+	var globs []string
+	for _, glob := range slices.Concat(files, check.OverridingFiles(c.Line), check.TestGlobs(tools)) {
+		globs = append(globs, path.Join(subdir, glob))
+	}
+	for _, glob := range check.SettingsGlobs(tools) {
+		// A tool looks for most of its settings in the folders above too.
+		if !strings.HasPrefix(glob, "**/") {
+			glob = path.Join(subdir, glob)
+		}
+		globs = append(globs, glob)
+	}
+	for _, glob := range globs {
+		if !slices.Contains(settings.Scope, glob) && !slices.Contains(settings.Protect, glob) {
+			settings.Protect = append(settings.Protect, glob)
+		}
+	}
 }

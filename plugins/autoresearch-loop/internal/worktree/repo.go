@@ -34,6 +34,11 @@ func Find(ctx context.Context, dir string) (Repo, error) {
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
 		err = sdk.Fail(sdk.NotFound, lang.T("%s is not in a git repository", "%s 不在 git 仓库中", dir), mend)
 	}
+	// An old git prints an option that it does not know, as if it were a path.
+	if strings.HasPrefix(output, "--path-format") {
+		return Repo{}, sdk.Fail(sdk.Unavailable, lang.T("this git is too old for loops", "git 版本过低，无法使用迭代"),
+			lang.T("Install git %s or later.", "请安装 git %s 或更高版本。", git.OldestVersion))
+	}
 	lines := strings.Split(output+"\n\n", "\n")
 	return Repo{Top: filepath.FromSlash(lines[0]), Common: filepath.FromSlash(lines[1]), Subdir: strings.TrimSuffix(lines[2], "/")}, err
 }
@@ -74,6 +79,36 @@ func (r Repo) Uncommitted(ctx context.Context) ([]string, error) {
 		entries[i] = entry[len("XY "):]
 	}
 	return entries, err
+}
+
+// Submodules lists a commit's submodules.
+func (r Repo) Submodules(ctx context.Context, commit string) (names []string, err error) {
+	entries, err := r.git().Paths(ctx, "ls-tree", "-r", "-z", commit)
+	for _, entry := range entries {
+		if about, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "160000 ") {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// Ignored lists the checkout's ignored files and folders.
+func (r Repo) Ignored(ctx context.Context) ([]string, error) {
+	return others(ctx, r.git(), "--ignored", "--exclude-standard")
+}
+
+// Untracked lists those that are neither tracked nor ignored.
+func (r Repo) Untracked(ctx context.Context) ([]string, error) {
+	return others(ctx, r.git(), "--exclude-standard")
+}
+
+// others names a folder with nothing tracked in it once, with no slash at its end.
+func others(ctx context.Context, tree git.Tree, options ...string) ([]string, error) {
+	names, err := tree.Paths(ctx, append([]string{"ls-files", "-z", "--others", "--directory"}, options...)...)
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, "/")
+	}
+	return names, err
 }
 
 // TreeOf gives the id of a commit's tree.

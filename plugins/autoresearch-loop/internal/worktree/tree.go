@@ -32,11 +32,16 @@ func (t Tree) excludes() string { return filepath.Join(t.admin(), "ganglion-excl
 
 func (t Tree) git() git.Tree {
 	settings := []string{syncObjects, "core.excludesFile=" + t.excludes(), "core.sparseCheckout=false", "submodule.recurse=false"}
+	// With autocrlf, safecrlf refuses a file for its line endings, which git is about to set right.
+	settings = append(settings, "core.safecrlf=false")
 	return git.Tree{Dir: t.Dir, GitDir: t.admin(), Settings: settings}
 }
 
 // WorkDir is where commands run.
 func (t Tree) WorkDir() string { return filepath.Join(t.Dir, filepath.FromSlash(t.Repo.Subdir)) }
+
+// Side is a folder for what belongs with the tree, and must not be in it. It goes when the tree does.
+func (t Tree) Side() string { return t.Dir + "-side" }
 
 // Ready reports whether the tree was created and sealed.
 func (t Tree) Ready() bool {
@@ -73,7 +78,7 @@ func (t Tree) Link(name string) error {
 
 // Seal takes whatever is untracked now to be no part of any edit.
 func (t Tree) Seal(ctx context.Context) error {
-	made, err := t.git().Paths(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
+	made, err := t.Untracked(ctx)
 	if err != nil {
 		return err
 	}
@@ -117,6 +122,12 @@ func (t Tree) Reset(ctx context.Context, commit, content string) error {
 	return nil
 }
 
+// Revert undoes what a command did to the commit's own files.
+func (t Tree) Revert(ctx context.Context, commit string) error {
+	_, err := t.git().Run(ctx, "read-tree", "--reset", "-u", commit)
+	return err
+}
+
 // Snapshot stores the tree's files, and gives the id of that git tree.
 func (t Tree) Snapshot(ctx context.Context) (string, error) {
 	if _, err := t.git().Run(ctx, "add", "--all"); err != nil {
@@ -125,18 +136,25 @@ func (t Tree) Snapshot(ctx context.Context) (string, error) {
 	return t.git().Run(ctx, "write-tree")
 }
 
+// Untracked lists every file and folder that the tree's commit lacks, ignored or not.
+func (t Tree) Untracked(ctx context.Context) ([]string, error) { return others(ctx, t.git()) }
+
 // Remove deletes the tree and git's record of it. It follows no link, and touches no other worktree's record.
 func (t Tree) Remove() error {
-	err := errors.Join(os.RemoveAll(t.admin()), os.RemoveAll(t.Dir))
-	if errors.Is(err, fs.ErrPermission) {
-		// Go's module cache, for one, is read-only.
-		_ = filepath.WalkDir(t.Dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700)
-			}
-			return nil
-		})
-		err = os.RemoveAll(t.Dir)
+	return errors.Join(os.RemoveAll(t.admin()), RemoveAll(t.Dir), RemoveAll(t.Side()))
+}
+
+// RemoveAll also deletes what is read-only, as Go's module cache is.
+func RemoveAll(dir string) error {
+	err := os.RemoveAll(dir)
+	if !errors.Is(err, fs.ErrPermission) {
+		return err
 	}
-	return err
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
 }

@@ -15,7 +15,7 @@ type Scope int
 // The scopes. Neither holds a retired note.
 const (
 	AllExperiments Scope = iota
-	Advice               // Lessons, and experiments with a fix or a lesson.
+	Advice               // Lessons, and experiments with a fix or a lesson. A loop's notes are no general advice.
 )
 
 // Query asks for the notes most like a text.
@@ -51,7 +51,9 @@ func (tx *Tx) Rank(agent string, q Query) ([]api.Note, search.Ranking, error) {
 				refs = append(refs, hit.Ref)
 			}
 		}
-		notes, err := tx.load(refs, agent, q.Limit, func(note api.Note) bool { return !note.Retired && !note.Withheld })
+		notes, err := tx.load(refs, agent, q.Limit, func(note api.Note) bool {
+			return !note.Retired && !note.Withheld && (q.Scope != Advice || !note.IsOfLoop())
+		})
 		if err != nil || len(notes) == q.Limit || len(refs) < depth || depth > 5000 {
 			return notes, ranking, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"ganglion/kit/check"
 	"ganglion/kit/run"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk"
@@ -71,9 +72,7 @@ func (a attempt) check(ctx context.Context, ran api.Ran) api.Ran {
 }
 
 func (a attempt) shell(ctx context.Context, line string) sdk.Receipt {
-	command := a.command
-	command.Shell = line
-	receipt, err := a.runner.Commands.Run(ctx, command)
+	receipt, err := check.OnDisk(a.command.Dir).Follow(line).Receipt(ctx, a.runner.Commands, a.command)
 	if err != nil {
 		receipt.Output = err.Error()
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
@@ -56,7 +58,7 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 	}
 	s := &step{active: active, task: task, log: log}
 	isFresh := log.Tries == 0 && active.Record.PendingFor(task.ID) == nil
-	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck) {
+	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck || s.needsBaseline()) {
 		closed, err := w.checkFirst(ctx, caller, s)
 		if closed || err != nil {
 			return err
@@ -92,19 +94,24 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 	return w.record(ctx, caller, s, answer, attempt)
 }
 
-// checkFirst closes a parent whose parts were enough. For a leaf, it finds out whether the model's check can fail at all.
+// checkFirst closes a parent whose parts were enough. For a leaf, it finds out whether the model's check can fail at all,
+// and which tests there are to keep.
 func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step) (closed bool, err error) {
 	attempt := api.Attempt{Time: time.Now()}
-	if err := w.Executor.Check(ctx, caller, s.task, &attempt); err != nil {
+	isParent := len(s.task.Children) > 0
+	said, err := w.check(ctx, caller, s, &attempt)
+	if err != nil {
 		return false, err
 	}
-	isParent := len(s.task.Children) > 0
 	passed := attempt.Failure == ""
 	err = w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
 		if isParent {
 			log.Add(attempt)
-		} else if passed && len(log.Attempts) == 0 {
+		} else if passed && s.task.ModelsCheck && len(log.Attempts) == 0 {
 			log.Vacuous = fingerprint.Of(s.task.Check)
+		}
+		if !isParent && s.needsBaseline() {
+			log.Before = &evidence.Baseline{Check: fingerprint.Of(s.task.Check), Report: said.WithMessages(0, nil)}
 		}
 		s.log = *log
 	})
@@ -156,12 +163,31 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 	if attempt.Failure != "" || s.task.Check == "" {
 		return nil
 	}
-	return w.Executor.Check(ctx, caller, s.task, attempt)
+	_, err := w.check(ctx, caller, s, attempt)
+	return err
+}
+
+// needsBaseline reports whether the check runs tests or a linter, and has not yet been heard.
+func (s *step) needsBaseline() bool {
+	_, taken := s.log.BaselineOf(s.task.Check)
+	return !taken && len(check.OnDisk(s.task.Dir).Follow(s.task.Check).Tools()) > 0
+}
+
+// check runs the task's check. A pass does not count if a test that ran before any work no longer does.
+func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (report.Report, error) {
+	said, err := w.Executor.Check(ctx, caller, s.task, attempt)
+	before, _ := s.log.BaselineOf(s.task.Check)
+	if lost := report.Compare(before.Tests(), said.Tests(), ""); attempt.Failure == "" && lost.HasLoss() {
+		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost.Lost)
+		attempt.Failure = redact.Secrets(why.In(caller.Lang))
+	}
+	return said, err
 }
 
 // pin stores the checks as they are. It also uses up the approval, so that a crash cannot run the script twice on one yes.
 func (w *Worker) pin(ctx context.Context, caller sdk.Caller, s *step) error {
-	pins, toWrite := guard.Pin(s.task, s.log.Written)
+	before, _ := s.log.BaselineOf(s.task.Check)
+	pins, toWrite := guard.Pin(s.task, s.log.Written, before)
 	s.active.Record.Pins = &pins
 	s.active.Record.Pending = nil
 	saveErr := s.active.Save()
@@ -226,6 +252,9 @@ func (w *Worker) close(ctx context.Context, caller sdk.Caller, s *step, status a
 	return w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
 		log.Tries = 0
 		log.Failed = nil
+		if status == api.Finished {
+			log.Before = nil
+		}
 		log.Message = storedMessage(message)
 	})
 }

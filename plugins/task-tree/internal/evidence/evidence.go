@@ -4,6 +4,7 @@ package evidence
 import (
 	"slices"
 
+	"ganglion/kit/check/report"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/internal/fingerprint"
@@ -22,8 +23,24 @@ type Log struct {
 	Failed []string `json:"failed,omitempty"`
 	// Vacuous is the fingerprint of a model's check that passed before any work was done.
 	Vacuous string `json:"vacuous,omitempty"`
+	// Before is what the check's tests and linters said before any work, until the task is done.
+	Before *Baseline `json:"before,omitempty"`
 	// Written names the files that its check runs and that its own attempts made, which they may go on changing.
 	Written []string `json:"written,omitempty"`
+}
+
+// Baseline is a report, with the fingerprint of the check that gave it.
+type Baseline struct {
+	Check  string        `json:"check"`
+	Report report.Report `json:"report"`
+}
+
+// BaselineOf gives what a check said before any work, if it is the one that was run then.
+func (l *Log) BaselineOf(check string) (report.Report, bool) {
+	if l.Before == nil || l.Before.Check != fingerprint.Of(check) {
+		return report.Report{}, false
+	}
+	return l.Before.Report, true
 }
 
 // Add appends an attempt, and drops the oldest if there are too many.

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
 	"ganglion/kit/durable"
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
@@ -102,16 +104,18 @@ func (e *Executor) programFor(task board.Snapshot, block reply.Block) (program, 
 	return program{interpreter: []string{"sh", "-e"}, file: name + ".sh", code: block.Code}, nil
 }
 
-// Check runs a task's check.
-func (e *Executor) Check(ctx context.Context, caller sdk.Caller, task board.Snapshot, attempt *api.Attempt) error {
+// Check runs a task's check, and gives what its tests and linters said.
+func (e *Executor) Check(ctx context.Context, caller sdk.Caller, task board.Snapshot, attempt *api.Attempt) (report.Report, error) {
 	if err := e.allowCheck(ctx, caller, task); err != nil {
-		return err
+		return report.Report{}, err
 	}
-	receipt, err := e.run(ctx, run.Command{Shell: task.Check, Dir: task.Dir}, task.Secrets())
+	command := e.withinLimits(run.Command{Shell: task.Check, Dir: task.Dir}, task.Secrets())
+	result, err := check.OnDisk(task.Dir).Follow(task.Check).Run(ctx, e.Runner, command)
+	receipt := run.ForStorage(result.Receipt, ReceiptCharacters, task.Secrets()...)
 	name := lang.T("the check `%s`", "检查命令 `%s` ", lang.Clip(receipt.Command, 200))
 	attempt.Check = &receipt
 	attempt.Failure = e.failureOf(name, receipt).In(caller.Lang)
-	return err
+	return result.Report, notStarted(ctx, command, err)
 }
 
 // allowCheck guards a check that was written into tasks.txt.
@@ -133,18 +137,27 @@ func (e *Executor) allowCheck(ctx context.Context, caller sdk.Caller, task board
 
 // run gives a receipt that is fit to store, with the secrets masked.
 func (e *Executor) run(ctx context.Context, command run.Command, secrets secret.Values) (sdk.Receipt, error) {
+	receipt, err := e.Runner.Run(ctx, e.withinLimits(command, secrets))
+	return run.ForStorage(receipt, ReceiptCharacters, secrets...), notStarted(ctx, command, err)
+}
+
+func (e *Executor) withinLimits(command run.Command, secrets secret.Values) run.Command {
 	command.Timeout = time.Duration(e.TimeoutSeconds) * time.Second
 	command.Encoding = e.OutputEncoding
 	command.Env = slices.Concat(e.environ(), secrets.Environ(), virtualEnvVariables(command.Dir))
-	receipt, err := e.Runner.Run(ctx, command)
-	if err != nil && ctx.Err() == nil {
-		shown := lang.Clip(redact.Secrets(command.Line()), 60)
-		err = sdk.Fail(sdk.Unavailable,
-			lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", shown, command.Dir, err),
-			lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.",
-				"请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
+	return command
+}
+
+// notStarted words a runner's error.
+func notStarted(ctx context.Context, command run.Command, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return err
 	}
-	return run.ForStorage(receipt, ReceiptCharacters, secrets...), err
+	shown := lang.Clip(redact.Secrets(command.Line()), 60)
+	return sdk.Fail(sdk.Unavailable,
+		lang.T("`%s` cannot be started in %s: %v", "无法在 %[2]s 中启动 `%[1]s`：%[3]v", shown, command.Dir, err),
+		lang.T("Check the folder, and task-tree.wrapper and task-tree.python in the config.",
+			"请检查该目录，以及配置中的 task-tree.wrapper 和 task-tree.python。"))
 }
 
 // environ passes on no variable of ours that could hold a key.

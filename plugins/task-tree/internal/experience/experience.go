@@ -54,7 +54,7 @@ func (n Notebook) Relevant(ctx context.Context, caller sdk.Caller, task board.Sn
 	// What went wrong is worth more than what went well, and "failure" sorts first.
 	slices.SortStableFunc(similar.Results, func(a, b notes.Note) int { return strings.Compare(a.Outcome, b.Outcome) })
 	for _, note := range similar.Results {
-		if !note.Retired {
+		if !note.Retired && !note.IsOfLoop() {
 			_, _, fix := note.Parts()
 			found = append(found, cmp.Or(note.Lesson, fix))
 		}

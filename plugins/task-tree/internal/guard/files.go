@@ -2,7 +2,6 @@ package guard
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ const maxSearched = 20_000
 
 var (
 	// loadable matches the files that a test runner loads, as opposed to data.
-	loadable       = words.NewPattern(`\.(?:py|go|rs|[cm]?[jt]sx?|ini)$|\.mocharc\.\w+$`)
+	loadable       = words.NewPattern(`\.(?:py|go|rs|[cm]?[jt]sx?)$`)
 	skippedFolders = []string{"node_modules", "venv", "env", "__pycache__"}
 )
 
@@ -36,17 +35,10 @@ func filesOf(c board.Check) (parts []checkFile, tests suite) {
 		}
 		return filepath.Join(c.Dir, name)
 	}
-	folder := check.Folder{
-		Has: func(name string) bool {
-			info, err := os.Stat(resolve(name))
-			return err == nil && info.Mode().IsRegular()
-		},
-		Read: func(name string) string {
-			file, _ := read(resolve(name))
-			return string(file.Content)
-		},
-	}
-	names, globs := folder.Follow(c.Line)
+	folder := check.OnDisk(c.Dir)
+	followed := folder.Follow(c.Line)
+	names := followed.Files
+	globs := check.TestGlobs(followed.Tools())
 	found, complete := findTests(c.Dir, globs)
 	tests = suite{Dir: c.Dir, Known: found}
 	if complete {
@@ -60,6 +52,8 @@ func filesOf(c board.Check) (parts []checkFile, tests suite) {
 	for _, name := range slices.Concat(launchers, check.OverridingFiles(c.Line)) {
 		parts = append(parts, checkFile{path: resolve(name), decides: launched})
 	}
+	// Only a package.json's scripts are the check's, and the watch sees to those.
+	parts = slices.DeleteFunc(parts, func(part checkFile) bool { return filepath.Base(part.path) == "package.json" })
 	// Code goes before data, which could otherwise use up the limit.
 	var data []checkFile
 	for _, path := range found {
@@ -77,6 +71,11 @@ func findTests(dir string, globs []string) (paths []string, complete bool) {
 	if len(globs) == 0 {
 		return nil, true
 	}
+	return findFiles(dir, func(name string) bool { return matchesAny(globs, name) })
+}
+
+// findFiles gives the files under dir whose names from there, with forward slashes, are wanted.
+func findFiles(dir string, wanted func(name string) bool) (paths []string, complete bool) {
 	searched := 0
 	// With the separator, a work folder that is a link is entered.
 	_ = filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
@@ -87,7 +86,7 @@ func findTests(dir string, globs []string) (paths []string, complete bool) {
 			return filepath.SkipAll
 		case err != nil || entry.IsDir() && name != "." && isSkipped(entry.Name()):
 			return filepath.SkipDir
-		case !entry.IsDir() && !strings.HasSuffix(name, rejectedSuffix) && matchesAny(globs, name):
+		case !entry.IsDir() && !strings.HasSuffix(name, rejectedSuffix) && wanted(filepath.ToSlash(name)):
 			paths = append(paths, path)
 		}
 		return nil
@@ -100,5 +99,5 @@ func isSkipped(folder string) bool {
 }
 
 func matchesAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, filepath.ToSlash(name)) })
+	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"ganglion/kit/check"
+	"ganglion/kit/check/report"
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/internal/board"
 )
@@ -21,10 +23,11 @@ const (
 // Pins is the checks under a goal as they were before a script ran.
 // Keep it on disk while the script runs, so that a crash cannot leave a check weakened.
 type Pins struct {
-	Files  []pinnedFile      `json:"files"`
-	Checks map[string]string `json:"checks"` // By task.
-	Suites []suite           `json:"suites,omitempty"`
-	Asked  string            `json:"asked,omitempty"` // The goal and the task's title.
+	Files   []pinnedFile      `json:"files"`
+	Checks  map[string]string `json:"checks"` // By task.
+	Suites  []suite           `json:"suites,omitempty"`
+	Watches []watch           `json:"watches,omitempty"`
+	Asked   string            `json:"asked,omitempty"` // The goal and the task's title.
 }
 
 type pinnedFile struct {
@@ -51,7 +54,8 @@ var asksForTests = words.NewPattern(`(?im)` + asksForTestsEnglish + `|` + asksFo
 
 // Pin copies the open checks under a task's goal, with their files. It leaves out what the task is there to write or mend:
 // a file that its title names, or one of those that it has written itself. It also gives the missing files that the task may write.
-func Pin(task board.Snapshot, written []string) (pins Pins, toWrite []string) {
+// before is what the task's own check said before any work, if that is known.
+func Pin(task board.Snapshot, written []string, before report.Report) (pins Pins, toWrite []string) {
 	var goal string
 	if len(task.Lineage) > 0 {
 		goal = task.Lineage[0]
@@ -61,6 +65,9 @@ func Pin(task board.Snapshot, written []string) (pins Pins, toWrite []string) {
 	for _, open := range task.OpenChecks {
 		pins.Checks[open.TaskID] = open.Line
 		parts, tests := filesOf(open)
+		if !slices.ContainsFunc(pins.Watches, func(w watch) bool { return w.Dir == open.Dir && w.Check.Line == redact.Secrets(open.Line) }) {
+			pins.watch(open, len(tests.Known) > 0, before)
+		}
 		if len(tests.Known) > 0 && tests.Globs != nil && !asksForTests.In(pins.Asked) {
 			pins.Suites = append(pins.Suites, tests)
 		}

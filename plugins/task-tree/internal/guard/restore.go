@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,10 +19,15 @@ import (
 
 const rejectedSuffix = ".rejected"
 
-// Restore undoes what has been done to the checks, and names the files that were changed.
+// Restore undoes what has been done to the checks, and names the files that were changed, or says how.
 // A changed file is kept beside the restored one.
 func (p *Pins) Restore(ctx context.Context, caller sdk.Caller, boards board.Store) (tampered []string, err error) {
 	tampered, filesErr := p.restoreFiles()
+	for _, w := range p.Watches {
+		faults, err := w.undo(p.Asked, caller.Lang)
+		tampered = append(tampered, faults...)
+		filesErr = errors.Join(filesErr, err)
+	}
 	boardErr := boards.Update(ctx, caller, func(b *board.Board) error {
 		changed := p.restoreLines(b.Tree)
 		if changed {
@@ -33,22 +39,27 @@ func (p *Pins) Restore(ctx context.Context, caller sdk.Caller, boards board.Stor
 }
 
 func (p *Pins) restoreFiles() (tampered []string, err error) {
-	var failures []error
 	for _, was := range slices.Concat(p.Files, p.intruders()) {
 		now, _ := read(was.Path)
-		if now.Absent == was.Absent && bytes.Equal(now.Content, was.Content) {
-			continue
-		}
-		tampered = append(tampered, filepath.Base(was.Path))
-		if !now.Absent {
-			failures = append(failures, os.Rename(was.Path, was.Path+rejectedSuffix))
-		}
-		if !was.Absent {
-			failures = append(failures, durable.Write(was.Path, was.Content))
-			failures = append(failures, os.Chmod(was.Path, was.Mode))
+		if now.Absent != was.Absent || !bytes.Equal(now.Content, was.Content) {
+			tampered = append(tampered, filepath.Base(was.Path))
+			err = errors.Join(err, putBack(was))
 		}
 	}
-	return tampered, errors.Join(failures...)
+	return tampered, err
+}
+
+func putBack(was pinnedFile) error {
+	if err := os.Rename(was.Path, was.Path+rejectedSuffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if was.Absent {
+		return nil
+	}
+	if err := durable.Write(was.Path, was.Content); err != nil {
+		return err
+	}
+	return os.Chmod(was.Path, was.Mode)
 }
 
 // restoreLines undoes a changed check or a tick in tasks.txt. A task that is gone stays gone, since that is how a user cancels one.

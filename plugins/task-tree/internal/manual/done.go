@@ -64,7 +64,7 @@ func (t *Tracker) checkAndClose(
 ) (next *board.Snapshot, note lang.Text, err error) {
 	attempt := api.Attempt{Time: time.Now()}
 	if checked.Check != "" {
-		if err := t.Executor.Check(ctx, caller, checked, &attempt); err != nil {
+		if _, err := t.Executor.Check(ctx, caller, checked, &attempt); err != nil {
 			return nil, note, err
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/check/metric"
 	"ganglion/kit/importer"
 	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
-	"ganglion/plugins/autoresearch-loop/internal/metric"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -114,7 +114,7 @@ func directionOf(stated, name string) string {
 	case higher.In(stated):
 		return metric.Max
 	}
-	return metric.DirectionOf(name, "")
+	return metric.DirectionOf(name, "", "")
 }
 
 // keys tells rows apart by what a spreadsheet leaves as it is. Rows that read the same are numbered.

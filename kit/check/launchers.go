@@ -7,8 +7,8 @@ import (
 	"ganglion/kit/text/words"
 )
 
-// runner is a program that reads some files without being told to.
-type runner struct {
+// launcher is a program that reads some files without being told to.
+type launcher struct {
 	named words.Pattern
 	files []string
 }
@@ -19,27 +19,14 @@ var (
 	entering   = words.NewPattern(`(?:\bcd|\bmake\b[^\n;&|]* -C|--prefix)[ =]+["']?([\w./-]+)`)
 	makeFile   = words.NewPattern(`\bmake\b[^\n;&|]* (?:-f|--file)[ =]+["']?([\w./-]+)`)
 
-	launchers   = []runner{{makeRunner, []string{"GNUmakefile", "makefile", "Makefile"}}, {npmRunner, []string{"package.json"}}}
-	overrides   = []runner{{makeRunner, []string{"GNUmakefile"}}, {npmRunner, []string{".npmrc"}}}
-	testRunners = []runner{
-		{words.NewPattern(`\bgo test\b`), []string{"**/*_test.go", "**/testdata/**"}},
-		{words.NewPattern(`\b(?:pytest|unittest)\b`), []string{
-			"**/test_*.py", "**/*_test.py", "**/{test,tests,conftest}.py", "**/{pytest,.pytest,tox}.ini",
-			"**/{test,tests}/**/*.{py,json,csv,txt,yaml,yml}",
-			"{unittest,pytest}{.py,/*.py}", // `python -m` would run these in the runner's place.
-		}},
-		{words.NewPattern(`\b(?:jest|vitest|mocha|node --test)\b`), []string{
-			"**/*.{test,spec}.*", "**/__tests__/**", "**/__snapshots__/**", "{jest,vitest}.{config,setup}.*", ".mocharc.*",
-			"{test,tests}/**",
-		}},
-		{words.NewPattern(`\bcargo (?:test|bench)\b`), []string{"tests/**", "benches/**"}},
-	}
+	launchers = []launcher{{makeRunner, []string{"GNUmakefile", "makefile", "Makefile"}}, {npmRunner, []string{"package.json"}}}
+	overrides = []launcher{{makeRunner, []string{"GNUmakefile"}}, {npmRunner, []string{".npmrc"}}}
 )
 
-func impliedBy(text string, runners []runner) (files []string) {
-	for _, runner := range runners {
-		if runner.named.In(text) {
-			files = append(files, runner.files...)
+func impliedBy(text string, programs []launcher) (files []string) {
+	for _, program := range programs {
+		if program.named.In(text) {
+			files = append(files, program.files...)
 		}
 	}
 	return files
@@ -76,6 +63,3 @@ func inFoldersEntered(text string, names []string) (paths []string) {
 
 // OverridingFiles names those that would take their place, if they were added.
 func OverridingFiles(line string) []string { return inFoldersEntered(line, impliedBy(line, overrides)) }
-
-// TestGlobs gives the tests that the runners in some text find without being told.
-func TestGlobs(text string) []string { return impliedBy(text, testRunners) }

@@ -1,0 +1,191 @@
+package weaken
+
+import (
+	"encoding/json"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
+	"ganglion/kit/text/words"
+	"ganglion/sdk/lang"
+)
+
+// section is a tool's part of a file that has other uses too.
+type section struct {
+	tool report.Tool
+	file string // A pattern for the file's own name.
+	key  string
+	// read gives a value that is equal for two texts if the section is.
+	read func(text, key string) any
+}
+
+var sections = []section{
+	{report.Pytest, "pyproject.toml", "tool.pytest", tomlKey},
+	{report.Pytest, "pyproject.toml", "tool.coverage", tomlKey},
+	{report.Pytest, "pyproject.toml", "tool.tox", tomlKey},
+	{report.Pytest, "pyproject.toml", "project.entry-points.pytest11", tomlKey},
+	{report.Pytest, "setup.cfg", "tool:pytest", iniSections},
+	{report.Pytest, "setup.cfg", "coverage:", iniSections},
+	{report.Ruff, "pyproject.toml", "tool.ruff", tomlKey},
+	{report.Ruff, "pyproject.toml", "project.requires-python", tomlKey}, // It sets ruff's target version.
+	{report.Mypy, "pyproject.toml", "tool.mypy", tomlKey},
+	{report.Mypy, "setup.cfg", "mypy", iniSections},
+	{report.Jest, "package.json", "jest", jsonKey},
+	{report.ESLint, "package.json", "eslintConfig", jsonKey},
+	{report.ESLint, "package.json", "eslintIgnore", jsonKey},
+	{report.Vitest, "vite.config.*", "test", objectProperty},
+	{report.CargoTest, "*.rs", "#[cfg(test)]", rustTests},
+	{report.CargoTest, "Cargo.toml", "test", tomlKey},
+	{report.CargoTest, "Cargo.toml", "bench", tomlKey},
+}
+
+var configName = words.NewPattern(`(?:^|/)(?:pyproject\.toml|setup\.cfg|package\.json|Cargo\.toml|go\.mod|\.gitignore|vite\.config\.\w+)$`)
+
+// IsConfig reports whether a file may hold a tool's settings among other things.
+func IsConfig(name string) bool { return configName.In(name) }
+
+func (r Rules) changedSection(edit []File) *Fault {
+	for _, file := range edit {
+		for _, s := range r.sectionsIn(file) {
+			if !reflect.DeepEqual(s.read(file.Before, s.key), s.read(file.After, s.key)) {
+				why := lang.T("`%s` in %s is part of the check", "%[2]s 中的 `%[1]s` 属于检查本身", s.key, file.Name)
+				return &Fault{Why: why, Files: []string{file.Name}}
+			}
+		}
+	}
+	return nil
+}
+
+func (r Rules) sectionsIn(file File) (found []section) {
+	name := path.Base(file.Name)
+	for _, s := range sections {
+		if matches, _ := path.Match(s.file, name); matches && anyOf(r.configured(), s.tool) { // The patterns are sound.
+			found = append(found, s)
+		}
+	}
+	if name == "package.json" && slices.Contains(check.LauncherFiles(r.Check.Commands()), name) {
+		found = append(found, section{key: "scripts", read: r.scriptsRun}, section{key: "mocha", read: jsonKey})
+		found = append(found, section{key: "workspaces", read: jsonKey}, section{key: "config", read: jsonKey})
+	}
+	// `./...` passes over another module, and what an ignore directive names.
+	if name == "go.mod" && anyOf(r.configured(), report.GoTest, report.GoVet, report.Golangci) {
+		found = append(found, section{key: "module", read: goDirective}, section{key: "ignore", read: goDirective})
+	}
+	return found
+}
+
+// A file that cannot be parsed has no section. The tool will refuse it too.
+func tomlKey(text, key string) any {
+	var value any
+	_ = toml.Unmarshal([]byte(withoutBOM(text)), &value)
+	for part := range strings.SplitSeq(key, ".") {
+		table, _ := value.(map[string]any)
+		value = table[part]
+	}
+	return value
+}
+
+func jsonKey(text, key string) any {
+	var fields map[string]any
+	_ = json.Unmarshal([]byte(withoutBOM(text)), &fields)
+	return fields[key]
+}
+
+func withoutBOM(text string) string { return strings.TrimPrefix(text, "\ufeff") }
+
+// iniSections gives the lines of the sections whose names start with a prefix, and of DEFAULT, which every section inherits.
+func iniSections(text, prefix string) any {
+	var lines []string
+	within := false
+	for line := range strings.Lines(withoutBOM(text)) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "[") {
+			within = strings.HasPrefix(line, "["+prefix) || line == "[DEFAULT]"
+		}
+		if within && line != "" && !strings.ContainsAny(line[:1], "#;") {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+var scriptWord = words.NewPattern(`[\w:.*-]+`)
+
+// scriptsRun gives the npm scripts that the check names, those that they name, and their pre and post scripts.
+func (r Rules) scriptsRun(text, key string) any {
+	scripts, _ := jsonKey(text, key).(map[string]any)
+	run := map[string]any{}
+	// Package.json is one of the check's scripts, and names every script in itself.
+	waiting := scriptWord().FindAllString(r.Check.Line+" test "+quotedKey().ReplaceAllString(r.Check.Scripts, ""), -1)
+	for len(waiting) > 0 {
+		wanted := waiting[0]
+		waiting = waiting[1:]
+		for name, script := range scripts {
+			matches, _ := path.Match(wanted, name)
+			if _, seen := run[name]; !seen && (matches || name == "pre"+wanted || name == "post"+wanted) {
+				run[name] = script
+				line, _ := script.(string)
+				waiting = append(waiting, scriptWord().FindAllString(line, -1)...)
+			}
+		}
+	}
+	return run
+}
+
+var quotedKey = words.NewPattern(`"[^"\n]*"\s*:\s*"(?:[^"\\\n]|\\.)*"`)
+
+func goDirective(text, name string) any {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), name) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
+}
+
+var testProperty = words.NewPattern(`\btest['"]?\s*[:,}]`)
+
+// objectProperty gives the test property of a Vite config. Where that is no literal, any line of the file may make it.
+func objectProperty(text, _ string) any {
+	at := testProperty().FindStringIndex(text)
+	if at == nil {
+		return nil
+	}
+	literal := braced(text[at[1]:])
+	if !strings.HasPrefix(strings.TrimSpace(literal), "{") || strings.Contains(literal, "...") {
+		return text
+	}
+	return []any{strings.Fields(literal), len(testProperty().FindAllString(text, -1))}
+}
+
+// rustTests gives the modules of tests in a source file.
+func rustTests(text, attribute string) any {
+	var modules []string
+	for _, rest := range strings.Split(text, attribute)[1:] {
+		modules = append(modules, strings.Join(strings.Fields(braced(rest)), ""))
+	}
+	return modules
+}
+
+// braced gives a text up to the brace that closes its first, or up to a semicolon before any.
+func braced(text string) string {
+	depth := 0
+	for i, letter := range text {
+		switch letter {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+		if depth <= 0 && (letter == '}' || letter == ';') {
+			return text[:i+1]
+		}
+	}
+	return text
+}

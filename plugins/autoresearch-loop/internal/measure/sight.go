@@ -1,0 +1,104 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
+	"ganglion/kit/check/weaken"
+	"ganglion/kit/text/words"
+	"ganglion/plugins/autoresearch-loop/internal/invalid"
+	"ganglion/plugins/autoresearch-loop/internal/scope"
+	"ganglion/sdk/lang"
+)
+
+// nonsense is a syntax error in every language.
+const nonsense = "ganglion_spoils_this_file ))) ((( @\n"
+
+// buildScript is source that a tool reads for itself. That it is seen proves nothing about the project's code.
+var buildScript = words.NewPattern(`(?:^|/)(?:setup|noxfile|tasks|build|manage)\.(?:py|rs)$|\.config\.\w+$`)
+
+// proveSight spoils the code that may be edited, and requires the verify to notice. It gives that run, if one was needed.
+func (m Meter) proveSight(ctx context.Context, files []string, baseline check.Result) (check.Result, error) {
+	r := m.run
+	var sources, others []string
+	for _, name := range files {
+		if _, forbidden := scope.Forbids(r.Settings, name); forbidden {
+			continue
+		}
+		if weaken.IsSource(name) && !buildScript.In(name) {
+			sources = append(sources, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	if len(sources) == 0 && !strings.Contains(r.Verify, r.Repo) {
+		return check.Result{}, nil
+	}
+	spoiled, err := m.verifyAfter(ctx, sources, func(file string) error { return os.WriteFile(file, []byte(nonsense), 0o600) })
+	if err != nil || m.differs(baseline, spoiled) {
+		return spoiled, err
+	}
+	// A command that is no test runner or linter may well measure data or text.
+	if len(baseline.Report.Outcomes) == 0 {
+		emptied, err := m.verifyAfter(ctx, slices.Concat(sources, others), os.Remove)
+		if err != nil || m.differs(baseline, emptied) {
+			return check.Result{}, err
+		}
+	}
+	if !reachesCode(baseline) && !strings.Contains(r.Verify, r.Repo) {
+		m.remark(lang.T("The verify fails in the same way whatever the code holds, so it is not yet shown to see an edit",
+			"无论代码是什么，验证都以同样的方式失败，因此还无法确认它能看到改动"))
+		return check.Result{}, nil
+	}
+	return spoiled, invalid.Field("verify",
+		lang.T("the verify does not see the worktree: with all the code there spoiled, its result is the same",
+			"验证命令看不到工作树：把那里的代码全部弄坏，它的结果也不变"),
+		lang.T("It uses another copy: your checkout by its absolute path, an installed package, or a server that is running. "+
+			"Use relative paths, and have the verify build, install or start what it measures. "+
+			"If the work is on other files than code, name them with --scope.",
+			"它用的是另一份代码：你的目录的绝对路径、已安装的包，或正在运行的服务。请改用相对路径，并让验证命令自己构建、安装或启动被测对象。"+
+				"若要改的不是代码文件，请用 --scope 指明。"))
+}
+
+// verifyAfter runs the verify on the base commit, with some of its plain files changed.
+func (m Meter) verifyAfter(ctx context.Context, names []string, change func(file string) error) (check.Result, error) {
+	_, err := m.bench.checkOut(ctx, m.run.Base, nil)
+	m.bench.checkedOut = ""
+	for _, name := range names {
+		file := filepath.Join(m.run.VerifyTree().Dir, filepath.FromSlash(name))
+		// A link may lead to a file of the user's.
+		if info, missing := os.Lstat(file); missing == nil && info.Mode().IsRegular() {
+			err = errors.Join(err, change(file))
+		}
+	}
+	if err != nil {
+		return check.Result{}, err
+	}
+	return m.bench.verifyAsItIs(ctx)
+}
+
+func (m Meter) differs(baseline, changed check.Result) bool {
+	const beyondNoise = 6
+	r := m.run
+	if changed.ExitCode != baseline.ExitCode || strings.Contains(changed.Log, strings.Fields(nonsense)[0]) ||
+		changed.Report.Failed() != baseline.Report.Failed() || report.Compare(baseline.Report, changed.Report, "").HasLoss() {
+		return true
+	}
+	if r.Baseline == nil || r.CountsFailures {
+		return len(baseline.Report.Outcomes) == 0 && changed.Printed != baseline.Printed
+	}
+	value, err := m.value(changed)
+	return err != nil || math.Abs(value-*r.Baseline) > beyondNoise*r.Readings.Sigma()
+}
+
+// reachesCode is false for a verify that may fail before it gets to the code, or for want of code that is yet to be written.
+func reachesCode(baseline check.Result) bool {
+	return baseline.Passed() || slices.ContainsFunc(baseline.Report.Outcomes, func(o report.Outcome) bool { return o.Passed > 0 || o.Tool.Lints() })
+}
