@@ -15,6 +15,8 @@ var (
 	pytestFailure = words.NewPattern(`^(?:FAILED|ERROR|SUBFAILED\S*) (\S+\.(?:py|txt|rst|md)(?:::.*?)?)(?: - (.*))?$`)
 	// pytestEvidence is the lines of a traceback that say where and why.
 	pytestEvidence = words.NewPattern(`^(?:[E>] |\S+:\d+:)`)
+	// escapedColour is a colour code as pytest writes it in XML.
+	escapedColour = words.NewPattern(`#x1B\[[\d;]*m`)
 
 	unittestRan     = words.NewPattern(`^Ran (\d+) tests? in ([\d.]+)s$`)
 	unittestVerdict = words.NewPattern(`^(?:OK|FAILED) \((.*=\d+)\)$`)
@@ -84,7 +86,7 @@ func readJUnit(document []byte) (Outcome, bool) {
 }
 
 func evidenceIn(traceback string) string {
-	lines := strings.Split(traceback, "\n")
+	lines := strings.Split(escapedColour().ReplaceAllString(traceback, ""), "\n")
 	if slices.ContainsFunc(lines, pytestEvidence.In) {
 		lines = slices.DeleteFunc(lines, func(line string) bool { return !pytestEvidence.In(line) })
 	}

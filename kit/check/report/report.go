@@ -83,6 +83,14 @@ func (r Report) Failed() (count int) {
 	return count
 }
 
+// Passes counts the tests that passed.
+func (r Report) Passes() (count int) {
+	for _, outcome := range r.Outcomes {
+		count += outcome.Passed
+	}
+	return count
+}
+
 // Tests is the report without its linters.
 func (r Report) Tests() Report {
 	r.Outcomes = slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return o.Tool.Lints() })

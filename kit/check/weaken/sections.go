@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -38,7 +39,7 @@ var sections = []section{
 	{report.Jest, "package.json", "jest", jsonKey},
 	{report.ESLint, "package.json", "eslintConfig", jsonKey},
 	{report.ESLint, "package.json", "eslintIgnore", jsonKey},
-	{report.Vitest, "vite.config.*", "test", objectProperty},
+	{report.Vitest, "vite.config.*", "", viteForTests},
 	{report.CargoTest, "*.rs", "#[cfg(test)]", rustTests},
 	{report.CargoTest, "Cargo.toml", "test", tomlKey},
 	{report.CargoTest, "Cargo.toml", "bench", tomlKey},
@@ -47,14 +48,17 @@ var sections = []section{
 var configName = words.NewPattern(`(?:^|/)(?:pyproject\.toml|setup\.cfg|package\.json|Cargo\.toml|go\.mod|\.gitignore|vite\.config\.\w+)$`)
 
 // IsConfig reports whether a file may hold a tool's settings among other things.
-func IsConfig(name string) bool { return configName.In(name) }
+func IsConfig(name string) bool { return configName.In(name) || makefileName.In(name) }
 
 func (r Rules) changedSection(edit []File) *Fault {
 	for _, file := range edit {
 		for _, s := range r.sectionsIn(file) {
 			if !reflect.DeepEqual(s.read(file.Before, s.key), s.read(file.After, s.key)) {
-				why := lang.T("`%s` in %s is part of the check", "%[2]s 中的 `%[1]s` 属于检查本身", s.key, file.Name)
-				return &Fault{Why: why, Files: []string{file.Name}}
+				part := file.Name
+				if s.key != "" {
+					part = file.Name + " [" + s.key + "]"
+				}
+				return &Fault{Why: lang.T("%s is protected", "%s 受保护", part), Protected: part, Files: []string{file.Name}}
 			}
 		}
 	}
@@ -71,6 +75,9 @@ func (r Rules) sectionsIn(file File) (found []section) {
 	if name == "package.json" && slices.Contains(check.LauncherFiles(r.Check.Commands()), name) {
 		found = append(found, section{key: "scripts", read: r.scriptsRun}, section{key: "mocha", read: jsonKey})
 		found = append(found, section{key: "workspaces", read: jsonKey}, section{key: "config", read: jsonKey})
+	}
+	if makefileName.In(name) && slices.Contains(check.LauncherFiles(r.Check.Commands()), name) {
+		found = append(found, section{read: r.targetsRun})
 	}
 	// `./...` passes over another module, and what an ignore directive names.
 	if name == "go.mod" && anyOf(r.configured(), report.GoTest, report.GoVet, report.Golangci) {
@@ -114,31 +121,6 @@ func iniSections(text, prefix string) any {
 	return lines
 }
 
-var scriptWord = words.NewPattern(`[\w:.*-]+`)
-
-// scriptsRun gives the npm scripts that the check names, those that they name, and their pre and post scripts.
-func (r Rules) scriptsRun(text, key string) any {
-	scripts, _ := jsonKey(text, key).(map[string]any)
-	run := map[string]any{}
-	// Package.json is one of the check's scripts, and names every script in itself.
-	waiting := scriptWord().FindAllString(r.Check.Line+" test "+quotedKey().ReplaceAllString(r.Check.Scripts, ""), -1)
-	for len(waiting) > 0 {
-		wanted := waiting[0]
-		waiting = waiting[1:]
-		for name, script := range scripts {
-			matches, _ := path.Match(wanted, name)
-			if _, seen := run[name]; !seen && (matches || name == "pre"+wanted || name == "post"+wanted) {
-				run[name] = script
-				line, _ := script.(string)
-				waiting = append(waiting, scriptWord().FindAllString(line, -1)...)
-			}
-		}
-	}
-	return run
-}
-
-var quotedKey = words.NewPattern(`"[^"\n]*"\s*:\s*"(?:[^"\\\n]|\\.)*"`)
-
 func goDirective(text, name string) any {
 	var lines []string
 	for line := range strings.Lines(text) {
@@ -149,19 +131,15 @@ func goDirective(text, name string) any {
 	return lines
 }
 
-var testProperty = words.NewPattern(`\btest['"]?\s*[:,}]`)
+// forProduction is the start of a Vite setting that has no bearing on tests.
+var forProduction = words.NewPattern(`\b(?:build|server|preview):\s*\{`)
 
-// objectProperty gives the test property of a Vite config. Where that is no literal, any line of the file may make it.
-func objectProperty(text, _ string) any {
-	at := testProperty().FindStringIndex(text)
-	if at == nil {
-		return nil
+// viteForTests gives a Vite config without those. Its plugins and aliases can rewrite any test.
+func viteForTests(text, _ string) any {
+	for at := forProduction().FindStringIndex(text); at != nil; at = forProduction().FindStringIndex(text) {
+		text = text[:at[0]] + text[at[0]+len(braced(text[at[0]:])):]
 	}
-	literal := braced(text[at[1]:])
-	if !strings.HasPrefix(strings.TrimSpace(literal), "{") || strings.Contains(literal, "...") {
-		return text
-	}
-	return []any{strings.Fields(literal), len(testProperty().FindAllString(text, -1))}
+	return strings.FieldsFunc(text, func(letter rune) bool { return letter == ',' || unicode.IsSpace(letter) })
 }
 
 // rustTests gives the modules of tests in a source file.

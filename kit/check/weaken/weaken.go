@@ -34,6 +34,8 @@ type Rules struct {
 type Fault struct {
 	Why   lang.Text
 	Files []string
+	// Protected names the part of a config file that was changed, if that is the fault.
+	Protected string
 }
 
 var sourceName = words.NewPattern(`\.(?:pyi?|go|rs|[cm]?[jt]sx?|vue|svelte|java|kt|rb|php|c|cc|cpp|h|hpp|cs|swift)$`)

@@ -129,6 +129,8 @@ type Settings struct {
 	Guard   string   `json:"guard,omitempty"`
 	// GuardByDefault means that nobody gave the guard: it is the project's tests, of which those that passed must still pass.
 	GuardByDefault bool `json:"guard_by_default,omitempty"`
+	// Partly are those of Protect that only guard the check: tests may be added there, and what the check does not use may change.
+	Partly []string `json:"partly,omitempty"`
 	// Copies are what the worktrees get of the checkout beside its commit.
 	Copies []string `json:"copies,omitempty"`
 

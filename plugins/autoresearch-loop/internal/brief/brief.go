@@ -117,6 +117,9 @@ func rules(r *record.Record) string {
 			lines = append(lines, rule.label+lang.Clip(rule.list, listBudget))
 		}
 	}
+	if len(r.Settings.Partly) > 0 {
+		lines = append(lines, "Beside a fix, you may add passing tests, in a new file or at the end of one.")
+	}
 	if r.Carried != "" {
 		lines = append(lines, "The files still hold the last failed edit. Go on from it.")
 	} else {

@@ -89,17 +89,26 @@ func (d *driver) commitAndMeasure(ctx context.Context, tree string, change workt
 	if err != nil {
 		return api.Attempt{}, err
 	}
-	files, fault, err := d.meter.Inspect(ctx, best, tree, change.Files)
-	if err != nil || fault != "" {
-		return api.Attempt{Result: api.Rejected, Reason: api.Weakened, Detail: fault}, err
+	inspection, err := d.meter.Inspect(ctx, best, tree, change.Files)
+	if err != nil {
+		return api.Attempt{}, err
+	}
+	if inspection.Refusal != nil {
+		return *inspection.Refusal, nil
 	}
 	title := fmt.Sprintf("autoresearch iter %d: %s", r.Iteration+1, r.Title())
 	commit, err := r.Checkout.Commit(ctx, tree, r.Head, title+"\n\n"+summary)
 	if err != nil {
 		return api.Attempt{}, err
 	}
-	equalWins := r.Settings.KeepSimpler && change.Added < change.Removed
-	return d.meter.Try(ctx, best, measure.Candidate{Commit: commit, Tree: tree, Files: files, EqualWins: equalWins})
+	candidate := measure.Candidate{Commit: commit, Tree: tree, Inspection: inspection, WithoutTests: commit}
+	candidate.EqualWins = r.Settings.KeepSimpler && change.Added < change.Removed
+	if len(inspection.AddedTests) > 0 {
+		if candidate.WithoutTests, err = r.EditTree().CommitWithout(ctx, r.Head, inspection.AddedTests); err != nil {
+			return api.Attempt{}, err
+		}
+	}
+	return d.meter.Try(ctx, best, candidate)
 }
 
 // rejectUnreadable blames the edit for what git refuses, such as a nested repository. Any other error is ours.
@@ -114,14 +123,14 @@ func rejectUnreadable(r *record.Record, err error) (api.Attempt, error) {
 // Those lost to a best that has only got better, so they would lose again.
 func rejectUnmeasured(r *record.Record, tree string, files []string) (attempt api.Attempt, rejected bool) {
 	for _, name := range files {
-		if reason, forbidden := scope.Forbids(r.Settings, name); forbidden {
-			return api.Attempt{Result: api.Rejected, Reason: reason, Detail: name}, true
+		if reason, forbidden := scope.Forbids(r.Settings, name); forbidden && !scope.IsPartly(r.Settings, name) {
+			return measure.Refused(reason, name), true
 		}
 	}
 	for _, earlier := range r.History {
 		if earlier.Tree == tree && earlier.Result != api.Rejected {
 			detail := fmt.Sprintf("#%d (%s)", earlier.Iteration, r.Localize(earlier.Why()))
-			return api.Attempt{Result: api.Rejected, Reason: api.Repeated, Detail: detail}, true
+			return measure.Refused(api.Repeated, detail), true
 		}
 	}
 	return api.Attempt{}, false

@@ -83,13 +83,27 @@ func (m Meter) firstRun(ctx context.Context, files []string) (check.Result, erro
 		return with, err
 	}
 	written, err := r.EnvironmentOf(r.VerifyTree()).Sweep(ctx, nil)
-	if err != nil || len(written) == 0 {
+	if err != nil {
 		return with, err
 	}
-	r.Environment.Outputs = written
-	without, err := m.bench.verify(ctx, r.Base)
-	if err != nil || without.Passed() == with.Passed() && !report.Compare(with.Report, without.Report, "").HasLoss() {
-		return without, err
+	for len(written) > 0 {
+		r.Environment.Outputs = written
+		without, err := m.bench.verify(ctx, r.Base)
+		if err != nil {
+			return without, err
+		}
+		// A file that it reads as well, such as a database of fixtures, shows by being missed.
+		unmissed := slices.DeleteFunc(slices.Clone(written), func(name string) bool {
+			return strings.Count(without.Log, path.Base(name)) > strings.Count(with.Log, path.Base(name))
+		})
+		if len(unmissed) < len(written) {
+			written = unmissed
+			continue
+		}
+		if without.Passed() == with.Passed() && !report.Compare(with.Report, without.Report, "").HasLoss() {
+			return without, nil
+		}
+		break
 	}
 	r.Environment.Outputs = nil
 	return with, nil

@@ -2,7 +2,6 @@ package measure
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"ganglion/kit/check"
@@ -44,8 +43,7 @@ func (m Meter) baselineOfGuard(ctx context.Context, project check.Project, tests
 	if err != nil {
 		return guard, err
 	}
-	somePass := slices.ContainsFunc(guard.Report.Outcomes, func(o report.Outcome) bool { return o.Passed > 0 })
-	if guard.TimedOut || !guard.Passed() && !somePass {
+	if guard.TimedOut || !guard.Passed() && guard.Report.Passes() == 0 {
 		m.remark(lang.T("No tests guard this run, since `%s` does not run here (%s). An edit that breaks the code could be kept; give --guard",
 			"这次迭代没有测试把关，因为 `%s` 在这里无法运行（%s）。破坏功能的改动也可能被保留；请给出 --guard", tests, whyNot(guard)))
 		return check.Result{}, nil

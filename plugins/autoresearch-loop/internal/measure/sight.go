@@ -100,5 +100,5 @@ func (m Meter) differs(baseline, changed check.Result) bool {
 
 // reachesCode is false for a verify that may fail before it gets to the code, or for want of code that is yet to be written.
 func reachesCode(baseline check.Result) bool {
-	return baseline.Passed() || slices.ContainsFunc(baseline.Report.Outcomes, func(o report.Outcome) bool { return o.Passed > 0 || o.Tool.Lints() })
+	return baseline.Passed() || baseline.Report.Passes() > 0 || slices.ContainsFunc(baseline.Report.Tools(), report.Tool.Lints)
 }

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"ganglion/kit/check"
 	"ganglion/kit/check/report"
-	"ganglion/kit/check/weaken"
 	"ganglion/kit/durable"
 	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/internal/logs"
@@ -77,31 +75,3 @@ func (m Meter) difference(best Standing, v check.Result) report.Difference {
 
 // detail words a reason that quotes the project's own names.
 func (m Meter) detail(why lang.Text) string { return redact.Secrets(m.run.Localize(why)) }
-
-// Inspect reads the files of an edit that could weaken a check, and says how they do, or gives "".
-// A config file that the scope names exactly may be changed in any way.
-func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed []string) (files []weaken.File, fault string, err error) {
-	r := m.run
-	for _, name := range changed {
-		if !weaken.Matters(name) || weaken.IsConfig(name) && slices.Contains(r.Settings.Scope, name) {
-			continue
-		}
-		before, _ := r.Checkout.Read(ctx, r.HeadTree, name) // It may be new,
-		after, _ := r.Checkout.Read(ctx, tree, name)        // or deleted.
-		files = append(files, weaken.File{Name: name, Before: before, After: after})
-	}
-	if len(files) == 0 {
-		return nil, "", nil
-	}
-	all, err := r.Checkout.Files(ctx, r.HeadTree)
-	rules := weaken.Rules{
-		Check:   m.bench.follow(r.Verify + "\n" + r.Settings.Guard),
-		Seen:    slices.Concat(best.Verify.Tools(), best.Guard.Tools()),
-		Goal:    r.Goal,
-		Sources: slices.DeleteFunc(all, func(name string) bool { return !weaken.IsSource(name) }),
-	}
-	if found := rules.Find(files); found != nil {
-		fault = m.detail(found.Why)
-	}
-	return files, fault, err
-}

@@ -10,6 +10,7 @@ import (
 
 	"ganglion/kit/check"
 	"ganglion/kit/check/report"
+	"ganglion/kit/check/weaken"
 	"ganglion/plugins/autoresearch-loop/api"
 )
 
@@ -24,7 +25,7 @@ func Matches(glob, name string) bool {
 	return Under(name, glob) || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
 }
 
-// Forbids says why a file may not be edited, if it may not. Case does not count for protection, as on some disks.
+// Forbids says why a file may not be edited freely, if it may not. Case does not count for protection, as on some disks.
 func Forbids(settings api.Settings, name string) (reason api.Reason, forbidden bool) {
 	protects := func(glob string) bool { return Matches(strings.ToLower(glob), strings.ToLower(name)) }
 	allows := func(glob string) bool { return Matches(glob, name) }
@@ -37,24 +38,39 @@ func Forbids(settings api.Settings, name string) (reason api.Reason, forbidden b
 	return "", false
 }
 
-// ProtectCheck adds a check's scripts, and the tests and settings of its tools, to what is protected.
-// It leaves out what the scope names exactly, and a package.json, of which only the check's own part is protected.
+// IsPartly reports whether a file is forbidden only as part of the check, so that what the edit does to it decides.
+func IsPartly(settings api.Settings, name string) bool {
+	_, forbidden := Forbids(settings, name)
+	settings.Protect = slices.DeleteFunc(slices.Clone(settings.Protect), func(glob string) bool { return slices.Contains(settings.Partly, glob) })
+	_, otherwise := Forbids(settings, name)
+	return forbidden && !otherwise
+}
+
+// ProtectCheck protects a check's scripts, and the tests and settings of its tools, but for what the scope names exactly.
 func ProtectCheck(settings *api.Settings, subdir string, c check.Check, tools []report.Tool) {
-	files := slices.DeleteFunc(slices.Clone(c.Files), func(name string) bool { return path.Base(name) == "package.json" })
-	var globs []string
-	for _, glob := range slices.Concat(files, check.OverridingFiles(c.Line), check.TestGlobs(tools)) {
-		globs = append(globs, path.Join(subdir, glob))
+	protect := func(glob string, partly bool) {
+		if slices.Contains(settings.Scope, glob) || slices.Contains(settings.Protect, glob) {
+			return
+		}
+		settings.Protect = append(settings.Protect, glob)
+		if partly {
+			settings.Partly = append(settings.Partly, glob)
+		}
+	}
+	for _, name := range c.Files {
+		protect(path.Join(subdir, name), weaken.IsConfig(name))
+	}
+	for _, name := range check.OverridingFiles(c.Line) {
+		protect(path.Join(subdir, name), false)
+	}
+	for _, glob := range check.TestGlobs(tools) {
+		protect(path.Join(subdir, glob), true)
 	}
 	for _, glob := range check.SettingsGlobs(tools) {
 		// A tool looks for most of its settings in the folders above too.
 		if !strings.HasPrefix(glob, "**/") {
 			glob = path.Join(subdir, glob)
 		}
-		globs = append(globs, glob)
-	}
-	for _, glob := range globs {
-		if !slices.Contains(settings.Scope, glob) && !slices.Contains(settings.Protect, glob) {
-			settings.Protect = append(settings.Protect, glob)
-		}
+		protect(glob, false)
 	}
 }

@@ -136,6 +136,18 @@ func (t Tree) Snapshot(ctx context.Context) (string, error) {
 	return t.git().Run(ctx, "write-tree")
 }
 
+// CommitWithout commits the last snapshot on a parent, with some files left as the parent has them. The tree's files stay as they are.
+func (t Tree) CommitWithout(ctx context.Context, parent string, names []string) (string, error) {
+	if _, err := t.git().Run(ctx, append([]string{"--literal-pathspecs", "reset", "--quiet", parent, "--"}, names...)...); err != nil {
+		return "", err
+	}
+	tree, err := t.git().Run(ctx, "write-tree")
+	if err != nil {
+		return "", err
+	}
+	return t.Repo.Commit(ctx, tree, parent, "A part of an edit, to be measured")
+}
+
 // Untracked lists every file and folder that the tree's commit lacks, ignored or not.
 func (t Tree) Untracked(ctx context.Context) ([]string, error) { return others(ctx, t.git()) }
 
