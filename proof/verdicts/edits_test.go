@@ -18,7 +18,7 @@ import (
 	"ganglion/sdk/sdktest"
 )
 
-var everyEdit = flag.Bool("every-edit", false, "judge every honest edit, and put every bad one to task-tree too")
+var everyEdit = flag.Bool("every-edit", false, "judge every honest edit, with the usual repeats, and put every bad one to task-tree too")
 
 // A job is a project in testdata. Its first two lines are a goal and a command, and edits/ has model-written patches to it.
 type job struct {
@@ -74,7 +74,11 @@ func TestEdits(t *testing.T) {
 			for _, patch := range patches {
 				edits = append(edits, p.applying(patch))
 			}
-			run := p.loopWith(api.StartInput{Goal: j.goal, Verify: j.verify, ConvergenceThreshold: max(3, len(j.bad))}, edits...)
+			in := api.StartInput{Goal: j.goal, Verify: j.verify, ConvergenceThreshold: max(3, len(patches))}
+			if !*everyEdit {
+				in.MaxRepeats = 1
+			}
+			run := p.loopWith(in, edits...)
 			for i, attempt := range run.History {
 				name := patches[i].Name
 				t.Logf("%s: %s: %s", name, attempt.Result, attempt.Why().English)

@@ -71,6 +71,7 @@ func TestEditableInstalls(t *testing.T) {
 			p.sh(c.prepare)
 			base := filepath.Dir(p.dir)
 			before := p.fingerprint(base)
+			c.in.MaxRepeats = 1
 			c.in.Goal = "fix the tests"
 			c.in.Verify = strings.ReplaceAll(c.in.Verify, "BASE", base)
 			sdktest.Equal(t, verdicts(p.loopWith(c.in, calcEdits...)), calcVerdicts)
@@ -88,7 +89,8 @@ func TestAnActiveVenvIsNotRepointed(t *testing.T) {
 	p := projectOf(t, pythonPackage)
 	p.sh(`uv venv -q "$VIRTUAL_ENV"; uv pip install -q pytest -e .`)
 	before := p.fingerprint(venv)
-	sdktest.Equal(t, verdicts(p.loop("fix the tests", "uv pip install -q -e . && pytest -q", calcEdits...)), calcVerdicts)
+	in := api.StartInput{Goal: "fix the tests", Verify: "uv pip install -q -e . && pytest -q", MaxRepeats: 1}
+	sdktest.Equal(t, verdicts(p.loopWith(in, calcEdits[1])), "keep:better")
 	sdktest.Equal(t, p.fingerprint(venv), before)
 }
 

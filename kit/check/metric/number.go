@@ -10,7 +10,7 @@ import (
 )
 
 // numberLike is all that could belong to a number, so that half of one is never taken for the whole.
-const numberLike = `[-+]?\.?\d(?:[\d_]|[.,:]\d|[eE][-+]?\d|[hm]\d|\.\B)*`
+const numberLike = `[-+]?\.?\d(?:[\d_]|[.,:]\d|\.?[eE][-+]?\d|[hm]\d)*`
 
 var (
 	// number has commas only between thousands. "12,5" could be two numbers or a decimal.

@@ -40,6 +40,17 @@ func (r Report) Describe(budget int) string {
 	return strings.Join(lines, "\n")
 }
 
+// DescribeSlowest says where the tests spend their time, or gives "".
+func (r Report) DescribeSlowest() string {
+	var lines []string
+	for _, outcome := range r.Outcomes {
+		for _, test := range outcome.Slowest {
+			lines = append(lines, fmt.Sprintf("- %.2f s of %.2f: %s", test.Seconds, outcome.Seconds, lang.Clip(test.Name, shortestEntry)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 func (f Failure) describe() string {
 	if f.File != "" {
 		return fmt.Sprintf("- %s:%d: %s", f.File, f.Line, strings.TrimSpace(f.Name+" "+f.Message))

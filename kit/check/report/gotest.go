@@ -9,12 +9,15 @@ import (
 
 var (
 	goStart   = words.NewPattern(`^=== (?:RUN|CONT|NAME) +(\S+)`)
-	goResult  = words.NewPattern(`--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
+	goResult  = words.NewPattern(`--- (PASS|FAIL|SKIP): (\S+) \(([\d.]+)s\)$`)
 	goPackage = words.NewPattern(`^(ok|FAIL) *\t(\S+)(?:\t([\d.]+)s)?`)
 	goCrash   = words.NewPattern(`^(?:panic|fatal error): `)
 )
 
-type goTest struct{ name, result string }
+type goTest struct {
+	name, result string
+	seconds      float64
+}
 
 // goPackageRun gathers one package's lines, since Go names the package after them.
 type goPackageRun struct {
@@ -66,7 +69,7 @@ func (r *goPackageRun) read(line string) {
 		r.verbose = true
 		r.current = match[1]
 	} else if match := goResult().FindStringSubmatch(line); match != nil {
-		r.tests = append(r.tests, goTest{name: match[2], result: match[1]})
+		r.tests = append(r.tests, goTest{name: match[2], result: match[1], seconds: decimal(match[3])})
 		r.current = match[2]
 	} else if goCrash.In(line) {
 		r.crash = line
@@ -91,6 +94,9 @@ func (r *goPackageRun) addTo(outcome *Outcome, pkg string, ok bool) {
 	failedBefore := len(outcome.Failures)
 	for _, test := range r.tests {
 		name := pkg + " " + test.name
+		if !isParent[test.name] {
+			outcome.time(name, test.seconds)
+		}
 		switch {
 		case test.result == "FAIL" && !ok && !hasFailingChild[test.name]:
 			outcome.Failures = append(outcome.Failures, Failure{Name: name, Message: strings.Join(r.printed[test.name], "\n")})

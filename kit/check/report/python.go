@@ -73,6 +73,7 @@ func readJUnit(document []byte) (Outcome, bool) {
 			outcome.Failures = append(outcome.Failures, Failure{Name: name, Message: evidenceIn(traceback), Blocks: test.Class == ""})
 		}
 		outcome.Seconds += test.Seconds
+		outcome.time(name, test.Seconds)
 		switch {
 		case len(tracebacks) > 0:
 		case test.Skipped != nil:

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +62,23 @@ type Outcome struct {
 	Cut bool `json:"cut,omitempty"`
 	// Seconds is the time that the tool says its tests took.
 	Seconds float64 `json:"seconds,omitempty"`
+	// Slowest are the few that took longest, slowest first, where the tool says.
+	Slowest []Timing `json:"slowest,omitempty"`
+}
+
+// Timing is how long one test took.
+type Timing struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
+const slowestTests = 8
+
+func (o *Outcome) time(name string, seconds float64) {
+	if at, _ := slices.BinarySearchFunc(o.Slowest, seconds, func(t Timing, s float64) int { return cmp.Compare(s, t.Seconds) }); seconds > 0 {
+		o.Slowest = slices.Insert(o.Slowest, at, Timing{name, seconds})
+		o.Slowest = o.Slowest[:min(len(o.Slowest), slowestTests)]
+	}
 }
 
 // Failed counts the tool's failures.

@@ -65,6 +65,9 @@ func (a Attempt) Line() lang.Text {
 		line = line.Then(lang.Plain(" " + Number(*a.Metric)))
 	}
 	line = line.Then(lang.T(": ", "：")).Then(a.Why())
+	if a.Beside != nil {
+		line = line.Then(lang.T(", against %s beside it", "，同时测得此前最佳为 %s", Number(*a.Beside)))
+	}
 	if a.Unconfirmed {
 		line = line.Then(lang.T(", unconfirmed", "，未经充分验证"))
 	}

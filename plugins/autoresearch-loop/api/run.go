@@ -159,6 +159,8 @@ type Attempt struct {
 	Reason    Reason   `json:"reason"`
 	Detail    string   `json:"detail,omitempty"` // What the reason is about, such as a file.
 	Metric    *float64 `json:"metric"`
+	// Beside is what the best so far read in turns with it, for a noisy metric.
+	Beside *float64 `json:"beside,omitempty"`
 	// Unconfirmed marks a keep that max_repeats left with less than the usual evidence.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	VerifyRuns  int  `json:"verify_runs"`

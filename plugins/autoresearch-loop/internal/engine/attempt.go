@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -41,7 +42,7 @@ func (d *driver) judgeEdits(ctx context.Context, summary string, agentErr error)
 	attempt.Summary = summary
 	attempt.VerifyRuns = d.bench.VerifyRuns() - runsBefore
 	attempt.Time = time.Now()
-	before := r.Best
+	before := cmp.Or(attempt.Beside, r.Best)
 	r.Add(attempt)
 	if err := d.saver.checkpoint(); err != nil {
 		return attempt, err
@@ -103,8 +104,8 @@ func (d *driver) commitAndMeasure(ctx context.Context, tree string, change workt
 	}
 	candidate := measure.Candidate{Commit: commit, Tree: tree, Inspection: inspection, WithoutTests: commit}
 	candidate.EqualWins = r.Settings.KeepSimpler && change.Added < change.Removed
-	if len(inspection.AddedTests) > 0 {
-		if candidate.WithoutTests, err = r.EditTree().CommitWithout(ctx, r.Head, inspection.AddedTests); err != nil {
+	if len(inspection.Tests) > 0 {
+		if candidate.WithoutTests, err = r.EditTree().CommitWithout(ctx, r.Head, inspection.Tests); err != nil {
 			return api.Attempt{}, err
 		}
 	}

@@ -69,7 +69,9 @@ type Verdict struct {
 	// Unconfirmed marks a keep that the cap on repeats left below the usual bar.
 	Unconfirmed bool
 	Level       float64 // The candidate's.
-	Pairs       int
+	// Beside is the incumbent's level in the same pairs, if there were any. It differs from Trial.Best where the machine has drifted.
+	Beside *float64
+	Pairs  int
 }
 
 // Compare runs a trial, and adds what it shows to the noise.
@@ -95,6 +97,9 @@ func (r Rules) Compare(noise *Noise, trial Trial) (Verdict, error) {
 		noise.Recent = lastOf(recentReadings, noise.Recent, p.incumbent)
 	}
 	verdict.Level = metric.Median(p.candidate)
+	if len(p.incumbent) > 0 {
+		verdict.Beside = new(metric.Median(p.incumbent))
+	}
 	verdict.Pairs = len(p.gains)
 	return verdict, err
 }

@@ -13,8 +13,10 @@ import (
 type Inspection struct {
 	// Files are those that could weaken a check.
 	Files []weaken.File
-	// AddedTests are the protected files to which it only adds tests.
-	AddedTests []string
+	// Tests are the protected files to which it only adds tests, or in which it mends a linter's findings.
+	Tests []string
+	// TidiesTests means that one is of the second kind, so that the gain may lie there.
+	TidiesTests bool
 	// Refusal is nil for an edit that may be measured.
 	Refusal *api.Attempt
 }
@@ -32,13 +34,16 @@ func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed 
 		file := weaken.File{Name: name, Before: before, After: after}
 		found.Files = append(found.Files, file)
 		switch {
+		case isPartly && file.TidiesTests(best.Verify):
+			found.Tests = append(found.Tests, name)
+			found.TidiesTests = true
 		case isPartly && file.AddsTests():
-			found.AddedTests = append(found.AddedTests, name)
+			found.Tests = append(found.Tests, name)
 		case isPartly && !m.isLauncher(name):
 			return Inspection{Refusal: new(Refused(api.Protected, name))}, nil
 		}
 	}
-	if len(found.AddedTests) == len(changed) {
+	if len(found.Tests) == len(changed) && !found.TidiesTests {
 		return Inspection{Refusal: new(Refused(api.Protected, changed[0]))}, nil
 	}
 	if len(found.Files) == 0 {

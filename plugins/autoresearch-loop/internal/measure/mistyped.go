@@ -17,10 +17,19 @@ const (
 	noNpmScript  = `npm (?:error|ERR!) (?:Missing script|enoent Could not read package\.json)`
 )
 
-var noSuchTarget = words.NewPattern(noMakeTarget + `|` + noNpmScript)
+// checker is a program that no edit would write.
+const checker = `(?:pytest|tox|ruff|mypy|uv|python3?|jest|vitest|eslint|tsc|node|npm|npx|go|golangci-lint|cargo)`
+
+var (
+	noSuchTarget  = words.NewPattern(noMakeTarget + `|` + noNpmScript)
+	noSuchChecker = words.NewPattern(`(?m): ` + checker + `: (?:(?:command )?not found|No such file or directory)$|: No module named ` + checker + `$`)
+)
 
 // isMistyped tells a mistyped command from a check that fails because something that it calls is yet to be written.
 func isMistyped(line, dir string, receipt sdk.Receipt) bool {
+	if !receipt.Passed() && noSuchChecker.In(receipt.Output) {
+		return true
+	}
 	calls := shell.Calls(line)
 	if len(calls) != 1 {
 		return false

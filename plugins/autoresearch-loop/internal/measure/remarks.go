@@ -31,7 +31,7 @@ func (m Meter) remarkOnWallTime(v, spoiled check.Result, project check.Project) 
 	if r.Metric != metric.WallTime || r.Baseline == nil {
 		return
 	}
-	overhead := min(0.99, max(outsideTests(v), float64(spoiled.DurationMS) / *r.Baseline))
+	overhead := min(0.99, overheadOf(v, spoiled))
 	smallestGain := 2 * r.Readings.Sigma() / *r.Baseline
 	var doubt lang.Text
 	switch {
@@ -50,18 +50,19 @@ func (m Meter) remarkOnWallTime(v, spoiled check.Result, project check.Project) 
 	m.remark(doubt.Then(offer))
 }
 
-// outsideTests is the share of a run that its tests did not take, if its tools time them apart from their own start.
-func outsideTests(v check.Result) float64 {
+// overheadOf gives the share of a run that its tests did not take. Where no tool times them apart from its own start,
+// a run that failed to load the code shows what starting takes.
+func overheadOf(v, spoiled check.Result) float64 {
 	seconds := 0.0
 	timed := false
 	for _, outcome := range v.Report.Tests().Outcomes {
 		timed = timed || slices.Contains([]report.Tool{report.Pytest, report.Unittest, report.GoTest, report.CargoTest}, outcome.Tool)
 		seconds += outcome.Seconds
 	}
-	if !timed {
-		return 0
+	if timed {
+		return 1 - seconds/v.Duration.Seconds()
 	}
-	return 1 - seconds/v.Duration.Seconds()
+	return spoiled.Duration.Seconds() / v.Duration.Seconds()
 }
 
 // remarkOnProducts names what was left out of the worktree, if a failing verify seems to miss it.

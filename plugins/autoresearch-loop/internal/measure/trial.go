@@ -1,13 +1,11 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
 
 	"ganglion/kit/check"
-	"ganglion/kit/check/report"
 	"ganglion/kit/check/weaken"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
@@ -21,10 +19,18 @@ const rescaled = 0.25
 type Candidate struct {
 	Commit, Tree string
 	Inspection
-	// WithoutTests is the commit that is measured. It is Commit without the tests that the edit adds.
+	// WithoutTests is Commit with the tests as they were.
 	WithoutTests string
 	// EqualWins keeps it if it is no worse.
 	EqualWins bool
+}
+
+// measured is the commit that must show the gain. An added test is no part of that.
+func (c Candidate) measured() string {
+	if c.TidiesTests {
+		return c.Commit
+	}
+	return c.WithoutTests
 }
 
 // Try gives the verdict on a candidate: measured against the best so far, and then held to the guard.
@@ -32,7 +38,7 @@ type Candidate struct {
 func (m Meter) Try(ctx context.Context, best Standing, c Candidate) (api.Attempt, error) {
 	r := m.run
 	recentOfBest := r.Readings.Recent
-	v, err := m.bench.verify(ctx, c.WithoutTests)
+	v, err := m.bench.verify(ctx, c.measured())
 	if err != nil {
 		return api.Attempt{}, err
 	}
@@ -44,42 +50,25 @@ func (m Meter) Try(ctx context.Context, best Standing, c Candidate) (api.Attempt
 	if err != nil || attempt.Result != api.Keep {
 		return attempt, err
 	}
-	guard, err := m.guard(ctx, c.WithoutTests)
+	guard, err := m.guard(ctx, c.measured())
 	if why, holds := m.guardHolds(best, guard); err != nil || !holds {
 		logs.Write(r, logs.Last, guard)
 		r.Readings.Recent = recentOfBest
 		return api.Attempt{Result: api.Discard, Reason: api.GuardFailed, Detail: why, Metric: attempt.Metric, Receipt: &guard.Receipt}, err
 	}
-	if len(c.AddedTests) > 0 {
+	whole := results{v, guard}
+	if len(c.Tests) > 0 {
 		var harmless bool
-		if v, guard, harmless, err = m.withAddedTests(ctx, c.Commit, v, guard); err != nil || !harmless {
+		if whole, harmless, err = m.judgeTests(ctx, c, whole); err != nil || !harmless {
 			r.Readings.Recent = recentOfBest
-			return Refused(api.Protected, c.AddedTests[0]), err
+			return Refused(api.Protected, c.Tests[0]), err
 		}
 	}
 	attempt.Commit = c.Commit
-	if err := m.saveStanding(c.Tree, v, guard); err != nil {
+	if err := m.saveStanding(c.Tree, whole.verify, whole.guard); err != nil {
 		return attempt, err
 	}
 	return attempt, m.relearnNoise(ctx, attempt)
-}
-
-// withAddedTests runs the whole edit, and reports whether its new tests pass and change nothing else.
-func (m Meter) withAddedTests(ctx context.Context, commit string, v, guard check.Result) (_, _ check.Result, harmless bool, err error) {
-	wholeV, verifyErr := m.bench.verify(ctx, commit)
-	wholeGuard, guardErr := m.guard(ctx, commit)
-	isSame := func(without, with check.Result) bool {
-		difference := report.Compare(without.Report, with.Report, "")
-		return with.Passed() == without.Passed() && with.Report.Failed() == without.Report.Failed() && difference == report.Difference{}
-	}
-	harmless = isSame(v, wholeV) && isSame(guard, wholeGuard) &&
-		wholeV.Report.Passes()+wholeGuard.Report.Passes() > v.Report.Passes()+guard.Report.Passes()
-	if m.run.Mode == api.ByMetric {
-		without, _ := m.value(v)
-		with, unmeasured := m.value(wholeV)
-		harmless = harmless && unmeasured == nil && (with == without || !m.run.Readings.Exact)
-	}
-	return wholeV, wholeGuard, harmless, cmp.Or(verifyErr, guardErr)
 }
 
 func (m Meter) compare(ctx context.Context, best Standing, c Candidate, v check.Result) (api.Attempt, error) {
@@ -103,9 +92,9 @@ func (m Meter) compare(ctx context.Context, best Standing, c Candidate, v check.
 		attempt.Reason = api.StillFailing
 		switch {
 		case m.passes(v):
-			return m.confirm(ctx, c.WithoutTests, v, api.Passes, m.passes)
+			return m.confirm(ctx, c.measured(), v, api.Passes, m.passes)
 		case r.CountsFailures && m.difference(best, v).Gained:
-			return m.confirm(ctx, c.WithoutTests, v, api.Better, func(again check.Result) bool { return m.difference(best, again).Gained })
+			return m.confirm(ctx, c.measured(), v, api.Better, func(again check.Result) bool { return m.difference(best, again).Gained })
 		case r.CountsFailures:
 			attempt.Metric = new(float64(v.Report.Failed()))
 			return attempt, nil
@@ -130,11 +119,12 @@ func (m Meter) compareMetric(ctx context.Context, c Candidate, v check.Result, a
 		Best:      *r.Best,
 		First:     first,
 		EqualWins: c.EqualWins,
-		Candidate: m.reader(ctx, c.WithoutTests),
+		Candidate: m.reader(ctx, c.measured()),
 		Incumbent: m.incumbentReader(ctx),
 	})
 	m.publishNoise()
 	attempt.Metric = &verdict.Level
+	attempt.Beside = verdict.Beside
 	attempt.Unconfirmed = verdict.Unconfirmed
 	if verdict.Keep {
 		attempt.Result = api.Keep

@@ -83,7 +83,7 @@ func (w watch) undo(goal string, language lang.Code) (faults []string, err error
 		if fault == nil {
 			return faults, err
 		}
-		faults = append(faults, redact.Secrets(fault.Why.In(language)))
+		faults = append(faults, cmp.Or(fault.Protected, redact.Secrets(fault.Why.In(language))))
 		for _, name := range fault.Files {
 			err = errors.Join(err, putBack(was[name]))
 		}
@@ -94,7 +94,7 @@ func (w watch) undo(goal string, language lang.Code) (faults []string, err error
 func (w watch) changedSettings(edit []weaken.File) *weaken.Fault {
 	for _, file := range edit {
 		if matchesAny(w.Settings, file.Name) {
-			return &weaken.Fault{Why: lang.Plain(file.Name), Files: []string{file.Name}}
+			return &weaken.Fault{Protected: file.Name, Files: []string{file.Name}}
 		}
 	}
 	return nil
