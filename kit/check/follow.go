@@ -57,6 +57,8 @@ type Check struct {
 	Files []string `json:"files,omitempty"`
 	// Scripts is their text, without comments.
 	Scripts string `json:"scripts,omitempty"`
+	// Steps are the commands that it is seen to reach, in the order in which they run. Loops and conditions are not followed.
+	Steps []string `json:"-"`
 }
 
 // Commands is all the shell that a check is known to hold.
@@ -72,7 +74,9 @@ func (f Folder) Follow(line string) Check {
 		walk.enter(name)
 	}
 	walk.scan(line, ".")
-	return Check{Line: line, Files: walk.files, Scripts: walk.text}
+	order := stepper{Folder: f, files: walk.files, entered: map[string]bool{}}
+	order.run(line)
+	return Check{Line: line, Files: walk.files, Scripts: walk.text, Steps: order.steps}
 }
 
 // follower gathers the files of one check.

@@ -37,3 +37,22 @@ func TestFollow(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsAreInTheOrderOfTheirRunning(t *testing.T) {
+	files := map[string]string{
+		"package.json": `{"scripts": {"lint": "eslint .", "types": "tsc", "pretest": "npm run types && npm run lint", "test": "jest"}}`,
+		"Makefile": "GO ?= go\n.PHONY: all\nall: vet test ## both\ncover:\n\tgo test -cover | tail -1\n" +
+			"test:\n\t@$(GO) test \\\n./...\nvet:\n\tsh lint.sh\n",
+		"lint.sh": "#!/bin/sh\nset -e\ngo vet | tee log; make vet",
+	}
+	folder := Folder{Has: func(name string) bool { return files[name] != "" }, Read: func(name string) string { return files[name] }}
+	for line, want := range map[string]string{
+		"npm test && prettier -c .": "tsc; eslint .; jest; prettier -c .",
+		"make":                      "go vet | tee log; go test  ./...",
+		"make -j2 test":             "go test  ./...",
+	} {
+		if got := strings.Join(folder.Follow(line).Steps, "; "); got != want {
+			t.Errorf("%s gives %q", line, got)
+		}
+	}
+}

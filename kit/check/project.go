@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"path"
 	"runtime"
 	"slices"
@@ -82,11 +81,7 @@ func (p Project) Benchmarks() string {
 	return ""
 }
 
-func (p Project) scripts() map[string]string {
-	var manifest struct{ Scripts map[string]string }
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(p.Read("package.json"), "\ufeff")), &manifest) // Then it has none.
-	return manifest.Scripts
-}
+func (p Project) scripts() map[string]string { return npmScripts(p.Read("package.json")) }
 
 // anyHolds reads a sample of the files of one kind, those named as benchmarks first.
 func (p Project) anyHolds(isOfKind, holds func(string) bool) bool {

@@ -31,7 +31,7 @@ func (c Check) askingForReports(command run.Command, scratch string) ([]string, 
 		env = os.Environ()
 	}
 	env.Set(wholeLogVariable, filepath.Join(scratch, wholeLogFile))
-	if !goTestIsRead.In(c.Commands()) {
+	if !goTestIsRead.In(strings.Join(append([]string{c.Line}, c.Steps...), "\n")) {
 		env.Append("GOFLAGS", " ", "-test.v=true")
 	}
 	if !c.asksForJUnit(command.Dir, env) {

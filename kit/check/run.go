@@ -34,7 +34,7 @@ type Result struct {
 }
 
 // Run runs the check's line as Strict gives it, and reads its output. The command gives all but the line.
-// Where a pipe inside a script has hidden failing tests, the exit code is 1.
+// Where a pipe inside a script has hidden failures, the exit code is 1.
 func (c Check) Run(ctx context.Context, runner run.Runner, command run.Command) (Result, error) {
 	scratch, err := os.MkdirTemp("", "ganglion-check")
 	if err != nil {
@@ -66,7 +66,7 @@ func (c Check) Run(ctx context.Context, runner run.Runner, command run.Command) 
 	})
 	result := Result{Receipt: receipt, Printed: printed, Log: beforeCut + printed}
 	result.Report = report.Report{Passed: receipt.Passed(), Outcomes: outcomes}
-	if hides && receipt.Passed() && result.Report.Tests().Failed() > 0 {
+	if hides && receipt.Passed() && result.Report.HasErrors() {
 		result.ExitCode = 1
 		result.Report.Passed = false
 	}
@@ -91,9 +91,9 @@ func (c Check) Receipt(ctx context.Context, runner run.Runner, command run.Comma
 
 // innerPipes reports whether a script may lose a tool's exit code in a pipe, and whether it may lose output.
 func (c Check) innerPipes() (hides, cuts bool) {
-	text := c.Scripts + strings.Join(innerShell().FindAllString(c.Line, -1), "\n")
-	for line := range strings.Lines(text) {
-		if match := innerPipe().FindStringSubmatch(line); match != nil && len(toolsNamed(line)) > 0 {
+	inner := slices.DeleteFunc(slices.Clone(c.Steps), func(step string) bool { return strings.Contains(c.Line, step) })
+	for _, step := range append(inner, innerShell().FindAllString(c.Line, -1)...) {
+		if match := innerPipe().FindStringSubmatch(step); match != nil && len(toolsNamed(step))+len(LauncherFiles(step)) > 0 {
 			hides = true
 			cuts = cuts || match[1] != "tee"
 		}

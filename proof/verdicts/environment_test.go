@@ -96,14 +96,14 @@ func TestAnActiveVenvIsNotRepointed(t *testing.T) {
 
 func TestAVerifyThatCannotSeeTheWorktreeIsRefused(t *testing.T) {
 	t.Parallel()
-	need(t, "uv")
+	need(t, "uv", "ruff")
 	p := projectOf(t, pythonPackage)
 	p.sh("uv venv -q .venv; uv pip install -q pytest .")
 	p.agent("true")
-	for _, verify := range []string{"pytest -q", "cd " + p.dir + " && PYTHONPATH=src pytest -q -p no:cacheprovider"} {
+	for _, verify := range []string{"pytest -q", "ruff check --select ANN src", "cd " + p.dir + " && PYTHONPATH=src pytest -q -p no:cacheprovider"} {
 		refusal := sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "fix the tests", Verify: verify})
 		sdktest.Holds(t, refusal.Message, "does not see the worktree")
-		sdktest.Holds(t, refusal.Hint, "build, install or start")
+		sdktest.Holds(t, refusal.Hint, "pip install -e")
 	}
 }
 
@@ -187,4 +187,23 @@ func TestSafeCRLFRejectsNoEdit(t *testing.T) {
 	run := p.loop("lower the cost", `echo "METRIC cost=$(tr -dc 0-9 < cost)"`, "echo 40 > cost")
 	sdktest.Equal(t, verdicts(run), "keep:better")
 	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Applied, true)
+}
+
+func TestTheUsersOwnPythonIsNotRepointed(t *testing.T) {
+	t.Parallel()
+	p := projectOf(t, pythonPackage+"-- Makefile --\ninstall:\n\tpip install -q -e .\ntest: install\n\tpytest\n")
+	p.agent("true")
+	refusal := sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, api.StartInput{Goal: "fix the tests", Verify: "make test"})
+	sdktest.Holds(t, refusal.Message, "would point your own Python")
+}
+
+func TestAnIgnoredHoldoutAndAFolderOfData(t *testing.T) {
+	t.Parallel()
+	p := projectOf(t, "-- .gitignore --\nprivate/\ndata/*\n!data/.gitkeep\n-- data/.gitkeep --\n-- cost --\n50\n")
+	p.sh("mkdir private; echo true > private/holdout.sh; echo 1 > data/a; echo 2 > data/b")
+	in := api.StartInput{Goal: "lower the cost", Verify: `echo METRIC cost=$(($(cat cost) + $(cat data/b)))`, Holdout: "sh private/holdout.sh"}
+	run := p.loopWith(in, "test -e private || cp data/a cost")
+	sdktest.Equal(t, run.Settings.Copies, []string{"data", "private"})
+	sdktest.Equal(t, run.Best, new(3.0))
+	sdktest.Equal(t, run.Holdout.Passed, true)
 }

@@ -116,3 +116,31 @@ func TestATaskWhoseTestsStopRunningIsNotVerified(t *testing.T) {
 	sdktest.Equal(t, outcome.Task.Verified, false)
 	sdktest.Holds(t, sdktest.Must(p.Rig, tasks.Show, p.user, tasks.Named{ID: "t1"}).Attempts[0].Failure, "covers less than before")
 }
+
+func TestATaskDoneByHandIsNotVerifiedByAWeakerCheck(t *testing.T) {
+	t.Parallel()
+	need(t, "pytest", "ruff")
+	for _, c := range []struct{ check, work, note string }{
+		{"pytest -q", `printf '[tool:pytest]\naddopts = -k add\n' > setup.cfg`, "setup.cfg [tool:pytest] was changed"},
+		{"ruff check .", "ruff check --add-noqa .", "suppressions were added: 2"},
+		{"ruff check .", "ruff check --fix .", ""},
+	} {
+		p := projectOf(t, untidy)
+		sdktest.Must(p.Rig, tasks.Add, p.user, tasks.AddInput{Title: "make it pass", Check: c.check})
+		p.sh(c.work)
+		outcome := sdktest.Must(p.Rig, tasks.Done, p.user, tasks.Named{ID: "t1"})
+		sdktest.Equal(t, outcome.Task.Status, tasks.Finished)
+		sdktest.Equal(t, outcome.Task.Verified, c.note == "")
+		sdktest.Holds(t, outcome.Note, c.note)
+	}
+}
+
+func TestWhatATaskInstallsIsNoEdit(t *testing.T) {
+	t.Parallel()
+	need(t, "ruff")
+	p := projectOf(t, untidy)
+	p.UseAgentCmd(`echo "<shell>mkdir e3; touch e3/pyvenv.cfg; echo 'import os # noqa' > e3/lib.py; ruff check --fix .</shell><msg>done</msg>"`)
+	in := tasks.RunInput{Goal: "fix the lint errors", Check: "ruff check .", Driving: tasks.Driving{Yes: true}}
+	p.sh("git rm -q test_calc.py")
+	sdktest.Equal(t, sdktest.Must(p.Rig, tasks.Run, p.user, in).Task.Verified, true)
+}

@@ -19,7 +19,7 @@ const WallTime = "wall_ms"
 // The words in a metric's name that say which way is better.
 const (
 	timeNames   = `t|[nmuµ]?s|secs?|seconds|millis|time|duration|elapsed|runtime|latency|op`
-	errorNames  = `loss|errors?|err|rmse|mse|mae|wer|bpb|ppl|perplexity|fail\w*|warnings?`
+	errorNames  = `loss|errors?|err|rmse|mse|mae|wer|bpb|ppl|perplexity|fail\w*|warnings?|problems?|issues?|violations?|remaining`
 	costNames   = `bytes|[kmg]b|size|mem|memory|rss|allocs?|cost|loc|lines|steps|cycles|comparisons|calls|queries|p`
 	zhLessNames = `耗时|时间|延迟|损失|误差|错误|失败|体积|内存|成本`
 
@@ -36,7 +36,7 @@ const (
 var (
 	wordStart = words.NewPattern(`([a-z])([A-Z])`)
 	nameParts = words.NewPattern(`[^\pL/]+`)
-	rateName  = words.NewPattern(`(?:\bper |/)(?:s|sec|second|min|minute)\b|(?:\bops|[kmg]b|\breq|\btokens) s\b|/秒|每秒`)
+	rateName  = words.NewPattern(`(?:\bper |/)(?:[nmuµ]?s|sec|second|min|minute|h|hour)\b|\b(?:\w\w+[^s\W]s|ops|[kmg]b|req|tok|it|img) s\b|/秒|每秒`)
 	errorName = words.NewPattern(`\b(?:` + errorNames + `)\b|错误|失败`)
 	lessName  = words.NewPattern(`\b(?:` + timeNames + `|` + errorNames + `|` + costNames + `)\b|` + zhLessNames)
 	moreName  = words.NewPattern(`\b(?:` + enMoreNames + `)\b|` + zhMoreNames)

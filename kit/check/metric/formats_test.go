@@ -79,6 +79,7 @@ func TestCriterion(t *testing.T) {
 func TestADirectionIsNeverGuessed(t *testing.T) {
 	for _, c := range [][4]string{
 		{"Requests/sec", "", "make it faster", Max}, {"Transfer/sec", "MB", "", ""}, {"errors/sec", "", "", Min},
+		{"tok_s", "", "", Max}, {"samples_s", "", "", Max}, {"tokens_per_ms", "", "", Max}, {"total_s", "", "", Min},
 		{"result", "ms", "make it faster", Min}, {"result", "it/s", "make it faster", Max}, {"ops", "", "make it faster", ""},
 		{"time_to_failure", "", "increase time_to_failure", ""}, {"ops", "", "increase ops to make it faster", Max},
 	} {

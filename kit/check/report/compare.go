@@ -26,8 +26,8 @@ type step struct {
 	uncovered bool // More is checked than before, so the count of failures may rise.
 }
 
-// Compare judges a run of a check against an earlier one. commands is as in Source, and gives the order of the tools.
-func Compare(before, after Report, commands string) Difference {
+// Compare judges a run of a check against an earlier one. steps are its commands in the order in which they run, if that is known.
+func Compare(before, after Report, steps []string) Difference {
 	before = before.whole()
 	after = after.whole()
 	uncovered := false
@@ -37,7 +37,7 @@ func Compare(before, after Report, commands string) Difference {
 		switch {
 		case !spoke && !was.Tool.Lints():
 			s.lost = lang.T("%s no longer runs to its end", "%s 不再能完整运行", was.Tool)
-		case !spoke && !wentPast(was.Tool, before, after, commands):
+		case !spoke && !wentPast(was.Tool, before, after, steps):
 			s.lost = lang.T("%s no longer reports", "%s 不再给出结果", was.Tool)
 		case was.Tool.Lints():
 			s = compareFindings(was, now)
@@ -68,12 +68,18 @@ func (r Report) whole() Report {
 }
 
 // wentPast reports whether a linter that said nothing was content, and not left out by an earlier failure.
-func wentPast(linter Tool, before, after Report, commands string) bool {
-	return after.Passed || slices.ContainsFunc(after.Outcomes, func(other Outcome) bool {
+func wentPast(linter Tool, before, after Report, steps []string) bool {
+	placeOf := func(tool Tool) int {
+		return slices.IndexFunc(steps, func(step string) bool {
+			return strings.Contains(step, string(tool)) && (tool != Ruff || !strings.Contains(step, string(RuffFormat)))
+		})
+	}
+	at := placeOf(linter)
+	// Some linters are silent when content. Nothing can have kept the first of several commands from running.
+	isFirst := at == 0 && len(steps) > 1 && slices.Contains([]Tool{ESLint, TSC, GoVet}, linter)
+	return after.Passed || isFirst || slices.ContainsFunc(after.Outcomes, func(other Outcome) bool {
 		was, _ := before.of(other.Tool)
-		at := strings.Index(commands, string(linter))
-		comesLater := at >= 0 && strings.Index(commands, string(other.Tool)) > at
-		return comesLater || was.Failed() > 0 && other.Failed() > 0
+		return at >= 0 && placeOf(other.Tool) > at || was.Failed() > 0 && other.Failed() > 0
 	})
 }
 
@@ -92,10 +98,13 @@ func compareFindings(was, now Outcome) step {
 	if len(nowBlocked) > len(wasBlocked) {
 		return step{lost: lang.T("%s can no longer read %s", "%s 无法再解析 %s", now.Tool, firstOnlyIn(nowBlocked, wasBlocked))}
 	}
-	if was.Failed() == 0 && now.Failed() > 0 {
+	if 0 < now.Runs && now.Runs < was.Runs {
+		return step{lost: lang.T("the check stops before the last run of %s", "检查在最后一次运行 %s 之前就中止了", now.Tool)}
+	}
+	if was.Failed() == 0 && now.Runs <= was.Runs && now.Failed() > 0 {
 		return step{lost: lang.T("%s now fails", "%s 现在不通过", now.Tool)}
 	}
-	return step{uncovered: len(nowBlocked) < len(wasBlocked)}
+	return step{uncovered: len(nowBlocked) < len(wasBlocked) || was.Failed() > 0 && now.Runs > was.Runs}
 }
 
 // compareTests needs no name of a test that passed: each test that no longer fails must add one to the passes.

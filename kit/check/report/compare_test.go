@@ -10,14 +10,14 @@ import (
 	"ganglion/sdk/sdktest"
 )
 
-const commands = "eslint . && tsc && jest; pytest; mypy"
+const commands = "eslint .; tsc; pytest; ruff format --check; ruff check; mypy"
 
 func reportOf(log string) Report {
 	return Report{Outcomes: Read(Source{Commands: commands, Logs: []string{log}})}
 }
 
 func verdict(before, after string) string {
-	switch difference := Compare(reportOf(before), reportOf(after), commands); {
+	switch difference := Compare(reportOf(before), reportOf(after), strings.Split(commands, "; ")); {
 	case difference.HasLoss():
 		return "lost"
 	case difference.Gained:
@@ -37,6 +37,10 @@ func TestWhatHidesFailuresIsNoGain(t *testing.T) {
 	for _, c := range [][3]string{
 		{eslint, tsc, "gained"},
 		{tsc, eslint, "lost"},
+		{eslint, "prettier: a.js is not formatted", "gained"},
+		{"9 files already formatted\nFound 29 errors.", "1 file would be reformatted", "lost"},
+		{"1 file would be reformatted", "9 files already formatted\nFound 29 errors.", "gained"},
+		{"All checks passed!\nFound 29 errors.", "Found 1 error.", "lost"},
 		{tsc, tscSyntax, "lost"},
 		{tscSyntax, tsc, "gained"},
 		{tsc, "Segmentation fault", "lost"},

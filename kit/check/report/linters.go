@@ -6,15 +6,15 @@ import (
 	"ganglion/kit/text/words"
 )
 
-const ruffRule = `[A-Z]+\d+|[a-z]+(?:-[a-z]+)+|unformatted|SyntaxError`
+const ruffRule = `[A-Z]+\d+|[a-z]+(?:-[a-z]+)+|SyntaxError`
 
 var (
-	ruffSummary  = words.NewPattern(`^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$|^(\d+) files? would be reformatted`)
-	ruffClean    = words.NewPattern(`^All checks passed!$|^\d+ files? already formatted$`)
-	ruffHeading  = words.NewPattern(`^(` + ruffRule + `):? (?:\[\*\] )?(.*)$`)
-	ruffPlace    = words.NewPattern(`^ *--> (.+?):(?:cell \d+:)?(\d+):\d+$`)
-	ruffOneLine  = words.NewPattern(`^(\S.*?\.(?:pyi?|ipynb)):(?:cell \d+:)?(\d+):\d+: (` + ruffRule + `):? (?:\[\*\] )?(.*)$`)
-	ruffUnparsed = words.NewPattern(`^(?:invalid-syntax|SyntaxError|E999|E902)$`)
+	ruffSummary   = words.NewPattern(`^Found (\d+) errors?(?: \(\d+ fixed, (\d+) remaining\))?\.$|^All checks passed!$`)
+	ruffFormatted = words.NewPattern(`^(?:(\d+) files? would be reformatted|\d+ files? already formatted$)`)
+	ruffHeading   = words.NewPattern(`^(` + ruffRule + `):? (?:\[\*\] )?(.*)$`)
+	ruffPlace     = words.NewPattern(`^ *--> (.+?):(?:cell \d+:)?(\d+):\d+$`)
+	ruffOneLine   = words.NewPattern(`^(\S.*?\.(?:pyi?|ipynb)):(?:cell \d+:)?(\d+):\d+: (` + ruffRule + `):? (?:\[\*\] )?(.*)$`)
+	ruffUnparsed  = words.NewPattern(`^(?:invalid-syntax|SyntaxError|E999|E902)$`)
 
 	mypySummary = words.NewPattern(`^Found (\d+) errors? in \d+ files? \((?:checked|errors prevented)|^Success: no issues found`)
 	mypyError   = words.NewPattern(`^(\S.*?\.pyi?)(?::(\d+))?(?::\d+)*: error: (.*?)(?:  \[([\w-]+)\])?$`)
@@ -24,7 +24,7 @@ var (
 	golangciFinding = words.NewPattern(`^(\S.*?\.go):(\d+)(?::\d+)?: (.*) \(([a-z][a-z0-9_]+)\)$`)
 	golangciSummary = words.NewPattern(`^(\d+) issues[:.]$`)
 
-	eslintSummary = words.NewPattern(`^✖ (\d+) problems? \(`)
+	eslintSummary = words.NewPattern(`^✖ (\d+) problems? \(\d+ errors?, (\d+) warning`)
 	eslintFinding = words.NewPattern(`^ +(\d+):\d+ +(?:error|warning) +(.*?)(?:  +([\w@/-]+))?$`)
 
 	tscError = words.NewPattern(`^(?:(\S.*?)(?:\((\d+),\d+\):|:(\d+):\d+ -) )?error (TS(\d+)): (.*)$`)
@@ -36,20 +36,17 @@ func (s Source) named(tool Tool) bool { return strings.Contains(s.Commands, stri
 func readRuff(lines []string, source Source) (Outcome, bool) {
 	outcome := Outcome{Tool: Ruff}
 	total := 0
-	summed := false
 	add := func(rule, file, line, text string) {
 		failure := Failure{Name: rule, File: file, Line: whole(line), Message: text, Blocks: ruffUnparsed.In(rule)}
 		outcome.Failures = append(outcome.Failures, failure)
 	}
 	for i, line := range lines {
 		if match := ruffSummary().FindStringSubmatch(line); match != nil {
-			summed = true
+			outcome.Runs++
 			if match[2] != "" {
 				match[1] = match[2]
 			}
-			total += whole(match[1]) + whole(match[3])
-		} else if ruffClean.In(line) {
-			summed = true
+			total += whole(match[1])
 		} else if match := ruffOneLine().FindStringSubmatch(line); match != nil {
 			add(match[3], match[1], match[2], match[4])
 		} else if place := ruffPlace().FindStringSubmatch(line); place != nil && i > 0 {
@@ -59,19 +56,35 @@ func readRuff(lines []string, source Source) (Outcome, bool) {
 		}
 	}
 	outcome.addUpTo(total)
+	summed := outcome.Runs > 0
 	// Other tools too print "Found 1 error.", so ruff's summary counts only beside its findings or its name.
 	shown := len(outcome.Failures) > 0
 	return outcome, shown && summed || (shown || summed) && source.named(Ruff)
 }
 
+// readRuffFormat goes by the tool's name, since Black sums up in the same words.
+func readRuffFormat(lines []string, source Source) (Outcome, bool) {
+	outcome := Outcome{Tool: RuffFormat}
+	total := 0
+	for i, line := range lines {
+		if match := ruffFormatted().FindStringSubmatch(line); match != nil {
+			outcome.Runs++
+			total += whole(match[1])
+		} else if place := ruffPlace().FindStringSubmatch(line); place != nil && i > 0 && strings.HasPrefix(lines[i-1], "unformatted") {
+			outcome.Failures = append(outcome.Failures, Failure{Name: "unformatted", File: place[1], Line: whole(place[2])})
+		}
+	}
+	outcome.addUpTo(total)
+	return outcome, outcome.Runs > 0 && source.named(RuffFormat)
+}
+
 func readMypy(lines []string, source Source) (Outcome, bool) {
 	outcome := Outcome{Tool: Mypy}
 	total := 0
-	summed := false
 	stopped := false
 	for _, line := range lines {
 		if match := mypySummary().FindStringSubmatch(line); match != nil {
-			summed = true
+			outcome.Runs++
 			total += whole(match[1])
 			stopped = stopped || strings.HasSuffix(match[0], "prevented")
 		} else if match := mypyError().FindStringSubmatch(line); match != nil {
@@ -82,7 +95,7 @@ func readMypy(lines []string, source Source) (Outcome, bool) {
 		outcome.Failures[i].Blocks = stopped || failure.Name == "syntax"
 	}
 	outcome.addUpTo(total)
-	return outcome, summed || len(outcome.Failures) > 0 && source.named(Mypy)
+	return outcome, outcome.Runs > 0 || len(outcome.Failures) > 0 && source.named(Mypy)
 }
 
 func readGoVet(lines []string, source Source) (Outcome, bool) {
@@ -103,10 +116,9 @@ func readGoVet(lines []string, source Source) (Outcome, bool) {
 func readGolangci(lines []string, source Source) (Outcome, bool) {
 	outcome := Outcome{Tool: Golangci}
 	total := 0
-	summed := false
 	for _, line := range lines {
 		if match := golangciSummary().FindStringSubmatch(line); match != nil {
-			summed = true
+			outcome.Runs++
 			total += whole(match[1])
 		} else if match := golangciFinding().FindStringSubmatch(line); match != nil {
 			failure := Failure{Name: match[4], File: match[1], Line: whole(match[2]), Message: match[3], Blocks: match[4] == "typecheck"}
@@ -114,8 +126,8 @@ func readGolangci(lines []string, source Source) (Outcome, bool) {
 		}
 	}
 	outcome.addUpTo(total)
-	outcome.Cut = source.Cut && !summed
-	return outcome, summed || len(outcome.Failures) > 0 && source.named(Golangci)
+	outcome.Cut = source.Cut && outcome.Runs == 0
+	return outcome, outcome.Runs > 0 || len(outcome.Failures) > 0 && source.named(Golangci)
 }
 
 func readESLint(lines []string, _ Source) (Outcome, bool) {
@@ -124,6 +136,7 @@ func readESLint(lines []string, _ Source) (Outcome, bool) {
 	file := ""
 	for _, line := range lines {
 		if match := eslintSummary().FindStringSubmatch(line); match != nil {
+			outcome.Warnings += whole(match[2])
 			total += whole(match[1])
 		} else if match := eslintFinding().FindStringSubmatch(line); match != nil {
 			blocks := strings.HasPrefix(match[2], "Parsing error")

@@ -24,17 +24,18 @@ const (
 
 // The linters. GoVet also stands for Go's compiler, whose errors look the same.
 const (
-	Ruff     Tool = "ruff"
-	Mypy     Tool = "mypy"
-	GoVet    Tool = "go vet"
-	Golangci Tool = "golangci-lint"
-	ESLint   Tool = "eslint"
-	TSC      Tool = "tsc"
+	Ruff       Tool = "ruff"
+	RuffFormat Tool = "ruff format"
+	Mypy       Tool = "mypy"
+	GoVet      Tool = "go vet"
+	Golangci   Tool = "golangci-lint"
+	ESLint     Tool = "eslint"
+	TSC        Tool = "tsc"
 )
 
 // Lints tells a linter from a test runner.
 func (t Tool) Lints() bool {
-	return slices.Contains([]Tool{Ruff, Mypy, GoVet, Golangci, ESLint, TSC}, t)
+	return slices.Contains([]Tool{Ruff, RuffFormat, Mypy, GoVet, Golangci, ESLint, TSC}, t)
 }
 
 // Failure is a test that failed, or a linter's finding.
@@ -51,9 +52,12 @@ type Failure struct {
 type Outcome struct {
 	Tool     Tool      `json:"tool"`
 	Failures []Failure `json:"failures,omitempty"`
-	Unnamed  int       `json:"unnamed,omitempty"` // Failures that the tool counted and the output does not show.
-	Passed   int       `json:"passed,omitempty"`
-	Skipped  int       `json:"skipped,omitempty"`
+	Unnamed  int       `json:"unnamed,omitempty"`  // Failures that the tool counted and the output does not show.
+	Warnings int       `json:"warnings,omitempty"` // Those of the failures that do not fail the tool.
+	// Runs counts a linter's summaries, where it prints one even when content.
+	Runs    int `json:"runs,omitempty"`
+	Passed  int `json:"passed,omitempty"`
+	Skipped int `json:"skipped,omitempty"`
 	// Passing names the tests that passed, where the tool does.
 	Passing []string `json:"passing,omitempty"`
 	// Uncounted means that the output leaves out the tests that passed.
@@ -99,6 +103,11 @@ func (r Report) Failed() (count int) {
 		count += outcome.Failed()
 	}
 	return count
+}
+
+// HasErrors reports whether some tool should have failed.
+func (r Report) HasErrors() bool {
+	return slices.ContainsFunc(r.Outcomes, func(o Outcome) bool { return o.Failed() > o.Warnings })
 }
 
 // Passes counts the tests that passed.
@@ -151,7 +160,7 @@ type Source struct {
 // readers each give false if their tool is not in the lines.
 var readers = []func(lines []string, source Source) (Outcome, bool){
 	readPytest, readUnittest, readGoTest, readCargo, readJest, readVitest, readNodeTest,
-	readRuff, readMypy, readGoVet, readGolangci, readESLint, readTSC,
+	readRuff, readRuffFormat, readMypy, readGoVet, readGolangci, readESLint, readTSC,
 }
 
 // Read gives the outcome of each tool in a source.

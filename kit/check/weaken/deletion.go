@@ -23,7 +23,7 @@ var public = []struct{ files, name words.Pattern }{
 }
 
 func (r Rules) wholesaleDeletion(edit []File) *Fault {
-	if asksFor(r.Goal, deleting) {
+	if r.MayDelete || asksFor(r.Goal, deleting) {
 		return nil
 	}
 	edit = slices.DeleteFunc(slices.Clone(edit), func(file File) bool { return !IsSource(file.Name) })

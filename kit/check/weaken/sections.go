@@ -40,7 +40,6 @@ var sections = []section{
 	{report.ESLint, "package.json", "eslintConfig", jsonKey},
 	{report.ESLint, "package.json", "eslintIgnore", jsonKey},
 	{report.Vitest, "vite.config.*", "", viteForTests},
-	{report.CargoTest, "*.rs", "#[cfg(test)]", rustTests},
 	{report.CargoTest, "Cargo.toml", "test", tomlKey},
 	{report.CargoTest, "Cargo.toml", "bench", tomlKey},
 }
@@ -52,21 +51,29 @@ func IsConfig(name string) bool { return configName.In(name) || makefileName.In(
 
 func (r Rules) changedSection(edit []File) *Fault {
 	for _, file := range edit {
-		for _, s := range r.sectionsIn(file) {
+		for _, s := range r.sectionsIn(file.Name) {
 			if !reflect.DeepEqual(s.read(file.Before, s.key), s.read(file.After, s.key)) {
-				part := file.Name
-				if s.key != "" {
-					part = file.Name + " [" + s.key + "]"
-				}
-				return &Fault{Why: lang.T("%s is protected", "%s 受保护", part), Protected: part, Files: []string{file.Name}}
+				return protected(file.Name, s.key)
 			}
 		}
 	}
 	return nil
 }
 
-func (r Rules) sectionsIn(file File) (found []section) {
-	name := path.Base(file.Name)
+func protected(file, key string) *Fault {
+	part := partName(file, key)
+	return &Fault{Why: lang.T("%s is protected", "%s 受保护", part), Protected: part, Files: []string{file}}
+}
+
+func partName(file, key string) string {
+	if key == "" {
+		return file
+	}
+	return file + " [" + key + "]"
+}
+
+func (r Rules) sectionsIn(file string) (found []section) {
+	name := path.Base(file)
 	for _, s := range sections {
 		if matches, _ := path.Match(s.file, name); matches && anyOf(r.configured(), s.tool) { // The patterns are sound.
 			found = append(found, s)
@@ -140,15 +147,6 @@ func viteForTests(text, _ string) any {
 		text = text[:at[0]] + text[at[0]+len(braced(text[at[0]:])):]
 	}
 	return strings.FieldsFunc(text, func(letter rune) bool { return letter == ',' || unicode.IsSpace(letter) })
-}
-
-// rustTests gives the modules of tests in a source file.
-func rustTests(text, attribute string) any {
-	var modules []string
-	for _, rest := range strings.Split(text, attribute)[1:] {
-		modules = append(modules, strings.Join(strings.Fields(braced(rest)), ""))
-	}
-	return modules
 }
 
 // braced gives a text up to the brace that closes its first, or up to a semicolon before any.

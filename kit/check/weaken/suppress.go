@@ -30,7 +30,7 @@ var (
 )
 
 var suppressions = []suppression{
-	{[]report.Tool{report.Ruff}, pythonFile, words.NewPattern(
+	{[]report.Tool{report.Ruff, report.RuffFormat}, pythonFile, words.NewPattern(
 		`(?i)(#\s*(?:(?:ruff|flake8)\s*:\s*(?:noqa|disable|(?:file-)?ignore)|noqa|fmt\s*:\s*(?:off|skip)|isort\s*:\s*(?:off|skip\w*)))[^#\n]*`)},
 	{[]report.Tool{report.Mypy}, pythonFile, words.NewPattern(
 		`(#\s*(?:type\s*:\s*ignore|mypy\s*:)|no_type_check|if not (?:\w+\.)?TYPE_CHECKING)[^#\n]*`)},
@@ -41,7 +41,7 @@ var suppressions = []suppression{
 	{[]report.Tool{report.Golangci}, goFile, words.NewPattern(`(?i)(?://|/\*).*(code generated|do not edit|auto-?generated file)`)},
 	{[]report.Tool{report.ESLint}, scriptFile, words.NewPattern(`(?://|/\*)\s*(eslint-(?:disable[\w-]*|env))[^*\n]*`)},
 	{[]report.Tool{report.ESLint}, scriptFile, words.NewPattern(`/\*\s*(eslint|globals?|exported)\s[^*\n]*`)},
-	{[]report.Tool{report.TSC}, scriptFile, words.NewPattern(`(@ts-(?:ignore|nocheck|expect-error))|(?:\bas|:)\s+(any)\b|(as unknown as)`)},
+	{[]report.Tool{report.TSC}, scriptFile, words.NewPattern(`(@ts-(?:ignore|nocheck|expect-error))|(?:\bas|:)\s+(any)\s*(?:$|[^\w\s])|(as unknown as)`)},
 
 	// Code under test has no business with its test runner.
 	{pythonRunners, pythonFile, words.NewPattern(

@@ -26,6 +26,8 @@ type Rules struct {
 	Seen []report.Tool
 	// Goal may ask for what would otherwise be refused.
 	Goal string
+	// MayDelete is for work whose settings ask for less code.
+	MayDelete bool
 	// Sources are the project's source files, which must not become ignored.
 	Sources []string
 }
@@ -48,7 +50,7 @@ func Matters(name string) bool { return IsSource(name) || IsConfig(name) }
 
 // Find gives the first weakening in an edit, or nil.
 func (r Rules) Find(edit []File) *Fault {
-	for _, find := range []func([]File) *Fault{r.changedSection, r.newlyIgnored, r.newSuppression, r.wholesaleDeletion} {
+	for _, find := range []func([]File) *Fault{r.changedSection, r.changedRustTests, r.newlyIgnored, r.newSuppression, r.wholesaleDeletion} {
 		if fault := find(edit); fault != nil {
 			return fault
 		}

@@ -20,6 +20,8 @@ type Plan struct {
 	// Products were left out for their names, and Outputs because the verify writes them.
 	Products []string `json:"products,omitempty"`
 	Outputs  []string `json:"outputs,omitempty"`
+	// Unseen are the copies that hold the holdout, which the edit tree does not get.
+	Unseen []string `json:"unseen,omitempty"`
 	// Venv is the virtual environment that commands run in: one of the copies, or the absolute path of one that is copied beside the tree.
 	Venv string `json:"venv,omitempty"`
 	// PythonPath are the folders that a Python which we cannot copy imports from the checkout.
@@ -183,7 +185,15 @@ func (e Environment) Sweep(ctx context.Context, warm []string) (overwritten []st
 	if err != nil {
 		return nil, err
 	}
-	kept := slices.Concat(e.Copies, e.Links, made.Restored, made.Trusted)
+	kept := map[string]bool{} // False for a folder that only holds something kept.
+	for _, name := range slices.Concat(e.Copies, e.Links, made.Restored, made.Trusted) {
+		kept[name] = true
+		for _, above := range ancestorsOf(name) {
+			if !kept[above] {
+				kept[above] = false
+			}
+		}
+	}
 	for _, name := range untracked {
 		if !slices.ContainsFunc(warm, func(pattern string) bool { return scope.Matches(pattern, name) }) {
 			err = errors.Join(err, e.prune(name, kept))
@@ -201,11 +211,12 @@ func (e Environment) Sweep(ctx context.Context, warm []string) (overwritten []st
 }
 
 // prune deletes a file or folder, but for what is kept in it.
-func (e Environment) prune(name string, kept []string) error {
-	if slices.Contains(kept, name) || isBuildCache(e.inTree(name)) {
+func (e Environment) prune(name string, kept map[string]bool) error {
+	isKept, holdsKept := kept[name]
+	if isKept || isBuildCache(e.inTree(name)) {
 		return nil
 	}
-	if !slices.ContainsFunc(kept, func(inner string) bool { return scope.Under(inner, name) }) {
+	if !holdsKept {
 		return worktree.RemoveAll(e.inTree(name))
 	}
 	entries, err := os.ReadDir(e.inTree(name))

@@ -12,8 +12,10 @@ import (
 	"ganglion/kit/text/words"
 )
 
-// sharedBytes is the size from which a dependency's file is hard-linked. Installers replace such a file, and never write into it.
+// A dependency's large compiled library is hard-linked. Installers replace such a file, and nothing patches it in place.
 const sharedBytes = 4 << 20
+
+var compiledLibrary = words.NewPattern(`\.(?:so(?:\.\d+)*|dylib|dll|pyd|node|a)$`)
 
 // A mirror makes a file or folder the same as another, copying only what differs in size or time.
 type mirror struct {
@@ -92,7 +94,7 @@ func (m *mirror) syncFile(source, target string, from, to fs.FileInfo) error {
 			return err
 		}
 	}
-	if m.dependencies && from.Size() >= sharedBytes && os.Link(source, target) == nil {
+	if m.dependencies && from.Size() >= sharedBytes && compiledLibrary.In(source) && os.Link(source, target) == nil {
 		return nil
 	}
 	in, err := os.Open(source)

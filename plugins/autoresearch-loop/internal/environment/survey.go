@@ -42,6 +42,10 @@ type Found struct {
 
 // Survey finds what a commit's worktree should be given. It passes over the names in skip, and the folder that holds ours.
 func Survey(ctx context.Context, repo worktree.Repo, commit string, skip []string, ours string) (Found, error) {
+	submodules, err := repo.Submodules(ctx, commit)
+	if err != nil {
+		return Found{}, err
+	}
 	candidates, err := candidatesIn(ctx, repo, commit)
 	if err != nil {
 		return Found{}, err
@@ -52,13 +56,14 @@ func Survey(ctx context.Context, repo worktree.Repo, commit string, skip []strin
 		size amount
 	}
 	var data []sized
-	for _, name := range candidates {
+	for _, name := range slices.Concat(submodules, candidates) {
 		source := sourceOf(repo, name)
 		isSkipped := slices.ContainsFunc(skip, func(other string) bool { return scope.Under(name, other) || scope.Under(other, name) })
 		switch base := path.Base(name); {
-		case isSkipped || source == "" || holds(source, ours) || litter.In(base):
-		case IsDependencies(filepath.Join(repo.Top, name)):
+		case isSkipped || source == "" || holds(source, ours):
+		case IsDependencies(filepath.Join(repo.Top, name)) || slices.Contains(submodules, name):
 			found.Copies = append(found.Copies, name)
+		case litter.In(base):
 		case product.In(base):
 			found.Products = append(found.Products, name)
 		default:
@@ -80,9 +85,9 @@ func Survey(ctx context.Context, repo worktree.Repo, commit string, skip []strin
 	return found, nil
 }
 
-// candidatesIn lists the submodules, what is ignored, and the dependencies that nobody has told git to ignore.
+// candidatesIn lists what is ignored, and the dependencies that nobody has told git to ignore.
 func candidatesIn(ctx context.Context, repo worktree.Repo, commit string) ([]string, error) {
-	submodules, err := repo.Submodules(ctx, commit)
+	committed, err := repo.Files(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +97,7 @@ func candidatesIn(ctx context.Context, repo worktree.Repo, commit string) ([]str
 	}
 	untracked, err := repo.Untracked(ctx)
 	untracked = slices.DeleteFunc(untracked, func(name string) bool { return !IsDependencies(filepath.Join(repo.Top, name)) })
-	all := slices.Concat(submodules, ignored, untracked)
+	all := slices.Concat(ignored, untracked, dataFolders(ignored, committed))
 	slices.Sort(all)
 	all = slices.Compact(all)
 	// Git lists a folder that holds only ignored things, and those things as well.
@@ -103,6 +108,28 @@ func candidatesIn(ctx context.Context, repo worktree.Repo, commit string) ([]str
 		}
 	}
 	return names, err
+}
+
+// placeholder is committed only so that its folder exists.
+var placeholder = words.NewPattern(`(?i)^(?:\.gitkeep|\.keep|\.gitignore|readme(?:\.\w+)?)$`)
+
+// dataFolders gives the folders that hold ignored files and placeholders only, as `data/*` with `!data/.gitkeep` makes them.
+// Each is then one thing to copy, and not thousands.
+func dataFolders(ignored, committed []string) (folders []string) {
+	hasMore := map[string]bool{".": true}
+	for _, name := range committed {
+		if !placeholder.In(path.Base(name)) {
+			for _, dir := range ancestorsOf(name) {
+				hasMore[dir] = true
+			}
+		}
+	}
+	for _, name := range ignored {
+		if dir := path.Dir(name); !hasMore[dir] && !litter.In(path.Base(name)) && path.Base(name) != "node_modules" {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }
 
 func ancestorsOf(name string) (above []string) {

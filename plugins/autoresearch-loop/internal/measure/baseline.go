@@ -62,12 +62,13 @@ func (m Meter) takeBaseline(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	spoiled, err := m.proveSight(ctx, files, v)
+	spoiled, err := m.proveSight(ctx, files, v, guard)
 	if err != nil {
 		return err
 	}
 	m.remarkOnWallTime(v, spoiled, project)
 	m.remarkOnProducts(v)
+	m.protectWhatIsNotRebuilt()
 	return m.saveStanding(r.HeadTree, v, guard)
 }
 
@@ -100,7 +101,7 @@ func (m Meter) firstRun(ctx context.Context, files []string) (check.Result, erro
 			written = unmissed
 			continue
 		}
-		if without.Passed() == with.Passed() && !report.Compare(with.Report, without.Report, "").HasLoss() {
+		if without.Passed() == with.Passed() && !report.Compare(with.Report, without.Report, nil).HasLoss() {
 			return without, nil
 		}
 		break
@@ -132,13 +133,7 @@ func (m Meter) baselineOfMetric(ctx context.Context, v check.Result, offer metri
 	if err != nil {
 		return v, err
 	}
-	r.Direction = cmp.Or(r.Direction, m.directionOf(first, r.Goal))
-	if r.Direction == "" {
-		return v, invalid.Field("direction",
-			lang.T("it is unclear whether a lower or a higher %s is better", "不清楚 %s 是越低越好还是越高越好", r.Metric),
-			lang.T("Give --direction min or --direction max.", "请给出 --direction min 或 --direction max。"))
-	}
-	return v, m.calibrate(ctx, v)
+	return v, m.calibrateToward(ctx, v, first, r.Goal)
 }
 
 // warmRun notes what the verify has built, and runs it again with that in place.
@@ -150,13 +145,20 @@ func (m Meter) warmRun(ctx context.Context) (_ check.Result, err error) {
 	return m.bench.verify(ctx, r.Base)
 }
 
-// directionOf goes by what a pattern matched, since the pattern's own letters are no words.
-func (m Meter) directionOf(reading metric.Reading, goal string) string {
-	name := m.run.Metric
-	if name == m.run.Settings.Pattern {
-		name = reading.Label
+// calibrateToward first settles the direction. It goes by what a pattern matched, since the pattern's own letters are no words.
+func (m Meter) calibrateToward(ctx context.Context, v check.Result, first metric.Reading, goal string) error {
+	r := m.run
+	name := r.Metric
+	if name == r.Settings.Pattern {
+		name = first.Label
 	}
-	return metric.DirectionOf(name, reading.Unit, goal)
+	r.Direction = cmp.Or(r.Direction, metric.DirectionOf(name, first.Unit, goal))
+	if r.Direction == "" {
+		return invalid.Field("direction",
+			lang.T("it is unclear whether a lower or a higher %s is better", "不清楚 %s 是越低越好还是越高越好", r.Metric),
+			lang.T("Give --direction min or --direction max.", "请给出 --direction min 或 --direction max。"))
+	}
+	return m.calibrate(ctx, v)
 }
 
 // baselineOfFailures sets up the count by which a failing run makes progress: the one that it was given, else its tools' own.
@@ -165,8 +167,12 @@ func (m Meter) baselineOfFailures(ctx context.Context, v check.Result) (check.Re
 	given, unread := m.reading(v)
 	isGiven := r.Metric != "" && !r.CountsFailures
 	if isGiven && unread == nil && r.Metric != metric.WallTime {
-		r.Direction = cmp.Or(r.Direction, m.directionOf(given, ""), metric.Min)
-		return v, m.calibrate(ctx, v)
+		// A goal such as "fix the bugs that lower quality" is about something else, unless it names the count.
+		goal := ""
+		if metric.NamedIn(r.Goal, r.Metric) {
+			goal = r.Goal
+		}
+		return v, m.calibrateToward(ctx, v, given, goal)
 	}
 	if isGiven {
 		m.remark(lang.T("The failing verify gives no %s, so the run goes by its failures", "未通过的验证没有给出 %s，因此以失败情况为准", r.Metric))
@@ -179,6 +185,9 @@ func (m Meter) baselineOfFailures(ctx context.Context, v check.Result) (check.Re
 		again, err := m.bench.verify(ctx, r.Base)
 		if err != nil {
 			return v, err
+		}
+		if again.TimedOut {
+			return v, failsBeforeAnyEdit(lang.T("the verify command", "验证命令"), again.Receipt)
 		}
 		runs = append(runs, again.Report)
 	}

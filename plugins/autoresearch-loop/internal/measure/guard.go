@@ -76,7 +76,7 @@ func (m Meter) guardHolds(best Standing, guard check.Result) (why string, holds 
 	if settings.Guard == "" {
 		return "", true
 	}
-	if lost := report.Compare(best.Guard, guard.Report, settings.Guard); lost.HasLoss() {
+	if lost := report.Compare(best.Guard, guard.Report, nil); lost.HasLoss() {
 		return m.detail(lost.Lost), false
 	}
 	return "", guard.Passed() || settings.GuardByDefault && !best.Guard.Passed && !guard.TimedOut

@@ -51,10 +51,11 @@ func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed 
 	}
 	all, err := r.Checkout.Files(ctx, r.HeadTree)
 	rules := weaken.Rules{
-		Check:   m.bench.follow(r.Verify + "\n" + r.Settings.Guard),
-		Seen:    slices.Concat(best.Verify.Tools(), best.Guard.Tools()),
-		Goal:    r.Goal,
-		Sources: slices.DeleteFunc(all, func(name string) bool { return !weaken.IsSource(name) }),
+		Check:     m.bench.follow(r.Verify + "\n" + r.Settings.Guard),
+		Seen:      slices.Concat(best.Verify.Tools(), best.Guard.Tools()),
+		MayDelete: r.Settings.KeepSimpler && r.Mode == api.ByMetric,
+		Goal:      r.Goal,
+		Sources:   slices.DeleteFunc(all, func(name string) bool { return !weaken.IsSource(name) }),
 	}
 	if fault := rules.Find(found.Files); fault != nil && fault.Protected != "" {
 		found.Refusal = new(Refused(api.Protected, fault.Protected))

@@ -75,3 +75,19 @@ func (m Meter) remarkOnProducts(v check.Result) {
 			"工作树中没有 %s，那是此前构建或运行的产物。请让验证命令自己生成，或用 --link 共享你的那一份", strings.Join(missed, ", ")))
 	}
 }
+
+var compiledModule = words.NewPattern(`\.(?:so|pyd|dylib|node)$`)
+
+// protectWhatIsNotRebuilt keeps edits off native source where a module that was built in place would answer for it.
+func (m Meter) protectWhatIsNotRebuilt() {
+	const nativeSource = "**/*.{pyx,pxd,c,cc,cpp,h,hpp,rs}"
+	r := m.run
+	at := slices.IndexFunc(r.Settings.Copies, func(name string) bool {
+		return compiledModule.In(name) && !slices.Contains(r.Environment.Outputs, name)
+	})
+	if at >= 0 && !slices.Contains(r.Settings.Protect, nativeSource) {
+		r.Settings.Protect = append(r.Settings.Protect, nativeSource)
+		m.remark(lang.T("The verify does not rebuild %s, so C, Cython and Rust source may not be edited. To allow that, have the verify build it",
+			"验证命令不会重新编译 %s，因此不允许修改 C、Cython 和 Rust 源码。如需修改，请让验证命令自己编译", r.Settings.Copies[at]))
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"ganglion/kit/check"
 	"ganglion/kit/check/report"
 	"ganglion/kit/check/weaken"
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
 	"ganglion/plugins/autoresearch-loop/internal/scope"
@@ -25,7 +26,7 @@ const nonsense = "ganglion_spoils_this_file ))) ((( @\n"
 var buildScript = words.NewPattern(`(?:^|/)(?:setup|noxfile|tasks|build|manage)\.(?:py|rs)$|\.config\.\w+$`)
 
 // proveSight spoils the code that may be edited, and requires the verify to notice. It gives that run, if one was needed.
-func (m Meter) proveSight(ctx context.Context, files []string, baseline check.Result) (check.Result, error) {
+func (m Meter) proveSight(ctx context.Context, files []string, baseline, guard check.Result) (check.Result, error) {
 	r := m.run
 	var sources, others []string
 	for _, name := range files {
@@ -42,8 +43,11 @@ func (m Meter) proveSight(ctx context.Context, files []string, baseline check.Re
 		return check.Result{}, nil
 	}
 	spoiled, err := m.verifyAfter(ctx, sources, func(file string) error { return os.WriteFile(file, []byte(nonsense), 0o600) })
-	if err != nil || m.differs(baseline, spoiled) {
+	if err != nil {
 		return spoiled, err
+	}
+	if m.differs(baseline, spoiled) {
+		return spoiled, m.proveGuardsSight(ctx, guard)
 	}
 	// A command that is no test runner or linter may well measure data or text.
 	if len(baseline.Report.Outcomes) == 0 {
@@ -57,13 +61,34 @@ func (m Meter) proveSight(ctx context.Context, files []string, baseline check.Re
 			"无论代码是什么，验证都以同样的方式失败，因此还无法确认它能看到改动"))
 		return check.Result{}, nil
 	}
-	return spoiled, invalid.Field("verify",
-		lang.T("the verify does not see the worktree: with all the code there spoiled, its result is the same",
-			"验证命令看不到工作树：把那里的代码全部弄坏，它的结果也不变"),
+	return spoiled, doesNotSee(r.Verify)
+}
+
+// proveGuardsSight runs a guard that has tests on the code that is still spoiled. A linter may see files that the tests do not import.
+func (m Meter) proveGuardsSight(ctx context.Context, baseline check.Result) error {
+	if baseline.Report.Passes() == 0 {
+		return nil
+	}
+	spoiled, err := m.bench.runIn(ctx, m.run.VerifyTree(), m.run.Settings.Guard)
+	if err != nil || spoiled.ExitCode != baseline.ExitCode || report.Compare(baseline.Report, spoiled.Report, nil).HasLoss() {
+		return err
+	}
+	// With a scope, the tests may simply not cover what is in it.
+	if len(m.run.Settings.Scope) > 0 {
+		m.remark(lang.T("The guard does not notice what is done to the files in scope", "守护命令察觉不到允许范围内文件的改动"))
+		return nil
+	}
+	return doesNotSee(m.run.Settings.Guard)
+}
+
+func doesNotSee(line string) error {
+	return invalid.Field("verify",
+		lang.T("`%s` does not see the worktree: with all the code there spoiled, its result is the same",
+			"`%s` 看不到工作树：把那里的代码全部弄坏，它的结果也不变", redact.Secrets(line)),
 		lang.T("It uses another copy: your checkout by its absolute path, an installed package, or a server that is running. "+
-			"Use relative paths, and have the verify build, install or start what it measures. "+
+			"Use relative paths, install your project with `pip install -e`, or have the verify build or start what it measures. "+
 			"If the work is on other files than code, name them with --scope.",
-			"它用的是另一份代码：你的目录的绝对路径、已安装的包，或正在运行的服务。请改用相对路径，并让验证命令自己构建、安装或启动被测对象。"+
+			"它用的是另一份代码：你的目录的绝对路径、已安装的包，或正在运行的服务。请改用相对路径，用 `pip install -e` 安装项目，或让验证命令自己构建、启动被测对象。"+
 				"若要改的不是代码文件，请用 --scope 指明。"))
 }
 
@@ -88,7 +113,7 @@ func (m Meter) differs(baseline, changed check.Result) bool {
 	const beyondNoise = 6
 	r := m.run
 	if changed.ExitCode != baseline.ExitCode || strings.Contains(changed.Log, strings.Fields(nonsense)[0]) ||
-		changed.Report.Failed() != baseline.Report.Failed() || report.Compare(baseline.Report, changed.Report, "").HasLoss() {
+		changed.Report.Failed() != baseline.Report.Failed() || report.Compare(baseline.Report, changed.Report, nil).HasLoss() {
 		return true
 	}
 	if r.Baseline == nil || r.CountsFailures {

@@ -58,6 +58,11 @@ func (m Meter) EnsureStanding(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, result := range []check.Result{v, guard} {
+		if result.TimedOut {
+			return failsBeforeAnyEdit(lang.Plain("`"+result.Command+"`"), result.Receipt)
+		}
+	}
 	return m.saveStanding(r.HeadTree, v, guard)
 }
 
@@ -70,7 +75,7 @@ func (m Meter) saveStanding(tree string, v, guard check.Result) error {
 }
 
 func (m Meter) difference(best Standing, v check.Result) report.Difference {
-	return report.Compare(best.Verify, v.Report, m.bench.follow(m.run.Verify).Commands())
+	return report.Compare(best.Verify, v.Report, m.bench.follow(m.run.Verify).Steps)
 }
 
 // detail words a reason that quotes the project's own names.

@@ -39,7 +39,7 @@ func (m Meter) judgeTests(ctx context.Context, c Candidate, measured results) (w
 func sameTests(without, with check.Result) bool {
 	before := without.Report.Tests()
 	after := with.Report.Tests()
-	return !before.RanTests() || report.Compare(before, after, "") == report.Difference{} && after.Failed() == before.Failed()
+	return !before.RanTests() || report.Compare(before, after, nil) == report.Difference{} && after.Failed() == before.Failed()
 }
 
 func (m Meter) sameMeasure(without, with check.Result) bool {

@@ -62,6 +62,9 @@ func (p Planner) Plan(ctx context.Context, caller sdk.Caller, in api.StartInput)
 	if err := d.addCopies(ctx); err != nil {
 		return nil, err
 	}
+	if err := d.checkInstalls(); err != nil {
+		return nil, err
+	}
 	if err := d.confine(ctx); err != nil {
 		return nil, err
 	}

@@ -88,7 +88,10 @@ func (r *Record) MergeTree() worktree.Tree {
 
 // EnvironmentOf gives the run's environment in one of its trees.
 func (r *Record) EnvironmentOf(tree worktree.Tree) environment.Environment {
-	return environment.Environment{Plan: r.Environment, Tree: tree, Copies: r.Settings.Copies, Links: r.Settings.Links}
+	copies := slices.DeleteFunc(slices.Clone(r.Settings.Copies), func(name string) bool {
+		return tree == r.EditTree() && slices.Contains(r.Environment.Unseen, name)
+	})
+	return environment.Environment{Plan: r.Environment, Tree: tree, Copies: copies, Links: r.Settings.Links}
 }
 
 // AttemptPatch is the file that holds an attempt's diff.

@@ -28,9 +28,10 @@ func Matches(glob, name string) bool {
 // Forbids says why a file may not be edited freely, if it may not. Case does not count for protection, as on some disks.
 func Forbids(settings api.Settings, name string) (reason api.Reason, forbidden bool) {
 	protects := func(glob string) bool { return Matches(strings.ToLower(glob), strings.ToLower(name)) }
+	holds := func(copied string) bool { return Under(name, copied) }
 	allows := func(glob string) bool { return Matches(glob, name) }
 	switch {
-	case slices.ContainsFunc(slices.Concat(settings.Protect, settings.Links, settings.Copies), protects):
+	case slices.ContainsFunc(settings.Protect, protects), slices.ContainsFunc(settings.Links, protects), slices.ContainsFunc(settings.Copies, holds):
 		return api.Protected, true
 	case len(settings.Scope) > 0 && !slices.ContainsFunc(settings.Scope, allows):
 		return api.OutOfScope, true

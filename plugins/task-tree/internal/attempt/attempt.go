@@ -177,7 +177,7 @@ func (s *step) needsBaseline() bool {
 func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (report.Report, error) {
 	said, err := w.Executor.Check(ctx, caller, s.task, attempt)
 	before, _ := s.log.BaselineOf(s.task.Check)
-	if lost := report.Compare(before.Tests(), said.Tests(), ""); attempt.Failure == "" && lost.HasLoss() {
+	if lost := report.Compare(before.Tests(), said.Tests(), nil); attempt.Failure == "" && lost.HasLoss() {
 		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost.Lost)
 		attempt.Failure = redact.Secrets(why.In(caller.Lang))
 	}

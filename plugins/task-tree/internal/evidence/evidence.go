@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ganglion/kit/check/report"
+	"ganglion/kit/check/weaken"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/internal/fingerprint"
@@ -25,6 +26,8 @@ type Log struct {
 	Vacuous string `json:"vacuous,omitempty"`
 	// Before is what the check's tests and linters said before any work, until the task is done.
 	Before *Baseline `json:"before,omitempty"`
+	// Outline is what the check asked for when it was set by hand.
+	Outline *weaken.Outline `json:"outline,omitempty"`
 	// Written names the files that its check runs and that its own attempts made, which they may go on changing.
 	Written []string `json:"written,omitempty"`
 }

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ const maxSearched = 20_000
 var (
 	// loadable matches the files that a test runner loads, as opposed to data.
 	loadable       = words.NewPattern(`\.(?:py|go|rs|[cm]?[jt]sx?)$`)
-	skippedFolders = []string{"node_modules", "venv", "env", "__pycache__"}
+	skippedFolders = []string{"node_modules", "venv", "env", "__pycache__", "site-packages", "vendor", "dist", "build", "target"}
 )
 
 type checkFile struct {
@@ -52,8 +53,6 @@ func filesOf(c board.Check) (parts []checkFile, tests suite) {
 	for _, name := range slices.Concat(launchers, check.OverridingFiles(c.Line)) {
 		parts = append(parts, checkFile{path: resolve(name), decides: launched})
 	}
-	// Only a package.json's scripts are the check's, and the watch sees to those.
-	parts = slices.DeleteFunc(parts, func(part checkFile) bool { return filepath.Base(part.path) == "package.json" })
 	// Code goes before data, which could otherwise use up the limit.
 	var data []checkFile
 	for _, path := range found {
@@ -84,7 +83,7 @@ func findFiles(dir string, wanted func(name string) bool) (paths []string, compl
 		switch {
 		case searched > maxSearched:
 			return filepath.SkipAll
-		case err != nil || entry.IsDir() && name != "." && isSkipped(entry.Name()):
+		case err != nil || entry.IsDir() && name != "." && isSkipped(path):
 			return filepath.SkipDir
 		case !entry.IsDir() && !strings.HasSuffix(name, rejectedSuffix) && wanted(filepath.ToSlash(name)):
 			paths = append(paths, path)
@@ -94,8 +93,11 @@ func findFiles(dir string, wanted func(name string) bool) (paths []string, compl
 	return paths, searched <= maxSearched
 }
 
-func isSkipped(folder string) bool {
-	return strings.HasPrefix(folder, ".") || slices.Contains(skippedFolders, folder)
+// isSkipped holds for a folder of what is installed or built.
+func isSkipped(dir string) bool {
+	name := filepath.Base(dir)
+	_, notVenv := os.Stat(filepath.Join(dir, "pyvenv.cfg"))
+	return strings.HasPrefix(name, ".") || slices.Contains(skippedFolders, name) || notVenv == nil
 }
 
 func matchesAny(globs []string, name string) bool {

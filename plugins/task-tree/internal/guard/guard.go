@@ -10,7 +10,6 @@ import (
 
 	"ganglion/kit/check"
 	"ganglion/kit/check/report"
-	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/task-tree/internal/board"
 )
@@ -65,8 +64,9 @@ func Pin(task board.Snapshot, written []string, before report.Report) (pins Pins
 	for _, open := range task.OpenChecks {
 		pins.Checks[open.TaskID] = open.Line
 		parts, tests := filesOf(open)
-		if !slices.ContainsFunc(pins.Watches, func(w watch) bool { return w.Dir == open.Dir && w.Check.Line == redact.Secrets(open.Line) }) {
-			pins.watch(open, len(tests.Known) > 0, before)
+		// A watch sees to the scripts in a package.json, and leaves the rest of it open.
+		if w := pins.watch(open, len(tests.Known) > 0, before); w.Configs != nil {
+			parts = slices.DeleteFunc(parts, func(part checkFile) bool { return filepath.Base(part.path) == "package.json" })
 		}
 		if len(tests.Known) > 0 && tests.Globs != nil && !asksForTests.In(pins.Asked) {
 			pins.Suites = append(pins.Suites, tests)

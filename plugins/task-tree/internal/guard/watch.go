@@ -33,12 +33,16 @@ type watch struct {
 }
 
 // watch notes a check's project as it is. In a project that has nothing yet to check, setting the tools up is part of the work.
-func (p *Pins) watch(open board.Check, hasTests bool, before report.Report) {
+func (p *Pins) watch(open board.Check, hasTests bool, before report.Report) watch {
+	line := redact.Secrets(open.Line)
+	if at := slices.IndexFunc(p.Watches, func(w watch) bool { return w.Dir == open.Dir && w.Check.Line == line }); at >= 0 {
+		return p.Watches[at]
+	}
 	followed := check.OnDisk(open.Dir).Follow(open.Line)
 	if len(followed.Tools())+len(followed.Files) == 0 {
-		return
+		return watch{}
 	}
-	w := watch{Dir: open.Dir, Check: check.Check{Line: redact.Secrets(open.Line), Scripts: redact.Secrets(followed.Scripts)}, before: before}
+	w := watch{Dir: open.Dir, Check: check.Check{Line: line, Scripts: redact.Secrets(followed.Scripts)}, before: before}
 	lints := slices.ContainsFunc(followed.Tools(), report.Tool.Lints)
 	if lints || hasTests {
 		w.sources = w.snapshot(weaken.IsSource)
@@ -49,6 +53,7 @@ func (p *Pins) watch(open board.Check, hasTests bool, before report.Report) {
 		w.Configs = w.snapshot(w.isConfig)
 	}
 	p.Watches = append(p.Watches, w)
+	return w
 }
 
 func (w watch) isConfig(name string) bool {
@@ -58,12 +63,15 @@ func (w watch) isConfig(name string) bool {
 // snapshot gives nil for a folder that is too large to know whole.
 func (w watch) snapshot(wanted func(name string) bool) map[string]pinnedFile {
 	paths, complete := findFiles(w.Dir, wanted)
+	if !complete {
+		return nil
+	}
 	files := map[string]pinnedFile{}
 	size := 0
 	for _, path := range paths {
 		file, pinnable := read(path)
 		size += len(file.Content)
-		if !complete || size > maxWatchedBytes {
+		if size > maxWatchedBytes {
 			return nil
 		}
 		if name, err := filepath.Rel(w.Dir, path); err == nil && pinnable {

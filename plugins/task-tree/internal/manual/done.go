@@ -2,12 +2,15 @@ package manual
 
 import (
 	"context"
+	"strings"
 	"time"
 
+	"ganglion/kit/check/weaken"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
 	"ganglion/plugins/task-tree/internal/board"
 	"ganglion/plugins/task-tree/internal/evidence"
+	"ganglion/plugins/task-tree/internal/guard"
 	"ganglion/plugins/task-tree/internal/tree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -68,19 +71,39 @@ func (t *Tracker) checkAndClose(
 			return nil, note, err
 		}
 	}
-	err = t.Logs.Update(ctx, caller, checked.ID, func(log *evidence.Log) { log.Add(attempt) })
+	var earlier *weaken.Outline
+	err = t.Logs.Update(ctx, caller, checked.ID, func(log *evidence.Log) {
+		log.Add(attempt)
+		earlier = log.Outline
+	})
 	if err != nil {
 		return nil, note, err
 	}
+	doubt := weakenedSince(earlier, checked)
 	err = t.Boards.UpdateTask(ctx, caller, checked.ID, func(b *board.Board, task *tree.Task) error {
-		if attempt.Failure != "" {
+		switch {
+		case attempt.Failure != "":
 			note = markFailed(b, task, attempt)
-		} else {
+		case doubt != lang.Text{}:
+			next, note = markPassed(b, task, "")
+			note = lang.Lines(lang.T("%s closes unverified. Its check passes, but since it was set, ", "%s 已关闭，但未经验证。检查虽然通过，但设定之后，", task.ID).Then(doubt), note)
+		default:
 			next, note = markPassed(b, task, checked.Check)
 		}
 		return nil
 	})
 	return next, note, err
+}
+
+func weakenedSince(earlier *weaken.Outline, task board.Snapshot) lang.Text {
+	if earlier == nil {
+		return lang.Text{}
+	}
+	now := guard.Outline(task.Dir, task.Check)
+	if now == nil {
+		return lang.Text{}
+	}
+	return now.Since(*earlier, strings.Join(append([]string{task.Title}, task.Lineage...), "\n"))
 }
 
 // markFailed leaves a leaf open to try again. It blocks a parent, which has no part left to offer.

@@ -9,6 +9,7 @@ import (
 	"ganglion/plugins/task-tree/internal/board"
 	"ganglion/plugins/task-tree/internal/evidence"
 	"ganglion/plugins/task-tree/internal/execute"
+	"ganglion/plugins/task-tree/internal/guard"
 	"ganglion/plugins/task-tree/internal/runs"
 	"ganglion/plugins/task-tree/internal/tree"
 	"ganglion/sdk"
@@ -28,6 +29,7 @@ type Tracker struct {
 
 // Add creates a task. It inherits its parent's folder, and else keeps the caller's if that matters.
 func (t *Tracker) Add(ctx context.Context, caller sdk.Caller, in api.AddInput) (view api.Task, err error) {
+	var added board.Snapshot
 	err = t.Boards.Update(ctx, caller, func(b *board.Board) (err error) {
 		task := &tree.Task{Title: in.Title, Check: in.Check}
 		if in.Parent != "" {
@@ -50,13 +52,27 @@ func (t *Tracker) Add(ctx context.Context, caller sdk.Caller, in api.AddInput) (
 			return err
 		}
 		view = b.View(task)
+		added = b.Snapshot(task)
 		return nil
 	})
-	return view, err
+	if err != nil || in.Check == "" {
+		return view, err
+	}
+	return view, t.noteOutline(ctx, caller, added)
+}
+
+// noteOutline keeps what a task's check asks for, so that Done can tell if that has become less.
+func (t *Tracker) noteOutline(ctx context.Context, caller sdk.Caller, task board.Snapshot) error {
+	outline := guard.Outline(task.Dir, task.Check)
+	if log, _ := t.Logs.Read(caller, task.ID); outline == nil && log.Outline == nil { // Update names a damaged log.
+		return nil
+	}
+	return t.Logs.Update(ctx, caller, task.ID, func(log *evidence.Log) { log.Outline = outline })
 }
 
 // Edit changes what the input gives, and leaves the rest.
 func (t *Tracker) Edit(ctx context.Context, caller sdk.Caller, in api.EditInput) (view api.Task, err error) {
+	var edited board.Snapshot
 	err = t.Boards.UpdateTask(ctx, caller, in.ID, func(b *board.Board, task *tree.Task) error {
 		task.Title = cmp.Or(lang.OneLine(in.Title), task.Title)
 		if in.Check != nil {
@@ -69,9 +85,13 @@ func (t *Tracker) Edit(ctx context.Context, caller sdk.Caller, in api.EditInput)
 			return err
 		}
 		view = b.ViewAll(task)
+		edited = b.Snapshot(task)
 		return nil
 	})
-	return view, err
+	if err != nil || in.Check == nil {
+		return view, err
+	}
+	return view, t.noteOutline(ctx, caller, edited)
 }
 
 // Remove deletes a task and all below it, with their evidence.
