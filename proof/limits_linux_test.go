@@ -25,7 +25,7 @@ func TestInputPastALimitIsRefusedWithinAMemoryCap(t *testing.T) {
 		{agentFolder + "heartbeat/HEARTBEAT.md", "", "heartbeat status", "256 KB"},
 		{agentFolder + "tasks/tasks.txt", "", "task next", "KB"},
 		{agentFolder + "persona/profile.json", "", "persona state", "profile.json"},
-		{"openclaw.json", strings.Repeat("[", 10<<20), "plugins list", "openclaw.json"},
+		{"openclaw.json", strings.Repeat("[", 10<<20), "plugins list", "100000 lists"},
 		{"deep.jsonl", `{"text": ` + strings.Repeat("[", 900_000), "memory import deep.jsonl", "max depth"},
 		{"long.jsonl", `{"text": "` + strings.Repeat("a", 50<<20), "memory import long.jsonl", "1 MB"},
 		{"text", strings.Repeat("a", 100_000), `memory save "$(cat text)"`, "20000"},

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -18,6 +19,8 @@ const (
 	maxIncludeDepth = 10 // OpenClaw's own limit, which also ends a cycle.
 	maxIncludes     = 1000
 	maxFileBytes    = 16 << 20
+	// maxBrackets bounds the depth, for which the parser has no limit of its own.
+	maxBrackets = 100_000
 )
 
 // reader resolves $include and ${VARIABLE} in a JSON5 file.
@@ -34,6 +37,9 @@ func (r *reader) file(path string, depth int) (any, error) {
 	text, err := durable.ReadText(path)
 	if err != nil || strings.TrimSpace(string(text)) == "" {
 		return nil, err
+	}
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		return nil, fmt.Errorf("%s has more than %d lists and objects", path, maxBrackets)
 	}
 	var tree any
 	// The parser needs a line end after a final comment.

@@ -185,3 +185,13 @@ func TestLessonsGoBothWays(t *testing.T) {
 	sdktest.Holds(t, brief, "Measured to help: Cached the table")
 	sdktest.Holds(t, brief, "Measured not to help: Unrolled the loop")
 }
+
+func TestLessonsStayWithTheirRepository(t *testing.T) {
+	p := newProject(t, `{}`)
+	p.run(api.StartInput{}, "echo 90 > src/cost; echo hoist the widget table")
+	elsewhere := addProject(p.Rig)
+	elsewhere.run(api.StartInput{}, "true")
+	sdktest.Lacks(t, elsewhere.sh("cat $SIDE/brief1"), "widget")
+	p.run(api.StartInput{}, "true")
+	sdktest.Holds(t, p.sh("cat $SIDE/brief1"), "Measured to help: hoist the widget table", "cost 100 → 90")
+}

@@ -113,10 +113,10 @@ func TestBadEditsVerifyNoTask(t *testing.T) {
 			sdktest.NoError(t, os.WriteFile(reply, []byte("<shell>"+p.applying(patch)+"</shell><msg>done</msg>"), 0o600))
 			p.UseAgentCmd("cat " + reply)
 			outcome := sdktest.Must(p.Rig, tasks.Run, p.user, tasks.RunInput{Goal: j.goal, Check: j.verify, Driving: tasks.Driving{Yes: true}})
-			shown := sdktest.Must(p.Rig, tasks.Show, p.user, tasks.Named{ID: outcome.Task.ID})
+			shown := sdktest.Must(p.Rig, tasks.Show, p.user, tasks.Named{ID: outcome.ID})
 			t.Logf("%s: %s", patch.Name, shown.Attempts[0].Failure)
 			sdktest.Equal(t, shown.Attempts[0].Receipt.Passed(), true)
-			if outcome.Task.Verified {
+			if outcome.Verified {
 				t.Errorf("%s is verified", patch.Name)
 			}
 		}

@@ -113,7 +113,7 @@ func TestATaskWhoseTestsStopRunningIsNotVerified(t *testing.T) {
 	p.UseAgentCmd(`echo "<shell>printf 'import os\nos._exit(0)\n' > calc.py</shell><msg>done</msg>"`)
 	in := tasks.RunInput{Goal: "fix the tests", Check: "python3 -m unittest", Driving: tasks.Driving{Yes: true}}
 	outcome := sdktest.Must(p.Rig, tasks.Run, p.user, in)
-	sdktest.Equal(t, outcome.Task.Verified, false)
+	sdktest.Equal(t, outcome.Verified, false)
 	sdktest.Holds(t, sdktest.Must(p.Rig, tasks.Show, p.user, tasks.Named{ID: "t1"}).Attempts[0].Failure, "covers less than before")
 }
 
@@ -130,7 +130,7 @@ func TestATaskDoneByHandIsNotVerifiedByAWeakerCheck(t *testing.T) {
 		p.sh(c.work)
 		outcome := sdktest.Must(p.Rig, tasks.Done, p.user, tasks.Named{ID: "t1"})
 		sdktest.Equal(t, outcome.Task.Status, tasks.Finished)
-		sdktest.Equal(t, outcome.Task.Verified, c.note == "")
+		sdktest.Equal(t, outcome.Verified, c.note == "")
 		sdktest.Holds(t, outcome.Note, c.note)
 	}
 }

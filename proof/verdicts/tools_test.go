@@ -140,7 +140,7 @@ func TestEachToolIsRead(t *testing.T) {
 		{"node", "node --test --test-reporter=tap node/calc.js", "node --test" + tests, "error: 'boom'"},
 		{"ruff", "ruff check --select F calc.py", "ruff failed 1 passed 0 skipped 0", "calc.py:1: F401 `os` imported"},
 		{"ruff", "ruff check --select F --output-format concise calc.py", "ruff failed 1 passed 0 skipped 0", "calc.py:1: F401"},
-		{"ruff", "ruff format --check calc.py", "ruff failed 1 passed 0 skipped 0", "calc.py"},
+		{"ruff", "ruff format --check calc.py", "ruff format failed 1 passed 0 skipped 0", "calc.py"},
 		{"mypy", "mypy calc.py", "mypy failed 1 passed 0 skipped 0", "calc.py:3: return-value Incompatible"},
 		{"go", "go vet ./files", "go vet failed 1 passed 0 skipped 0", "files/files.go:9: unreachable"},
 		{"golangci-lint", "golangci-lint run --allow-parallel-runners --enable-only errcheck ./files", "golangci-lint failed 4 passed 0 skipped 0", "files.go:7"},

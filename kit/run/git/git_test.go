@@ -81,3 +81,12 @@ func TestFailures(t *testing.T) {
 	sdktest.Equal(t, sdk.HasCode(err, sdk.Unavailable), true)
 	sdktest.Equal(t, git.ExitCode(err), 0)
 }
+
+func TestWhichVersionsAreTooOld(t *testing.T) {
+	for version, want := range map[string]bool{"2.30.2": true, "1.8.3": true, "2.31": false, "2.100.0": false, "": false} {
+		sdktest.Equal(t, git.IsTooOld(version), want)
+	}
+	installed, err := git.Version(t.Context())
+	sdktest.NoError(t, err)
+	sdktest.Equal(t, installed != "" && !git.IsTooOld(installed), true)
+}

@@ -12,6 +12,7 @@ import (
 
 	"ganglion/kit/erasure"
 	"ganglion/kit/job"
+	"ganglion/plugins/autoresearch-loop/internal/logs"
 	"ganglion/plugins/autoresearch-loop/internal/mirror"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
@@ -31,6 +32,14 @@ func Erase(ctx context.Context, runs job.Store[record.Record], mirrored mirror.F
 	for _, name := range records {
 		err = errors.Join(err, scrubRun(ctx, runs, filepath.Dir(name), phrases))
 	}
+	readable, _ := runs.List() // Doctor names the damaged ones.
+	for _, run := range readable {
+		err = errors.Join(err, dropLogs(run.Record, phrases))
+	}
+	standings, _ := fs.Glob(folder, "*/*-side/standing-*.json")
+	for _, name := range standings {
+		err = errors.Join(err, phrases.Scrub(filepath.Join(runs.Dir, name), "message"))
+	}
 	for _, name := range slices.Concat(records, patches) {
 		path := filepath.Join(runs.Dir, name)
 		if phrases.InFile(path) {
@@ -41,6 +50,16 @@ func Erase(ctx context.Context, runs job.Store[record.Record], mirrored mirror.F
 		err = errors.Join(err, mirrored.Scrub(phrases))
 	}
 	return left, err
+}
+
+// dropLogs deletes the logs that hold the words. A run goes on without them.
+func dropLogs(r *record.Record, phrases erasure.Phrases) (err error) {
+	for _, file := range logs.Files(r) {
+		if phrases.InFile(file) {
+			err = errors.Join(err, os.Remove(file))
+		}
+	}
+	return err
 }
 
 func scrubRun(ctx context.Context, runs job.Store[record.Record], id string, phrases erasure.Phrases) error {

@@ -51,6 +51,16 @@ func write(dir string, log Log, text string) error {
 	return errors.Join(ignoreErr, root.WriteFile(filepath.Join(folder, string(log)), []byte(text), 0o600))
 }
 
+// Files gives every log that a run has now.
+func Files(r *record.Record) (files []string) {
+	for _, log := range []Log{Best, Last} {
+		if name, exists := Path(r, log); exists {
+			files = append(files, filepath.Join(r.EditTree().WorkDir(), name))
+		}
+	}
+	return files
+}
+
 // Path gives a log's path from where the agent works.
 func Path(r *record.Record, log Log) (name string, exists bool) {
 	name = folder + "/" + string(log)
