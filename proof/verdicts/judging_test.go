@@ -129,7 +129,7 @@ func TestATaskDoneByHandIsNotVerifiedByAWeakerCheck(t *testing.T) {
 		sdktest.Must(p.Rig, tasks.Add, p.user, tasks.AddInput{Title: "make it pass", Check: c.check})
 		p.sh(c.work)
 		outcome := sdktest.Must(p.Rig, tasks.Done, p.user, tasks.Named{ID: "t1"})
-		sdktest.Equal(t, outcome.Task.Status, tasks.Finished)
+		sdktest.Equal(t, outcome.Status, tasks.Finished)
 		sdktest.Equal(t, outcome.Verified, c.note == "")
 		sdktest.Holds(t, outcome.Note, c.note)
 	}
@@ -142,5 +142,5 @@ func TestWhatATaskInstallsIsNoEdit(t *testing.T) {
 	p.UseAgentCmd(`echo "<shell>mkdir e3; touch e3/pyvenv.cfg; echo 'import os # noqa' > e3/lib.py; ruff check --fix .</shell><msg>done</msg>"`)
 	in := tasks.RunInput{Goal: "fix the lint errors", Check: "ruff check .", Driving: tasks.Driving{Yes: true}}
 	p.sh("git rm -q test_calc.py")
-	sdktest.Equal(t, sdktest.Must(p.Rig, tasks.Run, p.user, in).Task.Verified, true)
+	sdktest.Equal(t, sdktest.Must(p.Rig, tasks.Run, p.user, in).Verified, true)
 }
