@@ -97,5 +97,5 @@ func assemble(source fs.FS, binaries []binary) (plugin, skill folder, err error)
 		return nil, nil, err
 	}
 	skill.add("plugin/", plugin)
-	return plugin, skill, skill.checkLimits()
+	return plugin, skill, nil
 }

@@ -18,8 +18,11 @@ type platform struct{ system, processor string }
 
 var platforms = []platform{{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}}
 
-// Quality 11 saves a further tenth, and takes ten times as long.
-var packing = brotli.WriterOptions{Quality: 9, LGWin: 24}
+// Brotli's qualities. 10 takes a minute for each binary, and at 9 one is too large for ClawHub.
+const (
+	releaseQuality = 10
+	quickQuality   = 4
+)
 
 func (p platform) String() string { return setup.Platform(p.system, p.processor) }
 
@@ -29,7 +32,7 @@ type binary struct {
 	packed   []byte
 }
 
-func buildAll(source string, targets []platform) ([]binary, error) {
+func buildAll(source string, targets []platform, quality int) ([]binary, error) {
 	scratch, err := os.MkdirTemp("", "ganglion-pack-")
 	if err != nil {
 		return nil, err
@@ -44,7 +47,7 @@ func buildAll(source string, targets []platform) ([]binary, error) {
 		if failures[i] != nil {
 			break
 		}
-		packers.Go(func() { binaries[i], failures[i] = compress(target.String(), program) })
+		packers.Go(func() { binaries[i], failures[i] = compress(target.String(), program, quality) })
 	}
 	packers.Wait()
 	return binaries, errors.Join(failures...)
@@ -63,9 +66,9 @@ func build(source, file string, target platform) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
-func compress(platform string, program []byte) (binary, error) {
+func compress(platform string, program []byte, quality int) (binary, error) {
 	var packed bytes.Buffer
-	writer := brotli.NewWriterOptions(&packed, packing)
+	writer := brotli.NewWriterOptions(&packed, brotli.WriterOptions{Quality: quality, LGWin: 24})
 	_, err := writer.Write(program)
 	err = errors.Join(err, writer.Close())
 	return binary{platform, setup.Checksum(program), packed.Bytes()}, err

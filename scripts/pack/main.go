@@ -12,6 +12,7 @@ import (
 
 func main() {
 	hostOnly := flag.Bool("host", false, "build only this platform's binary")
+	quick := flag.Bool("quick", false, "compress lightly, for an install that does not go through ClawHub")
 	out := flag.String("out", "dist", "the folder to write to")
 	source := flag.String("source", ".", "the repository's root")
 	flag.Parse()
@@ -19,7 +20,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	archive, err := pack(*source, *out, *hostOnly)
+	archive, err := pack(*source, *out, *hostOnly, *quick)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "package:", err)
 		os.Exit(1)
@@ -27,16 +28,23 @@ func main() {
 	fmt.Println(archive)
 }
 
-func pack(source, out string, hostOnly bool) (archive string, err error) {
+func pack(source, out string, hostOnly, quick bool) (archive string, err error) {
 	targets := platforms
 	if hostOnly {
 		targets = []platform{{runtime.GOOS, runtime.GOARCH}}
 	}
-	binaries, err := buildAll(source, targets)
+	quality := releaseQuality
+	if quick {
+		quality = quickQuality
+	}
+	binaries, err := buildAll(source, targets, quality)
 	if err != nil {
 		return "", err
 	}
 	plugin, skill, err := assemble(os.DirFS(source), binaries)
+	if err == nil && !quick {
+		err = skill.checkLimits()
+	}
 	if err != nil {
 		return "", err
 	}

@@ -19,8 +19,9 @@ func sized(count, size int) (binaries []binary) {
 
 func TestLimitsFailThePackage(t *testing.T) {
 	for cause, binaries := range map[string][]binary{"10 MB a file": sized(1, maxFileBytes+1), "50 MB in all": sized(5, maxFileBytes)} {
-		_, _, err := assemble(os.DirFS("../.."), binaries)
-		sdktest.Holds(t, fmt.Sprint(err), cause)
+		_, skill, err := assemble(os.DirFS("../.."), binaries)
+		sdktest.NoError(t, err)
+		sdktest.Holds(t, fmt.Sprint(skill.checkLimits()), cause)
 	}
 }
 
