@@ -4,7 +4,7 @@ import { heartbeat, skills } from "./heartbeat.js";
 import { cues, injection } from "./injection.js";
 import { latency } from "./latency.js";
 import { links } from "./links.js";
-import { loop } from "./loop.js";
+import { loop, parallel } from "./loop.js";
 import { meaning } from "./meaning.js";
 import { model } from "./model.js";
 import { notes } from "./notes.js";
@@ -31,6 +31,7 @@ const benchmarks = {
   safety,
   notes,
   loop,
+  parallel,
   heartbeat,
   skills,
   tasks,
@@ -53,6 +54,7 @@ if (!benchmarks[name] || given.length < benchmarks[name].length) {
        scripts/bench safety           forgets, P0 saves, and 记住 during long work, at 100,000 memories
        scripts/bench notes DATA       recall of similar, and speed at 100,000 notes
        scripts/bench loop             Ganglion's own time for an attempt, in 1,000 files
+       scripts/bench parallel         ideas in a minute with one lane and four, here and on Slurm
        scripts/bench heartbeat        an idle tick
        scripts/bench skills DATA      recall of skills similar
        scripts/bench tasks            task next among 10,000 tasks

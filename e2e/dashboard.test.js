@@ -173,7 +173,7 @@ describe("the dashboard in Chromium", needsChromium, () => {
       await sees("+425");
     });
 
-    it("follows a running loop, and stops it", async () => {
+    it("follows a running loop, steers it, and stops it", async () => {
       const gate = path.join(sample.home, "gate");
       const loop = sample.start(...sample.loopWith("Trim the parser", `until rm '${gate}'; do sleep 0.1; done; echo 100 > cost; echo Trimmed`));
       const ended = once(loop, "exit");
@@ -181,6 +181,12 @@ describe("the dashboard in Chromium", needsChromium, () => {
       await page.getByRole("heading", { name: "Trim the parser" }).waitFor();
       fs.writeFileSync(gate, "");
       await page.getByRole("button", { name: /Trimmed.*Kept/ }).waitFor();
+      await button("Steer").click();
+      await page.getByLabel("Guidance for every later attempt").fill("Leave the <lexer> alone");
+      await page.getByLabel("Verify runs").fill("77");
+      await button("Send").click();
+      await sees("Leave the <lexer> alone");
+      assert.equal((await sample.cli("loop", "status", "--repo", sample.project)).settings.max_runs, 77);
       await button("Stop").click();
       await confirm("Stop");
       await sees("you stopped it");

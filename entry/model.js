@@ -81,5 +81,5 @@ export async function runAgent(api, { caller, input }, abortSignal) {
   const text = payloads.map((payload) => payload.text ?? "").join("\n");
   if (meta.error) throw new Error(meta.error.message);
   if (payloads.length > 0 && payloads.every((payload) => payload.isError)) throw new Error(text);
-  return { text, tokens: meta.agentMeta?.usage?.total, tool_calls: toolCalls, sources: [...sources] };
+  return { text, tokens: meta.agentMeta?.usage?.total, cost_usd: meta.agentMeta?.costUsd, tool_calls: toolCalls, sources: [...sources] };
 }

@@ -56,6 +56,8 @@ type ModelReply struct {
 	Text      string `json:"text"`
 	Tokens    int    `json:"tokens,omitempty"` // Zero when the provider does not count them.
 	Truncated bool   `json:"truncated,omitempty"`
+	// CostUSD is what an agent turn cost. It is nil where OpenClaw does not know the price.
+	CostUSD *float64 `json:"cost_usd,omitempty"`
 	// ToolCalls counts the tools that an agent turn ran. It is nil for an agent command, which does not say.
 	ToolCalls *int `json:"tool_calls,omitempty"`
 	// Sources are the web addresses in the results of those tools.

@@ -66,6 +66,8 @@ export function loopInTheGateway(claw) {
     const second = await hanging();
     for (const where of [{ from: STRANGER }, { chat: GROUP }]) assert.match((await claw.chat("停止迭代", where)).reply, /只有主人/);
 
+    assert.match((await claw.chat("autoresearch: try the cache first")).reply, /Guidance: try the cache first/);
+
     const stopped = claw.told(/you stopped it|你停止了它/);
     const asked = Date.now();
     const turn = claw.chat("停止迭代");
@@ -73,7 +75,7 @@ export function loopInTheGateway(claw) {
     t.diagnostic(`the verify was gone ${Date.now() - asked} ms after the message`);
     await Promise.all([stopped, turn]);
     assert.deepEqual(claw.descendants(/make test|sleep 600/), []);
-    assert.partialDeepStrictEqual(await status(), { status: "stopped", iteration: 0 });
+    assert.partialDeepStrictEqual(await status(), { status: "stopped", iteration: 0, guidance: ["try the cache first"] });
   });
 
   it("has the model ask what is unclear, and the owner approve the command that it gives", async () => {

@@ -41,6 +41,11 @@ func (c Check) Run(ctx context.Context, runner run.Runner, command run.Command) 
 		return Result{}, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }() // The system clears what is left.
+	return c.RunWith(ctx, runner, command, scratch)
+}
+
+// RunWith is Run with the tools' reports in a folder of the caller's, for a command that runs on another machine.
+func (c Check) RunWith(ctx context.Context, runner run.Runner, command run.Command, scratch string) (_ Result, err error) {
 	stdout := newCapture()
 	stderr := newCapture()
 	command.Shell = Strict(c.Line)

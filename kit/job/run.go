@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 	"errors"
-	"time"
 
 	"ganglion/sdk"
 )
@@ -38,11 +37,10 @@ func (r *Run[R]) ClearStop() error { return r.store.Lease(r.ID).ClearStop() }
 // Cause is why work ended.
 type Cause int
 
-// The causes. A stop and the time limit come first, even if the work returned no error.
+// The causes. A stop comes first, even if the work returned no error.
 const (
 	Done        Cause = iota // The work returned no error.
 	Stopped                  // Someone asked for a stop.
-	OutOfTime                // The limit of DriveFor passed.
 	Interrupted              // The caller or the host went away. Leave the record Running, so that the run is resumed.
 	OverBudget               // The work returned ErrOverBudget.
 	Failed                   // The work returned another error.
@@ -54,8 +52,6 @@ type Ending struct {
 	Err   error
 }
 
-var errOutOfTime = errors.New("the run's time is up")
-
 // Drive calls work with a context that also ends when a stop is requested. It saves nothing: record the ending, and then Save.
 func (r *Run[R]) Drive(ctx context.Context, work func(context.Context) error) Ending {
 	stoppable, cancel := r.store.Lease(r.ID).Watch(ctx)
@@ -64,22 +60,10 @@ func (r *Run[R]) Drive(ctx context.Context, work func(context.Context) error) En
 	return Ending{causeOf(stoppable, err), err}
 }
 
-// DriveFor is Drive with a time limit.
-func (r *Run[R]) DriveFor(ctx context.Context, limit time.Duration, work func(context.Context) error) Ending {
-	stoppable, cancel := r.store.Lease(r.ID).Watch(ctx)
-	defer cancel()
-	limited, cancel := context.WithTimeoutCause(stoppable, limit, errOutOfTime)
-	defer cancel()
-	err := work(limited)
-	return Ending{causeOf(limited, err), err}
-}
-
 func causeOf(ctx context.Context, err error) Cause {
 	switch cause := context.Cause(ctx); {
 	case errors.Is(cause, ErrStopped):
 		return Stopped
-	case errors.Is(cause, errOutOfTime):
-		return OutOfTime
 	case err == nil:
 		return Done
 	case cause != nil || sdk.HasCode(err, sdk.Canceled):

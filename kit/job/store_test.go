@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"ganglion/kit/durable"
 	"ganglion/kit/job"
@@ -106,9 +105,9 @@ func TestListingTellsOrphansAndDamage(t *testing.T) {
 func TestEndings(t *testing.T) {
 	returning := func(err error) func(context.Context) error { return func(context.Context) error { return err } }
 	for name, c := range map[string]struct {
-		stop, cancel, timeUp bool
-		work                 func(context.Context) error
-		want                 job.Cause
+		stop, cancel bool
+		work         func(context.Context) error
+		want         job.Cause
 	}{
 		"done":                      {work: returning(nil), want: job.Done},
 		"failed":                    {work: returning(errors.New("no")), want: job.Failed},
@@ -116,8 +115,6 @@ func TestEndings(t *testing.T) {
 		"over budget":               {work: returning(job.ErrOverBudget), want: job.OverBudget},
 		"stopped":                   {stop: true, work: untilEnded, want: job.Stopped},
 		"stopped with no error":     {stop: true, work: returning(nil), want: job.Stopped},
-		"stopped with no time":      {stop: true, timeUp: true, work: untilEnded, want: job.Stopped},
-		"out of time":               {timeUp: true, work: untilEnded, want: job.OutOfTime},
 		"the caller went away":      {cancel: true, work: untilEnded, want: job.Interrupted},
 		"the host went away":        {work: returning(&sdk.Error{Code: sdk.Canceled}), want: job.Interrupted},
 		"done as the caller leaves": {cancel: true, work: returning(nil), want: job.Done},
@@ -133,12 +130,7 @@ func TestEndings(t *testing.T) {
 			if c.cancel {
 				cancel()
 			}
-			if c.timeUp {
-				sdktest.Equal(t, run.DriveFor(ctx, 0, c.work).Cause, c.want)
-				return
-			}
 			sdktest.Equal(t, run.Drive(ctx, c.work).Cause, c.want)
-			sdktest.Equal(t, run.DriveFor(ctx, time.Hour, c.work).Cause, c.want)
 		})
 	}
 }

@@ -1,4 +1,4 @@
-// Package run says what a command is and what comes of it. A Runner decides where it runs: see local and sandbox.
+// Package run says what a command is and what comes of it. A Runner decides where it runs: see local, sandbox and slurm.
 //
 // A receipt holds the output as it was printed. Pass it through [ForStorage] before you keep or show it.
 package run

@@ -26,8 +26,12 @@ func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeIn
 	return s.engine.Resume(ctx, caller, in)
 }
 
-func (s *service) apply(ctx context.Context, caller sdk.Caller, in api.ForceInput) (api.Run, error) {
+func (s *service) apply(ctx context.Context, caller sdk.Caller, in api.ApplyInput) (api.Run, error) {
 	return s.engine.Apply(ctx, caller, in)
+}
+
+func (s *service) steer(ctx context.Context, caller sdk.Caller, in api.SteerInput) (api.Run, error) {
+	return s.engine.Steer(ctx, caller, in)
 }
 
 func (s *service) clean(ctx context.Context, caller sdk.Caller, in api.ForceInput) (api.Run, error) {

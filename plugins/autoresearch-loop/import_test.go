@@ -58,7 +58,7 @@ func TestAnImportedRunIsOnlyARecord(t *testing.T) {
 	sdktest.Equal(t, len(list.Runs), 1)
 
 	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Resume, p.user, api.ResumeInput{Reopen: true})
-	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Apply, p.user, api.ForceInput{Force: true})
+	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Apply, p.user, api.ApplyInput{Force: true})
 	sdktest.Refused(p.Rig, sdk.InvalidInput, api.Clean, p.user, api.ForceInput{})
 	sdktest.Equal(t, p.Stored("tmp"), "")
 

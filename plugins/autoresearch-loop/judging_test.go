@@ -144,8 +144,8 @@ func TestGuardHoldoutAndSimpler(t *testing.T) {
 	sdktest.Equal(t, verdicts(run), "discard:guard_failed keep:simpler discard:no_gain keep:better")
 	sdktest.Holds(t, run.Render(lang.English), "The holdout FAILED")
 	sdktest.Lacks(t, p.sh("cat $SIDE/brief*")+p.Stored("memory"), "SECRET-CASE")
-	sdktest.Refused(p.Rig, sdk.Denied, api.Apply, p.user, api.ForceInput{})
-	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{Force: true}).Applied, true)
+	sdktest.Refused(p.Rig, sdk.Denied, api.Apply, p.user, api.ApplyInput{})
+	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{Force: true}).Applied, true)
 }
 
 func TestEveryEndNamesItsReason(t *testing.T) {

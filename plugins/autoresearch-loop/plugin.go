@@ -31,7 +31,7 @@ func New() sdk.Plugin {
 		Calls: []string{
 			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name,
 			notes.Similar.Name, notes.Match.Name, notes.Log.Name,
-			api.Start.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
+			api.Start.Name, api.Steer.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start:   newService,
 		Phrases: phrase.Gate(),
@@ -44,6 +44,7 @@ func New() sdk.Plugin {
 			sdk.Handle(api.Begin, (*service).begin),
 			sdk.Handle(api.Step, (*service).step),
 			sdk.Handle(api.Stop, (*service).stop),
+			sdk.Handle(api.Steer, (*service).steer),
 			sdk.Handle(api.Status, (*service).status),
 			sdk.Handle(api.Summary, (*service).summary),
 			sdk.Handle(api.Resume, (*service).resume),
@@ -81,7 +82,7 @@ func newService(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 		Store:      s.store,
 		Mirror:     s.mirror,
 		Planner:    planner,
-		Machine:    measure.Machine{Runner: local.Runner{}, Encoding: env.OutputEncoding},
+		Machine:    measure.Machine{Runner: local.Runner{}, Slurm: config.Slurm.options(), Encoding: env.OutputEncoding},
 		Agent:      config.agentLimits(),
 		Background: s.background,
 	}

@@ -28,7 +28,7 @@ func TestTheUsersCheckoutIsUntouched(t *testing.T) {
 	sdktest.Holds(t, run.Warnings, "uncommitted work is not included, and stays as it is: README, other, notes.txt")
 	sdktest.Equal(t, p.sh("git show "+run.Branch+":README; git worktree list | wc -l; ls $SIDE | grep -c hooked || true"), "a\n1\n0")
 
-	sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{})
 	sdktest.Equal(t, p.sh("cat src/cost; git status --porcelain"), "90\nM  README\n M other\n?? notes.txt")
 	sdktest.Holds(t, sdktest.Must(p.Rig, api.Clean, p.user, api.ForceInput{}).Note, "the branch are gone")
 }
@@ -38,15 +38,15 @@ func TestApplyAfterTheUserMovedOn(t *testing.T) {
 	meanwhile := func(script string) string { return "(cd '" + p.dir + "'; " + script + "; git commit -qam meanwhile); " }
 	p.run(api.StartInput{}, meanwhile("echo new > other")+cost(90))
 	p.sh(cost(7))
-	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{}).Message, "src/cost")
+	sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ApplyInput{}).Message, "src/cost")
 	sdktest.Equal(t, p.sh("cat src/cost"), "7")
 	p.sh("git checkout src/cost")
-	sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{})
+	sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{})
 	sdktest.Equal(t, p.sh("cat src/cost other; git status --porcelain"), "90\nnew")
 
 	p.run(api.StartInput{}, meanwhile(cost(85))+cost(80))
 	before := p.checkout()
-	refusal := sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ForceInput{})
+	refusal := sdktest.Refused(p.Rig, sdk.Failed, api.Apply, p.user, api.ApplyInput{})
 	sdktest.Holds(t, refusal.Message, "conflicts with your later commits in src/cost")
 	sdktest.Equal(t, p.checkout() == before, true)
 }
@@ -142,7 +142,7 @@ func TestStepByStep(t *testing.T) {
 	sdktest.Equal(t, sdktest.Must(p.Rig, api.Stop, p.user, api.Which{}).Status, "stopped")
 	sdktest.Refused(p.Rig, sdk.Denied, api.Clean, p.user, api.ForceInput{})
 	sdktest.Equal(t, p.sh("cat '"+run.Worktree+"/src/cost'"), "never judged")
-	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Holdout.Passed, true)
+	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{}).Holdout.Passed, true)
 	sdktest.Equal(t, sdktest.Must(p.Rig, api.Clean, p.user, api.ForceInput{Force: true}).Worktree, "")
 }
 

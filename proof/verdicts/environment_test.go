@@ -186,7 +186,7 @@ func TestSafeCRLFRejectsNoEdit(t *testing.T) {
 	p.sh("git config core.autocrlf true; git config core.safecrlf true")
 	run := p.loop("lower the cost", `echo "METRIC cost=$(tr -dc 0-9 < cost)"`, "echo 40 > cost")
 	sdktest.Equal(t, verdicts(run), "keep:better")
-	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ForceInput{}).Applied, true)
+	sdktest.Equal(t, sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{}).Applied, true)
 }
 
 func TestTheUsersOwnPythonIsNotRepointed(t *testing.T) {

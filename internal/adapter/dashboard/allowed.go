@@ -17,7 +17,7 @@ type permission struct {
 func reads(fields ...string) permission   { return permission{fields: fields} }
 func changes(fields ...string) permission { return permission{fields: fields, changes: true} }
 
-// allowed has no operation that runs a user's command or a model, and no field that is a path.
+// allowed has no operation that starts a user's command or a model, and no field that is a path.
 var allowed = map[string]permission{
 	"doctor":       reads(),
 	"plugins.list": reads(),
@@ -35,6 +35,7 @@ var allowed = map[string]permission{
 	"loop.show":    reads("id", "iteration"),
 	"loop.report":  reads("id"),
 	"loop.stop":    changes("id"),
+	"loop.steer":   changes("id", "text", "idea", "clear", "max_iterations", "max_runs", "max_minutes", "max_tokens", "max_cost"),
 
 	"heartbeat.status":    reads(),
 	"heartbeat.history":   reads("job", "limit"),

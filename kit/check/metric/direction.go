@@ -34,14 +34,15 @@ const (
 )
 
 var (
-	wordStart = words.NewPattern(`([a-z])([A-Z])`)
-	nameParts = words.NewPattern(`[^\pL/]+`)
-	rateName  = words.NewPattern(`(?:\bper |/)(?:[nmuµ]?s|sec|second|min|minute|h|hour)\b|\b(?:\w\w+[^s\W]s|ops|[kmg]b|req|tok|it|img) s\b|/秒|每秒`)
-	errorName = words.NewPattern(`\b(?:` + errorNames + `)\b|错误|失败`)
-	lessName  = words.NewPattern(`\b(?:` + timeNames + `|` + errorNames + `|` + costNames + `)\b|` + zhLessNames)
-	moreName  = words.NewPattern(`\b(?:` + enMoreNames + `)\b|` + zhMoreNames)
-	scoreName = words.NewPattern(`\b(?:score|points|quality)\b|得分|分数`)
-	lessGoal  = words.NewPattern(`\b(?:reduc|lower|minimi[sz]|shrink|decreas|cut|smaller|fewer|less|shorte)|\bdown\b` +
+	wordStart  = words.NewPattern(`([a-z])([A-Z])`)
+	nameParts  = words.NewPattern(`[^\pL/]+`)
+	rateName   = words.NewPattern(`(?:\bper |/)(?:[nmuµ]?s|sec|second|min|minute|h|hour)\b|\b(?:\w\w+[^s\W]s|ops|[kmg]b|req|tok|it|img) s\b|/秒|每秒`)
+	timingName = words.NewPattern(`\b(?:` + timeNames + `|throughput|[qrtf]ps|speed|speedup|mfu)\b|耗时|时间|延迟|吞吐|速度`)
+	errorName  = words.NewPattern(`\b(?:` + errorNames + `)\b|错误|失败`)
+	lessName   = words.NewPattern(`\b(?:` + timeNames + `|` + errorNames + `|` + costNames + `)\b|` + zhLessNames)
+	moreName   = words.NewPattern(`\b(?:` + enMoreNames + `)\b|` + zhMoreNames)
+	scoreName  = words.NewPattern(`\b(?:score|points|quality)\b|得分|分数`)
+	lessGoal   = words.NewPattern(`\b(?:reduc|lower|minimi[sz]|shrink|decreas|cut|smaller|fewer|less|shorte)|\bdown\b` +
 		`|降|减|缩|压|最小|更少|更小|越[小少低]越好`)
 	moreGoal  = words.NewPattern(`\b(?:rais|increas|maximi[sz]|higher|boost)|提高|提升|增加|最大|更高|越[大多高]越好`)
 	lastVerb  = words.NewPattern(`(?:[a-z]+ (?:the |our )?|\p{Han}{2} ?)$`)
@@ -50,6 +51,11 @@ var (
 
 // AboutSpeed reports whether a goal asks for something to take less time.
 func AboutSpeed(goal string) bool { return speedGoal.In(words.Fold(goal)) }
+
+// IsTiming reports whether a metric is a time or a rate, by its name or its unit.
+func IsTiming(name, unit string) bool {
+	return timingName.In(partsOf(name)) || rateName.In(partsOf(name)) || timingName.In(partsOf(unit)) || rateName.In(partsOf(unit))
+}
 
 // NamedIn reports whether a goal names a metric, as "lower the eval loss" names eval_loss. A unit at the name's end may be left out.
 func NamedIn(goal, name string) bool {

@@ -22,6 +22,7 @@ var (
 		Examples: []string{
 			`loop start --goal 优化性能瓶颈 --verify "make bench" --agent-cmd "my-agent --edit"`,
 			`loop start --goal "fix the tests" --verify "pytest -q"`,
+			`loop start --goal "lower val_bpb" --verify "uv run train.py" --max-runs 130 --parallel 4 --runner slurm`,
 		},
 	}
 	Begin = sdk.Op[StartInput, Ended]{
@@ -49,6 +50,15 @@ var (
 		OwnerOnly: true,
 		Advertise: []string{"id"},
 		Examples:  []string{"loop stop"},
+	}
+	Steer = sdk.Op[SteerInput, Run]{
+		Name:      "loop.steer",
+		Summary:   "Give a run guidance, an idea or new limits while it goes on",
+		Surfaces:  terminal,
+		Arg:       "text",
+		OwnerOnly: true,
+		Approve:   []string{"text", "idea"}, // They lead to code that the verify runs.
+		Examples:  []string{`loop steer "try the cache first"`, `loop steer --idea "a cosine schedule"`, "loop steer --max-runs 200"},
 	}
 	Status = sdk.Op[Which, Run]{
 		Name:      "loop.status",
@@ -78,7 +88,7 @@ var (
 		Timeout:      sdk.NoTimeout,
 		Examples:     []string{"loop resume", "loop resume --reopen --max-iterations 100"},
 	}
-	Apply = sdk.Op[ForceInput, Run]{
+	Apply = sdk.Op[ApplyInput, Run]{
 		Name:         "loop.apply",
 		Summary:      "Merge into the user's branch",
 		Surfaces:     sdk.Everywhere,
@@ -87,7 +97,7 @@ var (
 		Timeout:      sdk.NoTimeout,
 		Approve:      []string{"force"},
 		Advertise:    []string{"id"},
-		Examples:     []string{"loop apply"},
+		Examples:     []string{"loop apply", "loop apply --skip 7"},
 	}
 	List = sdk.Op[sdk.None, Runs]{
 		Name:      "loop.list",
@@ -145,19 +155,24 @@ type StartInput struct {
 	Direction string `json:"direction,omitempty" jsonschema:"enum=min,enum=max" jsonschema_description:"Which way the metric is better; by default read from its name and the goal."`
 	Pattern   string `json:"pattern,omitempty" jsonschema:"maxLength=500" jsonschema_description:"A regular expression whose first group is the metric."`
 
-	Scope   []string `json:"scope,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may be edited; repeat it for more."`
-	Protect []string `json:"protect,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may not be edited; repeat it for more."`
-	Link    []string `json:"link,omitempty" jsonschema:"maxItems=100" jsonschema_description:"Ignored data to share with the worktree instead of copying it. It is writable there; repeat it for more."`
-	Setup   string   `json:"setup,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that prepares a new worktree, in place of a copy of your ignored files."`
-	Guard   string   `json:"guard,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that must also pass for an edit to be kept; by default the project's tests, if the verify runs none."`
-	Holdout string   `json:"holdout,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that is run only at the end, and that the model is not told of."`
+	Scope    []string `json:"scope,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may be edited; repeat it for more."`
+	Protect  []string `json:"protect,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A glob of files that may not be edited; repeat it for more."`
+	Link     []string `json:"link,omitempty" jsonschema:"maxItems=100" jsonschema_description:"Ignored data to share with the worktree instead of copying it. It is writable there; repeat it for more."`
+	Setup    string   `json:"setup,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that prepares a new worktree, in place of a copy of your ignored files."`
+	Guard    string   `json:"guard,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that must also pass for an edit to be kept; by default the project's tests, if the verify runs none."`
+	Holdout  string   `json:"holdout,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"A command that is run only at the end, and that the model is not told of."`
+	Bound    []string `json:"bound,omitempty" jsonschema:"maxItems=20" jsonschema_description:"A limit on another number that the verify prints, such as peak_vram_mb<40GB; repeat it for more."`
+	Parallel int      `json:"parallel,omitempty" jsonschema:"minimum=1,maximum=32" jsonschema_description:"Attempts in flight at once."`
+	Runner   string   `json:"runner,omitempty" jsonschema:"enum=local,enum=slurm" jsonschema_description:"Where the verify, the guard and the holdout run."`
 
 	MaxIterations        int     `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"The most attempts."`
 	ConvergenceThreshold int     `json:"convergence_threshold,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"Attempts in a row that may break the verify, and passes in a row that end a run to make it pass."`
 	Plateau              int     `json:"plateau,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"Attempts without a gain that end the run."`
 	MaxMinutes           float64 `json:"max_minutes,omitempty" jsonschema:"exclusiveMinimum=0,maximum=100000" jsonschema_description:"The most time that the run may work."`
 	MaxTokens            int     `json:"max_tokens,omitempty" jsonschema:"minimum=1" jsonschema_description:"The model's token budget."`
-	Timeout              int     `json:"timeout,omitempty" jsonschema:"minimum=1,maximum=604800" jsonschema_description:"Seconds after which a command and all that it started are killed."`
+	MaxRuns              int     `json:"max_runs,omitempty" jsonschema:"minimum=1,maximum=1000000" jsonschema_description:"The budget of verify runs, with the baseline's."`
+	MaxCost              float64 `json:"max_cost,omitempty" jsonschema:"exclusiveMinimum=0" jsonschema_description:"The model's budget in US dollars, where OpenClaw knows its price."`
+	Timeout              int     `json:"timeout,omitempty" jsonschema:"minimum=1,maximum=604800" jsonschema_description:"Seconds after which a command and all that it started are killed; by default it follows the baseline."`
 	MaxRepeats           int     `json:"max_repeats,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"The most readings of each edit, for a slow verify. The summary then says what a keep is worth."`
 	KeepSimpler          *bool   `json:"keep_simpler,omitempty" jsonschema_description:"Keep an edit that scores the same with fewer lines."`
 	CommitEachSuccess    *bool   `json:"commit_each_success,omitempty" jsonschema_description:"With =false, squash the keeps at the end."`
@@ -179,14 +194,36 @@ type StepInput struct {
 // ResumeInput is the input of Resume.
 type ResumeInput struct {
 	Which
-	Reopen        bool `json:"reopen,omitempty" jsonschema_description:"Go on with a run that has ended or was stopped, with its time and token budgets renewed."`
+	Reopen        bool `json:"reopen,omitempty" jsonschema_description:"Go on with a run that has ended or was stopped, with its budgets renewed."`
 	MaxIterations int  `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"A new limit, counting the attempts so far."`
 }
 
-// ForceInput is the input of Apply and Clean.
+// SteerInput is the input of Steer. A limit counts what has been used so far.
+type SteerInput struct {
+	Which
+	Text  string   `json:"text,omitempty" jsonschema:"maxLength=500" jsonschema_description:"Guidance for every later brief."`
+	Idea  []string `json:"idea,omitempty" jsonschema:"maxItems=30" jsonschema_description:"An idea for one attempt, ahead of the model's own; repeat it for more."`
+	Clear bool     `json:"clear,omitempty" jsonschema_description:"First drop the earlier guidance and ideas."`
+
+	MaxIterations int     `json:"max_iterations,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"The most attempts."`
+	Plateau       int     `json:"plateau,omitempty" jsonschema:"minimum=1,maximum=1000" jsonschema_description:"Attempts without a gain that end the run."`
+	MaxRuns       int     `json:"max_runs,omitempty" jsonschema:"minimum=1,maximum=1000000" jsonschema_description:"The budget of verify runs."`
+	MaxMinutes    float64 `json:"max_minutes,omitempty" jsonschema:"exclusiveMinimum=0,maximum=100000" jsonschema_description:"The most time that the run may work."`
+	MaxTokens     int     `json:"max_tokens,omitempty" jsonschema:"minimum=1" jsonschema_description:"The model's token budget."`
+	MaxCost       float64 `json:"max_cost,omitempty" jsonschema:"exclusiveMinimum=0" jsonschema_description:"The model's budget in US dollars."`
+}
+
+// ApplyInput is the input of Apply.
+type ApplyInput struct {
+	Which
+	Force bool  `json:"force,omitempty" jsonschema_description:"Go ahead despite a failed holdout, or no gain left after a skip."`
+	Skip  []int `json:"skip,omitempty" jsonschema:"maxItems=100" jsonschema_description:"A keep to leave out, by its attempt's number; repeat it for more. The rest is measured again."`
+}
+
+// ForceInput is the input of Clean.
 type ForceInput struct {
 	Which
-	Force bool `json:"force,omitempty" jsonschema_description:"Go ahead despite a failed holdout, or unsaved edits in the worktree."`
+	Force bool `json:"force,omitempty" jsonschema_description:"Go ahead despite unsaved edits in the worktree."`
 }
 
 // ShowInput is the input of Show.

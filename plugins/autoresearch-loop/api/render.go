@@ -2,6 +2,8 @@ package api
 
 import (
 	"math"
+	"strconv"
+	"strings"
 	"time"
 
 	"ganglion/kit/run"
@@ -29,12 +31,22 @@ func (r Run) standing() lang.Text {
 		Plateau:             lang.T("a plateau, with no gain in %d attempts", "进入平台期，%d 次尝试均无提升", s.Plateau),
 		TimeBudget:          lang.T("its %g minutes are used up", "%g 分钟的时间已用完", s.MaxMinutes),
 		TokenBudget:         lang.T("its %d tokens are used up", "%d 个 token 已用完", s.MaxTokens),
+		RunBudget:           lang.T("too few of its %d verify runs are left to judge another idea", "%d 次验证所剩无几，不够再评判一个想法", s.MaxRuns),
+		CostBudget:          r.whyCostEnded(),
 		StoppedByUser:       lang.T("you stopped it", "你停止了它"),
 		AgentFailed:         lang.T("the agent keeps failing", "智能体一再出错"),
 		CannotJudge:         lang.T("there is nothing to judge by", "没有可用的评判依据"),
 		Fault:               lang.T("an error", "发生错误"),
 		WasImported:         lang.T("it was imported", "它是导入的记录"),
 	}[r.StopReason])
+}
+
+func (r Run) whyCostEnded() lang.Text {
+	if r.CostUSD == nil {
+		return lang.T("OpenClaw has no price for its model, so max_cost cannot be kept; set the price, or use max_tokens",
+			"OpenClaw 不知道该模型的价格，无法执行 max_cost；请配置价格，或改用 max_tokens")
+	}
+	return lang.T("its $%g are used up", "%g 美元的预算已用完", r.Settings.MaxCost)
 }
 
 // Progress is the change from the baseline to the best, or the empty text.
@@ -73,7 +85,7 @@ func (r Run) Outcome(everyAttempt bool) lang.Text {
 	for _, attempt := range listed {
 		lines = append(lines, attempt.Line())
 	}
-	return lang.Lines(append(lines, r.evidence(), r.holdout(), r.leftOver(), r.whereItIs())...)
+	return lang.Lines(append(lines, r.Steering(), r.evidence(), r.skipped(), r.holdout(), r.leftOver(), r.whereItIs())...)
 }
 
 // highlights are the last keeps or, if there is none, the last few attempts.
@@ -101,8 +113,42 @@ func (r Run) effort() lang.Text {
 		r.VerifyRuns, time.Duration(math.Ceil(r.Seconds))*time.Second)
 	if r.Tokens > 0 && !r.TokensEstimated {
 		text = text.Then(lang.T(". Tokens: %d", "，消耗 %d 个 token", r.Tokens))
+	} else if r.Tokens > 0 {
+		text = text.Then(lang.T(". Tokens in the briefs and replies: about %d", "，任务说明和回复约 %d 个 token", r.Tokens))
+	}
+	if r.CostUSD != nil {
+		text = text.Then(lang.T(". Cost: $%.2f", "，花费 %.2f 美元", *r.CostUSD))
 	}
 	return text
+}
+
+// Steering words the guidance and the backlog.
+func (r Run) Steering() lang.Text {
+	const listedIdeas = 3
+	var lines []lang.Text
+	if len(r.Guidance) > 0 && !r.Status.Over() {
+		lines = append(lines, lang.T("Guidance: %s", "指引：%s", strings.Join(r.Guidance, "; ")))
+	}
+	if len(r.Ideas) > 0 {
+		first := lang.Clip(strings.Join(r.Ideas[:min(len(r.Ideas), listedIdeas)], "; "), 240)
+		lines = append(lines, lang.T("Ideas not yet tried: %d. Next: %s", "还有 %d 个想法未尝试，接下来：%s", len(r.Ideas), first))
+	}
+	return lang.Lines(lines...)
+}
+
+func (r Run) skipped() lang.Text {
+	if r.Skipped == nil {
+		return lang.Text{}
+	}
+	var numbers []string
+	for _, iteration := range r.Skipped.Iterations {
+		numbers = append(numbers, "#"+strconv.Itoa(iteration))
+	}
+	text := lang.T("Left out: %s", "已跳过：%s", strings.Join(numbers, ", "))
+	if r.Skipped.Metric == nil {
+		return text
+	}
+	return text.Then(lang.T(". The rest was measured again, at %s", "。其余改动已重新测量，结果为 %s", Number(*r.Skipped.Metric)))
 }
 
 func (r Run) evidence() lang.Text {
@@ -121,11 +167,40 @@ func (r Run) evidence() lang.Text {
 			"An edit that changes nothing passes that shorter test about 1 time in 20, so over many attempts they may be noise",
 			"证据：max_repeats 为 %d，有 %d 次保留未测完。无效改动约有二十分之一的机会通过这种简化检验，尝试多了就可能混入噪声",
 			r.Settings.MaxRepeats, unconfirmed)
-	case r.Successes > 0 && r.Noise != nil && *r.Noise > 0:
-		return lang.T("Evidence: each keep was tested against the best before it in interleaved runs, with noise of ±%s",
-			"证据：每次保留都与此前的最佳版本交替测量过，噪声 ±%s", rounded(*r.Noise))
+	case r.Successes == 0 || r.Noise == nil:
+		return lang.Text{}
 	}
-	return lang.Text{}
+	return r.evidenceOfPairs()
+}
+
+// evidenceOfPairs speaks of seeds only where the code was seen to take them.
+func (r Run) evidenceOfPairs() lang.Text {
+	paired := 0
+	for _, attempt := range r.History {
+		if attempt.Result == Keep && (attempt.Pairs > 0 || attempt.Beside != nil) {
+			paired++
+		}
+	}
+	text := lang.T("Evidence: each keep", "证据：每次保留都")
+	if paired < r.Successes {
+		text = lang.T("Evidence: %d of the %d keeps", "证据：%[2]d 次保留中有 %[1]d 次", paired, r.Successes)
+	}
+	switch {
+	case paired == 0 && r.Seeds == NoSeeds:
+		return lang.T("Evidence: each keep was measured only on the seed that the code fixes, and may be that seed's luck",
+			"证据：每次保留都只在代码写死的那个随机种子下测过，可能只是这个种子的运气")
+	case paired == 0:
+		return lang.Text{}
+	case r.Seeds == SharedSeeds || r.Seeds == VariedSeeds:
+		return text.Then(lang.T(" was tested against the best before it on 3 or more seeds, with the same seed on both sides. The figures add up those gains, "+
+			"and one run on one seed will differ", "在至少 3 个随机种子上与此前的最佳版本对比过，对比双方使用同一种子。数字由这些提升累加而来，单次运行的结果会有出入"))
+	}
+	text = text.Then(lang.T(" was tested against the best before it in interleaved runs, with noise of ±%s", "与此前的最佳版本交替测量过，噪声 ±%s", rounded(*r.Noise)))
+	if r.Seeds == NoSeeds {
+		return text.Then(lang.T(". No seed could be changed, so if the code fixes one, a gain may be its luck",
+			"。无法更换随机种子；如果代码写死了种子，提升可能只是它的运气"))
+	}
+	return text
 }
 
 func (r Run) holdout() lang.Text {

@@ -18,9 +18,21 @@ func Number(value float64) string {
 	return strconv.FormatFloat(value, 'g', 5, 64)
 }
 
+// String words a bound in symbols.
+func (b Bound) String() string {
+	sign := "≤"
+	if b.AtLeast {
+		sign = "≥"
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s %s", b.Name, sign, Number(b.Value), b.Unit))
+}
+
 // Why words an attempt's reason.
 func (a Attempt) Why() lang.Text {
 	detail := lang.OneLine(a.Detail)
+	if a.Reason == Repeated && detail == "" {
+		return lang.T("the same diff as another attempt in flight", "与另一个进行中的尝试改动相同")
+	}
 	return map[Reason]lang.Text{
 		Better:       lang.T("better", "更好"),
 		Simpler:      lang.T("no worse, with less code", "不变差，且代码更少"),
@@ -29,6 +41,10 @@ func (a Attempt) Why() lang.Text {
 		StillFailing: lang.T("the verify still fails", "验证仍未通过"),
 		Regressed:    lang.Plain(detail),
 		Weakened:     lang.Plain(detail),
+		OutOfBounds:  lang.T("out of bounds: %s", "越界：%s", detail),
+		OutOfRuns:    lang.T("the verify runs were used up before it could be judged", "还没评判完，验证次数就用完了"),
+		SeedOnly:     lang.T("it only changes a random seed", "只是改了随机种子"),
+		Conflict:     lang.T("a keep has meanwhile changed the same lines", "在此期间已有保留的改动修改了同样的位置"),
 		Flaky:        lang.T("the verify passed, and then failed", "验证先通过，后又失败"),
 		GuardFailed:  lang.T("the guard fails", "守护命令未通过").Then(inBrackets(detail)),
 		VerifyFailed: lang.T("the verify exits with %s", "验证命令退出码为 %s", detail),
@@ -67,6 +83,9 @@ func (a Attempt) Line() lang.Text {
 	line = line.Then(lang.T(": ", "：")).Then(a.Why())
 	if a.Beside != nil {
 		line = line.Then(lang.T(", against %s beside it", "，同时测得此前最佳为 %s", Number(*a.Beside)))
+	}
+	if a.Beside == nil && a.Pairs > 1 {
+		line = line.Then(lang.T(", ahead in %d of %d pairs", "，%[2]d 组对比中 %[1]d 组领先", a.Wins, a.Pairs))
 	}
 	if a.Unconfirmed {
 		line = line.Then(lang.T(", unconfirmed", "，未经充分验证"))

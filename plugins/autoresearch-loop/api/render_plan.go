@@ -13,7 +13,10 @@ const listedCopies = 12
 
 // Judging says what the run goes by, and what its baseline showed.
 func (r Run) Judging() lang.Text {
-	lines := []lang.Text{r.measure()}
+	lines := []lang.Text{r.measure(), r.seeding(), r.outlook()}
+	for _, bound := range r.Settings.Bounds {
+		lines = append(lines, lang.T("Bound: %s. The best so far has %s", "约束：%s，目前最佳版本为 %s", bound.String(), Number(r.Metrics[bound.Name])))
+	}
 	if r.Settings.GuardByDefault {
 		lines = append(lines, lang.T("Guard: the project's tests, `%s`. What passes in them now must still pass",
 			"守护命令：项目自己的测试 `%s`。现在能通过的，之后也必须通过", r.Settings.Guard))
@@ -54,6 +57,36 @@ func (r Run) measure() lang.Text {
 	return text.Then(lang.T(", noise ±%s", "，噪声 ±%s", rounded(*r.Noise)))
 }
 
+func (r Run) seeding() lang.Text {
+	return map[Seeds]lang.Text{
+		SharedSeeds: lang.T("Seeds: an edit and the best so far are compared on the same GANGLION_SEED", "随机种子：每次改动都与此前最佳在同一个 GANGLION_SEED 下比较"),
+		VariedSeeds: lang.T("Seeds: the code fixes its own, so they are changed for each measurement, alike on both sides. No commit has that change",
+			"随机种子：代码写死了种子，因此每次测量都会临时更换，对比双方保持一致；提交中不含这一更换"),
+	}[r.Seeds]
+}
+
+func (r Run) outlook() lang.Text {
+	o := r.Outlook
+	if o == nil || !o.Screens && o.SmallestGain == 0 {
+		return lang.Text{}
+	}
+	text := lang.T("Budget: about %d ideas", "预算：约 %d 个想法", o.Ideas)
+	if o.Screens {
+		text = text.Then(lang.T(" in %d runs", "，共 %d 次运行", o.Runs))
+	}
+	if o.SmallestGain == 0 {
+		return text.Then(lang.T(". Any gain shows", "。任何提升都能测出"))
+	}
+	if o.Screens {
+		text = text.Then(lang.T(". Each gets one run, and more on new seeds if it is promising", "。每个先跑一次，有希望的再换新种子确认"))
+	}
+	text = text.Then(lang.T(". The smallest gain that usually shows is about %s", "。通常能测出的最小提升约为 %s", rounded(o.SmallestGain)))
+	if r.Seeds == SharedSeeds || r.Seeds == VariedSeeds {
+		return text.Then(lang.T(", or less if it is steady from seed to seed", "；若各个种子下提升稳定，更小的也能测出"))
+	}
+	return text
+}
+
 // firstFailure lets the user see whether the verify fails for the reason that they think.
 func (r Run) firstFailure() lang.Text {
 	if r.BaselineReceipt == nil || r.BaselineReceipt.Output == "" {
@@ -76,12 +109,14 @@ func (r Run) Plan() lang.Text {
 			"仓库：%s，在分支 %s 的独立工作树中进行", filepath.Join(r.Repo, r.Subdir), r.Branch),
 		lang.T("Verify: `%s`", "验证命令：`%s`", r.Verify),
 		r.Judging(),
-		s.limits(),
+		s.Limits(),
+		s.where(),
 	}
 	for _, part := range []struct {
 		label lang.Text
 		items []string
 	}{
+		{lang.T("Rules", "规则"), []string{s.Program}},
 		{lang.T("May edit", "可修改"), s.Scope},
 		{lang.T("Protected", "受保护"), s.Protect},
 		{lang.T("Copied from your checkout", "复制自你的目录"), s.Copies[:min(len(s.Copies), listedCopies)]},
@@ -106,11 +141,33 @@ func (s Settings) givenGuard() string {
 	return s.Guard
 }
 
-func (s Settings) limits() lang.Text {
-	text := lang.T("Limits: %d attempts, %d without a gain, %g minutes, %d s a command",
-		"上限：%d 次尝试，连续 %d 次无提升，%g 分钟，每条命令 %d 秒", s.MaxIterations, s.Plateau, s.MaxMinutes, s.Timeout)
-	if s.MaxTokens > 0 {
-		return text.Then(lang.T(", %d tokens", "，%d 个 token", s.MaxTokens))
+// Limits words what ends the run, or a command in it.
+func (s Settings) Limits() lang.Text {
+	text := lang.T("Limits: %d attempts", "上限：%d 次尝试", s.MaxIterations)
+	for _, limit := range []struct {
+		isSet bool
+		text  lang.Text
+	}{
+		{s.Plateau < s.MaxIterations, lang.T(", %d without a gain", "，连续 %d 次无提升", s.Plateau)},
+		{s.MaxRuns > 0, lang.T(", %d verify runs", "，验证 %d 次", s.MaxRuns)},
+		{true, lang.T(", %g minutes", "，%g 分钟", s.MaxMinutes)},
+		{s.Timeout > 0, lang.T(", %d s a command", "，每条命令 %d 秒", s.Timeout)},
+		{s.MaxTokens > 0, lang.T(", %d tokens", "，%d 个 token", s.MaxTokens)},
+		{s.MaxCost > 0, lang.T(", $%g", "，%g 美元", s.MaxCost)},
+	} {
+		if limit.isSet {
+			text = text.Then(limit.text)
+		}
 	}
 	return text
+}
+
+func (s Settings) where() lang.Text {
+	switch {
+	case s.Runner == Slurm:
+		return lang.T("Runs: as Slurm jobs, up to %d at once. Time in the queue does not count", "运行方式：Slurm 作业，最多同时 %d 个；排队时间不计入", max(1, s.Parallel))
+	case s.Parallel > 1:
+		return lang.T("Runs: up to %d attempts at once", "运行方式：最多同时进行 %d 次尝试", s.Parallel)
+	}
+	return lang.Text{}
 }

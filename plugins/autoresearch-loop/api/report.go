@@ -18,7 +18,7 @@ func (r Run) Word(language lang.Code) Wording {
 		Remarks:  []string{},
 		Reasons:  []string{},
 	}
-	for _, remark := range []lang.Text{lang.Plain(r.Problem), r.evidence(), r.holdout(), r.leftOver(), r.whereItIs()} {
+	for _, remark := range []lang.Text{lang.Plain(r.Problem), r.evidence(), r.skipped(), r.holdout(), r.leftOver(), r.whereItIs()} {
 		if text := remark.In(language); text != "" {
 			w.Remarks = append(w.Remarks, text)
 		}

@@ -33,6 +33,8 @@ const (
 	Plateau             StopReason = "plateau"
 	TimeBudget          StopReason = "time_budget"
 	TokenBudget         StopReason = "token_budget"
+	RunBudget           StopReason = "run_budget"
+	CostBudget          StopReason = "cost_budget"
 	StoppedByUser       StopReason = "stopped_by_user"
 	AgentFailed         StopReason = "agent_failed"
 	// CannotJudge means that the baseline gave nothing to judge by. Run.Problem says why.
@@ -86,15 +88,27 @@ type Run struct {
 	Direction string   `json:"direction,omitempty"`
 	Baseline  *float64 `json:"baseline"`
 	Best      *float64 `json:"best"`
-	Noise     *float64 `json:"noise,omitempty"` // The standard deviation of one reading; 0 for an exact metric.
+	Noise     *float64 `json:"noise,omitempty"` // The standard deviation of one reading, less what a shared seed cancels; 0 if it is exact.
+	Seeds     Seeds    `json:"seeds,omitempty"`
+	Outlook   *Outlook `json:"outlook,omitempty"`
+	// Metrics are the other numbers that the verify prints, for the best so far.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
 
-	Iteration       int     `json:"iteration"`
-	Successes       int     `json:"successes"`
-	Failures        int     `json:"failures"`
-	VerifyRuns      int     `json:"verify_runs"`
-	Tokens          int     `json:"tokens"`
-	TokensEstimated bool    `json:"tokens_estimated,omitempty"`
-	Seconds         float64 `json:"seconds"`
+	Iteration       int      `json:"iteration"`
+	Successes       int      `json:"successes"`
+	Failures        int      `json:"failures"`
+	VerifyRuns      int      `json:"verify_runs"`
+	Runs            int      `json:"runs"` // The same, by the name that max_runs has.
+	Tokens          int      `json:"tokens"`
+	TokensEstimated bool     `json:"tokens_estimated,omitempty"`
+	CostUSD         *float64 `json:"cost_usd,omitempty"` // Of the model's calls, where OpenClaw knows the price.
+	Seconds         float64  `json:"seconds"`
+
+	// Guidance is in every brief. Ideas wait, and each attempt is handed the first.
+	Guidance []string `json:"guidance,omitempty"`
+	Ideas    []string `json:"ideas,omitempty"`
+	// Skipped are the keeps that were left out when the run was applied.
+	Skipped *Skipped `json:"skipped,omitempty"`
 
 	Settings Settings `json:"settings"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -112,6 +126,55 @@ type Run struct {
 	Brief string `json:"brief,omitempty"`
 	Note  string `json:"note,omitempty"`
 }
+
+// Cost is CostUSD, or 0 where that is not known.
+func (r Run) Cost() float64 {
+	if r.CostUSD == nil {
+		return 0
+	}
+	return *r.CostUSD
+}
+
+// Seeds is what the baseline showed of a run's randomness. It is "" if there seems to be none.
+type Seeds string
+
+// The kinds.
+const (
+	SharedSeeds Seeds = "shared" // The code takes GANGLION_SEED.
+	VariedSeeds Seeds = "varied" // It fixes seeds of its own, which are changed for each measurement.
+	NoSeeds     Seeds = "none"   // It draws random numbers, from no seed that we can set.
+)
+
+// Outlook is what a run's budget was expected to buy, once the baseline had run.
+type Outlook struct {
+	Runs  int `json:"runs"`
+	Ideas int `json:"ideas"`
+	// SmallestGain is about the smallest that is usually kept. It is 0 for an exact metric.
+	SmallestGain float64 `json:"smallest_gain"`
+	// Screens means that each idea gets one run, and more only if that is promising.
+	Screens bool `json:"screens,omitempty"`
+}
+
+// Skipped is a run's result without some of its keeps, as it was measured again.
+type Skipped struct {
+	Iterations []int    `json:"iterations"`
+	Metric     *float64 `json:"metric"`
+}
+
+// A Bound is a limit on one of the other numbers that the verify prints.
+type Bound struct {
+	Name string `json:"name"`
+	// Value is in Unit, which the baseline settles as the one that is printed.
+	Value   float64 `json:"value"`
+	Unit    string  `json:"unit,omitempty"`
+	AtLeast bool    `json:"at_least,omitempty"`
+}
+
+// The runners.
+const (
+	Local = "local"
+	Slurm = "slurm"
+)
 
 // Imported marks a run that another tool made. Ganglion measured none of its figures, and it has no branch.
 type Imported struct {
@@ -133,13 +196,20 @@ type Settings struct {
 	Partly []string `json:"partly,omitempty"`
 	// Copies are what the worktrees get of the checkout beside its commit.
 	Copies []string `json:"copies,omitempty"`
+	// Program is the file that gives the project's own rules, if it has one.
+	Program  string  `json:"program,omitempty"`
+	Bounds   []Bound `json:"bounds,omitempty"`
+	Runner   string  `json:"runner,omitempty"`   // "" is Local.
+	Parallel int     `json:"parallel,omitempty"` // 0 is 1.
 
 	MaxIterations        int     `json:"max_iterations"`
 	ConvergenceThreshold int     `json:"convergence_threshold"`
 	Plateau              int     `json:"plateau"`
 	MaxMinutes           float64 `json:"max_minutes"`
 	MaxTokens            int     `json:"max_tokens,omitempty"`
-	Timeout              int     `json:"timeout"`
+	MaxRuns              int     `json:"max_runs,omitempty"`
+	MaxCost              float64 `json:"max_cost,omitempty"`
+	Timeout              int     `json:"timeout"` // 0 until the baseline has run, if it is to follow that.
 	MaxRepeats           int     `json:"max_repeats,omitempty"`
 	KeepSimpler          bool    `json:"keep_simpler"`
 	CommitEachSuccess    bool    `json:"commit_each_success"`
@@ -161,6 +231,10 @@ type Attempt struct {
 	Metric    *float64 `json:"metric"`
 	// Beside is what the best so far read in turns with it, for a noisy metric.
 	Beside *float64 `json:"beside,omitempty"`
+	// Pairs counts the runs beside the best so far, each pair on one seed, and Wins those that it won.
+	Pairs   int                `json:"pairs,omitempty"`
+	Wins    int                `json:"wins,omitempty"`
+	Metrics map[string]float64 `json:"metrics,omitempty"` // The other numbers in its first run.
 	// Unconfirmed marks a keep that max_repeats left with less than the usual evidence.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	VerifyRuns  int  `json:"verify_runs"`
@@ -189,6 +263,10 @@ const (
 	StillFailing Reason = "still_failing"
 	Regressed    Reason = "regressed" // Something that ran or passed before does not now.
 	Weakened     Reason = "weakened"
+	OutOfBounds  Reason = "out_of_bounds"
+	OutOfRuns    Reason = "out_of_runs"
+	SeedOnly     Reason = "seed_only"
+	Conflict     Reason = "conflict" // It does not fit on a keep that was made while it was in flight.
 	Flaky        Reason = "flaky"
 	GuardFailed  Reason = "guard_failed"
 	VerifyFailed Reason = "verify_failed"

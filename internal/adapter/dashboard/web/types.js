@@ -26,6 +26,7 @@
  * @typedef {{events: {time: string, action: string, origin: string, before?: string}[], versions?: Memory[]}} History
  *
  * @typedef {object} Attempt
+ * @property {Record<string, number>} [metrics]
  * @property {number} iteration
  * @property {string} result
  * @property {number | null} metric
@@ -51,7 +52,13 @@
  * @property {number} verify_runs
  * @property {number} seconds
  * @property {object} [imported]
- * @property {{max_iterations: number}} settings
+ * @property {number} tokens
+ * @property {boolean} [tokens_estimated]
+ * @property {number} [cost_usd]
+ * @property {string[]} [guidance]
+ * @property {string[]} [ideas]
+ * @property {boolean} [applied]
+ * @property {{max_iterations: number, max_runs?: number, max_minutes: number, max_tokens?: number, max_cost?: number}} settings
  * @property {Attempt[]} history
  * @typedef {Run & {wording: {standing: string, judging: string, remarks: string[], reasons: string[]}}} Summary
  *
@@ -122,6 +129,7 @@
  *   "loop.show": Attempt & {diff: string},
  *   "loop.report": {id: string, html: string},
  *   "loop.stop": Run,
+ *   "loop.steer": Run,
  *   "heartbeat.status": Heartbeat,
  *   "heartbeat.history": {ran: Ran[]},
  *   "heartbeat.proposals": {proposals: Proposal[], more?: number},

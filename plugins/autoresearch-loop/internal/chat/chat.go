@@ -51,13 +51,18 @@ func (c Responder) Answer(ctx context.Context, caller sdk.Caller, message sdk.Me
 		slog.Debug("a phrase was refused, since it is not the owner's in a direct chat", "intent", sdk.Label(said.Intent))
 		reply = lang.T("Only the owner can control a loop, in a direct chat.", "只有主人可以在私聊中控制迭代。")
 	case said.Intent == phrase.Start:
-		reply, err = c.start(ctx, caller, said, message)
+		var steered bool
+		if reply, steered, err = c.steer(ctx, caller, said, message); steered {
+			said = phrase.Phrase{Intent: phrase.Steer}
+		} else {
+			reply, err = c.start(ctx, caller, said, message)
+		}
 	case message.DryRun:
 		reply = lang.T("This would act on the latest loop.", "这条消息会作用于最近一次迭代。")
 	case said.Intent == phrase.Stop:
 		reply, err = c.stop(ctx, caller, said.ID)
 	case said.Intent == phrase.Apply && !message.Late:
-		reply = c.apply(caller, said.ID)
+		reply = c.apply(caller, api.ApplyInput{Which: api.Which{ID: said.ID}, Skip: said.Skip})
 	default:
 		reply, err = c.status(ctx, caller, said.ID)
 		// With no loop, 迭代进度 is about the user's own sprint.
@@ -72,6 +77,27 @@ func (c Responder) Answer(ctx context.Context, caller sdk.Caller, message sdk.Me
 	}
 	text := reply.In(caller.Lang)
 	return sdk.Verdict{Handled: text != "", Intent: said.Intent, Reply: text, Goal: said.Input.Goal, Verify: said.Input.Verify}
+}
+
+// steer takes a start with no command for guidance, while the agent is at work on a run.
+func (c Responder) steer(ctx context.Context, caller sdk.Caller, said phrase.Phrase, message sdk.Message) (_ lang.Text, steered bool, err error) {
+	in, isSteering := said.AsSteering()
+	if !isSteering || said.BadFlag != "" {
+		return lang.Text{}, false, nil
+	}
+	runs := slices.DeleteFunc(c.Store.Readable(ctx, caller.Agent), func(r *record.Record) bool { return r.Status != api.Running })
+	switch {
+	case len(runs) == 0:
+		return lang.Text{}, false, nil
+	case len(runs) > 1:
+		return lang.T("Several loops are running, so nothing was changed. Name one: `ganglion loop steer --id %s TEXT`.",
+			"有多个迭代正在运行，因此未做任何改动。请指明其中一个：`ganglion loop steer --id %s 内容`。", runs[0].ID), true, nil
+	case message.DryRun:
+		return lang.T("This would steer the loop %s.", "这条消息会作为迭代 %s 的指引。", runs[0].ID), true, nil
+	}
+	in.ID = runs[0].ID
+	run, err := api.Steer.Call(ctx, c.Host, caller, in)
+	return lang.Lines(lang.T("Noted for the loop %s, which goes on.", "已记下，迭代 %s 继续进行。", in.ID), run.Steering(), lang.Plain(run.Note)), true, err
 }
 
 // start gives no reply when something is unclear, and leaves the model to ask.
@@ -156,14 +182,14 @@ func (c Responder) stop(ctx context.Context, caller sdk.Caller, id string) (lang
 }
 
 // apply answers later if a holdout or a large checkout takes longer than a hook may.
-func (c Responder) apply(caller sdk.Caller, id string) lang.Text {
-	if id == "" && !c.Store.HasRuns(caller.Agent) {
+func (c Responder) apply(caller sdk.Caller, in api.ApplyInput) lang.Text {
+	if in.ID == "" && !c.Store.HasRuns(caller.Agent) {
 		slog.Debug("a phrase goes to the model, since there has been no run", "intent", sdk.Label(phrase.Apply))
 		return lang.Text{}
 	}
 	answer := make(chan lang.Text)
 	c.Background.Go(func(ctx context.Context) {
-		applied, err := api.Apply.Call(ctx, c.Host, caller, api.ForceInput{Which: api.Which{ID: id}})
+		applied, err := api.Apply.Call(ctx, c.Host, caller, in)
 		text := applied.Outcome(false)
 		if err != nil {
 			text = sdk.Wording(err, caller.Lang)

@@ -19,39 +19,42 @@ type AgentLimits struct {
 	Timeout   time.Duration // For one edit.
 }
 
-// agent is the model that edits one run.
+// agent is the model that makes the edits.
 type agent struct {
 	host   sdk.Host
 	limits AgentLimits
-	run    *record.Record
 }
 
-// runsCommands reports whether whoever edits can run anything in the worktree.
-func (a agent) runsCommands() bool { return a.run.Editor != record.ByGateway || a.limits.AllowExec }
+// runsCommands reports whether whoever edits a run can run anything in the worktree.
+func (a agent) runsCommands(r *record.Record) bool {
+	return r.Editor != record.ByGateway || a.limits.AllowExec
+}
 
-// waitOutOutage pauses after attempts in which the Gateway's agent did not answer.
-func (a agent) waitOutOutage(ctx context.Context) error {
-	if a.run.Editor != record.ByGateway {
-		return nil
+// edit runs one turn of the agent in a lane's edit tree. In the Gateway it first pauses after attempts that got no answer.
+func (a agent) edit(ctx context.Context, lane *record.Record, prompt string) (sdk.ModelReply, error) {
+	if lane.Editor == record.ByGateway {
+		if err := job.Sleep(ctx, time.Duration(streak(lane, api.AgentError))*outageWait); err != nil {
+			return sdk.ModelReply{}, err
+		}
 	}
-	return job.Sleep(ctx, time.Duration(streak(a.run, api.AgentError))*outageWait)
-}
-
-// edit runs one turn of the agent in the edit tree, counts its tokens, and gives its reply.
-func (a agent) edit(ctx context.Context, prompt string) (string, error) {
-	r := a.run
 	tools := []string{"read", "ls", "write", "edit", "apply_patch"}
 	if a.limits.AllowExec {
 		tools = append(tools, "exec", "process")
 	}
-	turn := sdk.AgentTurn{Prompt: prompt, Dir: r.EditTree().WorkDir(), Tools: tools, Confine: true, AgentCmd: r.AgentCmd}
+	turn := sdk.AgentTurn{Prompt: prompt, Dir: lane.EditTree().WorkDir(), Tools: tools, Confine: true, AgentCmd: lane.AgentCmd}
 	ctx, cancel := context.WithTimeout(ctx, a.limits.Timeout)
 	defer cancel()
-	reply, err := sdk.RunAgent.Call(ctx, a.host, r.Origin, turn)
+	return sdk.RunAgent.Call(ctx, a.host, lane.Origin, turn)
+}
+
+// countCost adds a turn's tokens and price to the run.
+func countCost(r *record.Record, prompt string, reply sdk.ModelReply, err error) {
 	tokens, estimated := job.CountTokens(prompt, reply)
 	if err == nil || !estimated { // A call that failed may have cost nothing.
 		r.Tokens += tokens
 		r.TokensEstimated = r.TokensEstimated || estimated
 	}
-	return reply.Text, err
+	if reply.CostUSD != nil {
+		r.CostUSD = new(r.Cost() + *reply.CostUSD)
+	}
 }

@@ -6,19 +6,21 @@ import (
 
 	"ganglion/kit/run"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
+	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 // Apply merges an ended run's keeps into the branch that the user is on.
-func (e *Engine) Apply(ctx context.Context, caller sdk.Caller, in api.ForceInput) (api.Run, error) {
+func (e *Engine) Apply(ctx context.Context, caller sdk.Caller, in api.ApplyInput) (api.Run, error) {
 	d, err := e.takeEnded(ctx, caller, in.Which)
 	if err != nil {
 		return api.Run{}, err
 	}
 	defer d.lease.Release()
 	r := d.run
-	if r.Successes == 0 {
+	if r.Successes == 0 && len(in.Skip) == 0 {
 		return r.View(caller), nil
 	}
 	hasBase, err := r.Checkout.Contains(ctx, r.Base)
@@ -30,37 +32,47 @@ func (e *Engine) Apply(ctx context.Context, caller sdk.Caller, in api.ForceInput
 			lang.T("the branch that you are on does not have the commit that the run began at", "你当前所在的分支不包含这次迭代的起点提交"),
 			lang.T("Switch back, or run `git cherry-pick %s..%s`.", "请切换回去，或运行 `git cherry-pick %s..%s`。", r.Base[:12], r.Branch))
 	}
-	if !in.Force {
-		if err := d.requireHoldout(ctx); err != nil {
-			return api.Run{}, err
-		}
+	result, err := d.checkedResult(ctx, in)
+	if err != nil {
+		return api.Run{}, err
 	}
 	message := "Merge " + r.Branch + ": " + lang.Clip(lang.OneLine(r.Goal), 60)
-	if err := r.Checkout.Merge(ctx, r.MergeTree(), r.Head, message); err != nil {
+	if err := r.Checkout.Merge(ctx, r.MergeTree(), result.Head, message); err != nil {
 		return api.Run{}, err
+	}
+	if len(in.Skip) > 0 {
+		*r = *result
+		err = r.Checkout.SetBranch(ctx, r.Branch, r.Head)
 	}
 	r.Applied = true
 	r.AppliedHead = r.Head
 	r.AppliedTo = r.Checkout.Branch(ctx)
-	return r.View(caller), d.saver.save()
+	return r.View(caller), errors.Join(err, d.saver.save())
 }
 
-// requireHoldout refuses a result that fails its holdout, which it runs first if the run was stopped before that.
-func (d *driver) requireHoldout(ctx context.Context) error {
-	r := d.run
+// checkedResult gives the run as it is to be applied. Unless forced, it refuses one that fails its holdout,
+// which it runs first if the run was stopped before that.
+func (d *driver) checkedResult(ctx context.Context, in api.ApplyInput) (r *record.Record, err error) {
+	r = d.run
 	if err := d.lease.ClearStop(); err != nil {
-		return err
+		return nil, err
 	}
-	holdoutErr := d.runHoldout(ctx)
-	removeErr := r.VerifyTree().Remove()
+	if len(in.Skip) > 0 {
+		r, err = d.withoutKeeps(ctx, in.Skip, in.Force)
+	}
+	if err == nil && !in.Force {
+		err = d.runHoldout(ctx, r)
+	}
+	jobsErr := measure.RemoveJobs(context.WithoutCancel(ctx), d.run)
+	removeErr := d.run.VerifyTree().Remove()
 	saveErr := d.saver.save()
-	if err := errors.Join(holdoutErr, removeErr, saveErr); err != nil {
-		return err
+	if err := errors.Join(err, jobsErr, removeErr, saveErr); err != nil {
+		return nil, err
 	}
-	if r.Holdout == nil || r.Holdout.Passed {
-		return nil
+	if in.Force || r.Holdout == nil || r.Holdout.Passed {
+		return r, nil
 	}
-	return sdk.Fail(sdk.Denied,
+	return nil, sdk.Fail(sdk.Denied,
 		lang.T("the result fails the holdout: %s", "结果未通过留出检验：%s", run.Last(r.Holdout.Receipt.Output, 300)),
 		lang.T("Read the branch %s. `ganglion loop apply --force` merges it all the same.",
 			"请查看分支 %s。仍要合并请用 `ganglion loop apply --force`。", r.Branch))
@@ -74,7 +86,7 @@ func (e *Engine) Clean(ctx context.Context, caller sdk.Caller, in api.ForceInput
 	}
 	defer d.lease.Release()
 	r := d.run
-	unjudged, shelveErr := shelveEdits(ctx, r)
+	unjudged, shelveErr := shelveAllEdits(ctx, r)
 	if !in.Force && r.Worktree != "" && (unjudged || shelveErr != nil) {
 		return api.Run{}, sdk.Fail(sdk.Denied,
 			lang.T("%s holds edits that were never judged", "%s 中还有未经评判的改动", r.Worktree),

@@ -8,6 +8,7 @@ import (
 
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -34,9 +35,11 @@ func (e *Engine) Step(ctx context.Context, caller sdk.Caller, in api.StepInput) 
 		if stopReason(d.run) != "" {
 			return nil
 		}
-		attempt, err := d.judgeEdits(ctx, in.Summary, nil)
-		verdict = attempt.Line()
-		return err
+		if err := d.judgeCallersEdit(ctx, lang.OneLine(in.Summary)); err != nil {
+			return err
+		}
+		verdict = d.run.History[d.run.Iteration-1].Line()
+		return nil
 	})
 	if ended.Status == api.Waiting {
 		ended.Note = verdict.In(caller.Lang)
@@ -57,10 +60,11 @@ func (e *Engine) Resume(ctx context.Context, caller sdk.Caller, in api.ResumeInp
 	defer d.lease.Release()
 	r := d.run
 	if r.Status.Over() && !in.Reopen {
-		err := errors.Join(r.VerifyTree().Remove(), removeLeftoverEditTree(r))
+		err := errors.Join(measure.RemoveJobs(ctx, r), removeOtherTrees(r), removeLeftoverEditTree(r))
 		return staysEnded(r, caller), err
 	}
 	r.Settings.MaxIterations = cmp.Or(in.MaxIterations, r.Settings.MaxIterations)
+	r.Unset.MaxIterations = r.Unset.MaxIterations && in.MaxIterations == 0
 	if reach.AgentCmdGiven || r.Editor != record.ByCaller && r.AgentCmd == "" {
 		r.Editor = record.ByAgentCmd
 		r.AgentCmd = reach.AgentCmd

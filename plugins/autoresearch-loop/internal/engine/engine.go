@@ -9,6 +9,7 @@ import (
 
 	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/budget"
 	"ganglion/plugins/autoresearch-loop/internal/lessons"
 	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/mirror"
@@ -33,14 +34,14 @@ type Engine struct {
 
 func (e *Engine) newDriver(lease *record.Lease) *driver {
 	r := lease.Record
-	bench := measure.NewBench(e.Machine, r)
+	clock := budget.NewClock(time.Duration(r.Seconds * float64(time.Second)))
 	return &driver{
 		run:      r,
 		lease:    lease,
-		saver:    &saver{lease: lease, mirror: e.Mirror, countedUntil: time.Now()},
-		agent:    agent{host: e.Host, limits: e.Agent, run: r},
-		bench:    bench,
-		meter:    measure.NewMeter(bench),
+		saver:    &saver{lease: lease, mirror: e.Mirror, clock: clock},
+		agent:    agent{host: e.Host, limits: e.Agent},
+		machine:  e.Machine,
+		clock:    clock,
 		owner:    notify.NewOwner(e.Host, r),
 		notebook: lessons.NewNotebook(e.Host, e.Store, r),
 	}

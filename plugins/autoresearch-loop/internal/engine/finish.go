@@ -9,6 +9,7 @@ import (
 
 	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 )
@@ -29,11 +30,15 @@ func (d *driver) finish(ctx context.Context, reason api.StopReason, problem erro
 		status = api.Failed
 		r.Problem = failure.Message + "\n" + failure.Hint
 	}
+	// A person's edits stay where they are. An agent's half-made ones are kept as a patch.
+	unjudged, shelveErr := shelveAllEdits(ctx, r)
+	r.Flights = nil
 	if r.Mode != "" && (status == api.Completed || reason == api.AgentFailed) {
-		if err := d.runHoldout(ctx); err != nil && !errors.Is(err, job.ErrStopped) {
+		if err := d.runHoldout(ctx, r); err != nil && !errors.Is(err, job.ErrStopped) {
 			return err
 		}
 	}
+	jobsErr := measure.RemoveJobs(ctx, r)
 	branchErr := settleBranch(ctx, r)
 	r.Status = status
 	r.StopReason = reason
@@ -41,8 +46,6 @@ func (d *driver) finish(ctx context.Context, reason api.StopReason, problem erro
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	// A person's edits stay where they are. An agent's half-made ones are kept as a patch.
-	unjudged, shelveErr := shelveEdits(ctx, r)
 	keepEdits := r.Editor == record.ByCaller && (unjudged || shelveErr != nil)
 	if !keepEdits {
 		r.Worktree = ""
@@ -54,7 +57,7 @@ func (d *driver) finish(ctx context.Context, reason api.StopReason, problem erro
 	d.notebook.NoteDeadEnds(ctx)
 	var removeErr error
 	if keepEdits {
-		removeErr = r.VerifyTree().Remove()
+		removeErr = removeOtherTrees(r)
 	} else {
 		removeErr = removeTrees(r)
 	}
@@ -62,7 +65,7 @@ func (d *driver) finish(ctx context.Context, reason api.StopReason, problem erro
 		r.Checkout.DeleteMergedBranch(ctx, r.Branch)
 	}
 	d.announceEnd(ctx, problem)
-	return errors.Join(branchErr, removeErr)
+	return errors.Join(jobsErr, branchErr, removeErr)
 }
 
 // announceEnd says nothing to an owner who is getting the same in reply.
@@ -80,16 +83,18 @@ func (d *driver) announceEnd(ctx context.Context, problem error) {
 }
 
 // runHoldout runs the holdout on the last keep, if the run has one that has not run.
-func (d *driver) runHoldout(ctx context.Context) error {
-	r := d.run
+func (d *driver) runHoldout(ctx context.Context, r *record.Record) error {
 	if r.HoldoutCmd == "" || r.Holdout != nil {
 		return nil
 	}
 	ending := d.lease.Drive(ctx, func(ctx context.Context) error {
-		if err := d.bench.Prepare(ctx, r.VerifyTree(), true); err != nil {
+		round := r.Seed + 1
+		bench := d.newBench(r, round)
+		// A trial that was cut short may still be running in the tree.
+		if err := cmp.Or(measure.RemoveJobs(ctx, r, round), bench.Prepare(ctx, r.VerifyTree(), true)); err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		result, err := d.bench.Check(ctx, r.HoldoutCmd, r.Head)
+		result, err := bench.Holdout(ctx, r.Head)
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"ganglion/kit/job"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 )
 
@@ -16,7 +17,7 @@ func stopReason(r *record.Record) api.StopReason {
 	limits := r.Settings
 	budget := job.Budget{MaxTokens: limits.MaxTokens, Tokens: r.Tokens - r.Spent.Tokens}
 	switch {
-	case r.Iteration > 0 && r.History[r.Iteration-1].Reason == api.Passes:
+	case hasConverged(r):
 		return api.Converged
 	case streak(r, api.Crash) > limits.ConvergenceThreshold:
 		return api.ConsecutiveFailures
@@ -28,8 +29,17 @@ func stopReason(r *record.Record) api.StopReason {
 		return api.Plateau
 	case budget.Exhausted():
 		return api.TokenBudget
+	// A cap that cannot be kept must not be taken for no cap.
+	case limits.MaxCost > 0 && (r.Cost()-r.Spent.CostUSD >= limits.MaxCost || r.Tokens > 0 && r.CostUSD == nil):
+		return api.CostBudget
+	case r.Mode != "" && r.RunsLeft() < measure.RunsToKeep(r):
+		return api.RunBudget
 	}
 	return ""
+}
+
+func hasConverged(r *record.Record) bool {
+	return r.Iteration > 0 && r.History[r.Iteration-1].Reason == api.Passes
 }
 
 // streak counts the last attempts that have one result.
@@ -56,7 +66,9 @@ func attemptsWithoutGain(r *record.Record) (count int) {
 	return count
 }
 
-func timeLeft(r *record.Record) time.Duration {
-	seconds := r.Settings.MaxMinutes*60 - r.Seconds + r.Spent.Seconds
-	return time.Duration(seconds * float64(time.Second))
+// setLimits gives the purse and the clock the run's limits as they are now.
+func (d *driver) setLimits() {
+	r := d.run
+	d.purse.SetLimit(r.VerifyRuns + r.RunsLeft())
+	d.clock.SetLimit(time.Duration((r.Settings.MaxMinutes*60 + r.Spent.Seconds) * float64(time.Second)))
 }

@@ -2,19 +2,19 @@ package engine
 
 import (
 	"log/slog"
-	"time"
 
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/budget"
 	"ganglion/plugins/autoresearch-loop/internal/mirror"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 )
 
-// saver writes a leased run to disk, and counts the time that the run works.
+// saver writes a leased run to disk.
 type saver struct {
-	lease        *record.Lease
-	mirror       mirror.File
-	countedUntil time.Time // Record.Seconds holds the work up to here.
+	lease  *record.Lease
+	mirror mirror.File
+	clock  *budget.Clock
 }
 
 // save stores the run. The mirror is only a copy for other tools, so a failure to write it fails nothing.
@@ -30,8 +30,7 @@ func (s *saver) save() error {
 
 // checkpoint saves the run with the time that it has worked.
 func (s *saver) checkpoint() error {
-	s.lease.Record.Seconds += time.Since(s.countedUntil).Seconds()
-	s.countedUntil = time.Now()
+	s.lease.Record.Seconds = s.clock.Worked().Seconds()
 	return s.save()
 }
 
@@ -41,15 +40,17 @@ func (s *saver) checkpointAs(status api.State) error {
 	return s.checkpoint()
 }
 
-// checkpointCostOnly counts the time and the tokens of an attempt that was cut short, and drops all else of it.
+// checkpointCostOnly counts the time and the model's cost of an attempt that was cut short, and drops all else of it.
 func (s *saver) checkpointCostOnly() error {
 	r := s.lease.Record
 	tokens := r.Tokens
 	estimated := r.TokensEstimated
+	cost := r.CostUSD
 	if err := s.lease.Reload(); err != nil {
 		return err
 	}
 	r.Tokens = tokens
 	r.TokensEstimated = estimated
+	r.CostUSD = cost
 	return s.checkpoint()
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/invalid"
 	"ganglion/plugins/autoresearch-loop/internal/plan"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
@@ -34,6 +35,11 @@ func (e *Engine) Start(ctx context.Context, caller sdk.Caller, in api.StartInput
 		r.Editor = record.ByAgentCmd
 	default:
 		return api.Ended{}, noAgent()
+	}
+	if r.Editor == record.ByAgentCmd && r.Settings.MaxCost > 0 {
+		return api.Ended{}, invalid.Field("max_cost",
+			lang.T("an agent command does not say what it costs", "智能体命令不会报告花费"),
+			lang.T("Use --max-tokens in place of max_cost, or start the run from a chat.", "请用 --max-tokens 代替 max_cost，或从聊天中发起迭代。"))
 	}
 	if err := plan.CheckAgentCmd(ctx, r); err != nil {
 		return api.Ended{}, err
@@ -84,6 +90,13 @@ func (e *Engine) Begin(ctx context.Context, caller sdk.Caller, in api.StartInput
 	if err != nil {
 		return api.Ended{}, err
 	}
+	if in.Parallel > 1 {
+		return api.Ended{}, invalid.Field("parallel",
+			lang.T("you make one edit at a time here", "这里由你自己一次做一处修改"),
+			lang.T("Use `ganglion loop start` with --agent-cmd.", "请使用 `ganglion loop start` 并加上 --agent-cmd。"))
+	}
+	r.Settings.Parallel = 0
+	r.Settings.MaxCost = 0
 	r.Editor = record.ByCaller
 	d, err := e.create(ctx, r)
 	if err != nil {

@@ -28,6 +28,7 @@ func Erase(ctx context.Context, runs job.Store[record.Record], mirrored mirror.F
 	phrases := erasure.All(in)
 	folder := os.DirFS(runs.Dir)
 	records, _ := fs.Glob(folder, "*/run.json") // The patterns are sound.
+	jobs, _ := fs.Glob(folder, "*/jobs/*/*/*/std*")
 	patches, _ := fs.Glob(folder, "*/attempts/*.patch")
 	for _, name := range records {
 		err = errors.Join(err, scrubRun(ctx, runs, filepath.Dir(name), phrases))
@@ -40,7 +41,11 @@ func Erase(ctx context.Context, runs job.Store[record.Record], mirrored mirror.F
 	for _, name := range standings {
 		err = errors.Join(err, phrases.Scrub(filepath.Join(runs.Dir, name), "message"))
 	}
-	for _, name := range slices.Concat(records, patches) {
+	steering, _ := fs.Glob(folder, "*/inbox/*.json")
+	for _, name := range steering {
+		err = errors.Join(err, phrases.Scrub(filepath.Join(runs.Dir, name), "text", "idea"))
+	}
+	for _, name := range slices.Concat(records, patches, jobs) {
 		path := filepath.Join(runs.Dir, name)
 		if phrases.InFile(path) {
 			left.Places = append(left.Places, path)
@@ -76,7 +81,7 @@ func scrubRun(ctx context.Context, runs job.Store[record.Record], id string, phr
 		return err
 	}
 	defer release()
-	fields := []string{"command", "output", "summary", "detail", "problem", "warnings"}
+	fields := []string{"command", "output", "summary", "detail", "problem", "warnings", "remarks", "guidance", "ideas", "idea", "program_text"}
 	if entry, err := runs.Read(id); err == nil && entry.State == job.Over {
 		fields = append(fields, "goal")
 	}

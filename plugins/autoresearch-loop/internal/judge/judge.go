@@ -1,7 +1,7 @@
 // Package judge decides whether a candidate's metric is really better than the incumbent's.
 //
-// A noisy metric gets Wald's sequential test on interleaved pairs, with each pair's weight
-// bounded as in Huber's robust form, so that no outlier can settle the matter alone.
+// The two are read in pairs, with one seed for both sides. Where the seed does not matter and runs are cheap, the pairs
+// go through the test in wald.go. Otherwise each candidate is screened once, and confirmed by the test in screen.go.
 package judge
 
 import (
@@ -13,19 +13,10 @@ import (
 const (
 	// runErrorRate is the chance of any false keep in a whole run. It is shared out among the attempts.
 	runErrorRate = 0.04
-	// soughtGain is the gain that the test is tuned to find, in standard deviations of a pair's difference.
+	// soughtGain is the gain that a test with runs to spare is tuned to find, in standard deviations of a pair's difference.
 	soughtGain = 1.35
-	// Evidence is a log likelihood ratio.
-	mostFor     = 1.8
-	mostAgainst = 1.5
-	givingUp    = -4.0
-	// A trial that is not going well ends sooner if the candidate's readings are also hopeless beside the incumbent's recent ones.
-	hopeless     = -2.7
-	notGoingWell = 0.6
-	// farWorse is what an outlier counts there. It takes two to give up.
-	farWorse = -1.4
-	maxPairs = 20
-	// oneSided95 is the bar for a trial that the cap cuts short.
+	maxPairs   = 20
+	// oneSided95 is the bar for a trial that the cap on repeats cuts short.
 	oneSided95 = 1.645
 )
 
@@ -36,7 +27,128 @@ type Rules struct {
 	// MaxRepeats caps the readings of each version in a trial. Zero leaves that to the test.
 	MaxRepeats int
 	NeverExact bool
+	// Thrifty means that runs are scarce, so that a small gain is not worth the ideas that showing it would cost.
+	Thrifty bool
+	// TakesSeed means that the code is known to use its seed.
+	TakesSeed bool
+	// NewSeed gives a seed that the run has not used.
+	NewSeed func() int
 }
+
+// A Reading is the metric of one version on one seed.
+type Reading struct {
+	Seed  int     `json:"seed"`
+	Value float64 `json:"value"`
+}
+
+// A Reader measures one version anew.
+type Reader func(seed int) (float64, error)
+
+func (read Reader) on(seed int) (Reading, error) {
+	value, err := read(seed)
+	return Reading{Seed: seed, Value: value}, err
+}
+
+func values(readings []Reading) []float64 {
+	all := make([]float64, len(readings))
+	for i, reading := range readings {
+		all[i] = reading.Value
+	}
+	return all
+}
+
+// Trial is one candidate against the incumbent.
+type Trial struct {
+	Best  float64 // The incumbent's level.
+	First Reading // The candidate's first reading, on the seed that FirstSeed gave.
+	// EqualWins keeps a candidate that is no worse.
+	EqualWins bool
+	// Reshuffles means that the edit may draw its random numbers in another order, so that a shared seed may cancel nothing.
+	Reshuffles           bool
+	Candidate, Incumbent Reader
+}
+
+// Verdict is the result of a trial.
+type Verdict struct {
+	Keep bool
+	// Equal marks a keep that is only no worse.
+	Equal bool
+	// Unconfirmed marks a keep that the cap on repeats left below the usual bar.
+	Unconfirmed bool
+	// NoLongerExact marks a candidate with noise, where the incumbent had none.
+	NoLongerExact bool
+	// Level is the candidate's. After a screen it is the incumbent's moved by the gain, since a seed moves a plain reading too.
+	Level float64
+	// Beside is the incumbent's level in the same pairs, if no screen was used. It differs from Trial.Best where the machine has drifted.
+	Beside *float64
+	// Gains has the candidate's lead in each pair.
+	Gains []float64
+
+	// The readings that this trial took, for Noise.Learn.
+	candidate, incumbent []Reading
+	reshuffles           bool
+}
+
+// Wins counts the pairs that the candidate won.
+func (v Verdict) Wins() (wins int) {
+	for _, gain := range v.Gains {
+		if gain > 0 {
+			wins++
+		}
+	}
+	return wins
+}
+
+// FirstSeed is the seed for a candidate's first reading. For a screen it is one on which the incumbent has been read.
+func (r Rules) FirstSeed(noise Noise) int {
+	if reference, known := noise.reference(); known && (r.screens(noise) || noise.Exact || r.MaxRepeats == 1) {
+		return reference.Seed
+	}
+	return r.NewSeed()
+}
+
+func (r Rules) screens(noise Noise) bool { return !noise.Exact && (r.Thrifty || noise.Seeded) }
+
+// Compare runs a trial. Pass its verdict to Noise.Learn.
+func (r Rules) Compare(noise Noise, trial Trial) (Verdict, error) {
+	switch {
+	case noise.Exact || r.MaxRepeats == 1:
+		gain := r.gain(trial.First.Value, trial.Best)
+		verdict := Verdict{Keep: gain > 0 || gain == 0 && trial.EqualWins, Level: trial.First.Value, candidate: []Reading{trial.First}}
+		verdict.Equal = verdict.Keep && gain == 0
+		verdict.Unconfirmed = verdict.Keep && r.MaxRepeats == 1
+		if verdict.Keep && trial.Reshuffles && r.MaxRepeats != 1 {
+			return r.stillExact(verdict, trial)
+		}
+		return verdict, nil
+	case r.screens(noise):
+		return r.screen(noise, trial)
+	}
+	return r.wald(noise, trial)
+}
+
+// stillExact reads a winner on a second seed, since it may have brought chance into code that had none.
+func (r Rules) stillExact(won Verdict, trial Trial) (Verdict, error) {
+	second, err := trial.Candidate(r.NewSeed())
+	if err != nil || second == trial.First.Value {
+		return won, err
+	}
+	trial.Incumbent = func(int) (float64, error) { return trial.Best, nil }
+	verdict, err := r.screen(Noise{Steps: []float64{second - trial.First.Value}}, trial)
+	verdict.NoLongerExact = true
+	return verdict, err
+}
+
+// SmallestGain is about the smallest gain that is usually kept, or 0 where any is.
+func (r Rules) SmallestGain(noise Noise) float64 {
+	if r.Thrifty {
+		return 4 * noise.Sigma()
+	}
+	return 2 * noise.Sigma()
+}
+
+// bar is the evidence that a keep needs, as the logarithm of a likelihood ratio.
+func (r Rules) bar() float64 { return math.Log(float64(max(1, r.Attempts)) / runErrorRate) }
 
 func (r Rules) capped(count int) int {
 	if r.MaxRepeats > 0 {
@@ -52,140 +164,51 @@ func (r Rules) gain(candidate, incumbent float64) float64 {
 	return incumbent - candidate
 }
 
-// Trial is one candidate against the incumbent.
-type Trial struct {
-	Best  float64 // The incumbent's level.
-	First float64 // The candidate's first reading, which starts the first pair.
-	// EqualWins keeps a candidate that is no worse.
-	EqualWins            bool
-	Candidate, Incumbent func() (float64, error)
-}
-
-// Verdict is the result of a trial.
-type Verdict struct {
-	Keep bool
-	// Equal marks a keep that is only no worse.
-	Equal bool
-	// Unconfirmed marks a keep that the cap on repeats left below the usual bar.
-	Unconfirmed bool
-	Level       float64 // The candidate's.
-	// Beside is the incumbent's level in the same pairs, if there were any. It differs from Trial.Best where the machine has drifted.
-	Beside *float64
-	Pairs  int
-}
-
-// Compare runs a trial, and adds what it shows to the noise.
-func (r Rules) Compare(noise *Noise, trial Trial) (Verdict, error) {
-	if noise.Exact || r.MaxRepeats == 1 {
-		gain := r.gain(trial.First, trial.Best)
-		verdict := Verdict{Keep: gain > 0 || gain == 0 && trial.EqualWins, Level: trial.First}
-		verdict.Equal = verdict.Keep && gain == 0
-		verdict.Unconfirmed = verdict.Keep && r.MaxRepeats == 1
-		return verdict, nil
-	}
-	p := pairs{rules: r, trial: trial, sigma: noise.ofDifference(), recent: noise.Recent, candidate: []float64{trial.First}}
-	verdict, err := p.test(0)
-	if err == nil && !verdict.Keep && trial.EqualWins {
-		verdict, err = p.test(soughtGain)
-		verdict.Equal = verdict.Keep
-	}
-	noise.learn(p.incumbent)
-	noise.learn(p.candidate)
-	if verdict.Keep {
-		noise.Recent = lastOf(recentReadings, p.candidate)
-	} else {
-		noise.Recent = lastOf(recentReadings, noise.Recent, p.incumbent)
-	}
-	verdict.Level = metric.Median(p.candidate)
-	if len(p.incumbent) > 0 {
-		verdict.Beside = new(metric.Median(p.incumbent))
-	}
-	verdict.Pairs = len(p.gains)
-	return verdict, err
-}
-
 // pairs is the readings of one trial.
 type pairs struct {
-	rules                               Rules
-	trial                               Trial
-	sigma                               float64
-	recent, candidate, incumbent, gains []float64
+	rules                Rules
+	trial                Trial
+	candidate, incumbent []Reading
+	gains                []float64
 }
 
-// add reads one more pair. Who goes first alternates, which cancels drift and halves the checkouts.
+// add completes one more pair. Who goes first alternates, which cancels drift and halves the checkouts.
 func (p *pairs) add() error {
 	type side struct {
-		readings *[]float64
-		read     func() (float64, error)
+		readings *[]Reading
+		read     Reader
 	}
 	count := len(p.gains)
+	seed := p.trial.First.Seed
+	if count > 0 {
+		seed = p.rules.NewSeed()
+	}
 	sides := [2]side{{&p.candidate, p.trial.Candidate}, {&p.incumbent, p.trial.Incumbent}}
 	for _, next := range []side{sides[count%2], sides[1-count%2]} {
 		if len(*next.readings) > count {
 			continue
 		}
-		value, err := next.read()
+		reading, err := next.read.on(seed)
 		if err != nil {
 			return err
 		}
-		*next.readings = append(*next.readings, value)
+		*next.readings = append(*next.readings, reading)
 	}
-	p.gains = append(p.gains, p.rules.gain(p.candidate[count], p.incumbent[count]))
+	p.gains = append(p.gains, p.rules.gain(p.candidate[count].Value, p.incumbent[count].Value))
 	return nil
 }
 
-// test asks whether the gain is above zero, once an allowance in standard deviations is added to it.
-func (p *pairs) test(allowance float64) (Verdict, error) {
-	bar := math.Log(float64(max(1, p.rules.Attempts)) / runErrorRate)
-	for {
-		evidence, score := p.weigh(allowance)
-		switch {
-		case evidence >= bar:
-			return Verdict{Keep: true}, nil
-		case evidence <= givingUp || len(p.gains) == maxPairs || evidence < notGoingWell && p.promise(allowance) <= hopeless:
-			return Verdict{}, nil
-		case len(p.gains) == p.rules.capped(maxPairs):
-			likely := evidence > 0 && score >= oneSided95
-			return Verdict{Keep: likely, Unconfirmed: likely}, nil
-		}
-		if err := p.add(); err != nil {
-			return Verdict{}, err
-		}
+// decide runs a test, and again with an allowance if a candidate that is no worse would do.
+func (p *pairs) decide(test func(allowance float64) (Verdict, error)) (Verdict, error) {
+	verdict, err := test(0)
+	if err == nil && !verdict.Keep && p.trial.EqualWins {
+		verdict, err = test(soughtGain)
+		verdict.Equal = verdict.Keep
 	}
-}
-
-// weigh gives the evidence so far, and the plain z-score of the mean gain.
-func (p *pairs) weigh(allowance float64) (evidence, score float64) {
-	if len(p.gains) == 0 {
-		return 0, 0
-	}
-	// An edit can add noise of its own.
-	middle := metric.Median(p.gains)
-	deviations := make([]float64, len(p.gains))
-	for i, gain := range p.gains {
-		deviations[i] = math.Abs(gain - middle)
-	}
-	sigma := max(p.sigma, metric.Median(deviations), math.SmallestNonzeroFloat32)
-	for _, gain := range p.gains {
-		z := gain/sigma + allowance
-		evidence += max(-mostAgainst, min(mostFor, soughtGain*(z-soughtGain/2)))
-		score += z
-	}
-	return evidence, score / math.Sqrt(float64(len(p.gains)))
-}
-
-// promise is the evidence against the incumbent's recent level. That has half the variance of a
-// pair, but drift can move it, so it may end a trial and never win one.
-func (p *pairs) promise(allowance float64) (evidence float64) {
-	const sought = soughtGain * math.Sqrt2
-	level := metric.Median(lastOf(recentReadings, p.recent, p.incumbent))
-	for _, reading := range p.candidate {
-		z := (p.rules.gain(reading, level)/max(p.sigma, math.SmallestNonzeroFloat32) + allowance) * math.Sqrt2
-		if z < -outlierSigmas {
-			evidence += farWorse
-		} else {
-			evidence += min(-hopeless, sought*(z-sought/2))
-		}
-	}
-	return evidence
+	verdict.Level = metric.Median(values(p.candidate))
+	verdict.Gains = p.gains
+	verdict.candidate = p.candidate
+	verdict.incumbent = p.incumbent
+	verdict.reshuffles = p.trial.Reshuffles
+	return verdict, err
 }

@@ -8,22 +8,22 @@ import (
 )
 
 func TestExactMetricIsReadOnce(t *testing.T) {
-	rules := Rules{Attempts: 50, Maximize: true}
-	level, noise, _ := rules.Calibrate(nil, func() (float64, error) { return 7, nil })
+	rules := Rules{Attempts: 50, Maximize: true, NewSeed: rand.Int}
+	level, noise, _ := rules.Calibrate(nil, func(int) (float64, error) { return 7, nil })
 	for first, want := range map[float64]bool{6: false, 7: false, 7.001: true} {
-		verdict, _ := rules.Compare(&noise, Trial{Best: level, First: first}) // With no readers, a repeat would panic.
+		verdict, _ := rules.Compare(noise, Trial{Best: level, First: Reading{Value: first}}) // With no readers, a repeat would panic.
 		sdktest.Equal(t, verdict.Keep, want)
 	}
 }
 
 func trials(rules Rules, truth float64, equalWins bool) (kept, unconfirmed, mostPairs int) {
 	m := machine{Rand: rand.New(rand.NewPCG(1, 1))}
+	rules.NewSeed = m.Int
 	for range 200 {
 		level, noise, _ := rules.Calibrate(nil, m.reader(100))
-		first, _ := m.reader(truth)()
-		trial := Trial{Best: level, First: first, EqualWins: equalWins, Candidate: m.reader(truth), Incumbent: m.reader(100)}
-		verdict, _ := rules.Compare(&noise, trial)
-		mostPairs = max(mostPairs, verdict.Pairs)
+		trial := Trial{Best: level, EqualWins: equalWins, Candidate: m.reader(truth), Incumbent: m.reader(100)}
+		verdict, _ := try(rules, &noise, trial)
+		mostPairs = max(mostPairs, len(verdict.Gains))
 		if verdict.Keep {
 			kept++
 		}

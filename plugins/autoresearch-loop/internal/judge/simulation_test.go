@@ -22,8 +22,8 @@ type machine struct {
 	readings        int
 }
 
-func (m *machine) reader(truth float64) func() (float64, error) {
-	return func() (float64, error) {
+func (m *machine) reader(truth float64) Reader {
+	return func(int) (float64, error) {
 		m.readings++
 		m.clock++
 		m.wander += m.drift * 0.002 * m.NormFloat64()
@@ -42,12 +42,23 @@ func (m *machine) reader(truth float64) func() (float64, error) {
 	}
 }
 
+// try is what the loop does with one candidate.
+func try(rules Rules, noise *Noise, trial Trial) (verdict Verdict, err error) {
+	if trial.First, err = trial.Candidate.on(rules.FirstSeed(*noise)); err != nil {
+		return verdict, err
+	}
+	verdict, err = rules.Compare(*noise, trial)
+	noise.Learn(verdict)
+	noise.Follow(verdict, verdict.Keep)
+	return verdict, err
+}
+
 // session tries thirty edits, of which the one at gainAt is 5% better. It reports whether that one, or with none any, was kept.
 func session(m *machine, gainAt int, naive bool) bool {
-	rules := Rules{Attempts: 30}
+	rules := Rules{Attempts: 30, NewSeed: m.Int}
 	level, noise, _ := rules.Calibrate(nil, m.reader(100))
 	if naive {
-		level, _ = m.reader(100)()
+		level, _ = m.reader(100)(0)
 		noise = Noise{Exact: true}
 	}
 	anyKept := false
@@ -56,8 +67,7 @@ func session(m *machine, gainAt int, naive bool) bool {
 		if attempt == gainAt {
 			truth = 95
 		}
-		first, _ := m.reader(truth)()
-		verdict, _ := rules.Compare(&noise, Trial{Best: level, First: first, Candidate: m.reader(truth), Incumbent: m.reader(100)})
+		verdict, _ := try(rules, &noise, Trial{Best: level, Candidate: m.reader(truth), Incumbent: m.reader(100)})
 		if attempt == gainAt {
 			return verdict.Keep
 		}

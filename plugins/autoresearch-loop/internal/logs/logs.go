@@ -29,11 +29,17 @@ const (
 	maxCharacters = 1 << 20
 )
 
-// Write replaces a log, with its secrets masked. A run goes on without one.
+// Write replaces a log, with its secrets masked. Every lane gets that of the best so far. A run goes on without one.
 func Write(r *record.Record, log Log, result check.Result) {
 	text := redact.Echoes(run.Last(result.Log, maxCharacters), redact.Values(r.Verify+"\n"+r.Settings.Guard))
-	if err := write(r.EditTree().WorkDir(), log, text+"\n"); err != nil {
-		slog.Debug("a run's log was not written", "run", sdk.Label(r.ID), "error", err)
+	lanes := []*record.Record{r}
+	if log == Best {
+		lanes = r.AllLanes()
+	}
+	for _, lane := range lanes {
+		if err := write(lane.EditTree().WorkDir(), log, text+"\n"); err != nil {
+			slog.Debug("a run's log was not written", "run", sdk.Label(r.ID), "error", err)
+		}
 	}
 }
 
@@ -53,9 +59,11 @@ func write(dir string, log Log, text string) error {
 
 // Files gives every log that a run has now.
 func Files(r *record.Record) (files []string) {
-	for _, log := range []Log{Best, Last} {
-		if name, exists := Path(r, log); exists {
-			files = append(files, filepath.Join(r.EditTree().WorkDir(), name))
+	for _, lane := range r.AllLanes() {
+		for _, log := range []Log{Best, Last} {
+			if name, exists := Path(lane, log); exists {
+				files = append(files, filepath.Join(lane.EditTree().WorkDir(), name))
+			}
 		}
 	}
 	return files

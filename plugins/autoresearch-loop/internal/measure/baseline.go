@@ -13,7 +13,9 @@ import (
 	"ganglion/kit/check/report"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/budget"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
+	"ganglion/plugins/autoresearch-loop/internal/logs"
 	"ganglion/plugins/autoresearch-loop/internal/scope"
 	"ganglion/sdk/lang"
 )
@@ -26,6 +28,11 @@ func (m Meter) Baseline(ctx context.Context) error {
 	err := m.takeBaseline(ctx)
 	if err != nil {
 		m.run.Mode = "" // A run that resumes takes its baseline again.
+	}
+	if errors.Is(err, budget.ErrOutOfRuns) {
+		return invalid.Field("max_runs",
+			lang.T("%d runs are too few even for the baseline", "%d 次运行连基线都不够", m.run.Settings.MaxRuns),
+			lang.T("Give a higher --max-runs.", "请给出更大的 --max-runs。"))
 	}
 	return err
 }
@@ -44,6 +51,7 @@ func (m Meter) takeBaseline(ctx context.Context) error {
 	if v.TimedOut || isMistyped(r.Verify, r.VerifyTree().WorkDir(), v.Receipt) {
 		return failsBeforeAnyEdit(lang.T("the verify command", "验证命令"), v.Receipt)
 	}
+	m.followLengthOf(v)
 	offer := metric.Offered(v.Printed)
 	if v.Passed() && !m.onlyWarns(v, offer) {
 		r.Mode = api.ByMetric
@@ -69,6 +77,11 @@ func (m Meter) takeBaseline(ctx context.Context) error {
 	m.remarkOnWallTime(v, spoiled, project)
 	m.remarkOnProducts(v)
 	m.protectWhatIsNotRebuilt()
+	if err := m.settleSecondary(v, offer); err != nil {
+		return err
+	}
+	m.settleOutlook()
+	logs.Write(r, logs.Best, v)
 	return m.saveStanding(r.HeadTree, v, guard)
 }
 
@@ -79,17 +92,17 @@ func (m Meter) firstRun(ctx context.Context, files []string) (check.Result, erro
 	if slices.ContainsFunc(files, func(name string) bool { return words.Among("pyproject.toml setup.py", path.Base(name)) }) {
 		r.Environment.PythonPath = r.EnvironmentOf(r.VerifyTree()).ImportedFromCheckout(ctx, m.bench.machine.Runner, r.Verify)
 	}
-	with, err := m.bench.verify(ctx, r.Base)
+	with, err := m.bench.verify(ctx, r.Base, r.Seed)
 	if err != nil || len(r.Settings.Copies) == 0 {
 		return with, err
 	}
-	written, err := r.EnvironmentOf(r.VerifyTree()).Sweep(ctx, nil)
+	written, err := m.bench.leftBehind(func() ([]string, error) { return r.EnvironmentOf(r.VerifyTree()).Sweep(ctx, nil) })
 	if err != nil {
 		return with, err
 	}
 	for len(written) > 0 {
 		r.Environment.Outputs = written
-		without, err := m.bench.verify(ctx, r.Base)
+		without, err := m.bench.verify(ctx, r.Base, r.Seed)
 		if err != nil {
 			return without, err
 		}
@@ -120,7 +133,7 @@ func (m Meter) onlyWarns(v check.Result, offer metric.Offer) bool {
 func (m Meter) baselineOfMetric(ctx context.Context, v check.Result, offer metric.Offer) (_ check.Result, err error) {
 	r := m.run
 	if r.Metric == "" {
-		if r.Metric, err = chooseMetric(offer, r.Goal, v.Report.RanTests()); err != nil {
+		if r.Metric, err = m.metricMeant(offer, v); err != nil {
 			return v, err
 		}
 	}
@@ -139,10 +152,11 @@ func (m Meter) baselineOfMetric(ctx context.Context, v check.Result, offer metri
 // warmRun notes what the verify has built, and runs it again with that in place.
 func (m Meter) warmRun(ctx context.Context) (_ check.Result, err error) {
 	r := m.run
-	if r.Built, err = r.EnvironmentOf(r.VerifyTree()).Built(ctx); err != nil {
+	r.Built, err = m.bench.leftBehind(func() ([]string, error) { return r.EnvironmentOf(r.VerifyTree()).Built(ctx) })
+	if err != nil {
 		return check.Result{}, err
 	}
-	return m.bench.verify(ctx, r.Base)
+	return m.bench.verify(ctx, r.Base, r.Seed)
 }
 
 // calibrateToward first settles the direction. It goes by what a pattern matched, since the pattern's own letters are no words.
@@ -182,7 +196,7 @@ func (m Meter) baselineOfFailures(ctx context.Context, v check.Result) (check.Re
 	}
 	runs := []report.Report{v.Report}
 	for len(runs) < m.steadyRuns(v) {
-		again, err := m.bench.verify(ctx, r.Base)
+		again, err := m.bench.verify(ctx, r.Base, m.bench.newSeed())
 		if err != nil {
 			return v, err
 		}
@@ -212,28 +226,4 @@ func (m Meter) steadyRuns(v check.Result) int {
 		return 1
 	}
 	return min(ofTests, cmp.Or(m.run.Settings.MaxRepeats, ofTests))
-}
-
-// calibrate reads the base commit until its level and its noise are known.
-func (m Meter) calibrate(ctx context.Context, v check.Result) error {
-	r := m.run
-	first, err := m.reading(v)
-	if err != nil {
-		return err
-	}
-	r.Unit = first.Unit
-	level, noise, err := m.rules().Calibrate([]float64{first.Value}, m.reader(ctx, r.Base))
-	if failed, ok := errors.AsType[unmeasurable](err); ok {
-		return invalid.Field("verify",
-			lang.T("the verify is not repeatable: ", "验证结果无法重复：").Then(failed.Why()),
-			lang.T("Make it give a result every time on unchanged code.", "请让它在代码不变时每次都能给出结果。"))
-	}
-	if err != nil {
-		return err
-	}
-	r.Baseline = &level
-	r.Best = &level
-	r.Readings = noise
-	m.publishNoise()
-	return nil
 }

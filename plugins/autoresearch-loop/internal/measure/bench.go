@@ -8,14 +8,16 @@ import (
 	"context"
 	"math/rand/v2"
 	"regexp"
-	"strconv"
 	"time"
 
 	"ganglion/kit/check"
 	"ganglion/kit/check/metric"
 	"ganglion/kit/run"
+	"ganglion/kit/run/slurm"
+	"ganglion/plugins/autoresearch-loop/internal/budget"
 	"ganglion/plugins/autoresearch-loop/internal/environment"
 	"ganglion/plugins/autoresearch-loop/internal/record"
+	"ganglion/plugins/autoresearch-loop/internal/seeds"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -24,26 +26,50 @@ import (
 // receiptCharacters of a command's output are stored with each attempt.
 const receiptCharacters = 1200
 
-// Machine is where the setup, the verify, the guard and the holdout run.
+// Machine is where commands run. The setup always runs on Runner, and the others do unless the run is on Slurm.
 type Machine struct {
 	Runner   run.Runner
+	Slurm    slurm.Options
 	Encoding string // Of what commands print there.
 }
 
-// Bench runs one run's commands in its verify tree. Hold the run's lease.
+// Bench runs one round of a run's commands, such as its baseline or one trial, in a verify tree. Hold the run's lease.
 type Bench struct {
+	Round
 	machine Machine
 	run     *record.Record
+	seeds   *rand.Rand
 
-	checkedOut string // The commit in the verify tree, if that is known.
-	verifyRuns int
+	checkedOut   string // The commit in the verify tree, if that is known.
+	lastVerified string
+	verifyRuns   int
+	jobs         int           // How many it has asked for.
+	live         bool          // It has come to the first job that no earlier process submitted.
+	longest      time.Duration // Of the commands that ended by themselves.
+}
+
+// Round is what a bench is given for its work.
+type Round struct {
+	// Seed decides all its other seeds, and names its jobs. A round that is repeated with the same one finds those jobs again.
+	Seed int
+	// Device is the GPU that it has to itself, if there is one.
+	Device string
+	// Devices are all that the run's lanes share.
+	Devices []string
+	// Purse and Clock may be nil.
+	Purse *budget.Purse
+	Clock *budget.Clock
 }
 
 // NewBench touches no file; see Prepare.
-func NewBench(machine Machine, r *record.Record) *Bench { return &Bench{machine: machine, run: r} }
+func NewBench(machine Machine, r *record.Record, round Round) *Bench {
+	return &Bench{Round: round, machine: machine, run: r, seeds: rand.New(rand.NewPCG(uint64(round.Seed), 0))}
+}
 
 // VerifyRuns counts how often this bench has run the verify command.
 func (b *Bench) VerifyRuns() int { return b.verifyRuns }
+
+func (b *Bench) newSeed() int { return b.seeds.IntN(seeds.Limit) }
 
 // Prepare makes one of the run's worktrees if it is missing, or a crash left it half made.
 // Only a tree in which commands will run needs an environment.
@@ -75,7 +101,9 @@ func (b *Bench) Prepare(ctx context.Context, tree worktree.Tree, runsCommands bo
 }
 
 func (b *Bench) setUp(ctx context.Context, env environment.Environment) error {
-	result, err := b.runIn(ctx, env.Tree, b.run.Settings.Setup)
+	line := b.run.Settings.Setup
+	result, err := check.OnDisk(env.Tree.WorkDir()).Follow(line).Run(ctx, b.machine.Runner, b.command(env.Tree, b.run.Seed, b.patience()))
+	result.Receipt = run.ForStorage(result.Receipt, receiptCharacters)
 	if err != nil {
 		return err
 	}
@@ -85,39 +113,44 @@ func (b *Bench) setUp(ctx context.Context, env environment.Environment) error {
 	return env.TakeStock(ctx)
 }
 
-// Check runs the guard or the holdout on a commit.
+// Check runs the guard on a commit.
 func (b *Bench) Check(ctx context.Context, line, commit string) (check.Result, error) {
-	if _, err := b.checkOut(ctx, commit, nil); err != nil {
-		return check.Result{}, err
-	}
-	return b.runIn(ctx, b.run.VerifyTree(), line)
+	return b.execute(ctx, order{line: line, commit: commit, seed: b.newSeed(), timeout: b.timeout()})
+}
+
+// Holdout may take longer than the other commands, as when it tries several seeds.
+func (b *Bench) Holdout(ctx context.Context, commit string) (check.Result, error) {
+	return b.execute(ctx, order{line: b.run.HoldoutCmd, commit: commit, seed: b.newSeed(), timeout: b.patience()})
 }
 
 // verify runs the verify command on a commit. A timed run keeps what an earlier run on that commit built, so the first is not the one timed.
-func (b *Bench) verify(ctx context.Context, commit string) (check.Result, error) {
-	changed, err := b.checkOut(ctx, commit, b.run.Built)
-	if err != nil {
-		return check.Result{}, err
-	}
-	v, err := b.verifyAsItIs(ctx)
-	if err == nil && changed && b.run.Metric == metric.WallTime && v.Passed() {
-		return b.verify(ctx, commit)
+func (b *Bench) verify(ctx context.Context, commit string, seed int) (check.Result, error) {
+	isWarm := b.lastVerified == commit
+	b.lastVerified = commit
+	v, err := b.verifyAs(ctx, order{commit: commit, seed: seed, warm: b.run.Built, variesSeeds: b.run.Varied != ""})
+	if err == nil && !isWarm && b.run.Metric == metric.WallTime && v.Passed() {
+		return b.verify(ctx, commit, seed)
 	}
 	return v, err
 }
 
-// verifyAsItIs runs the verify command on whatever is in the tree.
-func (b *Bench) verifyAsItIs(ctx context.Context) (check.Result, error) {
+// verifyAs pays for a run of the verify command, and makes it.
+func (b *Bench) verifyAs(ctx context.Context, o order) (check.Result, error) {
+	if err := b.Purse.Spend(); err != nil {
+		return check.Result{}, err
+	}
 	b.verifyRuns++
-	return b.runIn(ctx, b.run.VerifyTree(), b.run.Verify)
+	o.line = b.run.Verify
+	o.timeout = b.timeout()
+	return b.execute(ctx, o)
 }
 
-// checkOut makes the verify tree a clean clone of a commit, with its environment, and reports whether it held another before.
-// If it did not, what matches a pattern in warm stays.
-func (b *Bench) checkOut(ctx context.Context, commit string, warm []string) (changed bool, err error) {
+// checkOut makes the verify tree a clean clone of a commit, with its environment.
+// If it held that commit before, what matches a pattern in warm stays.
+func (b *Bench) checkOut(ctx context.Context, commit string, warm []string) (err error) {
 	tree := b.run.VerifyTree()
 	env := b.run.EnvironmentOf(tree)
-	changed = b.checkedOut != commit
+	changed := b.checkedOut != commit
 	b.checkedOut = ""
 	if changed {
 		warm = nil
@@ -126,35 +159,18 @@ func (b *Bench) checkOut(ctx context.Context, commit string, warm []string) (cha
 		err = tree.Revert(ctx, commit)
 	}
 	if err != nil {
-		return changed, err
+		return err
 	}
 	if _, err := env.Sweep(ctx, warm); err != nil {
-		return changed, err
+		return err
 	}
 	b.checkedOut = commit
-	return changed, nil
+	return nil
 }
 
 // follow reads a command's scripts as the verify tree has them.
 func (b *Bench) follow(line string) check.Check {
 	return check.OnDisk(b.run.VerifyTree().WorkDir()).Follow(line)
-}
-
-// runIn gives a result whose receipt is fit to store.
-func (b *Bench) runIn(ctx context.Context, tree worktree.Tree, line string) (check.Result, error) {
-	env := b.run.EnvironmentOf(tree).Variables()
-	env.Set("PYTHONDONTWRITEBYTECODE", "1") // Python would take an edit of the same size, within a second, for the cached version.
-	env.Append("GOFLAGS", " ", "-count=1")
-	env.Set("GANGLION_SEED", strconv.Itoa(rand.IntN(1<<31)))
-	result, err := check.OnDisk(tree.WorkDir()).Follow(line).Run(ctx, b.machine.Runner, run.Command{
-		Dir:      tree.WorkDir(),
-		Env:      env,
-		Timeout:  time.Duration(b.run.Settings.Timeout) * time.Second,
-		Encoding: b.machine.Encoding,
-	})
-	result.Receipt = run.ForStorage(result.Receipt, receiptCharacters)
-	result.Report = result.Report.Excusing(b.run.FlakyTests)
-	return result, err
 }
 
 func specOf(r *record.Record) metric.Spec {

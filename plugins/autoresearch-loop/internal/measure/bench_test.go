@@ -1,31 +1,40 @@
 package measure
 
 import (
-	"context"
 	"testing"
 	"time"
 
+	"ganglion/kit/check"
 	"ganglion/kit/check/metric"
-	"ganglion/kit/run"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
 	"ganglion/sdk/sdktest"
 )
 
-// elsewhere is a runner whose commands take a fixed time on some other machine.
-type elsewhere time.Duration
-
-func (e elsewhere) Run(context.Context, run.Command) (sdk.Receipt, error) {
-	return sdk.Receipt{Duration: time.Duration(e)}, nil
+func took(duration time.Duration) check.Result {
+	return check.Result{Receipt: sdk.Receipt{Duration: duration}}
 }
 
 func TestWallTimeIsWhatTheRunnerMeasured(t *testing.T) {
-	r := &record.Record{Run: api.Run{Metric: metric.WallTime}}
-	bench := NewBench(Machine{Runner: elsewhere(1234567 * time.Microsecond)}, r)
-	verified, err := bench.verifyAsItIs(t.Context())
-	sdktest.NoError(t, err)
-	millis, err := NewMeter(bench).value(verified)
+	bench := NewBench(Machine{}, &record.Record{Run: api.Run{Metric: metric.WallTime}}, Round{})
+	millis, err := NewMeter(bench).value(took(1234567 * time.Microsecond))
 	sdktest.NoError(t, err)
 	sdktest.Equal(t, millis, 1234.567)
+}
+
+func TestANightFollowsFromTheBaselinesLength(t *testing.T) {
+	r := &record.Record{Unset: record.Unset{MaxIterations: true, Plateau: true, Timeout: true}}
+	r.Settings = api.Settings{MaxIterations: 50, Plateau: 15, MaxMinutes: 720}
+	bench := NewBench(Machine{}, r, Round{})
+	sdktest.Equal(t, bench.timeout(), 3*time.Hour)
+
+	bench.longest = 326 * time.Second
+	bench.verifyRuns = 5
+	meter := NewMeter(bench)
+	meter.followLengthOf(took(bench.longest))
+	meter.shareOutBudget()
+	meter.settleOutlook()
+	sdktest.Equal(t, r.Settings, api.Settings{MaxIterations: 132, Plateau: 132, MaxMinutes: 720, Timeout: 712})
+	sdktest.Equal(t, *r.Outlook, api.Outlook{Runs: 132, Ideas: 68, Screens: true})
 }

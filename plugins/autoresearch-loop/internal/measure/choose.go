@@ -4,13 +4,31 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/kit/check"
 	"ganglion/kit/check/metric"
 	"ganglion/kit/text/words"
+	"ganglion/plugins/autoresearch-loop/internal/bounds"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
+	"ganglion/plugins/autoresearch-loop/internal/program"
 	"ganglion/sdk/lang"
 )
 
 const listedKeys = 12
+
+// metricMeant lets the project's own rules name the metric, where the goal does not.
+func (m Meter) metricMeant(offer metric.Offer, v check.Result) (string, error) {
+	name, err := chooseMetric(offer, m.run.Goal, v.Report.RanTests())
+	if err == nil {
+		return name, nil
+	}
+	// A bound names its number too, as in "lower val_bpb, with peak_vram_mb under 40 GB".
+	for _, text := range []string{bounds.Without(m.run.Goal), program.Aim(m.run.ProgramText)} {
+		if named := namedIn(text, slices.Concat(offer.Declared, offer.Keys)); len(slices.Compact(named)) == 1 {
+			return named[0], nil
+		}
+	}
+	return "", err
+}
 
 // chooseMetric gives the one metric that the goal names or the verify offers, else the time for a goal about speed.
 func chooseMetric(offer metric.Offer, goal string, ranTests bool) (string, error) {

@@ -27,7 +27,7 @@ func (m Meter) baselineOfGuard(ctx context.Context, project check.Project, tests
 	r := m.run
 	settings := &r.Settings
 	if settings.Guard != "" && !settings.GuardByDefault {
-		guard, err := m.guard(ctx, r.Base)
+		guard, err := m.bench.execute(ctx, order{line: settings.Guard, commit: r.Base, seed: r.Seed, timeout: m.bench.patience()})
 		// Where the verify fails too, the work may be to mend both.
 		if err == nil && !guard.Passed() && r.BaselineReceipt.Passed() {
 			err = failsBeforeAnyEdit(lang.T("the guard", "守护命令"), guard.Receipt)

@@ -6,7 +6,10 @@ import (
 
 	"ganglion/kit/check/weaken"
 	"ganglion/plugins/autoresearch-loop/api"
+	"ganglion/plugins/autoresearch-loop/internal/program"
 	"ganglion/plugins/autoresearch-loop/internal/scope"
+	"ganglion/plugins/autoresearch-loop/internal/seeds"
+	"ganglion/sdk/lang"
 )
 
 // Inspection is what reading an edit has shown.
@@ -17,21 +20,32 @@ type Inspection struct {
 	Tests []string
 	// TidiesTests means that one is of the second kind, so that the gain may lie there.
 	TidiesTests bool
+	// Reshuffles means that it may draw its random numbers in another order.
+	Reshuffles bool
 	// Refusal is nil for an edit that may be measured.
 	Refusal *api.Attempt
 }
 
 // Inspect reads the changed files of a git tree. A config file that the scope names exactly may be changed in any way.
-func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed []string) (found Inspection, err error) {
+func (m Meter) Inspect(ctx context.Context, tree string, changed []string) (found Inspection, err error) {
 	r := m.run
+	best, err := m.Standing()
+	if err != nil {
+		return found, err
+	}
+	var code []weaken.File
 	for _, name := range changed {
 		isPartly := scope.IsPartly(r.Settings, name)
-		if !isPartly && !weaken.Matters(name) || weaken.IsConfig(name) && slices.Contains(r.Settings.Scope, name) {
+		if !isPartly && !weaken.Matters(name) && !seeds.MayHold(name) {
 			continue
 		}
 		before, _ := r.Checkout.Read(ctx, r.HeadTree, name) // It may be new,
 		after, _ := r.Checkout.Read(ctx, tree, name)        // or deleted.
 		file := weaken.File{Name: name, Before: before, After: after}
+		code = append(code, file)
+		if !isPartly && !weaken.Matters(name) || weaken.IsConfig(name) && slices.Contains(r.Settings.Scope, name) {
+			continue
+		}
 		found.Files = append(found.Files, file)
 		switch {
 		case isPartly && file.TidiesTests(best.Verify):
@@ -46,7 +60,9 @@ func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed 
 	if len(found.Tests) == len(changed) && !found.TidiesTests {
 		return Inspection{Refusal: new(Refused(api.Protected, changed[0]))}, nil
 	}
-	if len(found.Files) == 0 {
+	found.Reshuffles = seeds.MayReshuffle(code)
+	found.Refusal = m.refuseEasyScore(ctx, code, len(code) == len(changed))
+	if found.Refusal != nil || len(found.Files) == 0 {
 		return found, nil
 	}
 	all, err := r.Checkout.Files(ctx, r.HeadTree)
@@ -63,6 +79,32 @@ func (m Meter) Inspect(ctx context.Context, best Standing, tree string, changed 
 		found.Refusal = new(Refused(api.Weakened, m.detail(fault.Why)))
 	}
 	return found, err
+}
+
+// refuseEasyScore is for an edit that could move a metric and make nothing better.
+func (m Meter) refuseEasyScore(ctx context.Context, code []weaken.File, isWholeEdit bool) *api.Attempt {
+	r := m.run
+	if r.Mode != api.ByMetric {
+		return nil
+	}
+	if isWholeEdit && seeds.OnlyMoved(code) {
+		return new(Refused(api.SeedOnly, ""))
+	}
+	if r.Seeds == api.SharedSeeds && seeds.Unhooks(code) {
+		return new(Refused(api.Weakened, m.detail(lang.T("it no longer takes its seed from GANGLION_SEED", "它不再从 GANGLION_SEED 读取随机种子"))))
+	}
+	if len(r.Evaluators) == 0 {
+		return nil
+	}
+	var evaluators []weaken.File
+	for _, name := range r.Evaluators {
+		content, _ := r.Checkout.Read(ctx, r.HeadTree, name) // It is protected, and so is there.
+		evaluators = append(evaluators, weaken.File{Name: name, Before: content})
+	}
+	if how := program.Tampering(code, r.Metric, evaluators); how.English != "" {
+		return new(Refused(api.Weakened, m.detail(how)))
+	}
+	return nil
 }
 
 // isLauncher holds for the check's own Makefile or package.json, and not for a file of that name among the tests' data.

@@ -1,7 +1,9 @@
 package measure
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"strconv"
 
 	"ganglion/kit/check"
@@ -12,8 +14,8 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// Meter takes a run's readings. What it learns of the metric, such as its name, baseline and noise, it notes in the record.
-// The caller saves that.
+// Meter takes a run's readings. What the baseline shows of the metric it notes in the record, which the caller saves.
+// A trial changes nothing there; see Outcome.
 type Meter struct {
 	bench *Bench
 	run   *record.Record
@@ -30,7 +32,10 @@ func (u unmeasurable) Error() string { return u.Why().English }
 func (m Meter) rules() judge.Rules {
 	return judge.Rules{
 		Maximize:   m.run.Direction == metric.Max,
-		Attempts:   m.run.Settings.MaxIterations,
+		Attempts:   min(m.run.Settings.MaxIterations, cmp.Or(m.run.Settings.MaxRuns, math.MaxInt)),
+		Thrifty:    m.run.Outlook != nil && m.run.Outlook.Screens,
+		TakesSeed:  m.run.Seeds == api.SharedSeeds || m.run.Seeds == api.VariedSeeds,
+		NewSeed:    m.bench.newSeed,
 		MaxRepeats: m.run.Settings.MaxRepeats,
 		NeverExact: m.run.Metric == metric.WallTime,
 	}
@@ -73,9 +78,9 @@ func (m Meter) value(v check.Result) (float64, error) {
 }
 
 // reader gives a function that measures a commit anew on each call.
-func (m Meter) reader(ctx context.Context, commit string) func() (float64, error) {
-	return func() (float64, error) {
-		v, err := m.bench.verify(ctx, commit)
+func (m Meter) reader(ctx context.Context, commit string) judge.Reader {
+	return func(seed int) (float64, error) {
+		v, err := m.bench.verify(ctx, commit, seed)
 		if err != nil {
 			return 0, err
 		}
@@ -84,8 +89,8 @@ func (m Meter) reader(ctx context.Context, commit string) func() (float64, error
 }
 
 // publishNoise shows the noise in the run, unless single readings leave it unknown.
-func (m Meter) publishNoise() {
-	if m.run.Settings.MaxRepeats != 1 {
-		m.run.Noise = new(m.run.Readings.Sigma())
+func publishNoise(r *record.Record) {
+	if r.Settings.MaxRepeats != 1 {
+		r.Noise = new(r.Readings.Sigma())
 	}
 }

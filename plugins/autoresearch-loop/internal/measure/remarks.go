@@ -15,7 +15,7 @@ import (
 // Past these shares of a wall time, it is a poor measure of the code.
 const (
 	mostlyOverhead = 0.5
-	tooNoisy       = 0.1 // For twice the noise, which is about the smallest gain that is kept.
+	tooNoisy       = 0.1 // For the smallest gain that is kept.
 )
 
 // remark tells the user something at the start, once.
@@ -32,7 +32,7 @@ func (m Meter) remarkOnWallTime(v, spoiled check.Result, project check.Project) 
 		return
 	}
 	overhead := min(0.99, overheadOf(v, spoiled))
-	smallestGain := 2 * r.Readings.Sigma() / *r.Baseline
+	smallestGain := m.rules().SmallestGain(r.Readings) / *r.Baseline
 	var doubt lang.Text
 	switch {
 	case overhead >= mostlyOverhead:

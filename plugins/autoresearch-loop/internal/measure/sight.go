@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,16 +41,17 @@ func (m Meter) proveSight(ctx context.Context, files []string, baseline, guard c
 	if len(sources) == 0 && !strings.Contains(r.Verify, r.Repo) {
 		return check.Result{}, nil
 	}
-	spoiled, err := m.verifyAfter(ctx, sources, func(file string) error { return os.WriteFile(file, []byte(nonsense), 0o600) })
+	spoil := m.altering(sources, func(file string) error { return os.WriteFile(file, []byte(nonsense), 0o600) })
+	spoiled, err := m.bench.verifyAs(ctx, spoil)
 	if err != nil {
 		return spoiled, err
 	}
 	if m.differs(baseline, spoiled) {
-		return spoiled, m.proveGuardsSight(ctx, guard)
+		return spoiled, m.proveGuardsSight(ctx, guard, spoil)
 	}
 	// A command that is no test runner or linter may well measure data or text.
 	if len(baseline.Report.Outcomes) == 0 {
-		emptied, err := m.verifyAfter(ctx, slices.Concat(sources, others), os.Remove)
+		emptied, err := m.bench.verifyAs(ctx, m.altering(slices.Concat(sources, others), os.Remove))
 		if err != nil || m.differs(baseline, emptied) {
 			return check.Result{}, err
 		}
@@ -64,12 +64,14 @@ func (m Meter) proveSight(ctx context.Context, files []string, baseline, guard c
 	return spoiled, doesNotSee(r.Verify)
 }
 
-// proveGuardsSight runs a guard that has tests on the code that is still spoiled. A linter may see files that the tests do not import.
-func (m Meter) proveGuardsSight(ctx context.Context, baseline check.Result) error {
+// proveGuardsSight runs a guard that has tests on spoiled code. A linter may see files that the tests do not import.
+func (m Meter) proveGuardsSight(ctx context.Context, baseline check.Result, spoil order) error {
 	if baseline.Report.Passes() == 0 {
 		return nil
 	}
-	spoiled, err := m.bench.runIn(ctx, m.run.VerifyTree(), m.run.Settings.Guard)
+	spoil.line = m.run.Settings.Guard
+	spoil.timeout = m.bench.timeout()
+	spoiled, err := m.bench.execute(ctx, spoil)
 	if err != nil || spoiled.ExitCode != baseline.ExitCode || report.Compare(baseline.Report, spoiled.Report, nil).HasLoss() {
 		return err
 	}
@@ -92,21 +94,14 @@ func doesNotSee(line string) error {
 				"若要改的不是代码文件，请用 --scope 指明。"))
 }
 
-// verifyAfter runs the verify on the base commit, with some of its plain files changed.
-func (m Meter) verifyAfter(ctx context.Context, names []string, change func(file string) error) (check.Result, error) {
-	_, err := m.bench.checkOut(ctx, m.run.Base, nil)
-	m.bench.checkedOut = ""
-	for _, name := range names {
-		file := filepath.Join(m.run.VerifyTree().Dir, filepath.FromSlash(name))
-		// A link may lead to a file of the user's.
-		if info, missing := os.Lstat(file); missing == nil && info.Mode().IsRegular() {
-			err = errors.Join(err, change(file))
+// altering is an order for the base commit, with some of its files changed.
+func (m Meter) altering(names []string, change func(file string) error) order {
+	return order{commit: m.run.Base, seed: m.run.Seed, alter: func() (err error) {
+		for _, name := range names {
+			err = errors.Join(err, m.bench.alterFile(name, change))
 		}
-	}
-	if err != nil {
-		return check.Result{}, err
-	}
-	return m.bench.verifyAsItIs(ctx)
+		return err
+	}}
 }
 
 func (m Meter) differs(baseline, changed check.Result) bool {
@@ -120,7 +115,7 @@ func (m Meter) differs(baseline, changed check.Result) bool {
 		return len(baseline.Report.Outcomes) == 0 && changed.Printed != baseline.Printed
 	}
 	value, err := m.value(changed)
-	return err != nil || math.Abs(value-*r.Baseline) > beyondNoise*r.Readings.Sigma()
+	return err != nil || math.Abs(value-*r.Baseline) > beyondNoise*r.Readings.Apart()
 }
 
 // reachesCode is false for a verify that may fail before it gets to the code, or for want of code that is yet to be written.

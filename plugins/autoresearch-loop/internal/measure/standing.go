@@ -29,7 +29,7 @@ type Standing struct {
 
 // standingFile is named for the git tree, so that a crash before the record is saved leaves the old one in force.
 func (m Meter) standingFile(tree string) string {
-	return filepath.Join(m.run.VerifyTree().Side(), "standing-"+tree+".json")
+	return filepath.Join(m.run.InLane(0).VerifyTree().Side(), "standing-"+tree+".json")
 }
 
 // Standing needs EnsureStanding to have run.
@@ -47,7 +47,7 @@ func (m Meter) EnsureStanding(ctx context.Context) error {
 	if _, err := m.Standing(); err == nil {
 		return nil
 	}
-	v, err := m.bench.verify(ctx, r.Head)
+	v, err := m.bench.verify(ctx, r.Head, r.Seed)
 	if err != nil {
 		return err
 	}
@@ -63,11 +63,11 @@ func (m Meter) EnsureStanding(ctx context.Context) error {
 			return failsBeforeAnyEdit(lang.Plain("`"+result.Command+"`"), result.Receipt)
 		}
 	}
+	logs.Write(r, logs.Best, v)
 	return m.saveStanding(r.HeadTree, v, guard)
 }
 
 func (m Meter) saveStanding(tree string, v, guard check.Result) error {
-	logs.Write(m.run, logs.Best, v)
 	secrets := redact.Values(m.run.Verify)
 	mask := func(message string) string { return lang.Clip(redact.Echoes(message, secrets), messageCharacters) }
 	best := Standing{Verify: v.Report.WithMessages(storedMessages, mask), Guard: guard.Report.WithMessages(0, nil)}

@@ -16,12 +16,12 @@ func (r results) passes() int { return r.verify.Report.Passes() + r.guard.Report
 
 // judgeTests runs a winner that changed tests both with that change and without it. The change is harmless if the old tests
 // come out the same, and new ones pass. It gives the results with the change.
-func (m Meter) judgeTests(ctx context.Context, c Candidate, measured results) (with results, harmless bool, err error) {
+func (m Meter) judgeTests(ctx context.Context, c Candidate, measured results, seed int) (with results, harmless bool, err error) {
 	other := c.Commit
 	if c.TidiesTests {
 		other = c.WithoutTests
 	}
-	verify, verifyErr := m.bench.verify(ctx, other)
+	verify, verifyErr := m.bench.verify(ctx, other, seed)
 	guard, guardErr := m.guard(ctx, other)
 	without := measured
 	with = results{verify, guard}

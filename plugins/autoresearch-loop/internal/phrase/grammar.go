@@ -53,6 +53,20 @@ var controls = []struct {
 	{Apply, words.NewPattern(`^` + polite + applyWords + runID + firmEnd)},
 }
 
+const (
+	numeral   = `[\d一二两三四五六七八九十百]+`
+	skipWords = `(?:but |但是?)?(?:--skip|skip(?:ping)?|without|except|跳过|不要|去掉|除了)`
+	oneKeep   = `(?:attempts? |iterations? |第)?\s*#?` + numeral + `\s*(?:次尝试|次|个|轮)?`
+)
+
+var (
+	// skipping is an apply without some keeps. Its groups are the id and the list.
+	skipping = words.NewPattern(`^` + polite + applyWords + `\s*(l_[a-z0-9]+)?[\s,:]*` +
+		`(` + skipWords + `\s*` + oneKeep + `(?:[\s,、]*(?:and |和|与|--skip)?\s*` + oneKeep + `)*)` + firmEnd)
+	attemptNumber = words.NewPattern(numeral)
+	ideaLabel     = words.NewPattern(`^(?:idea|想法)\s*:\s*`)
+)
+
 // How a start opens.
 var (
 	repoFirst = words.NewPattern(`^` + leadingRepo)
@@ -80,6 +94,10 @@ const (
 	zhLimit = `(?:最多|至多|不超过|上限)(?:迭代|尝试|跑|试)?\s*([\d一二两三四五六七八九十百]+)\s*(?:次|轮)`
 	enLimit = `\b(?:at most|up to|max(?:imum)?|for) (\d+) (?:iterations|attempts|rounds|tries)`
 
+	atMost     = `(?:最多|至多|不超过|上限|\b(?:at most|up to|max(?:imum)?|for) )`
+	runsLimit  = atMost + `(?:(?:运行|验证)\s*(` + numeral + `)\s*次|\s*(` + numeral + `)\s*(?:次(?:运行|验证)|(?:verify )?runs\b))`
+	inParallel = `(?:并行|同时跑)\s*(` + numeral + `)\s*(?:个|路)|\b(\d+) (?:in parallel|at a time)\b`
+
 	zhInRepo = `在\s*` + folder + afterFolder
 	enInRepo = `(?:^|[\s,])(?:in|repo:?|repository:?)\s+` + folder
 	zhRepoIs = `(?:仓库|项目|目录)(?:是|在|:)?\s*` + folder
@@ -93,6 +111,8 @@ var (
 	backticked = words.NewPattern("(?s)```(?:\\w+\\n)?(.+?)```|`([^`]+)`")
 	flag       = words.NewPattern(`(?:^|\s)(?:--|—)([a-z][\w-]*)(?:(?:=|\s+)("[^"]*"|'[^']*'|\S+))?`)
 	limit      = words.NewPattern(`[\s,;(]*(?:` + zhLimit + `|` + enLimit + `)\)?`)
+	runs       = words.NewPattern(`[\s,;(]*` + runsLimit + `\)?`)
+	lanes      = words.NewPattern(`[\s,;(]*(?:` + inParallel + `)\)?`)
 	repository = words.NewPattern(`(?:` + zhInRepo + `|` + enInRepo + `|` + zhRepoIs + `)`)
 	changeDir  = words.NewPattern(`^cd\s+` + folder + `\s*&&\s*`)
 	goalStart  = words.NewPattern(`^(?:目标(?:是|:)|goal:|to )?[\s,;:]*`)

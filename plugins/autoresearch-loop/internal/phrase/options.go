@@ -2,10 +2,14 @@ package phrase
 
 import (
 	"maps"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"ganglion/kit/check"
 	"ganglion/kit/text/words"
+	"ganglion/plugins/autoresearch-loop/internal/program"
 )
 
 // A setter stores an option's value, and reports whether the value is a good one.
@@ -24,6 +28,7 @@ func (p *Phrase) safeOptions() optionSet {
 	return optionSet{setters: map[string]setter{
 		"max-iterations":        setCount(&in.MaxIterations),
 		"convergence-threshold": setCount(&in.ConvergenceThreshold),
+		"max-runs":              setCount(&in.MaxRuns),
 		"repo":                  setText(&in.Repo),
 		"scope":                 addText(&in.Scope),
 		"protect":               addText(&in.Protect),
@@ -44,6 +49,12 @@ func (p *Phrase) allOptions() optionSet {
 		"timeout":     setCount(&in.Timeout),
 		"plateau":     setCount(&in.Plateau),
 		"max-repeats": setCount(&in.MaxRepeats),
+		"max-minutes": setAmount(&in.MaxMinutes),
+		"max-tokens":  setCount(&in.MaxTokens),
+		"max-cost":    setAmount(&in.MaxCost),
+		"parallel":    setCount(&in.Parallel),
+		"runner":      setText(&in.Runner),
+		"bound":       addText(&in.Bound),
 	}
 	maps.Copy(setters, p.safeOptions().setters)
 	return optionSet{setters: setters, complete: true}
@@ -69,12 +80,41 @@ func (p *Phrase) takeOptions(text string, options optionSet) string {
 		}
 		return ""
 	})
-	return words.Take(text, limit, func(value string) {
-		p.Input.MaxIterations = int(words.Number(words.Fold(value)))
-		if p.Input.MaxIterations == 0 {
+	text = p.takeCount(text, runs, &p.Input.MaxRuns)
+	text = p.takeCount(text, lanes, &p.Input.Parallel)
+	return p.takeCount(text, limit, &p.Input.MaxIterations)
+}
+
+// takeRunner cuts our options about where to run from the end of a command. Go's tests have a --parallel of their own,
+// as other runners do, so that is taken only from a training script.
+func (p *Phrase) takeRunner(command string) string {
+	setters := map[string]setter{}
+	if strings.Contains(command, "--runner slurm") || strings.Contains(command, "--runner=slurm") {
+		setters["runner"] = setText(&p.Input.Runner)
+	}
+	if len(setters) > 0 || slices.ContainsFunc(check.Scripts(command), program.IsTraining) {
+		setters["parallel"] = setCount(&p.Input.Parallel)
+	}
+	if len(setters) == 0 {
+		return command
+	}
+	return p.takeOptions(command, optionSet{setters: setters})
+}
+
+func (p *Phrase) takeCount(text string, pattern words.Pattern, into *int) string {
+	return words.Take(text, pattern, func(value string) {
+		*into = int(words.Number(words.Fold(value)))
+		if *into == 0 {
 			p.BadFlag = value
 		}
 	})
+}
+
+func setAmount(into *float64) setter {
+	return func(value string) bool {
+		*into, _ = strconv.ParseFloat(value, 64) // What is no number gives 0.
+		return *into > 0 && !math.IsInf(*into, 1)
+	}
 }
 
 func setCount(into *int) setter {

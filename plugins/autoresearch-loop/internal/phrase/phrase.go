@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"reflect"
 	"strings"
 
 	"ganglion/kit/text/speech"
@@ -16,6 +17,8 @@ const (
 	Stop   = "loop_stop"
 	Status = "loop_status"
 	Apply  = "loop_apply"
+	// Steer is never parsed: it is what a Start comes to while a run goes on.
+	Steer = "loop_steer"
 )
 
 // maxBytes keeps a pasted document from being parsed.
@@ -26,6 +29,8 @@ type Phrase struct {
 	Intent string
 	ID     string // The run that a stop, a status or an apply names.
 	Input  api.StartInput
+	// Skip are the keeps that an apply leaves out.
+	Skip []int
 	// BadFlag is an option that is not one of ours, or whose value is wrong.
 	BadFlag string
 }
@@ -40,6 +45,13 @@ func Parse(text string) Phrase {
 		if id, ok := control.pattern.Group(message); ok {
 			return Phrase{Intent: control.intent, ID: id.Folded}
 		}
+	}
+	if match := skipping().FindStringSubmatch(message.Folded); match != nil {
+		p := Phrase{Intent: Apply, ID: match[1]}
+		for _, number := range attemptNumber().FindAllString(match[2], -1) {
+			p.Skip = append(p.Skip, int(words.Number(number)))
+		}
+		return p
 	}
 	p := Phrase{Intent: Start}
 	if dir, ok := repoFirst.Group(message); ok {
@@ -58,6 +70,24 @@ func Parse(text string) Phrase {
 	return p
 }
 
+// AsSteering reads a start as words for a run that is going on. That is its one reading if it gives nothing that only a new run takes.
+func (p Phrase) AsSteering() (_ api.SteerInput, is bool) {
+	in := p.Input
+	steer := api.SteerInput{
+		Text: in.Goal, MaxIterations: in.MaxIterations, Plateau: in.Plateau, MaxRuns: in.MaxRuns,
+		MaxMinutes: in.MaxMinutes, MaxTokens: in.MaxTokens, MaxCost: in.MaxCost,
+	}
+	onlyThat := api.StartInput{
+		Goal: in.Goal, MaxIterations: in.MaxIterations, Plateau: in.Plateau, MaxRuns: in.MaxRuns,
+		MaxMinutes: in.MaxMinutes, MaxTokens: in.MaxTokens, MaxCost: in.MaxCost,
+	}
+	if said := words.NewSpan(in.Goal); ideaLabel.In(said.Folded) {
+		steer.Text = ""
+		steer.Idea = []string{ideaLabel.Strip(said).Typed}
+	}
+	return steer, reflect.DeepEqual(in, onlyThat) && !reflect.DeepEqual(in, api.StartInput{})
+}
+
 // isOrder tells an order to start from talk about loops, by the start words and the rest of the message.
 func isOrder(opening, rest string) bool {
 	// speech.IsQuestion would be too wide, since a goal may hold a question: "自动迭代 查出为什么慢 make bench".
@@ -74,6 +104,7 @@ func (p *Phrase) readStart(text string) {
 	goal, verify, quoted := cutQuotedCommand(text)
 	if !quoted {
 		goal, verify = split(p.takeOptions(text, p.safeOptions()))
+		verify = p.takeRunner(verify)
 	}
 	goal = p.takeOptions(goal, p.allOptions())
 	goal = words.Take(goal, repository, p.setRepo)

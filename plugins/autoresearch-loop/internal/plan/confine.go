@@ -32,8 +32,11 @@ func (d draft) confine(ctx context.Context) error {
 	}
 	settings.Scope = editable
 	settings.Protect = protected
+	if err := d.followProgram(ctx); err != nil {
+		return err
+	}
 	d.protectChecks(ctx)
-	if len(d.files) > 0 && len(editable) == 0 && !slices.ContainsFunc(d.files, d.mayEdit) {
+	if len(d.files) > 0 && len(settings.Scope) == 0 && !slices.ContainsFunc(d.files, d.mayEdit) {
 		d.run.Warn(lang.T("Every existing file is protected. To let one be edited, name it with --scope",
 			"现有文件全部受保护。要允许修改某个文件，请用 --scope 指明它"))
 	}
@@ -68,16 +71,20 @@ func (d draft) globs(field string, given []string) (globs []string, err error) {
 	return globs, nil
 }
 
-// protectChecks protects the scripts that the commands name, and the tests that those in turn name or run.
-func (d draft) protectChecks(ctx context.Context) {
-	committed := check.Folder{
+// committed is the folder in which commands run, as the base commit has it.
+func (d draft) committed(ctx context.Context) check.Folder {
+	return check.Folder{
 		Has: func(name string) bool { return slices.Contains(d.files, d.inRepo(name)) },
 		Read: func(name string) string {
-			content, _ := d.run.Checkout.Read(ctx, d.run.Base, d.inRepo(name)) // It is protected all the same.
+			content, _ := d.run.Checkout.Read(ctx, d.run.Base, d.inRepo(name)) // What cannot be read says nothing.
 			return content
 		},
 	}
-	both := committed.Follow(d.run.Verify + "\n" + d.run.Settings.Guard)
+}
+
+// protectChecks protects the scripts that the commands name, and the tests that those in turn name or run.
+func (d draft) protectChecks(ctx context.Context) {
+	both := d.committed(ctx).Follow(d.run.Verify + "\n" + d.run.Settings.Guard)
 	for i, name := range both.Files {
 		if filepath.IsAbs(name) {
 			both.Files[i], _ = filepath.Rel(filepath.Join(d.run.Repo, d.run.Subdir), name) // Has found it there.

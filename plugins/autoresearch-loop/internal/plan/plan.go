@@ -4,6 +4,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,12 +12,20 @@ import (
 	"time"
 
 	"ganglion/kit/redact"
+	"ganglion/kit/run/slurm"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/invalid"
 	"ganglion/plugins/autoresearch-loop/internal/record"
+	"ganglion/plugins/autoresearch-loop/internal/seeds"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
+)
+
+// The limits of a run that has no budget of verify runs.
+const (
+	usualAttempts = 50
+	usualPlateau  = 15
 )
 
 // Defaults are the config's answers to what a request leaves out.
@@ -44,6 +53,9 @@ func (p Planner) Plan(ctx context.Context, caller sdk.Caller, in api.StartInput)
 	}
 	if _, err := regexp.Compile(in.Pattern); err != nil {
 		return nil, invalid.Field("pattern", lang.Plain(err.Error()), lang.T(`Write it like '(\d+) failed'.`, `请写成 '(\d+) failed' 的形式。`))
+	}
+	if err := checkLanes(r.Settings); err != nil {
+		return nil, err
 	}
 	repo, err := p.chooseRepo(ctx, caller, in.Repo)
 	if err != nil {
@@ -77,6 +89,8 @@ func (p Planner) Plan(ctx context.Context, caller sdk.Caller, in api.StartInput)
 func (p Planner) newRun(caller sdk.Caller, in api.StartInput) *record.Record {
 	r := p.Store.New(caller)
 	r.HoldoutCmd = in.Holdout
+	r.GivenBounds = in.Bound
+	r.Seed = rand.IntN(seeds.Limit)
 	r.Run = api.Run{
 		ID:         r.ID,
 		Status:     api.Running,
@@ -90,7 +104,26 @@ func (p Planner) newRun(caller sdk.Caller, in api.StartInput) *record.Record {
 		StartedAt:  time.Now(),
 		History:    []api.Attempt{},
 	}
+	s := &r.Settings
+	r.Unset = record.Unset{MaxIterations: s.MaxIterations == 0, Plateau: s.Plateau == 0, Timeout: s.Timeout == 0}
+	s.MaxIterations = cmp.Or(s.MaxIterations, usualAttempts)
+	s.Plateau = cmp.Or(s.Plateau, usualPlateau)
+	if s.MaxRuns > 0 {
+		r.LiftLimits(s.MaxRuns)
+	}
 	return r
+}
+
+func checkLanes(s api.Settings) error {
+	if s.Parallel > 1 && !s.RevertOnFail {
+		return invalid.Field("parallel",
+			lang.T("attempts in parallel cannot each go on from the last failed edit", "并行的尝试无法各自接着上一次失败的改动继续"),
+			lang.T("Leave out --parallel, or set revert_on_fail.", "请去掉 --parallel，或开启 revert_on_fail。"))
+	}
+	if s.Runner == api.Slurm {
+		return slurm.Find()
+	}
+	return nil
 }
 
 // settingsFor leaves the links out, since they depend on the repository.
@@ -110,6 +143,10 @@ func settingsFor(in api.StartInput, usual api.Settings) api.Settings {
 		Plateau:              cmp.Or(in.Plateau, usual.Plateau),
 		MaxMinutes:           cmp.Or(in.MaxMinutes, usual.MaxMinutes),
 		MaxTokens:            cmp.Or(in.MaxTokens, usual.MaxTokens),
+		MaxRuns:              cmp.Or(in.MaxRuns, usual.MaxRuns),
+		MaxCost:              cmp.Or(in.MaxCost, usual.MaxCost),
+		Parallel:             cmp.Or(in.Parallel, usual.Parallel),
+		Runner:               cmp.Or(in.Runner, usual.Runner),
 		Timeout:              cmp.Or(in.Timeout, usual.Timeout),
 		MaxRepeats:           cmp.Or(in.MaxRepeats, usual.MaxRepeats),
 		KeepSimpler:          *cmp.Or(in.KeepSimpler, &usual.KeepSimpler),

@@ -4,11 +4,13 @@ package record
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"ganglion/kit/check/metric"
 	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/environment"
@@ -52,6 +54,23 @@ type Record struct {
 	// Built are patterns for what a timed verify builds, which stays between its runs on one commit.
 	Built []string `json:"built,omitempty"`
 
+	// Seed is that of the baseline's first run, in which seeds in the code are as they were written.
+	Seed int `json:"seed,omitempty"`
+	// Varied says in which files those seeds are changed for other runs.
+	Varied Varied `json:"varied,omitempty"`
+	// Evaluators are protected files that an editable script takes its score from.
+	Evaluators []string `json:"evaluators,omitempty"`
+	// ProgramText is the start of the project's own rules.
+	ProgramText string `json:"program_text,omitempty"`
+	// GivenBounds are as they were typed. Units are those of the other numbers that are followed, by name.
+	GivenBounds []string          `json:"given_bounds,omitempty"`
+	Units       map[string]string `json:"units,omitempty"`
+	Unset       Unset             `json:"unset,omitzero"`
+	// RunsPerMinute is how fast the verify went at the baseline, in all lanes together.
+	RunsPerMinute float64 `json:"runs_per_minute,omitempty"`
+	// Flights are the attempts under way.
+	Flights []Flight `json:"flights,omitempty"`
+
 	HeadTree    string      `json:"head_tree"`
 	Carried     string      `json:"carried,omitempty"`      // The failed edit's tree, when revert_on_fail is off.
 	AppliedHead string      `json:"applied_head,omitempty"` // A later squash goes on from it.
@@ -61,7 +80,24 @@ type Record struct {
 	// Log is what an imported run was made from. Only the importer reads it, to tell what is new in its file.
 	Log json.RawMessage `json:"log,omitempty"`
 
-	dir string
+	dir  string
+	lane int
+}
+
+// Varied is the files in which fixed seeds are changed. It is "" for none.
+type Varied string
+
+// The choices.
+const (
+	InEditable Varied = "editable"
+	InAll      Varied = "all"
+)
+
+// Unset marks the limits that nobody gave, and that so may follow the budget and the baseline.
+type Unset struct {
+	MaxIterations bool `json:"max_iterations,omitempty"`
+	Plateau       bool `json:"plateau,omitempty"`
+	Timeout       bool `json:"timeout,omitempty"`
 }
 
 // Spent is what a run had used when it was last reopened. Its limits count from there.
@@ -69,16 +105,21 @@ type Spent struct {
 	Attempts int     `json:"attempts"`
 	Tokens   int     `json:"tokens"`
 	Seconds  float64 `json:"seconds"`
+	Runs     int     `json:"runs,omitempty"`
+	CostUSD  float64 `json:"cost_usd,omitempty"`
 }
 
 // EditTree is where the agent works.
 func (r *Record) EditTree() worktree.Tree {
-	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID), Branch: r.Branch}
+	if r.lane > 0 {
+		return worktree.Tree{Repo: r.Checkout, Dir: r.laneDir()}
+	}
+	return worktree.Tree{Repo: r.Checkout, Dir: r.laneDir(), Branch: r.Branch}
 }
 
 // VerifyTree is where commands run. It gets only commits, so nothing that an edit hides from git is measured.
 func (r *Record) VerifyTree() worktree.Tree {
-	return worktree.Tree{Repo: r.Checkout, Dir: filepath.Join(r.dir, r.ID+"-verify")}
+	return worktree.Tree{Repo: r.Checkout, Dir: r.laneDir() + "-verify"}
 }
 
 // MergeTree is where the result is merged before it reaches the user's checkout.
@@ -135,7 +176,6 @@ func (r *Record) LastReceipt() (receipt *sdk.Receipt, iteration int) {
 // Add records a judged attempt, with all that follows from it.
 func (r *Record) Add(attempt api.Attempt) {
 	r.Iteration = attempt.Iteration
-	r.VerifyRuns += attempt.VerifyRuns
 	r.History = append(r.History, attempt)
 	if attempt.Result == api.Keep {
 		r.keep(attempt)
@@ -152,12 +192,32 @@ func (r *Record) keep(attempt api.Attempt) {
 	r.Head = attempt.Commit
 	r.HeadTree = attempt.Tree
 	r.Best = attempt.Metric
+	r.Metrics = attempt.Metrics
 	r.Carried = ""
+}
+
+// RunsLeft is what remains of the budget of verify runs.
+func (r *Record) RunsLeft() int {
+	if r.Settings.MaxRuns == 0 {
+		return math.MaxInt32
+	}
+	return r.Settings.MaxRuns - r.VerifyRuns + r.Spent.Runs
+}
+
+// OnSlurm reports whether commands run as jobs, which outlive this process.
+func (r *Record) OnSlurm() bool { return r.Settings.Runner == api.Slurm }
+
+// JobsDir holds the files of its Slurm jobs.
+func (r *Record) JobsDir() string { return filepath.Join(r.dir, "jobs") }
+
+// IsTimed reports whether the metric is a time or a rate, which other work on the machine would move.
+func (r *Record) IsTimed() bool {
+	return !r.Readings.Exact && metric.IsTiming(r.Metric, r.Unit)
 }
 
 // Reopen forgets how the run ended, and renews its limits.
 func (r *Record) Reopen() {
-	r.Spent = Spent{Attempts: r.Iteration, Tokens: r.Tokens, Seconds: r.Seconds}
+	r.Spent = Spent{Attempts: r.Iteration, Tokens: r.Tokens, Seconds: r.Seconds, Runs: r.VerifyRuns, CostUSD: r.Cost()}
 	r.StopReason = ""
 	r.Problem = ""
 	r.EndedAt = nil
@@ -169,6 +229,7 @@ func (r *Record) Reopen() {
 func (r *Record) View(caller sdk.Caller) api.Run {
 	const detailedAttempts = 10
 	view := r.Run
+	view.Runs = r.VerifyRuns
 	if !caller.FromModel() && caller.Via != sdk.ViaMCP {
 		return view
 	}
@@ -181,6 +242,7 @@ func (r *Record) View(caller sdk.Caller) api.Run {
 		attempt.Receipt = nil
 		attempt.Tree = ""
 		attempt.Patch = ""
+		attempt.Metrics = nil
 		if i < len(view.History)-detailedAttempts {
 			*attempt = outline(*attempt)
 		}

@@ -141,6 +141,9 @@ func observed(entry job.Entry[Record]) *Record {
 	if entry.State == job.Orphaned {
 		entry.Record.Status = api.Interrupted
 	}
+	if entry.Record != nil && entry.State != job.Over {
+		entry.Record.TakeInSteering()
+	}
 	return entry.Record
 }
 

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"ganglion/kit/durable"
 	"ganglion/kit/run/git"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -122,8 +121,8 @@ type Change struct {
 	Added, Removed int
 }
 
-// Diff compares two trees, and writes the patch to a file.
-func (r Repo) Diff(ctx context.Context, from, to, patchFile string) (change Change, err error) {
+// Diff compares two trees.
+func (r Repo) Diff(ctx context.Context, from, to string) (change Change, err error) {
 	entries, err := r.git().Paths(ctx, "diff-tree", "-r", "-z", "--no-renames", "--numstat", from, to)
 	if err != nil {
 		return change, err
@@ -136,11 +135,24 @@ func (r Repo) Diff(ctx context.Context, from, to, patchFile string) (change Chan
 		change.Added += added
 		change.Removed += removed
 	}
-	patch, err := r.git().Bytes(ctx, "diff-tree", "-r", "-p", "--binary", "--no-renames", from, to)
-	if err != nil {
-		return change, err
+	return change, nil
+}
+
+// Patch gives the difference between two trees as `git apply` takes it.
+func (r Repo) Patch(ctx context.Context, from, to string) ([]byte, error) {
+	return r.git().Bytes(ctx, "diff-tree", "-r", "-p", "--binary", "--no-renames", from, to)
+}
+
+// Grep lists a commit's text files that match an extended regular expression, in any case. Globs, if any, limit the files.
+func (r Repo) Grep(ctx context.Context, commit, expression string, globs ...string) ([]string, error) {
+	names, err := r.git().Paths(ctx, append([]string{"grep", "--no-color", "-lzIiE", "-e", expression, commit, "--"}, globs...)...)
+	if git.ExitCode(err) == 1 {
+		return nil, nil
 	}
-	return change, durable.Write(patchFile, patch)
+	for i, name := range names {
+		names[i] = strings.TrimPrefix(name, commit+":")
+	}
+	return names, err
 }
 
 // Commit makes a commit that no branch has yet.

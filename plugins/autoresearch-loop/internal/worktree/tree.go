@@ -136,6 +136,31 @@ func (t Tree) Snapshot(ctx context.Context) (string, error) {
 	return t.git().Run(ctx, "write-tree")
 }
 
+// ErrConflict means that a patch changes lines that have been changed since.
+var ErrConflict = errors.New("the patch does not apply")
+
+// Replay makes the tree's files those of a commit with a patch on top, and gives the id of that git tree.
+// A merge refuses changes to neighbouring lines, as in a block of settings. They are taken here, so measure the result.
+func (t Tree) Replay(ctx context.Context, commit string, patch []byte) (string, error) {
+	patchFile := filepath.Join(t.admin(), "ganglion.patch")
+	if err := durable.WriteCache(patchFile, patch); err != nil {
+		return "", err
+	}
+	for _, way := range []string{"--3way", "-C0"} {
+		if err := t.Reset(ctx, commit, commit); err != nil {
+			return "", err
+		}
+		_, err := t.git().Run(ctx, "apply", "--index", "--whitespace=nowarn", way, patchFile)
+		if err == nil {
+			return t.git().Run(ctx, "write-tree")
+		}
+		if git.ExitCode(err) == 0 {
+			return "", err
+		}
+	}
+	return "", ErrConflict
+}
+
 // CommitWithout commits the last snapshot on a parent, with some files left as the parent has them. The tree's files stay as they are.
 func (t Tree) CommitWithout(ctx context.Context, parent string, names []string) (string, error) {
 	if _, err := t.git().Run(ctx, append([]string{"--literal-pathspecs", "reset", "--quiet", parent, "--"}, names...)...); err != nil {

@@ -193,9 +193,12 @@ func TestWhatIsThereBeforeTheSealIsNoEdit(t *testing.T) {
 func TestADiffCountsLinesAndItsPatchApplies(t *testing.T) {
 	p := newProject(t)
 	edited := p.edit(p.sealedTree(), `printf 'x\ny\n' > src/a; rm '说明 b'; printf '\000\001' > blob; echo ignored > data`)
-	patch := filepath.Join(t.TempDir(), "attempts", "1.patch")
-	change, err := p.repo.Diff(t.Context(), p.base, edited, patch)
+	patch := filepath.Join(t.TempDir(), "1.patch")
+	change, err := p.repo.Diff(t.Context(), p.base, edited)
 	sdktest.NoError(t, err)
+	content, err := p.repo.Patch(t.Context(), p.base, edited)
+	sdktest.NoError(t, err)
+	sdktest.NoError(t, os.WriteFile(patch, content, 0o600))
 	sdktest.Equal(t, change, Change{Files: []string{"blob", "src/a", "说明 b"}, Added: 2, Removed: 2})
 	sdktest.Equal(t, p.sh("git apply --index '"+patch+"'; git write-tree"), edited)
 }

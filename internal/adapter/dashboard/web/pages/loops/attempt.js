@@ -3,7 +3,7 @@ import { read } from "../../api.js";
 import { figure, t, when } from "../../text.js";
 import { openSheet } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { diff, part, receipt } from "../../ui/evidence.js";
+import { code, diff, part, receipt } from "../../ui/evidence.js";
 import { badge, badgeOf, meta, row } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
 
@@ -59,6 +59,11 @@ export function openAttempt(run, iteration) {
         when(attempt.time),
       ),
       attempt.summary && part(t("In the model's words", "模型的说法"), h("p", {}, attempt.summary)),
+      attempt.metrics &&
+        part(t("Other numbers", "其他数值"), meta(Object.entries(attempt.metrics).map(([name, value]) => h("span", {}, `${name} ${figure(value)}`)))),
+      attempt.result === "keep" &&
+        !run.applied &&
+        part(t("To apply the run without it", "应用时跳过这次改动"), code(`ganglion loop apply ${run.id} --skip ${iteration}`)),
       receipt(t("Receipt", "凭据"), attempt.receipt),
       attempt.diff && part(t("Diff", "改动"), diff(attempt.diff)),
     ],

@@ -5,8 +5,9 @@ import { count, duration, figure, some, t } from "../../text.js";
 import { action } from "../../ui/action.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { badgeOf, card, list, meta, prose, tiles } from "../../ui/parts.js";
+import { badgeOf, button, card, list, meta, prose, tiles } from "../../ui/parts.js";
 import { attemptRow, openAttempt } from "./attempt.js";
+import { openSteering, steeringCard } from "./steer.js";
 
 /** @typedef {import("../../types.js").Run} Run */
 
@@ -56,6 +57,7 @@ export function runView(run, refresh) {
     "div",
     { class: "actions" },
     action(t("Download report", "下载报告"), () => download(id)),
+    live && button(t("Steer", "引导"), () => openSteering(run, refresh)),
     live && action(t("Stop", "停止"), stop, "danger"),
   );
   const picture = metricChart(run, 280, (iteration) => openAttempt(run, iteration));
@@ -82,7 +84,7 @@ export function runView(run, refresh) {
       {
         label: t("Time", "用时"),
         value: duration(run.seconds * 1000),
-        note: t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`),
+        note: [t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`), ...spending(run)].join(" · "),
       },
     ]),
     card(
@@ -90,8 +92,16 @@ export function runView(run, refresh) {
       picture,
       wording.remarks.map((remark) => h("p", { class: "muted small" }, prose(remark))),
     ),
+    steeringCard(run),
     run.history.length > 0 && card(t("Attempts", "尝试"), list(run.history.toReversed().map((attempt) => attemptRow(run, attempt)))),
   ];
+}
+
+/** @param {Run} run */
+function spending({ tokens, tokens_estimated: estimated, cost_usd: cost }) {
+  const about = estimated ? "≈ " : "";
+  const parts = tokens ? [about + t(some(tokens, "token"), `${count(tokens)} 个 token`)] : [];
+  return cost === undefined ? parts : [...parts, `$${cost.toFixed(2)}`];
 }
 
 /** @param {string} id */
