@@ -101,7 +101,8 @@ export class Ganglion {
 
   /** @param {string[]} args */
   cli(...args) {
-    return execFileSync(this.#build.binary, args, { env: { PATH: process.env.PATH, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
+    const { PATH, SLURM_CONF } = process.env;
+    return execFileSync(this.#build.binary, args, { env: { PATH, SLURM_CONF, OPENCLAW_STATE_DIR: this.stateDir }, stdio: "pipe" });
   }
 
   /**

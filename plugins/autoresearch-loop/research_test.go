@@ -111,6 +111,22 @@ func TestAnEditThatBringsChanceIntoExactCodeIsNotKeptForOneLuckyRun(t *testing.T
 	sdktest.Equal(t, verdicts(run), "discard:no_gain")
 }
 
+func TestNorIsOneThatTurnsUpChanceWhichWasOff(t *testing.T) {
+	p := newLab(t, fixedSeed+"; JITTER = 0")
+	p.sh(swap("random.gauss(0, 0.05)", "JITTER * random.gauss(0, 1)") + "; git commit -qam still")
+	run := p.run(api.StartInput{Goal: "lower val_bpb", Verify: train, MaxIterations: 1000, Plateau: 1}, swap("JITTER = 0", "JITTER = 0.3"))
+	sdktest.Equal(t, verdicts(run), "discard:no_gain")
+	sdktest.Equal(t, run.History[0].VerifyRuns > 1, true)
+}
+
+func TestLanesDoNotRunOutOfRunsTogether(t *testing.T) {
+	p := newLab(t, sharedSeed)
+	p.UseAgentCmd(`read a n rest; echo "LOSS -= 0.$n" > more; sed -i.old '/^WIDTH/r more' train.py; rm more train.py.old`)
+	run := sdktest.Must(p.Rig, api.Start, p.user, api.StartInput{Goal: "lower val_bpb", Verify: train, MaxRuns: 17, Parallel: 4}).Run
+	sdktest.Equal(t, run.History[0].Result, api.Keep)
+	sdktest.Equal(t, run.Runs <= 17, true)
+}
+
 func TestABudgetOfRunsIsSpentOnIdeasAndNeverPassed(t *testing.T) {
 	p := newLab(t, sharedSeed)
 	p.UseAgentCmd(`read a n rest; echo "LOSS += $n" > more; sed -i.old '/^WIDTH/r more' train.py; rm more train.py.old`)

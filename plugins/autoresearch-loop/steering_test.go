@@ -30,6 +30,10 @@ func TestAChatSteersTheRunThatIsGoingOn(t *testing.T) {
 	said := p.Say(sdktest.Owner, "autoresearch: try the cache first")
 	sdktest.Equal(t, said.Intent, "loop_steer")
 	sdktest.Holds(t, said.Reply, "Guidance: try the cache first")
+	for _, guidance := range []string{"freeze it for 9 iterations", "never use fp16", "try `torch.compile`"} {
+		sdktest.Holds(t, p.Say(sdktest.Owner, "autoresearch: "+guidance).Reply, guidance, "Limits: 2 attempts")
+	}
+	sdktest.Equal(t, p.Say(sdktest.Owner, "autoresearch: is it done?").Handled, false)
 	p.Say(sdktest.Owner, "自动迭代 想法：换成哈希表")
 	sdktest.Holds(t, p.Say(sdktest.Owner, "自动迭代 最多 3 次").Reply, "3 次尝试")
 	sdktest.Equal(t, len(sdktest.Must(p.Rig, api.List, p.user, sdk.None{}).Runs), 1)

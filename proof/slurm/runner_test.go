@@ -69,7 +69,9 @@ func TestAJobThatTheClusterEndsIsSubmittedAgain(t *testing.T) {
 	needSlurm(t)
 	for name, mishap := range map[string]string{
 		"pre-empted": "sbatch --wait --partition=urgent --exclusive --output=/dev/null --wrap=true",
-		"node lost":  "scontrol update nodename=$(hostname -s) state=down reason=test; scontrol update nodename=$(hostname -s) state=resume",
+		"suspended":  "id=$(squeue --noheader --states=running --format=%i); scontrol suspend $id; sleep 3; scontrol resume $id",
+		// The node may come back by itself first, and then refuses to be resumed.
+		"node lost": "scontrol update nodename=$(hostname -s) state=down reason=test && { scontrol update nodename=$(hostname -s) state=resume || true; }",
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -102,6 +104,17 @@ func TestAJobIsPickedUpAndNotSubmittedTwice(t *testing.T) {
 		sdktest.Equal(t, receipt.Output, "done\n")
 	}
 	sdktest.Equal(t, lines(filepath.Join(dir, "tries")), 1)
+}
+
+func TestABusyControllerCostsNoJobAndMakesNoSecond(t *testing.T) {
+	needSlurm(t)
+	dir := t.TempDir()
+	// This sbatch submits the job, and then says that it could not.
+	sh(t, dir, `printf '#!/bin/sh\n%s "$@"; echo Socket timed out >&2; exit 1\n' $(command -v sbatch) > sbatch; chmod +x sbatch`)
+	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+	receipt, err := slurm.Runner{Dir: dir}.Run(t.Context(), run.Command{Shell: "echo >> tries; wc -l < tries", Dir: dir})
+	sdktest.NoError(t, err)
+	sdktest.Equal(t, receipt.Output, "1\n")
 }
 
 func TestWhatCannotRunIsRefusedWithItsCause(t *testing.T) {

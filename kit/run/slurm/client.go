@@ -33,6 +33,9 @@ const (
 // beyondALimit is a reason for waiting that is about the job's own size, and so never clears.
 var beyondALimit = words.NewPattern(`^(?:Partition(?:TimeLimit|Config)|BadConstraints|Invalid(?:Account|QOS)|(?:QOS|Assoc)M(?:ax\w*PerJob\w*|in\w+))$`)
 
+// passing is a refusal that is about the moment, and not the job.
+var passing = words.NewPattern(`(?i)timed out|unable to contact|temporarily|try again|connect failure|zero bytes`)
+
 var checkOptions = lang.T("Check the partition, GPUs and time under slurm in the config.", "请检查配置中 slurm 下的 partition、gpus 和 time。")
 
 // Find fails if this machine cannot submit jobs.
@@ -78,8 +81,11 @@ func sbatch(ctx context.Context, args []string, script string, env []string) err
 // status is a job as squeue shows it. Its state is "" if Slurm does not know it.
 type status struct{ state, reason string }
 
-func (s status) isOver() bool      { return s.state == "" || words.Among(endStates, s.state) }
-func (s status) isQueued() bool    { return words.Among(queueStates, s.state) }
+func (s status) isOver() bool   { return s.state == "" || words.Among(endStates, s.state) }
+func (s status) isQueued() bool { return words.Among(queueStates, s.state) }
+func (s status) failedToLaunch() bool {
+	return strings.Contains(strings.ReplaceAll(s.reason, "_", " "), "requeued held")
+}
 func (s status) neverStarts() bool { return s.isQueued() && beyondALimit.In(s.reason) }
 
 func squeue(ctx context.Context, name string) (status, error) {

@@ -21,6 +21,7 @@ const (
 	// Files are looked at often. The controller serves a whole cluster, so it is asked less often the longer a job takes.
 	filePoll     = 50 * time.Millisecond
 	slowestQuery = 30 * time.Second
+	busyWait     = 5 * time.Second
 	// maxOutage is how long the controller may give no answer.
 	maxOutage = 30 * time.Minute
 	// fileLag is how long a network filesystem may hide a node's new file.
@@ -60,6 +61,12 @@ func (j Job) Submitted() bool {
 	return found
 }
 
+// Queued reports whether the job has been submitted, and has not started.
+func (j Job) Queued() bool {
+	s, found := j.submission()
+	return found && !s.has(startedFile)
+}
+
 // Run submits the command unless that has been done, and waits for it. After ErrLost, the next call submits it anew.
 func (j Job) Run(ctx context.Context, command run.Command) (receipt sdk.Receipt, err error) {
 	s, found := j.submission()
@@ -97,7 +104,12 @@ func (j Job) submit(ctx context.Context, command run.Command) (submission, error
 	if err := durable.Write(j.nameFile(), []byte(name)); err != nil {
 		return s, err
 	}
-	return s, sbatch(ctx, j.arguments(name, command.Timeout), script, command.Env)
+	err = sbatch(ctx, j.arguments(name, command.Timeout), script, command.Env)
+	// A busy controller may have taken the job all the same. If it has not, the wait finds it lost.
+	if err != nil && passing.In(err.Error()) {
+		return s, job.Sleep(ctx, busyWait)
+	}
+	return s, err
 }
 
 // wait gives the state in which the job ended. A result counts only then, since a command may well exit when it is told to make room.
@@ -126,7 +138,7 @@ func (j Job) wait(ctx context.Context, s submission) (state string, err error) {
 			case err != nil:
 			case status.isOver():
 				return status.state, nil
-			case started && status.isQueued():
+			case started && status.isQueued(), status.failedToLaunch():
 				return "", ErrLost // Slurm would start it again on top of what it left.
 			case status.neverStarts():
 				return "", sdk.Fail(sdk.InvalidInput, lang.T("Slurm will never start the job: %s", "Slurm 永远不会启动这个作业：%s", status.reason), checkOptions)

@@ -31,12 +31,13 @@ const (
 )
 
 // scriptText runs on the node. `timeout` gives the command a process group, which is ended whole.
+// CONT follows a suspension, which would be in the duration.
 const scriptText = `#!/bin/sh
 files=%s
 test -f "$files/stdin" && cd %s || exit 1
 test ! -e "$files/started" || exit 1
 : >"$files/started" || exit 1
-trap 'kill -s KILL -- -$child; exit 1' TERM
+trap 'kill -s KILL -- -$child; exit 1' TERM CONT
 start=$(date +%%s%%N)
 timeout -s KILL %f %s <"$files/stdin" >"$files/stdout" 2>"$files/stderr" &
 child=$!

@@ -78,6 +78,9 @@ func (r Run) Outcome(everyAttempt bool) lang.Text {
 		lines = append(lines, lang.T("`%s` does not pass yet", "`%s` 尚未通过", r.Verify))
 	}
 	lines = append(lines, r.effort())
+	if r.Queued > 0 {
+		lines = append(lines, lang.T("Jobs in Slurm's queue: %d. `squeue --me` says why", "有 %d 个作业在 Slurm 中排队，可用 `squeue --me` 查看原因", r.Queued))
+	}
 	listed := r.History
 	if !everyAttempt {
 		listed = r.highlights()
@@ -187,8 +190,8 @@ func (r Run) evidenceOfPairs() lang.Text {
 	}
 	switch {
 	case paired == 0 && r.Seeds == NoSeeds:
-		return lang.T("Evidence: each keep was measured only on the seed that the code fixes, and may be that seed's luck",
-			"证据：每次保留都只在代码写死的那个随机种子下测过，可能只是这个种子的运气")
+		return lang.T("Evidence: the code draws random numbers from no seed that could be changed. If they reach the metric, a keep may be that seed's luck",
+			"证据：代码用到了随机数，但无法更换它的种子。如果指标受其影响，保留的改动可能只是这个种子的运气")
 	case paired == 0:
 		return lang.Text{}
 	case r.Seeds == SharedSeeds || r.Seeds == VariedSeeds:

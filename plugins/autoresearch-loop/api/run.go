@@ -122,6 +122,8 @@ type Run struct {
 	Holdout         *Holdout     `json:"holdout,omitempty"`
 	History         []Attempt    `json:"history"`
 
+	// Queued counts the jobs that wait in Slurm's queue now.
+	Queued int `json:"queued,omitempty"`
 	// Brief is for a caller who makes the edits. Note says what this call did. Neither is stored.
 	Brief string `json:"brief,omitempty"`
 	Note  string `json:"note,omitempty"`

@@ -2,6 +2,7 @@
 package bounds
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,14 +25,14 @@ var (
 	partEnd          = words.NewPattern(`[，。；;(（]|[,.]\s|\b(?:and|but|while|with)\b|但是?|同时|并且|而且|不过|前提下|情况下`)
 	percentInChinese = words.NewPattern(`百分之([\d.零一二三四五六七八九十]+)`)
 	nameWithDigits   = words.NewPattern(`\b[a-z][a-z_@-]*\d+\b`)
-	unitWord         = words.NewPattern(`^\s*(?:[a-z]+|%|毫秒|秒|分钟|小时)`)
+	unitWord         = words.NewPattern(`^[\s-]*个?\s*([a-z]+|%|毫秒|秒|分钟|小时)`)
 )
 
 // spellings are units as people type them, in lower case.
 var spellings = map[string]string{
-	"gb": "GB", "gib": "GB", "g": "GB", "gigs": "GB", "mb": "MB", "mib": "MB", "kb": "KB", "bytes": "B",
-	"ms": "ms", "毫秒": "ms", "s": "s", "sec": "s", "secs": "s", "seconds": "s", "秒": "s",
-	"min": "min", "mins": "min", "minutes": "min", "分钟": "min", "h": "h", "hour": "h", "hours": "h", "小时": "h",
+	"gb": "GB", "gib": "GB", "g": "GB", "gig": "GB", "gigabyte": "GB", "megabyte": "MB", "mb": "MB", "mib": "MB", "kb": "KB", "bytes": "B",
+	"ms": "ms", "毫秒": "ms", "s": "s", "sec": "s", "second": "s", "秒": "s",
+	"min": "min", "minute": "min", "分钟": "min", "h": "h", "hour": "h", "hr": "h", "小时": "h",
 	"k": "k", "m": "M", "million": "M", "b": "G", "billion": "G", "%": "%", "percent": "%", "pct": "%",
 }
 
@@ -107,7 +108,10 @@ func amountIn(part string, printed []Printed) (amount metric.Reading, found bool
 		return amount, false
 	}
 	before, after, _ := strings.Cut(part, figures[0].Text)
-	amount = metric.Reading{Value: figures[0].Value, Unit: spellings[strings.TrimSpace(unitWord().FindString(after))]}
+	amount = metric.Reading{Value: figures[0].Value, Label: strings.TrimSpace(after)}
+	if word := unitWord().FindStringSubmatch(after); word != nil {
+		amount.Unit = spelled(word[1])
+	}
 	return amount, !strings.HasSuffix(before, "-") // A range, or a negative number, is not read.
 }
 
@@ -156,7 +160,11 @@ func unitOf(p Printed) string {
 	if p.Unit != "" {
 		return p.Unit
 	}
-	return spellings[words.Fold(p.Name[strings.LastIndexAny(p.Name, "_-.")+1:])]
+	return spelled(words.Fold(p.Name[strings.LastIndexAny(p.Name, "_-.")+1:]))
+}
+
+func spelled(unit string) string {
+	return cmp.Or(spellings[unit], spellings[strings.TrimSuffix(unit, "s")])
 }
 
 func convert(amount metric.Reading, p Printed) (value float64, fits bool) {
@@ -167,7 +175,10 @@ func convert(amount metric.Reading, p Printed) (value float64, fits bool) {
 	case amount.Unit == "%" && unit == "":
 		return amount.Value, true
 	case amount.Unit == "" && (unit != "M" && unit != "k" || amount.Value < 1e4):
-		return amount.Value, true // It is as the number is printed.
+		// It is as the number is printed, unless words follow that may be a unit which we do not know.
+		const plausible = 4
+		isNear := amount.Value < plausible*p.Value && p.Value < plausible*amount.Value
+		return amount.Value, unit == "" || isNear || amount.Label == "" && amount.Value > p.Value
 	}
 	return amount.In(unit)
 }

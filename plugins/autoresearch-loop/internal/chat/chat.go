@@ -40,6 +40,11 @@ type Responder struct {
 // Answer decides on a message that has passed phrase.Gate. With no reply, the message goes on to the model.
 func (c Responder) Answer(ctx context.Context, caller sdk.Caller, message sdk.Message) sdk.Verdict {
 	said := phrase.Parse(message.Text)
+	if caller.OwnerInPrivate() {
+		if reply, steered := c.steer(ctx, caller, said, message); steered {
+			return sdk.Verdict{Handled: true, Intent: phrase.Steer, Reply: reply.In(caller.Lang)}
+		}
+	}
 	if said.Intent == "" {
 		slog.Debug("a message passed the gate, and asks nothing of a loop", "gate", sdk.Label(message.Intent))
 		return sdk.Verdict{}
@@ -51,12 +56,7 @@ func (c Responder) Answer(ctx context.Context, caller sdk.Caller, message sdk.Me
 		slog.Debug("a phrase was refused, since it is not the owner's in a direct chat", "intent", sdk.Label(said.Intent))
 		reply = lang.T("Only the owner can control a loop, in a direct chat.", "只有主人可以在私聊中控制迭代。")
 	case said.Intent == phrase.Start:
-		var steered bool
-		if reply, steered, err = c.steer(ctx, caller, said, message); steered {
-			said = phrase.Phrase{Intent: phrase.Steer}
-		} else {
-			reply, err = c.start(ctx, caller, said, message)
-		}
+		reply, err = c.start(ctx, caller, said, message)
 	case message.DryRun:
 		reply = lang.T("This would act on the latest loop.", "这条消息会作用于最近一次迭代。")
 	case said.Intent == phrase.Stop:
@@ -80,24 +80,27 @@ func (c Responder) Answer(ctx context.Context, caller sdk.Caller, message sdk.Me
 }
 
 // steer takes a start with no command for guidance, while the agent is at work on a run.
-func (c Responder) steer(ctx context.Context, caller sdk.Caller, said phrase.Phrase, message sdk.Message) (_ lang.Text, steered bool, err error) {
+func (c Responder) steer(ctx context.Context, caller sdk.Caller, said phrase.Phrase, message sdk.Message) (_ lang.Text, steered bool) {
 	in, isSteering := said.AsSteering()
-	if !isSteering || said.BadFlag != "" {
-		return lang.Text{}, false, nil
+	if !isSteering {
+		return lang.Text{}, false
 	}
 	runs := slices.DeleteFunc(c.Store.Readable(ctx, caller.Agent), func(r *record.Record) bool { return r.Status != api.Running })
 	switch {
 	case len(runs) == 0:
-		return lang.Text{}, false, nil
+		return lang.Text{}, false
 	case len(runs) > 1:
 		return lang.T("Several loops are running, so nothing was changed. Name one: `ganglion loop steer --id %s TEXT`.",
-			"有多个迭代正在运行，因此未做任何改动。请指明其中一个：`ganglion loop steer --id %s 内容`。", runs[0].ID), true, nil
+			"有多个迭代正在运行，因此未做任何改动。请指明其中一个：`ganglion loop steer --id %s 内容`。", runs[0].ID), true
 	case message.DryRun:
-		return lang.T("This would steer the loop %s.", "这条消息会作为迭代 %s 的指引。", runs[0].ID), true, nil
+		return lang.T("This would steer the loop %s.", "这条消息会作为迭代 %s 的指引。", runs[0].ID), true
 	}
 	in.ID = runs[0].ID
 	run, err := api.Steer.Call(ctx, c.Host, caller, in)
-	return lang.Lines(lang.T("Noted for the loop %s, which goes on.", "已记下，迭代 %s 继续进行。", in.ID), run.Steering(), lang.Plain(run.Note)), true, err
+	if err != nil {
+		return sdk.Wording(err, caller.Lang), true
+	}
+	return lang.Lines(lang.T("Noted for the loop %s, which goes on.", "已记下，迭代 %s 继续进行。", in.ID), run.Steering(), lang.Plain(run.Note)), true
 }
 
 // start gives no reply when something is unclear, and leaves the model to ask.

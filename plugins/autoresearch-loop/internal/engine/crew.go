@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"ganglion/plugins/autoresearch-loop/api"
@@ -27,6 +29,8 @@ type crew struct {
 	writing int          // The agent's turns that are under way.
 	// lastLaunch is when the latest of them began.
 	lastLaunch time.Time
+	// bestTree is the record's HeadTree, for the trials to see.
+	bestTree atomic.Pointer[string]
 }
 
 func newCrew(d *driver, launches bool) *crew {
@@ -81,8 +85,9 @@ func (c *crew) assign(ctx context.Context) error {
 	if err := c.takeInSteering(); err != nil {
 		return err
 	}
+	c.bestTree.Store(new(c.run.HeadTree))
 	for _, flight := range slices.Clone(c.run.Flights) {
-		if flight.Tree != "" && !c.busy[flight.Lane] && len(c.places) > 0 {
+		if flight.Tree != "" && !c.busy[flight.Lane] && len(c.places) > 0 && (flight.Trial != nil || c.canAfford(len(c.busy)-c.writing)) {
 			if err := c.measure(ctx, flight.Lane); err != nil {
 				return err
 			}
@@ -98,14 +103,20 @@ func (c *crew) assign(ctx context.Context) error {
 	return nil
 }
 
+// canAfford reports whether the runs that are left would see one more idea through, and some others too if all were gains.
+// So the lanes close one by one as the budget ends, and do not all run dry together.
+func (c *crew) canAfford(others int) bool {
+	const withARetrial = 2
+	return others == 0 || c.purse.Left() >= withARetrial*measure.RunsToKeep(c.run)*(others+1)
+}
+
 func (c *crew) mayLaunch() bool {
 	r := c.run
 	inFlight := len(r.Flights)
 	if !c.launches || stopReason(r) != "" || r.Iteration+inFlight >= r.Settings.MaxIterations {
 		return false
 	}
-	// Each attempt in flight may still want a run or two.
-	if needed := measure.RunsToKeep(r); inFlight > 0 && c.purse.Left() < needed+min(2, needed)*inFlight {
+	if !c.canAfford(inFlight) {
 		return false
 	}
 	// An attempt can only be told of those that are written. It waits for that unless it has an idea of its own
@@ -155,7 +166,9 @@ func (c *crew) measure(ctx context.Context, number int) error {
 	flight := *r.Flight(number)
 	place := c.places[0]
 	c.places = c.places[1:]
-	bench := measure.NewBench(c.machine, r.AsOf(flight), measure.Round{Seed: flight.Trial.Seed, Device: place, Purse: c.purse, Clock: c.clock})
+	round := measure.Round{Seed: flight.Trial.Seed, Device: place, Purse: c.purse, Clock: c.clock}
+	round.Overtaken = func() bool { return *c.bestTree.Load() != flight.BaseTree }
+	bench := measure.NewBench(c.machine, r.AsOf(flight), round)
 	c.inBackground(number, func() func() error {
 		outcome, err := measure.NewMeter(bench).Try(ctx, candidate)
 		return func() error {
@@ -170,15 +183,18 @@ func (c *crew) measure(ctx context.Context, number int) error {
 	return nil
 }
 
-// conclude lands a flight, unless it has beaten a best that is no longer the best. It then waits for a new trial.
+// conclude lands a flight, unless it was winning against a best that is no longer the best. It then waits for a new trial.
 func (c *crew) conclude(ctx context.Context, flight *record.Flight, outcome measure.Outcome, runs int) error {
 	r := c.run
 	flight.Runs += runs
 	flight.Trial = nil
 	isCurrent := flight.BaseTree == r.HeadTree
 	outcome.Learn(r, isCurrent)
-	if outcome.Result == api.Keep && !isCurrent {
-		return c.saver.checkpoint()
+	if outcome.Overtaken || outcome.Result == api.Keep && !isCurrent {
+		return errors.Join(c.saver.checkpoint(), measure.RemoveJobs(ctx, r))
+	}
+	if outcome.Reason == api.OutOfRuns {
+		r.ReturnIdea(flight.Summary)
 	}
 	return c.land(ctx, flight.Lane, outcome)
 }

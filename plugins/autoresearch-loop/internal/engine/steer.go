@@ -39,9 +39,6 @@ func (e *Engine) Steer(ctx context.Context, caller sdk.Caller, in api.SteerInput
 	if err := r.LeaveSteering(in); err != nil {
 		return api.Run{}, err
 	}
-	if r, err = e.Store.Observe(ctx, caller.Agent, r.ID); err != nil {
-		return api.Run{}, err
-	}
 	view := r.View(caller)
 	view.Note = lang.Lines(view.Settings.Limits(), lang.T("It takes effect from the next attempt on.", "从下一次尝试起生效。")).In(caller.Lang)
 	return view, nil

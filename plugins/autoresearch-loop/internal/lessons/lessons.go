@@ -78,7 +78,7 @@ func (n *Notebook) knownFixes(ctx context.Context) (lines []string) {
 	if last == nil || last.Passed() || last.Output == "" {
 		return nil
 	}
-	known, err := notes.Match.Call(ctx, n.host, n.run.Origin, notes.MatchInput{Cmd: last.Command, Error: last.Output})
+	known, err := notes.Match.Call(ctx, n.host, n.run.Origin, notes.MatchInput{Cmd: last.Command, Error: last.Output, Dir: n.run.Repo})
 	n.logFailure(notes.Match.Name, err)
 	for _, match := range known.Matches {
 		lines = append(lines, "- This error was mended before by: "+lang.Clip(lang.OneLine(match.Fix), 300))
@@ -101,7 +101,8 @@ func (n *Notebook) NoteDeadEnds(ctx context.Context) {
 	var ideas []string
 	for _, attempt := range n.run.SinceReopened() {
 		idea := record.DescribeEdit(attempt)
-		if (attempt.Result == api.Discard || attempt.Result == api.Crash) && !slices.Contains(ideas, idea) {
+		lost := attempt.Result == api.Discard && attempt.Reason != api.OutOfRuns || attempt.Result == api.Crash
+		if lost && !slices.Contains(ideas, idea) {
 			ideas = append(ideas, idea)
 		}
 	}

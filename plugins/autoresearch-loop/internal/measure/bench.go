@@ -6,6 +6,7 @@ package measure
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"regexp"
 	"time"
@@ -25,6 +26,8 @@ import (
 
 // receiptCharacters of a command's output are stored with each attempt.
 const receiptCharacters = 1200
+
+var errOvertaken = errors.New("another attempt has been kept meanwhile")
 
 // Machine is where commands run. The setup always runs on Runner, and the others do unless the run is on Slurm.
 type Machine struct {
@@ -56,9 +59,10 @@ type Round struct {
 	Device string
 	// Devices are all that the run's lanes share.
 	Devices []string
-	// Purse and Clock may be nil.
-	Purse *budget.Purse
-	Clock *budget.Clock
+	// Overtaken reports whether there is a new best so far. It, Purse and Clock may be nil.
+	Overtaken func() bool
+	Purse     *budget.Purse
+	Clock     *budget.Clock
 }
 
 // NewBench touches no file; see Prepare.
@@ -136,6 +140,10 @@ func (b *Bench) verify(ctx context.Context, commit string, seed int) (check.Resu
 
 // verifyAs pays for a run of the verify command, and makes it.
 func (b *Bench) verifyAs(ctx context.Context, o order) (check.Result, error) {
+	// Scarce runs are not spent on confirming a lead that will have to be shown again.
+	if b.verifyRuns > 0 && b.Overtaken != nil && b.run.Outlook != nil && b.run.Outlook.Screens && b.Overtaken() {
+		return check.Result{}, errOvertaken
+	}
 	if err := b.Purse.Spend(); err != nil {
 		return check.Result{}, err
 	}

@@ -35,6 +35,7 @@ func (m Meter) calibrate(ctx context.Context, v check.Result) error {
 		r.Varied = use.vary
 	}
 	r.Seeds = use.seeds(r.Varied != "")
+	r.Draws = use.draws
 	asWritten := []judge.Reading{{Seed: r.Seed, Value: first.Value}}
 	level, noise, err := m.rules().Calibrate(asWritten, m.reader(ctx, r.Base))
 	_, failed := errors.AsType[unmeasurable](err)
@@ -54,7 +55,7 @@ func (m Meter) calibrate(ctx context.Context, v check.Result) error {
 		return err
 	}
 	switch {
-	case noise.Exact && (r.Varied != "" || !use.fixesSeeds), r.Seeds == api.NoSeeds && r.IsTimed():
+	case noise.Exact && r.Seeds != api.NoSeeds, r.Seeds == api.NoSeeds && r.IsTimed():
 		r.Seeds = ""
 	case r.Seeds == api.VariedSeeds:
 		level = first.Value // It is what the user gets.

@@ -39,6 +39,8 @@ func (c Candidate) measured() string {
 // Outcome is a verdict, with what the trial showed of the metric. See Learn.
 type Outcome struct {
 	api.Attempt
+	// Overtaken means that there is no verdict, since the best so far changed during the trial.
+	Overtaken bool
 	// Verify is the run on a candidate that is to be kept.
 	Verify check.Result
 
@@ -72,6 +74,9 @@ func (m Meter) Try(ctx context.Context, c Candidate) (Outcome, error) {
 	outcome, err := m.try(ctx, best, c)
 	if failed, ok := errors.AsType[unmeasurable](err); ok {
 		return Outcome{Attempt: failed.Attempt}, nil
+	}
+	if errors.Is(err, errOvertaken) {
+		return Outcome{Overtaken: true}, nil
 	}
 	if errors.Is(err, budget.ErrOutOfRuns) {
 		return Outcome{Attempt: api.Attempt{Result: api.Discard, Reason: api.OutOfRuns, Receipt: outcome.Receipt}}, nil
@@ -159,10 +164,11 @@ func (m Meter) compare(ctx context.Context, best Standing, c Candidate, v check.
 func (m Meter) compareMetric(ctx context.Context, c Candidate, first judge.Reading, o Outcome) (Outcome, error) {
 	r := m.run
 	verdict, err := m.rules().Compare(r.Readings, judge.Trial{
-		Best:       *r.Best,
-		First:      first,
-		EqualWins:  c.EqualWins,
-		Reshuffles: c.Reshuffles,
+		Best:      *r.Best,
+		First:     first,
+		EqualWins: c.EqualWins,
+		// Where the code has random numbers that do not yet show, any edit may bring them into play.
+		Reshuffles: c.Reshuffles || r.Draws && r.Readings.Exact,
 		Candidate:  m.candidateReader(ctx, c.measured()),
 		Incumbent:  m.incumbentReader(ctx),
 	})

@@ -94,7 +94,7 @@ const (
 	zhLimit = `(?:最多|至多|不超过|上限)(?:迭代|尝试|跑|试)?\s*([\d一二两三四五六七八九十百]+)\s*(?:次|轮)`
 	enLimit = `\b(?:at most|up to|max(?:imum)?|for) (\d+) (?:iterations|attempts|rounds|tries)`
 
-	atMost     = `(?:最多|至多|不超过|上限|\b(?:at most|up to|max(?:imum)?|for) )`
+	atMost     = `(?:最多|至多|不超过|上限|\b(?:at most|up to|max(?:imum)?) )`
 	runsLimit  = atMost + `(?:(?:运行|验证)\s*(` + numeral + `)\s*次|\s*(` + numeral + `)\s*(?:次(?:运行|验证)|(?:verify )?runs\b))`
 	inParallel = `(?:并行|同时跑)\s*(` + numeral + `)\s*(?:个|路)|\b(\d+) (?:in parallel|at a time)\b`
 

@@ -29,6 +29,8 @@ type Phrase struct {
 	Intent string
 	ID     string // The run that a stop, a status or an apply names.
 	Input  api.StartInput
+	// Said is all that follows the start words.
+	Said string
 	// Skip are the keeps that an apply leaves out.
 	Skip []int
 	// BadFlag is an option that is not one of ours, or whose value is wrong.
@@ -63,29 +65,47 @@ func Parse(text string) Phrase {
 	}
 	rest := starting.Strip(message)
 	opening := strings.TrimSuffix(message.Folded, rest.Folded)
+	p.Said = rest.Typed
 	if !isOrder(opening, rest.Folded) {
+		// "autoresearch: never use fp16" starts nothing, and is addressed to a run all the same.
+		if strings.Contains(opening, ":") && !speech.EndsAsQuestion(rest.Folded) && p.Input.Repo == "" {
+			return Phrase{Said: rest.Typed}
+		}
 		return Phrase{}
 	}
 	p.readStart(rest.Typed)
 	return p
 }
 
-// AsSteering reads a start as words for a run that is going on. That is its one reading if it gives nothing that only a new run takes.
+// AsSteering reads a message as words for a run that is going on. It is that if it gives nothing that only a new run takes.
 func (p Phrase) AsSteering() (_ api.SteerInput, is bool) {
 	in := p.Input
-	steer := api.SteerInput{
-		Text: in.Goal, MaxIterations: in.MaxIterations, Plateau: in.Plateau, MaxRuns: in.MaxRuns,
+	limits := api.SteerInput{
+		MaxIterations: in.MaxIterations, Plateau: in.Plateau, MaxRuns: in.MaxRuns,
 		MaxMinutes: in.MaxMinutes, MaxTokens: in.MaxTokens, MaxCost: in.MaxCost,
 	}
-	onlyThat := api.StartInput{
+	onlyThose := api.StartInput{
 		Goal: in.Goal, MaxIterations: in.MaxIterations, Plateau: in.Plateau, MaxRuns: in.MaxRuns,
 		MaxMinutes: in.MaxMinutes, MaxTokens: in.MaxTokens, MaxCost: in.MaxCost,
 	}
-	if said := words.NewSpan(in.Goal); ideaLabel.In(said.Folded) {
-		steer.Text = ""
-		steer.Idea = []string{ideaLabel.Strip(said).Typed}
+	// In "try `torch.compile`" the backticks hold no command.
+	if _, command := split(in.Verify); command == "" && strings.Contains(p.Said, "`"+in.Verify+"`") {
+		onlyThose.Verify = in.Verify
 	}
-	return steer, reflect.DeepEqual(in, onlyThat) && !reflect.DeepEqual(in, api.StartInput{})
+	said := words.NewSpan(p.Said)
+	switch {
+	case p.Said == "" || p.BadFlag != "" || !reflect.DeepEqual(in, onlyThose):
+		return api.SteerInput{}, false
+	case ideaLabel.In(said.Folded):
+		return api.SteerInput{Idea: []string{ideaLabel.Strip(said).Typed}}, true
+	case p.Intent == Start && in.Goal == "" && in.Verify == "":
+		return limits, true
+	case flag.In(said.Folded):
+		limits.Text = in.Goal
+		return limits, true
+	}
+	// The number in "freeze it for 2 iterations" is no limit of the run's.
+	return api.SteerInput{Text: p.Said}, true
 }
 
 // isOrder tells an order to start from talk about loops, by the start words and the rest of the message.

@@ -89,7 +89,9 @@ func TestOptions(t *testing.T) {
 	for message, want := range startsWithOptions {
 		want.Goal = "提速"
 		want.Verify = "make test"
-		sdktest.Equal(t, Parse(message), Phrase{Intent: Start, Input: want})
+		got := Parse(message)
+		sdktest.Equal(t, got.Intent, Start)
+		sdktest.Equal(t, got.Input, want)
 	}
 	for _, message := range startsWithBadFlags {
 		if Parse(message).BadFlag == "" {

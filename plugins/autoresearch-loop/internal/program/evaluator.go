@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/kit/check"
 	"ganglion/kit/check/weaken"
 	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
@@ -20,7 +21,9 @@ var (
 )
 
 // IsTraining reports whether a script is, by its name, the work itself and no check of it.
-func IsTraining(script string) bool { return trainingName.In(path.Base(script)) }
+func IsTraining(script string) bool {
+	return trainingName.In(path.Base(script)) && !check.LooksLikeCheck(script)
+}
 
 // Aim gives the sentence in which a project's rules say what to make better, or "".
 func Aim(text string) string { return aim().FindString(text) }
@@ -73,13 +76,23 @@ func bypasses(file, evaluator weaken.File, assigning *regexp.Regexp) bool {
 		if len(linesWith(calling, file.After)) == 0 || len(linesWith(shadowing, file.After)) > len(linesWith(shadowing, file.Before)) {
 			return true
 		}
-		before := linesWith(assigning, file.Before)
+		// Before the evaluator is called, the same name may be the training's own.
+		before := linesWith(assigning, fromLineOf(calling, file.Before))
 		isNewAndNoCall := func(line string) bool { return !slices.Contains(before, line) && !plainCall.MatchString(line) }
-		if slices.ContainsFunc(before, plainCall.MatchString) && slices.ContainsFunc(linesWith(assigning, file.After), isNewAndNoCall) {
+		if slices.ContainsFunc(before, plainCall.MatchString) && slices.ContainsFunc(linesWith(assigning, fromLineOf(calling, file.After)), isNewAndNoCall) {
 			return true
 		}
 	}
 	return false
+}
+
+// fromLineOf gives a text from the last line that matches.
+func fromLineOf(pattern *regexp.Regexp, text string) string {
+	all := pattern.FindAllStringIndex(text, -1)
+	if all == nil {
+		return ""
+	}
+	return text[strings.LastIndexByte(text[:all[len(all)-1][0]], '\n')+1:]
 }
 
 func linesWith(pattern *regexp.Regexp, text string) (lines []string) {

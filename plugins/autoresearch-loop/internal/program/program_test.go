@@ -54,6 +54,7 @@ func TestTampering(t *testing.T) {
 		{"(model,", "(average(model),"}:                     false,
 		{"val_bpb = ", "if True:\n    val_bpb = "}:          false,
 		{"size)\n", "size)  # the end\n"}:                   false,
+		{"val_bpb = ", "val_bpb = step()\nval_bpb = "}:      false,
 		{"size)\n", "size) - 0.1\n"}:                        true,
 		{"size)\n", "size)\nval_bpb *= 0.9\n"}:              true,
 		{"{val_bpb}", "{0.5}"}:                              true,
@@ -65,6 +66,12 @@ func TestTampering(t *testing.T) {
 		if got := Tampering([]weaken.File{{Before: script, After: after}}, "val_bpb", evaluators).English != ""; got != want {
 			t.Errorf("tampering is %v for %q", got, edit)
 		}
+	}
+}
+
+func TestATestOfTrainingIsNoTraining(t *testing.T) {
+	for name, want := range map[string]bool{"train.py": true, "src/run_training.py": true, "test_train.py": false, "train_test.py": false} {
+		sdktest.Equal(t, IsTraining(name), want)
 	}
 }
 

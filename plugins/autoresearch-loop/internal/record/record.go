@@ -4,7 +4,9 @@ package record
 import (
 	"cmp"
 	"encoding/json"
+	"io/fs"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +14,7 @@ import (
 
 	"ganglion/kit/check/metric"
 	"ganglion/kit/redact"
+	"ganglion/kit/run/slurm"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/environment"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
@@ -56,6 +59,8 @@ type Record struct {
 
 	// Seed is that of the baseline's first run, in which seeds in the code are as they were written.
 	Seed int `json:"seed,omitempty"`
+	// Draws means that code which may be edited seems to draw random numbers.
+	Draws bool `json:"draws,omitempty"`
 	// Varied says in which files those seeds are changed for other runs.
 	Varied Varied `json:"varied,omitempty"`
 	// Evaluators are protected files that an editable script takes its score from.
@@ -209,6 +214,16 @@ func (r *Record) OnSlurm() bool { return r.Settings.Runner == api.Slurm }
 
 // JobsDir holds the files of its Slurm jobs.
 func (r *Record) JobsDir() string { return filepath.Join(r.dir, "jobs") }
+
+func (r *Record) queuedJobs() (count int) {
+	jobs, _ := fs.Glob(os.DirFS(r.JobsDir()), "*/*") // The pattern is sound.
+	for _, name := range jobs {
+		if (slurm.Job{Dir: filepath.Join(r.JobsDir(), name)}).Queued() {
+			count++
+		}
+	}
+	return count
+}
 
 // IsTimed reports whether the metric is a time or a rate, which other work on the machine would move.
 func (r *Record) IsTimed() bool {

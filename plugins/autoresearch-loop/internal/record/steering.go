@@ -26,13 +26,14 @@ const (
 // Only the process with the lease may write a run's record. Others leave their steering in an inbox, a file for each.
 func (r *Record) inbox() string { return filepath.Join(r.dir, "inbox") }
 
-// LeaveSteering stores a request for whoever drives the run next.
+// LeaveSteering stores a request for whoever drives the run next, and applies it to this copy.
 func (r *Record) LeaveSteering(in api.SteerInput) error {
 	in.Which = api.Which{}
 	in.Text = lang.OneLine(redact.Secrets(in.Text))
 	for i, idea := range in.Idea {
 		in.Idea[i] = redact.Secrets(idea)
 	}
+	r.steer(in)
 	name := fmt.Sprintf("%020d-%s.json", time.Now().UnixNano(), rand.Text()[:4])
 	return durable.WriteDocument(filepath.Join(r.inbox(), name), in)
 }

@@ -143,6 +143,7 @@ func observed(entry job.Entry[Record]) *Record {
 	}
 	if entry.Record != nil && entry.State != job.Over {
 		entry.Record.TakeInSteering()
+		entry.Record.Queued = entry.Record.queuedJobs()
 	}
 	return entry.Record
 }

@@ -42,7 +42,9 @@ const (
 )
 
 var (
-	site = words.NewPattern(`(?:` + unpacked + `|` + assigned + `|` + called + `|` + flag + `|` + lookedUp + `)` + literal + `([.eE]\d)?`)
+	site   = words.NewPattern(`(?:` + unpacked + `|` + assigned + `|` + called + `|` + flag + `|` + lookedUp + `)` + literal + `([.eE]\d)?`)
+	list   = words.NewPattern(`(?i)\b(?:(?:\w*_)?seeds["']?\s*[:=]|for seed in)\s*[\[(](?:\s*\d{1,10}\s*,)*\s*\d{1,10}[\s,]*[\])]`)
+	digits = words.NewPattern(`\d+`)
 	// shift moves a seed that comes from elsewhere.
 	shift = words.NewPattern(`(\b` + name + `\b["')\]]*(?:, *["']?\d+["']?\)+)?)(?:\s*[-+*^]\s*\d+)+`)
 	// seedArgument is a seed that is passed, by name or as a sum of numbers.
@@ -66,6 +68,13 @@ func Vary(text string, offset int) string {
 }
 
 func replace(text string, change func(seed int) int) string {
+	text = list().ReplaceAllStringFunc(text, func(seeds string) string {
+		opening := strings.LastIndexAny(seeds, "[(")
+		return seeds[:opening] + digits().ReplaceAllStringFunc(seeds[opening:], func(number string) string {
+			seed, _ := strconv.Atoi(number) // The pattern bounds its length.
+			return strconv.Itoa(change(seed % Limit))
+		})
+	})
 	var out strings.Builder
 	done := 0
 	for _, at := range site().FindAllStringSubmatchIndex(text, -1) {

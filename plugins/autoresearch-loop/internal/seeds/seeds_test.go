@@ -14,6 +14,7 @@ var sites = []string{
 	"torch.manual_seed(%d)", "np.random.default_rng(%d)", "SEED = %d", "seed: int = %d", `"seed": %d,`, "  seed: %d", "SEED ?= %d",
 	"split(x, random_state=%d)", "jax.random.PRNGKey(%d)", "rand.NewSource(%d)", "std::mt19937 gen(%d);", "train.py --seed %d",
 	`add_argument("--seed", type=int, default=%d)`, `os.getenv("SEED", "%d")`, "lr, seed = 0.1, %d", "pl.seed_everything(%d)",
+	"SEEDS = [%[1]d, %[1]d]", "for seed in (%d,):",
 }
 
 func TestEverySpellingOfASeedIsVaried(t *testing.T) {
