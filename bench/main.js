@@ -1,5 +1,6 @@
 import { cost } from "./cost.js";
 import { dashboard } from "./dashboard.js";
+import { goals } from "./goals.js";
 import { heartbeat, skills } from "./heartbeat.js";
 import { cues, injection } from "./injection.js";
 import { latency } from "./latency.js";
@@ -35,6 +36,7 @@ const benchmarks = {
   heartbeat,
   skills,
   tasks,
+  goals,
   dashboard,
   model,
 };
@@ -58,6 +60,7 @@ if (!benchmarks[name] || given.length < benchmarks[name].length) {
        scripts/bench heartbeat        an idle tick
        scripts/bench skills DATA      recall of skills similar
        scripts/bench tasks            task next among 10,000 tasks
+       scripts/bench goals CMD        ten data-analysis goals, with CMD as the model
        scripts/bench dashboard        the dashboard in Chromium, at 100,000 memories
        scripts/bench model GGUF       task-tree on a real model; needs llama-server and bwrap
 docs/figures.md describes DATA.`);

@@ -73,5 +73,10 @@ export async function notes(data) {
   console.log(`  match of an unknown one: ${spread(await timeEach(known, (i) => match(i + 100_000)))}`);
   const succeed = (/** @type {number} */ i) => large.call("event.tool_result", { command: `go build ./pkg${i}`, output: "ok" });
   console.log(`  a successful command: ${spread(await timeEach(known, succeed))}`);
+  // Its exit code is that of `tail`, so the output has to be read.
+  const output = Array.from({ length: 20 }, (_, i) => `Collecting lib${i}>=2.${i} (from -r requirements.txt (line ${i}))`).join("\n");
+  const piped = (/** @type {number} */ i) =>
+    large.call("event.tool_result", { command: `cd app && pip install -r r${i}.txt 2>&1 | tail -20`, output });
+  console.log(`  the same behind a pipe: ${spread(await timeEach(known, piped))}`);
   await large.close();
 }

@@ -11,6 +11,7 @@ import { Callers } from "./callers.js";
 import { Host } from "./host.js";
 import { inboundMessageOf, wordsOf } from "./inbound.js";
 import { stateDirOf } from "./launch.js";
+import { editsOf, outcomeOf } from "./results.js";
 import { platform } from "./unpack.js";
 
 describe("who is asking", () => {
@@ -211,5 +212,26 @@ describe("a packed release", () => {
       places.map((env) => stateDirOf({ HOME: "/h", ...env })),
       ["/h/.openclaw", "/h/.openclaw-work", "/h/other/.openclaw", "/h/state"].map((place) => path.resolve(place)),
     );
+  });
+});
+
+describe("a tool's result", () => {
+  const text = (output) => ({ content: [{ type: "text", text: output }], details: output });
+
+  it("gives what a runtime with no exit code does have", () => {
+    const headed = "Chunk ID: 1\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nmake: *** Error 1\n";
+    assert.deepEqual(outcomeOf(text(headed), "codex"), { exit_code: 2, output: "make: *** Error 1\n", no_exit_code: false });
+    assert.deepEqual(outcomeOf(text("Exit code: 9 is in the log"), "codex").no_exit_code, true);
+    assert.equal(outcomeOf(text("exec denied"), "openclaw"), undefined);
+  });
+
+  it("says what each edit changed", () => {
+    const input = "*** Begin Patch\n*** Update File: a.py\n@@\n keep\n-old\n+new\n*** Add File: b.py\n+hello\n*** End Patch";
+    assert.deepEqual(editsOf({ input }, text("")), [
+      { edited: "a.py", change: "-old\n+new" },
+      { edited: "b.py", change: "+hello" },
+    ]);
+    const edited = { content: [], details: { patch: "--- a.py\n+++ a.py\n@@ -1 +1 @@\n-x\n+y\n" } };
+    assert.deepEqual(editsOf({ path: "a.py" }, edited), [{ edited: "a.py", change: "-x\n+y" }]);
   });
 });

@@ -57,5 +57,6 @@ export function registerPolls(api, shared) {
  * @param {import("./shared.js").Shared} shared
  */
 export async function preparePolls(shared) {
-  shared.hasSystemEvents = (await import("openclaw/plugin-sdk/infra-runtime")).hasSystemEvents;
+  const { hasSystemEvents, peekSystemEvents } = await import("openclaw/plugin-sdk/infra-runtime");
+  Object.assign(shared, { hasSystemEvents, peekSystemEvents });
 }

@@ -2,6 +2,7 @@
 // What must be one is kept on globalThis.
 import path from "node:path";
 import { execPolicy } from "./approvals.js";
+import { Background } from "./background.js";
 import { Callers } from "./callers.js";
 import { startClock } from "./clock.js";
 import { Host } from "./host.js";
@@ -14,12 +15,14 @@ import { preparePolls } from "./polls.js";
  * @typedef {import("./types.js").Api} Api
  * @typedef {object} Shared
  * @property {Callers} callers
+ * @property {Background} background
  * @property {Host} host
  * @property {string} hostKey What the host was started with.
  * @property {Set<Api>} copies
  * @property {Map<string, string>} approved The arguments that the owner allowed, by tool call.
  * @property {Map<string, import("./polls.js").Watch>} polls By agent.
  * @property {(session: string) => boolean} [hasSystemEvents]
+ * @property {(session: string) => string[]} [peekSystemEvents]
  * @property {string} [dashboardToken] What the dashboard's page shows with each request.
  * @property {Api} [service] The Gateway's copy, which outlives the others.
  */
@@ -47,7 +50,7 @@ export function attach(api) {
     void shared?.host.stop();
     const host = new Host({ root, start, serve, stateDir: api.runtime.state.resolveStateDir(), logger: api.logger });
     const lasting = shared ?? { callers: new Callers(), copies: new Set(), approved: new Map(), polls: new Map() };
-    shared = Object.assign(lasting, { host, hostKey });
+    shared = Object.assign(lasting, { host, hostKey, background: new Background() });
     globals[slot] = shared;
     host.resident = shared.callers.inGateway;
   }

@@ -113,13 +113,20 @@ type Command struct {
 	Dir  string `json:"dir,omitempty"` // "" for the workspace.
 }
 
-// ToolResult is a command that has ended, or a file that was written.
+// ToolResult is a command of the agent's, or a file that was written.
 type ToolResult struct {
 	Command  string `json:"command,omitempty"`
 	Dir      string `json:"dir,omitempty"`
 	ExitCode int    `json:"exit_code,omitempty"`
 	Output   string `json:"output,omitempty"` // Its start and its end, if long.
 	Edited   string `json:"edited,omitempty"`
+	Change   string `json:"change,omitempty"` // What the edit did, in a few lines.
+
+	// Running means that it has moved to the background. If its end is seen, it comes again.
+	Running bool `json:"running,omitempty"`
+	// NoExitCode means that the runtime gave none, and Fragment that Output is a short piece of it, with its line breaks lost.
+	NoExitCode bool `json:"no_exit_code,omitempty"`
+	Fragment   bool `json:"fragment,omitempty"`
 }
 
 // ToolUse is one tool call. The ToolResult is filled in for a command.

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { it } from "node:test";
-import { GROUP, STRANGER } from "./openclaw.js";
+import { GROUP, STRANGER, until } from "./openclaw.js";
 
 const exec = (command) => ({ tool: "exec", args: { command } });
 
@@ -47,7 +47,36 @@ export function notesInTheGateway(claw) {
       toolResults.slice(0, 3).map((result) => /change your approach/.test(result)),
       [false, false, true],
     );
-    assert.match(claw.stored("memory/experiments"), /nosuchtool[^"]*not found","fix":"edit job\.sh"/);
+    assert.match(claw.stored("memory/experiments"), /nosuchtool[^"]*not found","fix":"edit job\.sh: [^"]*true"/);
+  });
+
+  /** An install that takes a second, and fails until its toolchain is there. */
+  function install(name) {
+    const error = `echo "error: cannot link: library '${name}' of the toolchain for this target is missing" >&2`;
+    fs.writeFileSync(path.join(claw.workspace, `${name}.sh`), `sleep 1\n[ -e ${name}.ready ] || { ${error}; exit 1; }\n`);
+    return { tool: "exec", args: { command: `sh ${name}.sh`, yieldMs: 50 } };
+  }
+
+  async function hintInANewChat(name) {
+    fs.rmSync(path.join(claw.workspace, `${name}.ready`));
+    await claw.chat("/new");
+    return (await claw.chat("Again, please", { script: [exec(`sh ${name}.sh 2>&1 | tail -5`)] })).toolResults[0];
+  }
+
+  it("learns from an install that fails in the background, and knows its error behind `| tail`", async () => {
+    const { toolResults } = await claw.chat("安装依赖", { script: [install("polled")] });
+    const [, sessionId] = toolResults[0].match(/session ([\w-]+)/);
+    const poll = { tool: "process", args: { action: "poll", sessionId, timeout: 10_000 } };
+    await claw.chat("继续", { script: [poll, exec("touch polled.ready"), exec("sh polled.sh")] });
+    assert.match(await hintInANewChat("polled"), /What worked: touch polled\.ready/);
+  });
+
+  it("does so when nobody polls it, and across a restart of the plugin", async () => {
+    await claw.chat("Install the rest", { script: [install("alone"), exec("sleep 3")] });
+    await until("the failure to be heard of", () => claw.stored("ganglion/notes/open").includes("alone.sh"));
+    process.kill(claw.descendants(/serve-plugin experiment-notes$/)[0].pid, "SIGKILL");
+    await claw.chat("Mend it", { script: [exec("ls"), exec("touch alone.ready"), exec("sh alone.sh")] });
+    assert.match(await hintInANewChat("alone"), /What worked: touch alone\.ready/);
   });
 
   it("turns a correction into a lesson", async () => {

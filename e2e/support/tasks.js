@@ -31,12 +31,13 @@ export function tasksInTheGateway(claw) {
       python(total("金额"), "<error>列名是中文的“金额”</error>"),
       hang,
       python("open('out.csv', 'w').write(open('total.txt').read())\nprint('总额 21')"),
+      { say: "<msg>销售总额是 21。</msg>" },
     ];
     await claw.chat(approval, { script });
     await until("the second part", () => fs.existsSync(inWorkspace("hanging")));
     process.kill(claw.descendants(/serve-plugin task-tree$/)[0].pid, "SIGKILL");
     t.diagnostic(await ended);
-    assert.match(await ended, /t3 写出 out\.csv — 未经验证[^]*总额 21/);
+    assert.match(await ended, /t3 写出 out\.csv — 未经验证[^]*总额 21[^]*回答：销售总额是 21/);
     assert.match(JSON.stringify(claw.model.requests.slice(from)), /Traceback[^]*KeyError: 'amount'/);
     assert.equal(fs.readFileSync(inWorkspace("runs"), "utf8"), "xx");
   });
@@ -44,7 +45,7 @@ export function tasksInTheGateway(claw) {
   it("takes /task, and has the lesson in the next run's prompt", async () => {
     const from = claw.model.requests.length;
     const ended = claw.told(/t4 .*(unverified|未经验证)/);
-    await claw.chat("/task chart 销售总额 by month --yes", { script: [python("print('charted')")] });
+    await claw.chat("/task chart 销售总额 by month --yes", { script: [python("print('charted')"), { say: "Drawn." }] });
     assert.match(await ended, /charted/);
     assert.match(JSON.stringify(claw.model.requests[from]), /列名是中文的/);
   });
@@ -55,5 +56,13 @@ export function tasksInTheGateway(claw) {
       script: [task({ action: "add", title: "Release" }), task({ action: "next" }), task({ action: "done", id: "t5" })],
     });
     assert.match(toolResults[2], /"status":"done","verified":false/);
+  });
+
+  it("makes a list of a goal that is no program, and ticks it off by chat", async () => {
+    const listed = claw.told(/这些步骤由你来做/);
+    await claw.chat("拆解任务 周末搬家", { script: [{ say: "<todo>预约搬家公司</todo><todo>打包厨房</todo>" }] });
+    assert.match(await listed, /\[ \] t7 预约搬家公司/);
+    assert.match((await claw.chat("打包厨房做完了")).reply, /\[x\] t8 打包厨房/);
+    assert.match((await claw.chat("done t7")).reply, /\[x\] t6 周末搬家/);
   });
 }

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"ganglion/kit/erasure"
@@ -42,6 +43,9 @@ func (s *service) onPrompt(ctx context.Context, caller sdk.Caller, in sdk.Prompt
 }
 
 func (s *service) onToolResult(ctx context.Context, caller sdk.Caller, result sdk.ToolResult) (sdk.Attachment, error) {
+	if result.NoExitCode {
+		catalog.NoteNoExitCode(s.notes)
+	}
 	hint, err := s.watcher.Ran(ctx, caller, result)
 	return sdk.Attachment{Context: hint}, err
 }
@@ -54,8 +58,9 @@ func (s *service) onSessionEnd(ctx context.Context, caller sdk.Caller, end sdk.S
 }
 
 func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasure) (sdk.Leftovers, error) {
-	s.watcher.Forget(caller.Agent, erasure.All(in))
-	return forget.Erase(ctx, s.notes, caller, in, s.syncer.LastRemote())
+	openErr := s.watcher.Forget(ctx, caller.Agent, erasure.All(in))
+	left, err := forget.Erase(ctx, s.notes, caller, in, s.syncer.LastRemote())
+	return left, errors.Join(openErr, err)
 }
 
 func (s *service) onSettle(ctx context.Context, _ sdk.Caller, _ sdk.None) (sdk.None, error) {
@@ -75,5 +80,6 @@ func (s *service) onCheckup(ctx context.Context, caller sdk.Caller, _ sdk.None) 
 		found = catalog.Checkup(tx, caller.Lang)
 		return nil
 	})
+	catalog.CheckRuntime(s.notes, caller.Lang, &found)
 	return found, err
 }

@@ -83,7 +83,7 @@ func TestSharesItsFilesWithExpnote(t *testing.T) {
 	sdktest.Holds(t, r.Stored("memory/experiments/lessons.jsonl"), `"tags":["node"],"lesson":"统一用 pnpm","source":"distilled"}`)
 
 	sdktest.Equal(t, tasks(sdktest.Must(r.Rig, api.Search, owner, api.SearchInput{Query: "NODE"}).Results),
-		[]string{"部署 <服务>", "安装前端依赖"})
+		[]string{"", "部署 <服务>", "安装前端依赖"})
 	sdktest.Equal(t, tasks(sdktest.Must(r.Rig, api.Similar, owner, api.SimilarInput{Task: "给项目装一下依赖"}).Results),
 		[]string{"安装前端依赖"})
 	sdktest.Equal(t, len(sdktest.Must(r.Rig, api.Lessons, owner, api.LessonsInput{Tag: "node", Limit: 1}).Results), 2)
@@ -201,6 +201,7 @@ func TestOnlyEvidencePairsAFix(t *testing.T) {
 				r.ran(owner, command, 0, "")
 			}
 		}
+		sdktest.Must(r.Rig, sdk.Op[sdk.SessionEnd, sdk.None]{Name: "event.session_end"}, owner, sdk.SessionEnd{})
 		r.Close()
 		if notes := (rig{sdktest.Open(t, r.Root, "")}).all(owner); len(notes) != 1 || notes[0].Result.Fix != c.fix {
 			t.Errorf("%s, then %q, gave %s", c.failed, c.then, r.Stored(experiments))

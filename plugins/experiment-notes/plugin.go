@@ -2,7 +2,10 @@
 package notes
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
+	"strings"
 
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/internal/advice"
@@ -36,6 +39,7 @@ func New() sdk.Plugin {
 			inStore(api.Stats, catalog.Stats),
 			inStore(api.Distill, catalog.Distill),
 			inStore(api.Match, advice.Match),
+			sdk.Handle(api.Observe, (*service).observe),
 			inStore(api.Prune, catalog.Prune),
 			inStore(api.Share, catalog.Share),
 			inStore(api.Restore, catalog.Restore),
@@ -80,9 +84,6 @@ func start(env sdk.Env, config Config, host sdk.Host) (*service, error) {
 	}, err
 }
 
-// Close writes down the failures that nothing has fixed.
-func (s *service) Close() error { return s.watcher.Close() }
-
 // inStore binds an operation that needs only the store. Unless the operation is read-only, it runs under the write lock.
 func inStore[In, Out any](op sdk.Op[In, Out], run func(*store.Tx, sdk.Caller, In) (Out, error)) sdk.Handler[*service] {
 	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (out Out, err error) {
@@ -104,6 +105,26 @@ func (s *service) search(ctx context.Context, caller sdk.Caller, in api.SearchIn
 
 func (s *service) similar(ctx context.Context, caller sdk.Caller, in api.SimilarInput) (api.Notes, error) {
 	return s.searcher.Similar(ctx, caller, in)
+}
+
+// observe treats a command as the hook does.
+func (s *service) observe(ctx context.Context, caller sdk.Caller, in api.ObserveInput) (api.Observed, error) {
+	if (strings.TrimSpace(in.Cmd) == "") == (in.Edited == "") {
+		return api.Observed{}, sdk.Fail(sdk.InvalidInput,
+			lang.T("it takes a command or an edit, one at a time", "每次只能报告一条命令或一次修改"),
+			lang.T("Give --cmd with --exit-code and --output, or --edited with --change.", "请给出 --cmd、--exit-code 和 --output，或 --edited 和 --change。"))
+	}
+	result := sdk.ToolResult{Command: in.Cmd, Output: in.Output, Edited: in.Edited, Change: in.Change, NoExitCode: in.ExitCode == nil}
+	if in.ExitCode != nil {
+		result.ExitCode = *in.ExitCode
+	}
+	result.Dir = cmp.Or(in.Dir, caller.Dir)
+	if in.Dir != "" && !filepath.IsAbs(in.Dir) {
+		result.Dir = filepath.Join(caller.Dir, in.Dir)
+	}
+	caller.Session = cmp.Or(in.Session, caller.Session)
+	hint, err := s.watcher.Ran(ctx, caller, result)
+	return api.Observed{Hint: hint}, err
 }
 
 func (s *service) forget(ctx context.Context, caller sdk.Caller, in api.IDInput) (api.Forgotten, error) {

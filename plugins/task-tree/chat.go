@@ -54,12 +54,26 @@ func (s *service) whyNotOurs(ctx context.Context, caller sdk.Caller, message sdk
 		return "it is too long"
 	case phrase.AsksAboutTheFeature(message):
 		return "it asks about the feature"
+	case message.Intent == phrase.Tick && !phrase.IsSlash(message) && (!caller.OwnerInPrivate() || s.tracker.StepMeant(ctx, caller, message.Object) == ""):
+		return "everyday words, which name no one step of the owner's list"
 	case phrase.NeedsRun(message) && !caller.OwnerInPrivate():
 		return "everyday words, and not the owner's in a direct chat"
 	case phrase.NeedsRun(message) && !s.engine.HasUnfinishedRun(ctx, caller):
 		return "everyday words, and no run is unfinished"
 	}
 	return ""
+}
+
+// tick closes a step of a person's list, and shows the list. Any other task may have a check to run.
+func (s *service) tick(ctx context.Context, caller sdk.Caller, said string) (sdk.Renderer, error) {
+	id := s.tracker.StepMeant(ctx, caller, said)
+	if id == "" {
+		return api.Done.Call(ctx, s.host, caller, api.Named{ID: said})
+	}
+	if _, err := s.tracker.Done(ctx, caller, api.Named{ID: id}); err != nil {
+		return nil, err
+	}
+	return s.tracker.ListOf(ctx, caller, id)
 }
 
 // perform does what the owner has said. Starting or resuming a run goes through the host, which applies OpenClaw's exec policy.
@@ -80,6 +94,8 @@ func (s *service) perform(ctx context.Context, caller sdk.Caller, intent, object
 		return s.approve(ctx, caller, api.ApproveInput{Code: object, Driving: api.Driving{Yes: intent == phrase.ApproveAll}})
 	case phrase.Resume, phrase.Retry:
 		return api.Resume.Call(ctx, s.host, caller, api.ResumeInput{ID: object, Retry: intent == phrase.Retry})
+	case phrase.Tick:
+		return s.tick(ctx, caller, object)
 	case phrase.Run:
 		return api.Run.Call(ctx, s.host, caller, phrase.ReadGoal(object))
 	}

@@ -56,9 +56,10 @@ func TestEverydayWordsAreOursOnlyWhileTheOwnerHasAnUnfinishedRun(t *testing.T) {
 func TestARunInTheGatewayIsApprovedAndRetriedInChat(t *testing.T) {
 	t.Parallel()
 	gateway, openclaw := sdktest.InGateway(t, t.TempDir(), `{"task-tree": {"max_tries": 1}}`)
-	replies := make(chan string, 2)
+	replies := make(chan string, 3)
 	replies <- inShell("exit 1")
 	replies <- inShell("echo mended")
+	replies <- "<msg>It printed one word.</msg>"
 	openclaw.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{Text: <-replies}, nil }
 	reportAfter := func(text string) string {
 		before := len(openclaw.Sent())
@@ -72,5 +73,5 @@ func TestARunInTheGatewayIsApprovedAndRetriedInChat(t *testing.T) {
 		t.Fatal("there is no phrase to say in", request)
 	}
 	sdktest.Holds(t, reportAfter("approve all "+code[1]), "t1 is blocked")
-	sdktest.Holds(t, reportAfter("retry tasks"), "[x] t1", "mended")
+	sdktest.Holds(t, reportAfter("retry tasks"), "[x] t1", "mended", "It printed one word.")
 }

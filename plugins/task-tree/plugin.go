@@ -34,7 +34,7 @@ func New() sdk.Plugin {
 			[]string{sdk.Complete.Name, sdk.Reach.Name},
 			[]string{sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name, sdk.Confirm.Name, sdk.ExecLimit.Name},
 			experience.Calls,
-			[]string{api.Run.Name, api.Resume.Name}, // For the phrases; see perform.
+			[]string{api.Run.Name, api.Resume.Name, api.Done.Name}, // For the phrases; see perform.
 		),
 		Start:   start,
 		Phrases: phrase.All,

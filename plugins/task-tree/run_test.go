@@ -27,11 +27,13 @@ const (
 func TestSplitFailRepairAndLearn(t *testing.T) {
 	r := newRig(t, "")
 	outcome := r.run("Analyse the sales", "grep -qx 21 out.csv", split, python(strings.Replace(totals, "amount", "Amount", 1)),
-		"<error>Column names are lower case.</error><python>"+totals+"</python>", "<msg>DictReader did it</msg>", python(output))
+		"<error>Column names are lower case.</error><python>"+totals+"</python>", "<msg>DictReader did it</msg>", python(output), "<msg>Sales came to 21.</msg>")
 	sdktest.Equal(t, states(outcome.Task), "t1:done✓ t2:done✓ t3:done✓")
-	sdktest.Equal(t, outcome.ModelCalls, 5)
+	sdktest.Equal(t, outcome.ModelCalls, 6)
+	sdktest.Holds(t, r.prompt(6), "the total is 21")
+	sdktest.Equal(t, outcome.Answer, "Sales came to 21.")
 	sdktest.Holds(t, outcome.Note, "the total is 21")
-	sdktest.Holds(t, r.prompt(1), "sales.csv, whose first line is: month,amount")
+	sdktest.Holds(t, r.prompt(1), "sales.csv (25 bytes) starts:\n    month,amount")
 	sdktest.Holds(t, r.prompt(3), "KeyError: 'Amount'")
 	sdktest.Holds(t, r.Stored("工作 folder/task_t2.py"), "r['amount']")
 
@@ -217,7 +219,8 @@ func TestTheListShowsWhatAwaitsApproval(t *testing.T) {
 	r.replies(python("pass"))
 	code := sdktest.Must(r.Rig, api.Run, r.user, api.RunInput{Goal: "goal"}).Approval
 	list := func() string { return sdktest.Must(r.Rig, api.List, r.user, api.ListInput{}).Render(lang.English) }
-	sdktest.Holds(t, list(), "t1 goal — waits for approval: `ganglion task approve "+code)
+	sdktest.Holds(t, list(), "t1 goal — waits for approval:\n```python\npass\n```\n`ganglion task approve "+code)
+	sdktest.Holds(t, r.goal().Render(lang.English), "```python\npass\n```")
 	sdktest.Must(r.Rig, api.Stop, r.user, api.Within{})
 	sdktest.Lacks(t, list(), "waits for approval")
 }

@@ -67,6 +67,8 @@ func TestAchieves(t *testing.T) {
 		{"make", "make --version", false},
 		{"pytest", "pytest -k fast", false},
 		{"go test", "go test ./a", false},
+		{"go run .", "go vet .", false},
+		{"npm run build", "yarn build", true},
 		{"python app.py", "python other.py", false},
 	} {
 		if got := command.Parse(c.passed).Achieves(command.Parse(c.failed)); got != c.want {

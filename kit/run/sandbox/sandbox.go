@@ -5,9 +5,12 @@ package sandbox
 
 import (
 	"context"
+	"crypto/rand"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"ganglion/kit/run"
 	"ganglion/sdk"
@@ -21,7 +24,11 @@ type Wrapper []string
 
 // IsContainer reports whether commands find a container's programs, and not this machine's.
 func (w Wrapper) IsContainer() bool {
-	return len(w) > 0 && slices.Contains([]string{"docker", "podman"}, filepath.Base(w[0]))
+	return slices.ContainsFunc(w, isEngine)
+}
+
+func isEngine(word string) bool {
+	return slices.Contains([]string{"docker", "podman", "nerdctl"}, strings.TrimSuffix(filepath.Base(word), ".exe"))
 }
 
 // Runner is a run.Runner that puts each command inside a wrapper. If the wrapper cannot start, the command does not run.
@@ -43,10 +50,47 @@ func (r Runner) Run(ctx context.Context, command run.Command) (sdk.Receipt, erro
 	if len(command.Args) == 0 {
 		wrapped.Args = []string{"sh", "-c", command.Shell}
 	}
-	wrapped.Args = slices.Concat(r.words(command.Dir), wrapped.Args)
+	words, remove := bounded(r.words(command.Dir), command.Timeout)
+	wrapped.Args = slices.Concat(words, wrapped.Args)
 	receipt, err := r.Inner.Run(ctx, wrapped)
+	if remove != nil && (receipt.TimedOut || ctx.Err() != nil) {
+		removal := run.Command{Args: remove, Dir: command.Dir, Env: command.Env, Timeout: time.Minute}
+		_, _ = r.Inner.Run(context.WithoutCancel(ctx), removal) // It may never have started.
+	}
 	receipt.Command = command.Line()
 	return receipt, err
+}
+
+// bounded is for a container, which is the engine's child and so outlives a client that is killed.
+// A new one gets a name, and remove ends it by that. A command in one that is there already gets a timeout of its own.
+func bounded(words []string, timeout time.Duration) (_, remove []string) {
+	engine := slices.IndexFunc(words, isEngine)
+	verb := slices.IndexFunc(words, func(word string) bool { return word == "run" || word == "exec" })
+	if engine < 0 || verb < engine {
+		return words, nil
+	}
+	if words[verb] == "exec" {
+		if timeout > 0 {
+			words = append(words, "timeout", "-s", "KILL", strconv.Itoa(int(timeout.Seconds())+1))
+		}
+		return words, nil
+	}
+	name := "ganglion-" + strings.ToLower(rand.Text()[:10])
+	at := slices.IndexFunc(words, func(word string) bool { return word == "--name" || strings.HasPrefix(word, "--name=") })
+	switch {
+	case at < 0:
+		words = slices.Insert(words, verb+1, "--name", name)
+	case words[at] != "--name":
+		name = strings.TrimPrefix(words[at], "--name=")
+	case at+1 < len(words):
+		name = words[at+1]
+	}
+	// What comes before the verb may say which daemon it is, but for the words that only group commands.
+	client := slices.Clone(words[:verb])
+	if group := slices.IndexFunc(client, func(word string) bool { return word == "compose" || word == "container" }); group >= 0 {
+		client = client[:group]
+	}
+	return words, append(client, "rm", "--force", name)
 }
 
 func (r Runner) words(dir string) []string {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"ganglion/kit/durable"
 	"ganglion/kit/run"
@@ -83,4 +84,21 @@ func TestIsContainer(t *testing.T) {
 		sdktest.Equal(t, sandbox.Wrapper{program}.IsContainer(), want)
 	}
 	sdktest.Equal(t, sandbox.Wrapper{}.IsContainer(), false)
+}
+
+// The engine is a script whose "container" is a file, which stays when the client is killed.
+func TestAContainerEndsWithItsTimeout(t *testing.T) {
+	dir := t.TempDir()
+	engine := filepath.Join(dir, "docker")
+	const script = `#!/bin/sh
+case $3 in
+  run) [ "$4" = --name ] && echo "$5" > running && sleep 60 ;;
+  rm) [ "$2 $4 $5" = "lab --force $(cat running)" ] && rm running ;;
+esac`
+	sdktest.NoError(t, os.WriteFile(engine, []byte(script), 0o700))
+	receipt, err := inside(engine, "--context", "lab", "run", "--rm", "python:3").Run(t.Context(), run.Command{Shell: "sleep 60", Dir: dir, Timeout: time.Second})
+	sdktest.NoError(t, err)
+	sdktest.Equal(t, receipt.TimedOut, true)
+	left, _ := os.ReadDir(dir)
+	sdktest.Equal(t, len(left), 1)
 }

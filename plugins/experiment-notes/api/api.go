@@ -104,7 +104,7 @@ var (
 	}
 	Search = sdk.Op[SearchInput, Notes]{
 		Name:      "notes.search",
-		Summary:   "Find experiments that hold this text",
+		Summary:   "Find notes by text or a pasted error",
 		Surfaces:  sdk.Everywhere,
 		Arg:       "query",
 		OwnerOnly: true,
@@ -151,6 +151,17 @@ var (
 		ReadOnly:  true,
 		Output:    "error",
 		Examples:  []string{`notes match --cmd "python app.py" --error "ModuleNotFoundError: No module named 'yaml'"`},
+	}
+	Observe = sdk.Op[ObserveInput, Observed]{
+		Name:      "notes.observe",
+		Summary:   "Report a command that you ran, failed or not; gives a known fix, and learns what mends an error",
+		Surfaces:  terminal,
+		OwnerOnly: true,
+		Output:    "output",
+		Examples: []string{
+			`notes observe --cmd "npm ci" --exit-code 1 --output "npm error code EUSAGE"`,
+			`notes observe --edited src/app.js --change "import fs from node:fs"`,
+		},
 	}
 	Prune = sdk.Op[PruneInput, Pruned]{
 		Name:      "notes.prune",
@@ -235,6 +246,18 @@ type DistillInput struct {
 type MatchInput struct {
 	Cmd   string `json:"cmd,omitempty" jsonschema:"maxLength=50000" jsonschema_description:"The command that failed."`
 	Error string `json:"error" jsonschema:"maxLength=1000000" jsonschema_description:"Its output."`
+	Dir   string `json:"dir,omitempty" jsonschema_description:"Where it ran, since a fix in code stays with its project; by default where you are."`
+}
+
+// ObserveInput is the input of Observe.
+type ObserveInput struct {
+	Cmd      string `json:"cmd,omitempty" jsonschema:"maxLength=50000" jsonschema_description:"The command line, as it was run."`
+	ExitCode *int   `json:"exit_code,omitempty" jsonschema_description:"Leave it out if you have none, and the output is read for a failure."`
+	Output   string `json:"output,omitempty" jsonschema:"maxLength=1000000" jsonschema_description:"What it printed."`
+	Dir      string `json:"dir,omitempty" jsonschema:"maxLength=4000" jsonschema_description:"Where it ran; by default where you are."`
+	Session  string `json:"session,omitempty" jsonschema:"maxLength=200" jsonschema_description:"A name for one agent's or shell's work. A fix is paired only with a failure in its own session."`
+	Edited   string `json:"edited,omitempty" jsonschema:"maxLength=4000" jsonschema_description:"In place of a command, a file that you changed."`
+	Change   string `json:"change,omitempty" jsonschema:"maxLength=50000" jsonschema_description:"What you changed in it."`
 }
 
 // PruneInput is the input of Prune.

@@ -34,6 +34,9 @@ func (n Note) Render(language lang.Code) string {
 	if n.Count > 1 {
 		text = text.Then(lang.Plain(fmt.Sprintf(" ×%d", n.Count)))
 	}
+	if n.Source != "" {
+		text = text.Then(lang.T(" (lesson)", "（教训）"))
+	}
 	if n.Retired {
 		text = text.Then(lang.T(" (retired)", "（已停用）"))
 	}
@@ -51,6 +54,14 @@ func (n Note) Render(language lang.Code) string {
 	}
 	return text.In(language)
 }
+
+// Observed is the result of Observe.
+type Observed struct {
+	Hint string `json:"hint"` // Empty when there is none.
+}
+
+// Render implements sdk.Renderer.
+func (o Observed) Render(lang.Code) string { return o.Hint }
 
 // Logged is the result of Log.
 type Logged struct{ Note }

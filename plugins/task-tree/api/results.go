@@ -44,13 +44,17 @@ type Task struct {
 	Missing []string `json:"missing,omitempty"`
 	// AwaitsApproval is the code under which a script for it waits. Only a list and Show give it.
 	AwaitsApproval string `json:"awaits_approval,omitempty"`
-	Check          string `json:"check,omitempty"`
+	// Waiting is that script.
+	Waiting string `json:"waiting,omitempty"`
+	Check   string `json:"check,omitempty"`
 	// ModelsCheck marks a check that the model proposed.
 	ModelsCheck bool       `json:"models_check,omitempty"`
 	Dir         string     `json:"dir,omitempty"`
 	Changed     *time.Time `json:"changed,omitempty"` // When Ganglion closed or blocked it.
 
-	Message  string    `json:"message,omitempty"` // The model's account, which decides nothing.
+	Message string `json:"message,omitempty"` // The model's account, which decides nothing.
+	// Answer is the model's answer to a goal, in words, from what the scripts printed. It decides nothing either.
+	Answer   string    `json:"answer,omitempty"`
 	Attempts []Attempt `json:"attempts,omitempty"`
 	Children []Task    `json:"children,omitempty"`
 }
@@ -100,8 +104,8 @@ func (t Task) line(indent string) lang.Text {
 	case t.Status == Blocked:
 		return line.Then(lang.T(" — blocked", " — 受阻"))
 	case t.AwaitsApproval != "":
-		return line.Then(lang.T(" — waits for approval: `ganglion task approve %s`",
-			" — 等待批准：`ganglion task approve %s`", t.AwaitsApproval))
+		how := lang.T("`ganglion task approve %s` runs it.", "`ganglion task approve %s` 会运行它。", t.AwaitsApproval)
+		return lang.Lines(line.Then(lang.T(" — waits for approval:", " — 等待批准：")), lang.Plain(t.Waiting), how)
 	case len(t.Missing) > 0:
 		return line.Then(lang.T(" — comes after %s, which is not in tasks.txt",
 			" — 依赖 %s，但 tasks.txt 中没有它", strings.Join(t.Missing, ", ")))
@@ -152,7 +156,7 @@ func (t Task) Render(language lang.Code) string {
 			}
 		}
 	}
-	return lang.Lines(append(lines, lang.Plain(t.Message))...).In(language)
+	return lang.Lines(append(lines, lang.Plain(t.Message), lang.Plain(t.Answer))...).In(language)
 }
 
 // Removed is the task that was deleted, with those below it.
@@ -181,18 +185,42 @@ type Outcome struct {
 	Run        RunState `json:"run,omitempty"`
 	ModelCalls int      `json:"model_calls"`
 	Approval   string   `json:"approval,omitempty"` // The code that Approve takes.
+	// Approved is the script that Approve has just allowed.
+	Approved string `json:"approved,omitempty"`
+	// ByHand means that the goal is a list of steps for a person.
+	ByHand bool `json:"by_hand,omitempty"`
 	// Note has the results, or the evidence and the options, or the code that waits.
 	Note string `json:"note,omitempty"`
 }
 
 // Succeeded implements sdk.Outcome.
 func (o Outcome) Succeeded() bool {
-	return o.Status == Finished || o.Run == Running || o.Run == Stopped
+	return o.Status == Finished || o.Run == Running || o.Run == Stopped || o.ByHand
 }
 
 // Render implements sdk.Renderer.
 func (o Outcome) Render(language lang.Code) string {
-	return lang.Lines(o.Outline(), lang.Plain(o.Note)).In(language)
+	var lines []lang.Text
+	if o.Approved != "" {
+		lines = append(lines, lang.T("Approved:", "已批准："), lang.Plain(o.Approved))
+	}
+	if o.ByHand {
+		return lang.Lines(append(lines, o.checklist(""), lang.Plain(o.Note))...).In(language)
+	}
+	lines = append(lines, o.Outline(), lang.Plain(o.Note))
+	if o.Answer != "" {
+		lines = append(lines, lang.T("\nThe model's answer, from these results: %s", "\n模型根据这些结果给出的回答：%s", o.Answer))
+	}
+	return lang.Lines(lines...).In(language)
+}
+
+// checklist says nothing of checks, since a person's steps have none.
+func (t Task) checklist(indent string) lang.Text {
+	lines := []lang.Text{lang.Plain(fmt.Sprintf("%s%s %s %s", indent, t.Status.Box(), t.ID, t.Title))}
+	for _, step := range t.Children {
+		lines = append(lines, step.checklist(indent+"  "))
+	}
+	return lang.Lines(lines...)
 }
 
 // Offer is the first ready leaf with the other ready ones, or else why there is none.

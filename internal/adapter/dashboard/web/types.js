@@ -101,6 +101,8 @@
  * @property {boolean} verified
  * @property {string[]} [after]
  * @property {string} [awaits_approval]
+ * @property {string} [waiting]
+ * @property {string} [answer]
  * @property {string} [check]
  * @property {boolean} [models_check]
  * @property {string} [message]

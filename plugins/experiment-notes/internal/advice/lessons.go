@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/internal/fix"
 	"ganglion/plugins/experiment-notes/internal/store"
 	"ganglion/sdk"
 )
@@ -26,6 +27,10 @@ func Lessons(tx *store.Tx, agent, request string, budget int) (lessons []api.Not
 	slices.SortStableFunc(notes, store.MostHelpful)
 	for _, note := range notes {
 		bearing := ranking.Bearing(cmp.Or(note.Task, note.Lesson) + " " + strings.Join(note.Tags, " "))
+		// A request does not say which project it is about.
+		if !fix.Travels(note.Record, "") {
+			continue
+		}
 		if bearing.Shared < 1 || bearing.Strength() < minStrength && bearing.OfText < minShare || len(lessons) == maxLessons {
 			continue
 		}
@@ -50,16 +55,16 @@ func DescribeLessons(lessons []api.Note) string {
 }
 
 func describeLesson(note api.Note) string {
-	command, _, fix := note.Parts()
+	command, _, worked := note.Parts()
 	parts := []string{"- [" + OneLine(note.ID, 40) + "]"}
 	if note.Task != "" {
 		parts = append(parts, OneLine(note.Task, 60)+":")
 	}
-	if command != "" && fix != "" {
+	if command != "" && worked != "" {
 		parts = append(parts, "`"+OneLine(command, 60)+"` failed.")
 	}
-	if fix != "" {
-		parts = append(parts, "What worked: "+OneLine(fix, 160))
+	if worked != "" {
+		parts = append(parts, "What worked: "+OneLine(worked, 160))
 	}
 	return strings.TrimSpace(strings.Join(append(parts, OneLine(note.Lesson, 200)), " "))
 }

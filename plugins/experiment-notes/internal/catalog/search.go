@@ -2,12 +2,15 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/kit/vector"
 	"ganglion/plugins/experiment-notes/api"
+	"ganglion/plugins/experiment-notes/internal/signature"
 	"ganglion/plugins/experiment-notes/internal/store"
 	"ganglion/sdk"
 )
@@ -58,9 +61,14 @@ func (s Searcher) rank(ctx context.Context, caller sdk.Caller, query store.Query
 	return found, err
 }
 
-// holding gives the experiments that hold a text literally.
+// holding gives the notes that hold a text literally, after those on the error that it is, if it is one.
+// With no text it lists the experiments that are in use.
 func holding(tx *store.Tx, caller sdk.Caller, in api.SearchInput) (found api.Notes, err error) {
-	found.Results = []api.Note{}
+	isShown := func(note api.Note) bool {
+		note.Retired = note.Retired && in.Query == ""
+		return isListed(note, caller) && (note.Source == "" || in.Query != "")
+	}
+	var literal []api.Note
 	query := words.Fold(in.Query)
 	found.Unreadable, err = tx.Each(caller.Agent, func(note api.Note) {
 		command, failure, fix := note.Parts()
@@ -68,10 +76,41 @@ func holding(tx *store.Tx, caller sdk.Caller, in api.SearchInput) (found api.Not
 		if note.Attempt != nil {
 			texts = append(texts, note.Attempt.Description)
 		}
-		if note.Source == "" && isListed(note, caller) && strings.Contains(words.Fold(strings.Join(texts, " ")), query) {
-			found.Results = keepLast(found.Results, note, in.Limit)
+		if isShown(note) && strings.Contains(words.Fold(strings.Join(texts, " ")), query) {
+			literal = keepLast(literal, note, in.Limit)
 		}
 	})
-	slices.Reverse(found.Results)
+	slices.Reverse(literal)
+	var pasted []api.Note
+	if err == nil && (len(literal) == 0 || strings.Contains(strings.TrimSpace(in.Query), "\n")) {
+		pasted, err = onPastedError(tx, caller.Agent, redact.Secrets(in.Query))
+	}
+	found.Results = []api.Note{}
+	for _, note := range slices.Concat(pasted, literal) {
+		isRepeat := slices.ContainsFunc(found.Results, func(other api.Note) bool { return other.ID == note.ID })
+		if isShown(note) && len(found.Results) < in.Limit && (len(pasted) == 0 || !isRepeat) {
+			found.Results = append(found.Results, note)
+		}
+	}
 	return found, err
+}
+
+// onPastedError gives the notes with the same error, else those that share one of its lines. A paste does not say which command printed it.
+func onPastedError(tx *store.Tx, agent, pasted string) ([]api.Note, error) {
+	const candidates = 30
+	sig := signature.Of("", pasted)
+	if len(sig.Lines) == 0 {
+		return nil, nil
+	}
+	same, sameErr := tx.OnError(agent, sig)
+	quoted, quotedErr := tx.Quoting(agent, sig.Excerpt)
+	alike, _, err := tx.Rank(agent, store.Query{Text: sig.Excerpt, Scope: store.Everything, Limit: candidates})
+	alike = slices.DeleteFunc(alike, func(note api.Note) bool {
+		command, failure, _ := note.Parts()
+		lines := signature.Of(command, sig.Excerpt).Lines
+		isShared := func(line string) bool { return slices.Contains(lines, line) }
+		return !slices.ContainsFunc(signature.Of(command, failure).Lines, isShared) && !signature.HoldsFragment(pasted, failure) &&
+			!signature.QuotedIn(note.Lesson, sig)
+	})
+	return slices.Concat(same, quoted, alike), errors.Join(sameErr, quotedErr, err)
 }

@@ -21,6 +21,8 @@ type Signature struct {
 	Key string
 	// Excerpt is the lines that the key was made from, as they were printed. It gives the same key again.
 	Excerpt string
+	// Lines are the wordings of all the lines that state the error, if they say anything in particular.
+	Lines []string
 }
 
 // The patterns in this package run on text as printed, since letter case tells a code from a word.
@@ -49,19 +51,25 @@ func Of(command, output string) Signature {
 	values := argumentsOf(command)
 	var keys, kept []string
 	for _, line := range lines {
-		if key := normalize(line, values); len(keys) < maxKeyLines && !slices.Contains(keys, key) {
+		if key := normalize(line, values); !slices.Contains(keys, key) {
 			keys = append(keys, key)
 			kept = append(kept, line)
 		}
 	}
-	key := strings.Join(keys, "\n")
+	// The last lines are kept too, since they are what `| tail` will show.
+	if len(kept) > 2*maxKeyLines {
+		kept = slices.Delete(kept, maxKeyLines, len(kept)-maxKeyLines)
+	}
 	if !telling {
 		kept = lines
 	}
-	if !telling || isVague(key) {
-		key += "\n$ " + lang.OneLine(temporary().ReplaceAllString(command, "_"))
+	sig := Signature{Key: strings.Join(keys[:min(len(keys), maxKeyLines)], "\n"), Excerpt: strings.Join(kept, "\n")}
+	if !telling || isVague(sig.Key) {
+		sig.Key += "\n$ " + lang.OneLine(temporary().ReplaceAllString(command, "_"))
+	} else {
+		sig.Lines = keys
 	}
-	return Signature{Key: key, Excerpt: strings.Join(kept, "\n")}
+	return sig
 }
 
 var (
@@ -94,7 +102,7 @@ func keyLines(output string) (lines []string, telling bool) {
 		case line == "" || aside.In(line), i+1 < len(all) && isCaret(all[i+1]):
 		case wrapper.In(line):
 			wrappers = append(wrappers, line)
-		case len(stated) < 10*maxKeyLines && cue.In(withoutPaths(line)):
+		case len(stated) < 10*maxKeyLines && (cue.In(withoutPaths(line)) || FirstFailure(line) == 0):
 			stated = append(stated, line)
 		default:
 			others = append(others, line)

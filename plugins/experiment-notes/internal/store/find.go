@@ -14,6 +14,9 @@ import (
 // maxOnOneError bounds the work for an error that was logged by hand a great many times.
 const maxOnOneError = 20
 
+// maxOnOneSubject of the newest notes on a command are compared with part of an error.
+const maxOnOneSubject = 50
+
 // note gives a record its standing, and reports whether an agent may see it.
 func (tx *Tx) note(line []byte, ref search.Ref, agent string) (api.Note, bool) {
 	record, ok := Decode(line, ref.File.Of)
@@ -83,6 +86,28 @@ func (tx *Tx) OnError(agent string, sig signature.Signature) ([]api.Note, error)
 			checked[[2]string{command, failure}] = same
 		}
 		return same
+	})
+	slices.SortStableFunc(notes, MostHelpful)
+	return notes, err
+}
+
+// HasSubject reports whether any note may have a fix for a command.
+func (tx *Tx) HasSubject(line string) bool {
+	for range tx.index.Lookup(subjectKey + subjectOf(line)) {
+		return true
+	}
+	return false
+}
+
+// OnPartOf gives the notes on a command whose error may be this one, with more or less of it cut off.
+func (tx *Tx) OnPartOf(agent, line string, sig signature.Signature, output string) ([]api.Note, error) {
+	refs := slices.SortedFunc(tx.index.Lookup(subjectKey+subjectOf(line)), search.Newest)
+	notes, err := tx.load(refs[:min(len(refs), maxOnOneSubject)], agent, maxOnOneError, func(note api.Note) bool {
+		command, failure, _ := note.Parts()
+		if strings.HasPrefix(failure, signature.FragmentMark) {
+			return subjectOf(command) == subjectOf(line) && signature.HoldsFragment(output, failure)
+		}
+		return subjectOf(command) == subjectOf(line) && signature.Of(command, failure).Overlaps(sig)
 	})
 	slices.SortStableFunc(notes, MostHelpful)
 	return notes, err

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"ganglion/kit/run/command"
 	"ganglion/kit/search"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
@@ -13,12 +14,13 @@ import (
 )
 
 // indexFormat changes with the labels, the keys and package signature.
-const indexFormat = "notes-3"
+const indexFormat = "notes-4"
 
-// Keys in the index. The first three are followed by a value.
+// Keys in the index. The first four are followed by a value.
 const (
 	idKey         = "id "
 	errorKey      = "error "
+	subjectKey    = "subject "
 	replacesKey   = "replaces "
 	unreadableKey = "unreadable"
 	hashedIDKey   = "hashed id"
@@ -61,6 +63,9 @@ func describe(doc *search.Doc, record api.Record, cutter *words.Cutter) {
 	if failure != "" || record.Agent != "" && command != "" {
 		doc.Keys = append(doc.Keys, errorKey+signature.Of(command, failure).Key)
 	}
+	if failure != "" && fix != "" {
+		doc.Keys = append(doc.Keys, subjectKey+subjectOf(command))
+	}
 	if terms := quoteTerms(cutter, failure); record.Agent == "" && len(terms) > 0 {
 		doc.Keys = append(doc.Keys, quoteKey(terms[:min(len(terms), quoteKeyTerms)]))
 	}
@@ -74,6 +79,8 @@ func describe(doc *search.Doc, record api.Record, cutter *words.Cutter) {
 		doc.Label |= advises
 	}
 }
+
+func subjectOf(line string) string { return command.Parse(line).Subject() }
 
 // A note logged by hand may quote only a part of an error. It is indexed by the first terms of its quotation.
 const (

@@ -12,10 +12,11 @@ import (
 // Scope is which notes a ranking covers.
 type Scope int
 
-// The scopes. Neither holds a retired note.
+// The scopes. Only the last holds a retired note.
 const (
 	AllExperiments Scope = iota
 	Advice               // Lessons, and experiments with a fix or a lesson. A loop's notes are no general advice.
+	Everything
 )
 
 // Query asks for the notes most like a text.
@@ -31,7 +32,7 @@ type Query struct {
 // Rank gives the notes most like a text, by its words and by its meaning if the query has that.
 func (tx *Tx) Rank(agent string, q Query) ([]api.Note, search.Ranking, error) {
 	view := search.View{Key: fmt.Sprint(q.Scope), Weight: func(facets search.Facets) float32 {
-		if q.Scope == Advice && facets.Label&advises != 0 || q.Scope == AllExperiments && isExperiment(facets) {
+		if q.Scope == Advice && facets.Label&advises != 0 || q.Scope == AllExperiments && isExperiment(facets) || q.Scope == Everything {
 			return 1
 		}
 		return 0
@@ -52,7 +53,7 @@ func (tx *Tx) Rank(agent string, q Query) ([]api.Note, search.Ranking, error) {
 			}
 		}
 		notes, err := tx.load(refs, agent, q.Limit, func(note api.Note) bool {
-			return !note.Retired && !note.Withheld && (q.Scope != Advice || !note.IsOfLoop())
+			return (!note.Retired || q.Scope == Everything) && !note.Withheld && (q.Scope != Advice || !note.IsOfLoop())
 		})
 		if err != nil || len(notes) == q.Limit || len(refs) < depth || depth > 5000 {
 			return notes, ranking, err

@@ -9,13 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/kit/erasure"
 	"ganglion/kit/redact"
-	"ganglion/kit/run/command"
 	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/experiment-notes/internal/advice"
+	"ganglion/plugins/experiment-notes/internal/fix"
 	"ganglion/plugins/experiment-notes/internal/ledger"
 	"ganglion/plugins/experiment-notes/internal/store"
 	"ganglion/sdk"
@@ -23,7 +22,9 @@ import (
 )
 
 const (
-	maxCommand = 2000
+	maxCommand = 16_000
+	// maxOutput characters of each end of the output are read.
+	maxOutput  = 8000
 	maxRequest = 120
 )
 
@@ -35,11 +36,11 @@ type session struct {
 	touched     time.Time
 	request     string // The task in hand.
 	lastProgram string
-	open        []*failure
+	file        string // Of its open failures.
 
 	// The rest is for this turn.
 	run        string
-	repeats    map[string]int // By the key of the error.
+	stuck      bool // An error came twice.
 	lessons    []api.Note
 	endedWell  bool
 	judgedDown map[string]bool
@@ -66,41 +67,41 @@ func (s *session) heard(ctx context.Context, message string, audience sdk.Audien
 func (s *session) ran(ctx context.Context, run string, result sdk.ToolResult) (hint string, err error) {
 	if run != s.run {
 		s.run = run
-		clear(s.repeats)
+		s.stuck = false
 		clear(s.judgedDown)
 	}
 	if result.Edited != "" {
-		s.addStep("edit " + redact.Secrets(result.Edited))
-		return "", nil
+		return "", s.withOpen(ctx, false, func(_ *store.Tx, open *openFailures) error {
+			open.add(fix.Edit(result.Dir, redact.Secrets(result.Edited), redact.Secrets(lang.Clip(result.Change, maxOutput))))
+			return nil
+		})
 	}
-	line := command.Parse(lang.Clip(redact.Secrets(result.Command), maxCommand))
-	s.lastProgram = cmp.Or(line.Program(), s.lastProgram)
-	if result.ExitCode == 0 {
-		return "", s.succeeded(ctx, line, result)
+	result.Output = ends(result.Output)
+	r := read(lang.Clip(result.Command, maxCommand), result)
+	if r.task >= 0 {
+		s.lastProgram = cmp.Or(r.steps[r.task].Program(), s.lastProgram)
 	}
-	if !line.Failed(result.ExitCode, result.Output) {
-		slog.Debug("an exit code is an answer or an interruption, and no failure", "exit_code", result.ExitCode)
-		return "", nil
+	if r.mayHideKnownError() {
+		if err := s.notes.Read(ctx, func(tx *store.Tx) error { return r.lookUp(tx, s.agent) }); err != nil {
+			return "", err
+		}
 	}
-	err = s.notes.Write(ctx, func(tx *store.Tx) (err error) {
-		hint, err = s.failed(tx, line, result)
+	if r.failed || r.task >= 0 && r.steps[r.task].Changes() && !result.Running {
+		s.endedWell = !r.failed
+	}
+	err = s.withOpen(ctx, r.failed, func(tx *store.Tx, open *openFailures) (err error) {
+		hint, err = s.follow(tx, open, r)
 		return err
 	})
 	return hint, err
 }
 
-func (s *session) forget(forgotten erasure.Phrases) {
-	if forgotten.In(s.request) {
-		s.request = ""
+// ends drops the middle of a long output.
+func ends(output string) string {
+	if len(output) <= 2*maxOutput+1 {
+		return output
 	}
-	s.open = slices.DeleteFunc(s.open, func(f *failure) bool {
-		return slices.ContainsFunc(append([]string{f.line.Text, f.sig.Excerpt, f.dir}, f.steps...), forgotten.In)
-	})
-	for _, f := range s.open {
-		if forgotten.In(f.task) {
-			f.task = f.line.Text
-		}
-	}
+	return strings.ToValidUTF8(output[:maxOutput]+"\n"+output[len(output)-maxOutput:], "")
 }
 
 // judgeDown counts against a note once a turn, so that one stubborn turn cannot retire it.
@@ -119,7 +120,7 @@ func (s *session) judgeLessons(tx *store.Tx, onError []api.Note) (err error) {
 			return false
 		}
 		// A fix gets its chance in the tool result. A bare lesson was meant to prevent this.
-		if _, _, fix := lesson.Parts(); fix == "" {
+		if _, _, worked := lesson.Parts(); worked == "" {
 			err = errors.Join(err, s.judgeDown(tx, lesson.ID))
 		}
 		return true
@@ -129,14 +130,12 @@ func (s *session) judgeLessons(tx *store.Tx, onError []api.Note) (err error) {
 
 // endTurn judges the lessons that rode in the turn by how its commands ended.
 func (s *session) endTurn(ctx context.Context) error {
-	lessons, endedWell := s.lessons, s.endedWell
-	stuck := false
-	for _, count := range s.repeats {
-		stuck = stuck || count > 1
-	}
+	lessons := s.lessons
+	endedWell := s.endedWell
+	stuck := s.stuck
 	s.lessons = nil
 	s.endedWell = false
-	clear(s.repeats)
+	s.stuck = false
 	clear(s.judgedDown)
 	if len(lessons) == 0 || !endedWell && !stuck {
 		return nil
@@ -154,14 +153,10 @@ func (s *session) endTurn(ctx context.Context) error {
 }
 
 func (s *session) finish(ctx context.Context) error {
-	if err := s.endTurn(ctx); err != nil || len(s.open) == 0 {
+	if err := s.endTurn(ctx); err != nil {
 		return err
 	}
-	return s.notes.Write(ctx, func(tx *store.Tx) (err error) {
-		for _, f := range s.open {
-			err = errors.Join(err, s.abandon(tx, f))
-		}
-		s.open = nil
-		return err
+	return s.withOpen(ctx, false, func(tx *store.Tx, open *openFailures) error {
+		return s.abandonAll(tx, open, func(*failure) bool { return true })
 	})
 }

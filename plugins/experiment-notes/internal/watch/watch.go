@@ -2,8 +2,8 @@
 package watch
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -14,11 +14,7 @@ import (
 	"ganglion/sdk"
 )
 
-const (
-	maxSessions = 200
-	// closeWithin bounds the writing that is left when the plugin stops.
-	closeWithin = time.Second
-)
+const maxSessions = 200
 
 // Options are the user's switches.
 type Options struct {
@@ -72,35 +68,21 @@ func (w *Watcher) Ran(ctx context.Context, caller sdk.Caller, result sdk.ToolRes
 func (w *Watcher) End(ctx context.Context, caller sdk.Caller) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s := w.sessions[keyOf(caller)]
-	if s == nil {
-		return nil
-	}
+	s := cmp.Or(w.sessions[keyOf(caller)], w.newSession(caller))
 	delete(w.sessions, keyOf(caller))
 	return s.finish(ctx)
 }
 
-// Close does that writing for every session.
-func (w *Watcher) Close() (err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), closeWithin)
-	defer cancel()
+// Forget keeps words out of the notes that are yet to be written.
+func (w *Watcher) Forget(ctx context.Context, agent string, forgotten erasure.Phrases) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, s := range w.sessions {
-		err = errors.Join(err, s.finish(ctx))
-	}
-	return err
-}
-
-// Forget keeps words out of the agent's notes that are yet to be written.
-func (w *Watcher) Forget(agent string, forgotten erasure.Phrases) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, s := range w.sessions {
-		if s.agent == agent {
-			s.forget(forgotten)
+		if s.agent == agent && forgotten.In(s.request) {
+			s.request = ""
 		}
 	}
+	return forgetOpen(ctx, w.notes, forgotten)
 }
 
 func (w *Watcher) inSession(caller sdk.Caller, work func(*session) error) error {
@@ -113,11 +95,15 @@ func (w *Watcher) inSession(caller sdk.Caller, work func(*session) error) error 
 	s := w.sessions[keyOf(caller)]
 	if s == nil {
 		w.makeRoom()
-		s = &session{notes: w.notes, options: w.options, agent: caller.Agent, repeats: map[string]int{}, judgedDown: map[string]bool{}}
+		s = w.newSession(caller)
 		w.sessions[keyOf(caller)] = s
 	}
 	s.touched = time.Now()
 	return work(s)
+}
+
+func (w *Watcher) newSession(caller sdk.Caller) *session {
+	return &session{notes: w.notes, options: w.options, agent: caller.Agent, file: openFile(w.notes, keyOf(caller)), judgedDown: map[string]bool{}}
 }
 
 // makeRoom drops idle sessions while there are too many.

@@ -75,11 +75,16 @@ func hasCode(answer reply.Reply) bool {
 
 func showPending(active *runs.Active) lang.Text {
 	pending := active.Record.Pending
-	lines := []lang.Text{lang.T("The model wants to run this for %s, in %s:", "模型想为 %s 在 %s 中运行：", pending.Task, active.Folder)}
-	for _, block := range pending.Answer.Script {
+	return lang.Lines(lang.T("The model wants to run this for %s, in %s:", "模型想为 %s 在 %s 中运行：", pending.Task, active.Folder), Show(pending.Answer))
+}
+
+// Show gives all the code that an approval would allow.
+func Show(answer reply.Reply) lang.Text {
+	var lines []lang.Text
+	for _, block := range answer.Script {
 		lines = append(lines, fenced(block.Language, block.Code))
 	}
-	for i, part := range pending.Answer.Subtasks {
+	for i, part := range answer.Subtasks {
 		lines = append(lines, lang.Plain(fmt.Sprintf("%d. %s", i+1, part.Title)))
 		if part.Check != "" {
 			lines = append(lines, fenced("shell", part.Check))

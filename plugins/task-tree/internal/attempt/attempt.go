@@ -85,13 +85,42 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 	if err := approval.Obtain(ctx, w.Host, caller, active, task.ID, answer); err != nil {
 		return err
 	}
-	if answer.Subtasks != nil {
+	switch {
+	case answer.Steps != nil:
+		return w.list(ctx, caller, s, answer.Steps)
+	case answer.Subtasks != nil:
 		return w.split(ctx, caller, s, answer.Subtasks)
+	case answer.Looks:
+		return w.look(ctx, caller, s, answer)
 	}
 	if err := w.try(ctx, caller, s, answer.Script, &attempt); err != nil {
 		return err
 	}
+	if attempt.Failure == "" && s.task.GoalSize == 1 && s.task.Check == "" && attempt.Receipt.Output != "" {
+		inWords, finished, err := w.answerUnchecked(ctx, caller, s, attempt)
+		if err != nil || !finished {
+			return err
+		}
+		if err := w.keepAnswer(ctx, caller, active, task.ID, inWords); err != nil {
+			return err
+		}
+		answer.Message = cmp.Or(answer.Message, inWords)
+	}
 	return w.record(ctx, caller, s, answer, attempt)
+}
+
+// list makes a goal into steps that a person ticks off. No run works on them.
+func (w *Worker) list(ctx context.Context, caller sdk.Caller, s *step, steps []string) error {
+	// The mark comes first, so that a crash cannot leave the steps to be scripted.
+	s.active.Record.ByHand = true
+	if err := s.active.Save(); err != nil {
+		return err
+	}
+	var parts []reply.Subtask
+	for _, step := range steps {
+		parts = append(parts, reply.Subtask{Title: lang.Clip(step, maxSaid)})
+	}
+	return w.split(ctx, caller, s, parts)
 }
 
 // checkFirst closes a parent whose parts were enough. For a leaf, it finds out whether the model's check can fail at all,
@@ -143,6 +172,10 @@ func (w *Worker) split(ctx context.Context, caller sdk.Caller, s *step, parts []
 	s.active.Record.Pending = nil
 	saveErr := s.active.Save()
 	logErr := w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) { log.Tries = 0 })
+	// What a try has shown is of use to the parts.
+	if printed := s.log.Printed(); printed != "" && logErr == nil {
+		logErr = w.noteLook(ctx, caller, s, evidence.Look{Script: s.log.LastScript(), Output: printed})
+	}
 	return errors.Join(saveErr, logErr)
 }
 
@@ -251,6 +284,7 @@ func (w *Worker) close(ctx context.Context, caller sdk.Caller, s *step, status a
 	}
 	return w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
 		log.Tries = 0
+		log.Looked = 0
 		log.Failed = nil
 		if status == api.Finished {
 			log.Before = nil

@@ -28,7 +28,15 @@ func (w *Worker) nextAnswer(ctx context.Context, caller sdk.Caller, s *step) (an
 		return waiting.Answer, lang.Text{}, nil
 	}
 	last := s.log.Last()
+	goal, _ := w.Logs.Read(caller, s.task.GoalID) // One that cannot be read is only left out.
+	if s.active.Python == "" {
+		s.active.Python = w.Executor.DescribePython(ctx, s.task.Dir)
+	}
 	question := prompt.Attempt{
+		Looks:     goal.Looks,
+		Python:    s.active.Python,
+		LooksLeft: max(0, maxLooks-s.log.Looked),
+		MayList:   s.task.GoalSize == 1 && s.task.Check == "" && w.Boards.MaxDepth > 1,
 		Task:      s.task,
 		Log:       s.log,
 		Finished:  w.finishedBefore(caller, s.task),

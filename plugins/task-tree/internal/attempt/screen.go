@@ -15,6 +15,7 @@ import (
 
 const (
 	maxSubtasks     = 8
+	maxSteps        = 30
 	maxSubtaskBytes = 2000
 	maxScript       = 20_000
 )
@@ -24,6 +25,9 @@ func screen(question prompt.Attempt, answer reply.Reply, truncated, allowed bool
 	offeredSplit := len(answer.Subtasks) > 0
 	if answer.Script != nil || !isUsableSplit(question, answer.Subtasks) {
 		answer.Subtasks = nil
+	}
+	if answer.Script != nil || !question.MayList || len(answer.Steps) < 2 || len(answer.Steps) > maxSteps {
+		answer.Steps = nil
 	}
 	switch {
 	case truncated && (answer.Unclosed || answer.Script == nil):
@@ -37,7 +41,9 @@ func screen(question prompt.Attempt, answer reply.Reply, truncated, allowed bool
 		return answer, lang.T(
 			"%s only stands for a value that you were not shown; get that value as the first script did, or from the environment",
 			"%s 只是代替未展示的值；请像第一份脚本那样取得该值，或从环境变量读取", redact.Marker)
-	case answer.Subtasks != nil:
+	case answer.Looks && question.LooksLeft == 0:
+		return answer, lang.T("no look is left; it needs a script", "查看的次数已用完；需要给出脚本")
+	case answer.Subtasks != nil, answer.Steps != nil:
 		return answer, lang.Text{}
 	case offeredSplit && answer.Script == nil:
 		return answer, lang.T("the task cannot be split like that; it needs a script", "这个任务不能这样拆分；需要给出脚本")

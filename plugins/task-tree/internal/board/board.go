@@ -20,8 +20,8 @@ const maxTasks = 100_000
 // A Board is one agent's tree and facts. It is valid only inside the Store call that gave it.
 type Board struct {
 	*tree.Tree
-	// Awaiting has the approval codes by task. Set it for the views to show them.
-	Awaiting map[string]string
+	// Awaiting has what waits for approval, by task. Set it for the views to show that.
+	Awaiting map[string]Approval
 
 	ledger    ledger
 	maxDepth  int

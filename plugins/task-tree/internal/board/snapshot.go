@@ -20,6 +20,7 @@ type Snapshot struct {
 	// Lineage has the titles from the goal down to the task's parent.
 	Lineage []string
 
+	GoalID string
 	// GoalSize counts the tasks under the same goal, the goal included.
 	GoalSize int
 	// FinishedIDs names those of them that are done.
@@ -37,7 +38,7 @@ type Check struct {
 
 // Snapshot copies all that work on a task needs, so that the work can go on without the lock.
 func (b *Board) Snapshot(task *tree.Task) Snapshot {
-	s := Snapshot{Task: b.ViewAll(task), Depth: task.Depth()}
+	s := Snapshot{Task: b.ViewAll(task), Depth: task.Depth(), GoalID: task.Root().ID}
 	s.Trusted = b.ledger.facts[task.ID].trusted == fingerprint.Of(task.Check)
 	if dir, err := config.Resolve(b.callerDir, s.Dir); err == nil {
 		s.Dir = dir

@@ -8,6 +8,9 @@ import (
 	"ganglion/plugins/task-tree/internal/tree"
 )
 
+// An Approval is a script that waits, with the code that allows it.
+type Approval struct{ Code, Script string }
+
 // View gives a task as a result shows it, without those below it.
 func (b *Board) View(task *tree.Task) api.Task {
 	known := b.ledger.facts[task.ID]
@@ -26,7 +29,8 @@ func (b *Board) View(task *tree.Task) api.Task {
 		view.Parent = task.Parent.ID
 	}
 	if task.Status == api.Open {
-		view.AwaitsApproval = b.Awaiting[task.ID]
+		view.AwaitsApproval = b.Awaiting[task.ID].Code
+		view.Waiting = b.Awaiting[task.ID].Script
 	} else if known.closed != 0 {
 		view.Changed = new(time.Unix(known.closed, 0))
 	}

@@ -27,7 +27,7 @@ func (e *Engine) driveUnattended(ctx context.Context, active *runs.Active) {
 // report tells the model too, since it does not see what a plugin says.
 func (e *Engine) report(ctx context.Context, record *runs.Record, outcome api.Outcome) error {
 	origin := record.Origin
-	recap := "The user has been told this. The ganglion_task tool has the evidence.\n" + outcome.Outline().English
+	recap := "The user has been told this. The ganglion_task tool has the evidence.\n" + outcome.Outline().English + "\n" + outcome.Answer
 	_, remindErr := sdk.Remind.Call(ctx, e.Host, origin, sdk.Notice{Text: recap, Topic: "task"})
 	_, notifyErr := sdk.Notify.Call(ctx, e.Host, origin, sdk.Notice{Text: outcome.Render(origin.Lang), Topic: "task " + record.Task})
 	return errors.Join(remindErr, notifyErr)
@@ -79,7 +79,7 @@ func (e *Engine) idleGoal(ctx context.Context, caller sdk.Caller) (goal *api.Out
 	entries, _ := e.Runs.Jobs(caller).ObserveAll(ctx) // Doctor names the damaged ones.
 	for _, entry := range entries {
 		state := entry.Record.State
-		leftAlone[entry.ID] = entry.State == job.Running || state == api.Stopped || state == api.AwaitingApproval
+		leftAlone[entry.ID] = entry.State == job.Running || state == api.Stopped || state == api.AwaitingApproval || entry.Record.ByHand
 	}
 	err = e.Boards.Read(ctx, caller, func(b *board.Board) error {
 		for task := range b.Ready(b.Roots...) {

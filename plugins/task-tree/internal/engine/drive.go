@@ -56,10 +56,13 @@ func (e *Engine) runReadyTasks(ctx context.Context, caller sdk.Caller, active *r
 		return err
 	}
 	var shown string
-	for {
+	for !active.Record.ByHand {
 		task, outline, err := e.nextReady(ctx, caller, active.Record)
-		if err != nil || task == nil {
+		if err != nil || task == nil && shown == "" {
 			return err
+		}
+		if task == nil {
+			return e.answer(ctx, caller, active)
 		}
 		if outline != shown {
 			shown = outline
@@ -74,6 +77,20 @@ func (e *Engine) runReadyTasks(ctx context.Context, caller sdk.Caller, active *r
 			return err
 		}
 	}
+	return nil
+}
+
+// answer has the model say what came of a goal that this run has finished.
+func (e *Engine) answer(ctx context.Context, caller sdk.Caller, active *runs.Active) error {
+	var goal board.Snapshot
+	err := e.Boards.UpdateTask(ctx, caller, active.Record.Task, func(b *board.Board, task *tree.Task) error {
+		goal = b.Snapshot(task)
+		return nil
+	})
+	if err != nil || goal.Status != api.Finished || goal.ID != goal.GoalID {
+		return err
+	}
+	return e.Worker.Answer(ctx, caller, active, goal)
 }
 
 // nextReady gives the ready task whose code waits, or else the first, or else nil. It also gives the outline of the run's tree.

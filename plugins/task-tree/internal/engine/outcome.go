@@ -35,10 +35,16 @@ func (e *Engine) outcome(ctx context.Context, caller sdk.Caller, active *runs.Ac
 		}
 		return nil
 	})
-	switch record.State {
-	case api.Ended:
+	switch {
+	case record.State == api.Ended && record.ByHand:
+		outcome.ByHand = true
+		note = howToTick(tasks[min(1, len(tasks)-1)].ID)
+	case record.State == api.Ended:
+		if log, _ := e.Logs.Read(caller, record.Task); outcome.Status == api.Finished { // `task show` names one that cannot be read.
+			outcome.Answer = log.Answer
+		}
 		note = lang.Lines(e.findings(caller, record.Task, tasks), whyUnfinished)
-	case api.AwaitingApproval:
+	case record.State == api.AwaitingApproval:
 		outcome.Approval = record.Pending.Code
 	}
 	outcome.Note = note.In(caller.Lang)
@@ -66,6 +72,11 @@ func (e *Engine) findings(caller sdk.Caller, goalID string, tasks []api.Task) la
 		blocks = append(blocks, options(goalID))
 	}
 	return lang.Lines(slices.Concat(results, blocks)...)
+}
+
+func howToTick(id string) lang.Text {
+	return lang.T("These steps are yours, and nothing is run. To tick one off, say “done %s”, or its words and “is done”; in a terminal, `ganglion task done %[1]s`.",
+		"这些步骤由你来做，不会运行任何程序。做完一项就说“完成 %s”，或说“某某做完了”；在终端里用 `ganglion task done %[1]s`。", id)
 }
 
 func options(goalID string) lang.Text {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ganglion/plugins/task-tree/api"
+	"ganglion/plugins/task-tree/internal/approval"
 	"ganglion/plugins/task-tree/internal/board"
 	"ganglion/plugins/task-tree/internal/runs"
 	"ganglion/plugins/task-tree/internal/tree"
@@ -112,7 +113,7 @@ func (e *Engine) HasUnfinishedRun(ctx context.Context, caller sdk.Caller) (unfin
 
 func firstUnfinished(b *board.Board, records []*runs.Record) *runs.Record {
 	for _, record := range records {
-		if task := b.Find(record.Task); task != nil && task.Status != api.Finished {
+		if task := b.Find(record.Task); task != nil && task.Status != api.Finished && !record.ByHand {
 			return record
 		}
 	}
@@ -132,7 +133,7 @@ func (e *Engine) Approve(ctx context.Context, caller sdk.Caller, in api.ApproveI
 	if at < 0 {
 		return api.Outcome{}, cmp.Or[error](e.Runs.Damage(caller), stale)
 	}
-	return e.launch(ctx, caller, records[at].Task, in.Driving, func(record *runs.Record) error {
+	outcome, err := e.launch(ctx, caller, records[at].Task, in.Driving, func(record *runs.Record) error {
 		// Another process may have moved the run on before the lease was taken.
 		if !awaitsCode(record) {
 			return stale
@@ -140,4 +141,6 @@ func (e *Engine) Approve(ctx context.Context, caller sdk.Caller, in api.ApproveI
 		record.Pending.Approved = true
 		return nil
 	})
+	outcome.Approved = approval.Show(records[at].Pending.Answer).In(caller.Lang)
+	return outcome, err
 }

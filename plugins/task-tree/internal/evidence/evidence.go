@@ -11,7 +11,10 @@ import (
 	"ganglion/plugins/task-tree/internal/fingerprint"
 )
 
-const keptAttempts = 20
+const (
+	keptAttempts = 20
+	keptLooks    = 8
+)
 
 // A Log is one task's evidence.
 type Log struct {
@@ -19,6 +22,11 @@ type Log struct {
 	Attempts []api.Attempt `json:"attempts"`
 	// Message is the model's account of its success.
 	Message string `json:"message,omitempty"`
+	// Looks and Answer are in a goal's log only. Answer is the model's, in words, from what the scripts printed.
+	Looks  []Look `json:"looks,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	// Looked counts the task's own looks since it was last blocked or closed.
+	Looked int `json:"looked,omitempty"`
 	// Tries counts the attempts since the task was last blocked or closed, and Failed holds the fingerprints of their scripts.
 	Tries  int      `json:"tries,omitempty"`
 	Failed []string `json:"failed,omitempty"`
@@ -30,6 +38,25 @@ type Log struct {
 	Outline *weaken.Outline `json:"outline,omitempty"`
 	// Written names the files that its check runs and that its own attempts made, which they may go on changing.
 	Written []string `json:"written,omitempty"`
+}
+
+// A Look is a script that only showed something, with what it printed.
+type Look struct {
+	Script string `json:"script"`
+	Output string `json:"output"`
+}
+
+// AddLook appends one, and drops the oldest if there are too many.
+func (l *Log) AddLook(look Look) { l.Looks = append(l.Looks[max(0, len(l.Looks)+1-keptLooks):], look) }
+
+// Printed is what the latest script printed.
+func (l *Log) Printed() string {
+	for _, attempt := range slices.Backward(l.Attempts) {
+		if attempt.Receipt != nil {
+			return attempt.Receipt.Output
+		}
+	}
+	return ""
 }
 
 // Baseline is a report, with the fingerprint of the check that gave it.

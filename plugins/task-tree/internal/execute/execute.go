@@ -59,18 +59,11 @@ func (e *Executor) Probe(ctx context.Context, dir string) error {
 // Script runs the blocks in turn, until one fails. It leaves each in the work folder, where the user finds the one that worked.
 func (e *Executor) Script(ctx context.Context, caller sdk.Caller, task board.Snapshot, script []reply.Block, attempt *api.Attempt) error {
 	for _, block := range script {
-		p, err := e.programFor(task, block)
+		p, err := e.save(task.Dir, "task_"+task.ID, block)
 		if err != nil {
 			return err
 		}
 		attempt.File = filepath.Join(task.Dir, p.file)
-		// Writing the file would make a missing folder.
-		if _, err := os.Stat(task.Dir); err != nil {
-			return err
-		}
-		if err := durable.WriteCache(attempt.File, []byte(p.code+"\n")); err != nil {
-			return err
-		}
 		receipt, err := e.run(ctx, run.Command{Args: append(p.interpreter, p.file), Dir: task.Dir}, task.Secrets())
 		attempt.Receipt = &receipt
 		attempt.Failure = e.failureOf(lang.T("the script", "脚本"), receipt).In(caller.Lang)
@@ -88,10 +81,21 @@ type program struct {
 	code        string
 }
 
-func (e *Executor) programFor(task board.Snapshot, block reply.Block) (program, error) {
-	name := "task_" + task.ID
+func (e *Executor) save(dir, name string, block reply.Block) (program, error) {
+	p, err := e.programFor(dir, name, block)
+	if err != nil {
+		return p, err
+	}
+	// Writing the file would make a missing folder.
+	if _, err := os.Stat(dir); err != nil {
+		return p, err
+	}
+	return p, durable.WriteCache(filepath.Join(dir, p.file), []byte(p.code+"\n"))
+}
+
+func (e *Executor) programFor(dir, name string, block reply.Block) (program, error) {
 	if block.Language == reply.Python {
-		python, err := e.FindPython(task.Dir)
+		python, err := e.FindPython(dir)
 		return program{interpreter: []string{python}, file: name + ".py", code: block.Code}, err
 	}
 	if _, err := exec.LookPath("bash"); err == nil {

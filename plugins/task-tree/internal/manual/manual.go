@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"ganglion/plugins/task-tree/api"
+	"ganglion/plugins/task-tree/internal/approval"
 	"ganglion/plugins/task-tree/internal/board"
 	"ganglion/plugins/task-tree/internal/evidence"
 	"ganglion/plugins/task-tree/internal/execute"
@@ -109,10 +110,18 @@ func (t *Tracker) Remove(ctx context.Context, caller sdk.Caller, in api.Named) (
 	return removed, err
 }
 
+func (t *Tracker) awaiting(caller sdk.Caller) map[string]board.Approval {
+	all := map[string]board.Approval{}
+	for id, pending := range t.Runs.Waiting(caller) {
+		all[id] = board.Approval{Code: pending.Code, Script: approval.Show(pending.Answer).In(caller.Lang)}
+	}
+	return all
+}
+
 // Show gives a task with its attempts and all below it.
 func (t *Tracker) Show(ctx context.Context, caller sdk.Caller, in api.Named) (view api.Task, err error) {
 	err = t.Boards.UpdateTask(ctx, caller, in.ID, func(b *board.Board, task *tree.Task) error {
-		b.Awaiting = t.Runs.ApprovalCodes(caller)
+		b.Awaiting = t.awaiting(caller)
 		view = b.ViewAll(task)
 		return nil
 	})
@@ -122,6 +131,7 @@ func (t *Tracker) Show(ctx context.Context, caller sdk.Caller, in api.Named) (vi
 	log, err := t.Logs.Read(caller, view.ID)
 	view.Attempts = log.Attempts
 	view.Message = log.Message
+	view.Answer = log.Answer
 	return view, err
 }
 
@@ -129,7 +139,7 @@ func (t *Tracker) Show(ctx context.Context, caller sdk.Caller, in api.Named) (vi
 func (t *Tracker) List(ctx context.Context, caller sdk.Caller, in api.ListInput) (api.Tasks, error) {
 	list := api.Tasks{Tasks: []api.Task{}, File: t.Boards.File(caller)}
 	err := t.Boards.Read(ctx, caller, func(b *board.Board) error {
-		b.Awaiting = t.Runs.ApprovalCodes(caller)
+		b.Awaiting = t.awaiting(caller)
 		for _, root := range b.Roots {
 			if in.All || root.Status != api.Finished {
 				list.Tasks = append(list.Tasks, b.ViewAll(root))

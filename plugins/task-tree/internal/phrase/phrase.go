@@ -19,6 +19,7 @@ const (
 	Retry      = "task_retry"
 	Approve    = "task_approve"
 	ApproveAll = "task_approve_all"
+	Tick       = "task_done"
 	Run        = "task_run"
 )
 
@@ -34,7 +35,7 @@ const (
 )
 
 // All is the phrases. None has an Op, since the host would then pass a stranger's message to the model, and they are to be refused.
-// Run comes last, since it takes any words after /task.
+// Run comes after the other forms of /task, since it takes any words there.
 var All = []sdk.Phrase{
 	{Intent: List, Pattern: `^(?:任务树|task tree|` + slash + `(?: +(?:list|status))?)` + ending},
 	{Intent: Next, Pattern: `^` + slash + ` +next` + ending},
@@ -45,7 +46,10 @@ var All = []sdk.Phrase{
 	{Intent: Retry, Pattern: `^(?:重试任务|retry (?:the )?tasks?|` + slash + ` +retry)` + optionalID + ending},
 	{Intent: Approve, Pattern: `^(?:批准|approve)` + code + ending},
 	{Intent: ApproveAll, Pattern: `^(?:全部批准|approve all)` + code + ending},
+	{Intent: Tick, Pattern: `^(?:` + slash + ` +done +|done[: ]+|完成了?[: ]*|勾掉 *)(t\d+)` + ending},
 	{Intent: Run, Pattern: `(?s)^(?:` + runChinese + `|` + runEnglish + `|` + runSlash + `)(\S.*)$`},
+	{Intent: Tick, Pattern: `^(?:done|完成了?)[: ]+([^,;。?]{2,40}?)` + ending},
+	{Intent: Tick, Pattern: `^([^,;。?]{2,40}?)(?: *(?:已经|都)?(?:做完|办完|弄完|搞定|完成|办好|做好)[了啦]| is done| are done)` + ending},
 }
 
 var aboutTheFeature = words.NewPattern(`^(?:是什么|是啥|怎么用|这个功能|功能)`)
@@ -59,9 +63,14 @@ func AsksAboutTheFeature(message sdk.Message) bool {
 func NeedsRun(message sdk.Message) bool {
 	switch message.Intent {
 	case Stop, Resume, Retry, Approve, ApproveAll:
-		return !strings.HasPrefix(words.Fold(strings.TrimSpace(message.Text)), "/")
+		return !IsSlash(message)
 	}
 	return false
+}
+
+// IsSlash reports whether a message is a command, and so is surely ours.
+func IsSlash(message sdk.Message) bool {
+	return strings.HasPrefix(words.Fold(strings.TrimSpace(message.Text)), "/")
 }
 
 // VerdictIntent gives the intent that a verdict shows, which is the same for the phrases of one operation.

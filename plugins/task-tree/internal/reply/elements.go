@@ -7,14 +7,14 @@ import (
 	"ganglion/kit/text/words"
 )
 
-var opening = words.NewPattern("(?i)<\\s*(python3?|py|shell|bash|sh|error|msg|(?:sub)?task)(?:\\s[^<>]*)?>")
+var opening = words.NewPattern("(?i)<\\s*(python3?|py|shell|bash|sh|error|msg|look|todo|(?:sub)?task)(?:\\s[^<>]*)?>")
 
 // shellNames is what models write after a fence for shell code.
 var shellNames = []string{"bash", "sh", "zsh", "console", "terminal", "shell-session", "sh-session", "shellsession", "shellscript"}
 
 // An element is what stands in one of our tags, or in a code fence.
 type element struct {
-	name     string // A language, "task", "error" or "msg".
+	name     string // A language, "task", "look", "todo", "error" or "msg".
 	body     string
 	before   string // The prose since the element before it.
 	unclosed bool   // It ran to the end of the reply.

@@ -52,6 +52,20 @@ func (r *Reply) addBlock(e element) {
 	r.Script = append(r.Script, block)
 }
 
+// addLook takes Python, bare or in a script's own tags.
+func (r *Reply) addLook(e element) {
+	inner, _ := elements(e.body)
+	if len(inner) == 0 {
+		e.name = Python
+		inner = []element{e}
+	}
+	for _, block := range inner {
+		if block.name == Python || block.name == Shell {
+			r.addBlock(block)
+		}
+	}
+}
+
 // typedIn takes the commands out of a transcript, whose other lines are output and must not be run.
 func typedIn(code string) string {
 	if !transcript.In(code) {

@@ -42,6 +42,15 @@ func (r *Reply) addSubtask(e element) {
 	}
 }
 
+// addStep also takes a whole list in one tag.
+func (r *Reply) addStep(e element) {
+	for line := range strings.Lines(e.body) {
+		if step := numbering().ReplaceAllString(lang.OneLine(line), ""); step != "" {
+			r.Steps = append(r.Steps, step)
+		}
+	}
+}
+
 // bareCommand takes a check out of its fence or its backticks.
 func bareCommand(check string) string {
 	check = strings.TrimSpace(check)

@@ -30,6 +30,8 @@ type Record struct {
 	// Allowed means that the owner lets its code run without asking.
 	Allowed bool     `json:"allowed,omitempty"`
 	Pending *Pending `json:"pending,omitempty"`
+	// ByHand means that the goal is a list for a person, on which no script is tried.
+	ByHand bool `json:"by_hand,omitempty"`
 	// Pins is set while a script runs.
 	Pins *guard.Pins `json:"pins,omitempty"`
 
@@ -71,6 +73,10 @@ type Active struct {
 	Folder  string
 	Verbose bool
 	Budget  job.Budget
+	// Python is what the model is told of the interpreter, once that has been asked.
+	Python string
+	// Answered means that the model has had its last turn.
+	Answered bool
 }
 
 // Save stores the record, with the time.
@@ -116,13 +122,23 @@ func (s Store) Damage(caller sdk.Caller) error {
 	return cmp.Or(damage...)
 }
 
-// ApprovalCodes gives the code of each task that waits for approval.
-func (s Store) ApprovalCodes(caller sdk.Caller) map[string]string {
-	codes := map[string]string{}
+// Waiting gives, by task, the code that waits for approval.
+func (s Store) Waiting(caller sdk.Caller) map[string]Pending {
+	waiting := map[string]Pending{}
 	for _, record := range s.List(caller) {
 		if record.AwaitsApproval() {
-			codes[record.Pending.Task] = record.Pending.Code
+			waiting[record.Pending.Task] = *record.Pending
 		}
 	}
-	return codes
+	return waiting
+}
+
+// Lists gives the ids of the goals that are lists for a person.
+func (s Store) Lists(caller sdk.Caller) (ids []string) {
+	for _, record := range s.List(caller) {
+		if record.ByHand {
+			ids = append(ids, record.Root)
+		}
+	}
+	return ids
 }

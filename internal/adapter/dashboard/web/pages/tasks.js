@@ -139,6 +139,8 @@ function openTask({ id }) {
             ),
           ),
         ),
+      task.waiting && part(t("The script that waits", "等待批准的脚本"), code(task.waiting)),
+      task.answer && part(t("The model's answer", "模型的回答"), h("p", {}, task.answer)),
       part(
         t("Check", "检查命令"),
         task.check
