@@ -3,9 +3,11 @@ package persona
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
-	"strings"
 
+	"ganglion/kit/text/speech"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/internal/intent"
 	"ganglion/plugins/persona/internal/mood"
@@ -22,6 +24,8 @@ const (
 	receiptsIntent = "persona_receipts"
 
 	listedInChat = 20
+	// longestRequest, in characters, is how much of a message may hold a new name or manner.
+	longestRequest = 500
 )
 
 // phrases name no operation, since one whose system is turned off goes to the model, and so does one that comes late.
@@ -46,6 +50,9 @@ func (c Config) answers(phrase string) bool {
 	return false
 }
 
+const setAside = "The persona set-up had asked “%s”, and is now set aside. If this message answers that, keep it with ganglion_persona. " +
+	"After your answer, tell them that “set up persona” (设置人设) goes on with it."
+
 // onMessage gets the phrases, and the owner's messages while the set-up has a question open.
 func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.Message) (sdk.Verdict, error) {
 	if !isOwnersChat(caller) || message.Late {
@@ -59,7 +66,11 @@ func (s *service) onMessage(ctx context.Context, caller sdk.Caller, message sdk.
 		slog.Debug("a message cannot answer the set-up", "enabled", s.config.Bootstrap.Enabled, "dry_run", message.DryRun, "via", caller.Via)
 		return sdk.Verdict{}, nil
 	}
+	question := s.guide.OpenQuestion(caller.Agent)
 	reply, err := s.guide.Answer(ctx, caller, message.Text)
+	if reply == "" && question != "" {
+		return sdk.Verdict{Notice: fmt.Sprintf(setAside, question)}, err
+	}
 	if reply == "" {
 		return sdk.Verdict{}, err
 	}
@@ -112,7 +123,8 @@ func (s *service) onPrompt(ctx context.Context, caller sdk.Caller, prompt sdk.Pr
 		return sdk.Attachment{}, err
 	}
 	if mayKeep(caller) && !prompt.DryRun {
-		s.turns.Begin(caller)
+		own, _ := speech.Apart(lang.Clip(prompt.Text, longestRequest))
+		s.turns.Begin(caller, own)
 	}
 	var lines []lang.Text
 	if isOwnersChat(caller) {
@@ -132,6 +144,8 @@ func (s *service) onPrompt(ctx context.Context, caller sdk.Caller, prompt sdk.Pr
 	return sdk.Attachment{}, err
 }
 
+var mayRename = words.NewPattern(`叫[你我]|你.{0,4}叫|称呼|名字|改名|语气|口吻|说话|\b(?:call (?:me|you)|your(?:self| name| tone)|(?:talk|speak) (?:to me|like|more|less))`)
+
 // hints tell the model how to take this request of the owner's.
 func (s *service) hints(ctx context.Context, caller sdk.Caller, request string) (lines []lang.Text) {
 	if s.config.Emotion.Enabled {
@@ -140,6 +154,9 @@ func (s *service) hints(ctx context.Context, caller sdk.Caller, request string) 
 	}
 	if s.config.Input.Enabled && intent.IsCorrection(request) {
 		lines = append(lines, lang.Plain("The user is correcting you. Redo that part their way, and check what else rested on the mistake."))
+	}
+	if s.config.Bootstrap.Enabled && mayRename.In(words.Fold(lang.Clip(request, longestRequest))) {
+		lines = append(lines, lang.Plain("If they change your name, your manner or what you call them, keep it with ganglion_persona, in their words."))
 	}
 	if s.config.Cognition.Enabled && intent.HasManySteps(request) {
 		tool, _ := sdk.Offers.Call(ctx, s.host, caller, sdk.Named{Name: tasks.Add.Name}) // With no answer, say nothing.
@@ -156,16 +173,14 @@ func (s *service) directive(caller sdk.Caller, record profile.Record) string {
 	return s.styles.Of(record.Profile).Directive(record.Profile, style.Parts{
 		Identity: identity,
 		Habits:   identity && isOwnersChat(caller),
+		Manner:   s.config.Output.Enabled && isOwnersChat(caller),
 		Detail:   s.config.Cognition.Enabled && isOwnersChat(caller),
 	})
 }
 
-func (s *service) onSpeak(_ context.Context, caller sdk.Caller, speech sdk.Speech) (sdk.Attachment, error) {
-	if strings.HasPrefix(speech.Intent, "persona_") { // Ours have openings of their own.
-		return sdk.Attachment{}, nil
-	}
+func (s *service) onSpeak(_ context.Context, caller sdk.Caller, message sdk.Speech) (sdk.Attachment, error) {
 	record, err := s.profiles.Read(caller.Agent)
-	return sdk.Attachment{Context: s.styles.Of(record.Profile).Opening(speech).In(caller.Lang)}, err
+	return sdk.Attachment{Context: s.styles.Of(record.Profile).Opening(message).In(caller.Lang)}, err
 }
 
 // onSessionEnd sets an open question aside, since /new means another subject. All else is on disk already.

@@ -28,6 +28,13 @@ func (s *service) init(ctx context.Context, caller sdk.Caller, in api.InitInput)
 	return s.guide.AskInTerminal(ctx, caller)
 }
 
+func (s *service) set(ctx context.Context, caller sdk.Caller, in api.SetInput) (api.Setup, error) {
+	if !s.config.Bootstrap.Enabled {
+		return api.Setup{}, turnedOff("bootstrap")
+	}
+	return s.guide.Set(ctx, caller, in, s.turns.Said(caller))
+}
+
 func (s *service) state(_ context.Context, caller sdk.Caller, in api.StateInput) (api.Standing, error) {
 	now, err := s.timeOrNow(in.Now)
 	if err != nil {
@@ -91,7 +98,7 @@ func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasur
 	forgotten := erasure.All(in)
 	s.turns.Forget(caller.Agent, forgotten)
 	record, err := s.profiles.ClearForgotten(ctx, caller.Agent, in.IDs)
-	if slices.ContainsFunc([]string{record.Profile.Name, record.Profile.Role, record.Profile.User}, forgotten.In) {
+	if slices.ContainsFunc([]string{record.Profile.Name, record.Profile.Role, record.Profile.User, record.Profile.Manner}, forgotten.In) {
 		left.Places = []string{s.profiles.Path(caller.Agent)}
 	}
 	return left, errors.Join(err, s.receipts.Scrub(ctx, caller.Agent, forgotten))

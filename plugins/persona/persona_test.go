@@ -184,7 +184,7 @@ func TestGuardAsksOnlyOnceAccepted(t *testing.T) {
 	}
 }
 
-func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
+func TestEachStyleOpensNoticesAndNoneOpensReplies(t *testing.T) {
 	replies, notices := map[string]bool{}, map[string]bool{}
 	for _, style := range []string{"direct", "friendly", "formal", "casual", "technical"} {
 		r := newRig(t, `{"persona": {"output": {"style": "`+style+`"}}}`)
@@ -196,9 +196,10 @@ func TestEachStyleWordsOtherPluginsMessages(t *testing.T) {
 		replies[opening] = true
 		notices[notice] = true
 	}
-	sdktest.Equal(t, []int{len(replies), len(notices)}, []int{5, 5})
+	sdktest.Equal(t, []int{len(replies), len(notices)}, []int{1, 5})
 	off := newRig(t, `{"persona": {"output": {"style": "formal", "enabled": false}}}`)
-	sdktest.Equal(t, strings.HasPrefix(off.say("记住 会议室在三楼").Reply, "已记住"), true)
+	sdktest.Must(off.Rig, sdk.Notify, off.owner, sdk.Notice{Text: "the backup failed"})
+	sdktest.Lacks(t, off.say("What is a mutex?").Context, "For your information")
 }
 
 func TestAnIdentityStaysWhileItIsSetUpAgain(t *testing.T) {

@@ -23,7 +23,7 @@ const dataFolder = "ganglion/agents/{agent}/persona"
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:      "persona",
-		Groups:  map[string]string{"persona": "The agent's identity, mood and manner"},
+		Groups:  map[string]string{"persona": "The agent's name and manner"},
 		Calls:   []string{sdk.Await.Name, sdk.Confirm.Name, sdk.Offers.Name, memory.Save.Name, memory.Correct.Name, memory.Forget.Name},
 		Start:   start,
 		Phrases: phrases,
@@ -35,6 +35,7 @@ func New() sdk.Plugin {
 		Data:     []string{dataFolder},
 		Handlers: []sdk.Handler[*service]{
 			sdk.Handle(api.Init, (*service).init),
+			sdk.Handle(api.Set, (*service).set),
 			sdk.Handle(api.State, (*service).state),
 			sdk.Handle(api.Analyze, (*service).analyze),
 			sdk.Handle(api.Judge, (*service).judge),

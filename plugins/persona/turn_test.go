@@ -79,14 +79,6 @@ func TestAnotherPluginsReplyStartsPersonaOnlyForAStyle(t *testing.T) {
 	cold := r.restarted("")
 	sdktest.Holds(t, cold.say("记住 会议室在三楼").Reply, "已记住")
 	sdktest.Equal(t, cold.isRunning(), false)
-
-	configured := r.restarted(`{"persona": {"output": {"style": "casual"}}}`)
-	sdktest.Holds(t, configured.say("记住 我对花生过敏").Reply, "是这么着：\n")
-
-	// The remark may still be queued when the next message comes.
-	sdktest.Must(cold.Rig, sdk.Op[sdktest.Turn, sdk.Verdict]{Name: "event.message"}, r.owner, sdktest.Turn{Text: "说话正式一点"})
-	sdktest.Holds(t, cold.say("记住 门禁在东侧").Reply, "您好，现答复如下：\n")
-	sdktest.Holds(t, r.restarted("").say("记住 车停在地下二层").Reply, "您好，现答复如下：\n")
 }
 
 func TestFeedbackChangesTheMemoriesOfTheSetUp(t *testing.T) {

@@ -5,7 +5,7 @@ import "ganglion/sdk"
 
 const terminal = sdk.CLI | sdk.MCP
 
-// The operations. None is a tool of the agent's, since persona acts through hooks.
+// The operations. Only Set is a tool of the agent's, since persona acts through hooks.
 var (
 	Init = sdk.Op[InitInput, Setup]{
 		Name:      "persona.init",
@@ -14,6 +14,14 @@ var (
 		OwnerOnly: true,
 		Timeout:   sdk.NoTimeout,
 		Examples:  []string{"persona init", "persona init --name 小竹 --style friendly --detail brief", "persona init --reset"},
+	}
+	Set = sdk.Op[SetInput, Setup]{
+		Name:      "persona.set",
+		Summary:   "Change the agent's name, what it calls you, or its manner",
+		Plain:     true,
+		Surfaces:  sdk.Everywhere,
+		OwnerOnly: true,
+		Examples:  []string{"persona set --name 大白 --user 老王", `persona set --manner "温柔一点，像朋友一样"`},
 	}
 	State = sdk.Op[StateInput, Standing]{
 		Name:      "persona.state",
@@ -61,6 +69,14 @@ type Profile struct {
 	Approach    string `json:"approach,omitempty" jsonschema:"enum=act,enum=plan,enum=options" jsonschema_description:"Whether it acts at once, plans first, or offers options."`
 	Uncertainty string `json:"uncertainty,omitempty" jsonschema:"enum=ask,enum=assume,enum=research" jsonschema_description:"What it does when unsure."`
 	Detail      string `json:"detail,omitempty" jsonschema:"enum=brief,enum=normal,enum=thorough" jsonschema_description:"How much it says."`
+	Manner      string `json:"manner,omitempty" jsonschema:"maxLength=200" jsonschema_description:"How it should be with you, in your own words."`
+}
+
+// SetInput is the input of Set.
+type SetInput struct {
+	Name   string `json:"name,omitempty" jsonschema:"maxLength=40" jsonschema_description:"The agent's name."`
+	User   string `json:"user,omitempty" jsonschema:"maxLength=40" jsonschema_description:"What it calls you."`
+	Manner string `json:"manner,omitempty" jsonschema:"maxLength=200" jsonschema_description:"How it should be with you, in your own words."`
 }
 
 // InitInput is the input of Init. Giving any field of the profile finishes the set-up.

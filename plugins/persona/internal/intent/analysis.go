@@ -38,6 +38,20 @@ func IsPositive(text string) bool { return sentimentOf(newFinder(text).prose) > 
 // IsCorrection reports whether the wording and the classifier agree that a message corrects the agent.
 func IsCorrection(text string) bool { return speech.IsCorrection(text) && Of(text) == api.Correction }
 
+var (
+	// ofTheAgent is who or what a complaint must be about, unless it opens as only one to the agent does.
+	ofTheAgent = words.NewPattern(`[你您]|回答|回复|答案|结果|[写做改答]得|[写做改]的|\b(?:you|your|you're|u|answers?|results?|responses?|repl(?:y|ies))\b`)
+	bareGripe  = words.NewPattern(`^(?:怎么)?(?:又(?:错|不行|失败|出错)|还是(?:不|错|没|报错)|答非所问|太(?:差|烂|慢|糟)|说了[多几]|什么(?:玩意|鬼)|垃圾)` +
+		`|^(?:still (?:not|doesn'?t|broken|wrong)|wrong again|(?:this|that|it)(?:'s| is) (?:\w+ )?(?:useless|terrible|awful|garbage|wrong)|useless|terrible)`)
+)
+
+// IsSureComplaint reports whether the classifier and the wording agree that a message complains, and of the agent.
+func IsSureComplaint(text string) bool {
+	prose := newFinder(text).prose
+	isUnhappy := gripes.In(prose) || sentimentOf(prose) < 0
+	return classify(prose) == api.Complaint && (bareGripe.In(prose) || isUnhappy && ofTheAgent.In(prose))
+}
+
 var stepMark = words.NewPattern(`(?m)^\s*\d+[.)、]|首先|(?:^|[,;。我你请])先|然后|接着|,再|最后|\b(?:first|then|after that|next,|finally)\b`)
 
 // HasManySteps reports whether a request spells out three steps or more.

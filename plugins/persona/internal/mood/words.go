@@ -28,7 +28,7 @@ func EventIn(message string) (event string, ok bool) {
 	case api.Praise: // A warm greeting is no praise.
 		return Praise, words.HasSubstance(message) || intent.IsPositive(message)
 	case api.Complaint:
-		return Complaint, true
+		return Complaint, intent.IsSureComplaint(message)
 	case api.Correction: // The classifier alone is not sure enough to act on.
 		return Correction, speech.IsCorrection(message)
 	}

@@ -165,6 +165,7 @@ func Merge(p, other api.Profile) api.Profile {
 	for _, field := range Fields {
 		field.Set(&p, cmp.Or(field.Of(p), field.Of(other)))
 	}
+	p.Manner = cmp.Or(p.Manner, other.Manner)
 	return p
 }
 
@@ -172,7 +173,7 @@ func Merge(p, other api.Profile) api.Profile {
 func Describe(p api.Profile, language lang.Code) lang.Text {
 	var agent, user lang.Text
 	if p.Name != "" {
-		agent = lang.Plain(lang.OneLine(p.Emoji + " " + p.Name + " · " + p.Role))
+		agent = lang.Plain(lang.OneLine(strings.TrimSuffix(p.Emoji+" "+p.Name+" · "+p.Role, " · ")))
 	}
 	if p.User != "" {
 		user = lang.T("I call you %s", "我称呼你为%s", p.User)
@@ -183,5 +184,5 @@ func Describe(p api.Profile, language lang.Code) lang.Text {
 			chosen = append(chosen, field.Option(value).Label.In(language))
 		}
 	}
-	return lang.Lines(agent, user, lang.Plain(strings.Join(chosen, " · ")))
+	return lang.Lines(agent, user, lang.Plain(strings.Join(chosen, " · ")), lang.Plain(p.Manner))
 }

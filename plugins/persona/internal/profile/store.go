@@ -45,6 +45,8 @@ type Record struct {
 	Lang lang.Code `json:"lang,omitempty"`
 	// Redoing keeps a finished identity in force while its questions are asked again.
 	Redoing bool `json:"redoing,omitempty"`
+	// Told puts a name in force that was given outside the set-up.
+	Told    bool `json:"told,omitempty"`
 	Offered bool `json:"offered,omitempty"`
 	// Memories holds the ids of what was saved of the profile, by its part.
 	Memories map[string]string `json:"memories,omitempty"`
@@ -56,12 +58,12 @@ func blank() Record {
 	return Record{Version: formatVersion, Status: NotStarted, Memories: map[string]string{}}
 }
 
-// HasIdentity reports whether a set-up has been finished.
-func (r *Record) HasIdentity() bool { return r.Status == Completed || r.Redoing }
+// HasIdentity reports whether a set-up has been finished, or a name given.
+func (r *Record) HasIdentity() bool { return r.Status == Completed || r.Redoing || r.Told }
 
 // NeedsOffer reports whether the set-up is still to be offered.
 func (r *Record) NeedsOffer(workspace string) bool {
-	return !r.Offered && r.Status == NotStarted && lacksIdentity(workspace)
+	return !r.Offered && !r.Told && r.Status == NotStarted && lacksIdentity(workspace)
 }
 
 // Complete ends the set-up.

@@ -1,6 +1,7 @@
 package receipts
 
 import (
+	"slices"
 	"sync"
 
 	"ganglion/kit/erasure"
@@ -16,7 +17,9 @@ type Turns struct {
 }
 
 type turn struct {
-	run      string
+	run string
+	// said is the owner's own words, in this turn and the one before.
+	said     []string
 	failing  *api.Receipt // The last real command, if it failed.
 	language lang.Code
 }
@@ -33,14 +36,26 @@ func (t *Turns) update(agent string, change func(*turn)) {
 }
 
 // Begin makes the caller's run the latest turn.
-func (t *Turns) Begin(caller sdk.Caller) {
-	t.update(caller.Agent, func(latest *turn) { *latest = turn{run: caller.Run} })
+func (t *Turns) Begin(caller sdk.Caller, said string) {
+	t.update(caller.Agent, func(latest *turn) {
+		*latest = turn{run: caller.Run, said: append(latest.said[max(0, len(latest.said)-1):], said)}
+	})
+}
+
+// Said gives the owner's words in the latest two turns, if the caller's is the latest.
+func (t *Turns) Said(caller sdk.Caller) []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if latest := t.byAgent[caller.Agent]; caller.Run == "" || latest.run == caller.Run {
+		return slices.Clone(latest.said)
+	}
+	return nil
 }
 
 // Ran records the turn's last real command so far.
 func (t *Turns) Ran(caller sdk.Caller, receipt api.Receipt, failed bool) {
 	t.update(caller.Agent, func(latest *turn) {
-		*latest = turn{run: caller.Run, language: caller.Lang}
+		*latest = turn{run: caller.Run, said: latest.said, language: caller.Lang}
 		if failed && receipt.ExitCode != nil {
 			latest.failing = &receipt
 		}
@@ -67,9 +82,10 @@ func (t *Turns) TakeFailureLine(caller sdk.Caller) (line string) {
 	return line
 }
 
-// Forget drops a failed command that holds forgotten words.
+// Forget drops a message or a failed command that holds forgotten words.
 func (t *Turns) Forget(agent string, forgotten erasure.Phrases) {
 	t.update(agent, func(latest *turn) {
+		latest.said = slices.DeleteFunc(latest.said, forgotten.In)
 		if latest.failing != nil && forgotten.In(latest.failing.Command) {
 			latest.failing = nil
 		}

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,13 +15,15 @@ import (
 )
 
 var (
-	saidOutright = words.NewPattern(`^(?:你?(?:就|可以)?(?:称呼我|叫我|喊我)|你?就?叫你?|我叫|我是|你是|你的名字是` +
-		`|(?:you can )?call (?:me|you|yourself) |(?:your|my) name is |i'?m |you(?: are|'re) |be my )\s*`)
+	saidOutright = words.NewPattern(`^(?:(?:嗯|那|我想|我|你|以后|就|可以|直接|[ ,])*(?:称呼我|叫我|喊我|叫做?你?)|我是|你是|你就?[当做]我的|你的名字[是叫]` +
+		`|(?:you can |just |i'll |i will |let's )?call (?:me|you|yourself) |let's go with |(?:your|my) name is |i'?m |you(?: are|'re) |be my )\s*`)
 	answerEnd = words.NewPattern(`(?:吧|就行了?|就好|好了|,? please)?[\s.!。~]*$`)
 	emoji     = words.NewPattern(`^[\p{So}\p{Sk}\x{200d}\x{fe0f}]{1,8}$`)
 	plainName = words.NewPattern(`^[\pL\d][\pL\d .'&-]*$`)
 	roleName  = words.NewPattern(`(?:助[手理]|搭档|顾问|师|员|家|伙伴|秘书|教练` +
 		`|assistant|partner|coach|tutor|analyst|engineer|editor|reviewer|buddy)$`)
+	describedRole = words.NewPattern(`^[^查找请].*的\p{Han}{0,4}(?:助[手理]|搭档|顾问|管家|伙伴|秘书|教练|朋友|老师)$` +
+		`|^(?:an?|my) (?:\w+ ){0,3}(?:assistant|partner|coach|tutor|buddy|friend|helper)\b`)
 	// errand is a request that is too short to look like one.
 	errand = words.NewPattern(`天气|新闻|股价|汇率|日程|邮件|状态|帮助|我(?:想|要|今|明|昨|的|有|在)|^(?:外卖|翻译|日报|周报)$` +
 		`|\b(?:weather|news|status|help|calendar|inbox|e-?mail|my|i|is|it)\b`)
@@ -44,14 +45,34 @@ func asks(message string) bool {
 	return intent.Of(message) == api.Question && !intent.AsksNothing(message)
 }
 
+// readFreely takes a remark in the person's own words for the answer to a choice. It gives the option that they come to, if one.
+func readFreely(field *profile.Field, message string, now time.Time) (option string, ok bool) {
+	const longest = 120 // Characters.
+	folded := words.Fold(strings.TrimSpace(message))
+	if field.Options == nil || utf8.RuneCountInString(folded) > longest || asks(message) || len(intent.Analyze(message, now).Entities) > 0 {
+		return "", false
+	}
+	option = optionIn(field, message)
+	if taught, _ := style.TaughtBy(message); field.Of(taught) != "" {
+		return field.Of(taught), true
+	}
+	return option, !aboutWork.In(folded) && (option != "" || describes.In(folded))
+}
+
+var (
+	// describes is how people say what they want someone to be like, and aboutWork a request for something else.
+	describes = words.NewPattern(`一[点些]|点儿?[吧就,。]|点儿?$|像|一样|别太|不要太|不用太|就[行好]|看情况|幽默|活泼|可爱|毒舌|高冷` +
+		`|\b(?:like an?|a (?:bit|little)|not too|be \w+|keep it|depends|funny|witty|playful|gentle|blunt|sarcastic)\b`)
+	aboutWork = words.NewPattern(`帮我|给我[写查找]|把|这[段个篇]|天气|新闻|\b(?:write|fix|find|this|weather|news)\b`)
+)
+
 // readChoice takes an option by its number, by its letter, or by a sign in a message that says little else.
 func readChoice(field *profile.Field, message string, said words.Span) (string, bool) {
 	isTerse := utf8.RuneCountInString(said.Folded) <= 6 || lang.Of(message) == lang.English && len(strings.Fields(said.Folded)) <= 2
-	isSaid := func(sign string) bool { return strings.Contains(said.Folded, sign) }
 	for i, option := range field.Options {
 		isIndex := said.Folded == strconv.Itoa(i+1) || said.Folded == string(rune('a'+i))
 		isLabel := said.Folded == words.Fold(option.Label.English) || said.Folded == option.Label.Chinese
-		if isIndex || (isTerse || isLabel) && slices.ContainsFunc(strings.Fields(option.Signs), isSaid) && !asks(message) {
+		if isIndex || isLabel || isTerse && optionIn(field, message) == option.Value && !asks(message) {
 			return option.Value, true
 		}
 	}
@@ -61,6 +82,10 @@ func readChoice(field *profile.Field, message string, said words.Span) (string, 
 // readName takes a few plain words that ask for nothing, or that come after "call me" or the like.
 func readName(field *profile.Field, message string, said words.Span, now time.Time) (string, bool) {
 	name := saidOutright.Strip(said)
+	const longestRole = 40
+	if field == profile.Role && describedRole.In(name.Folded) && utf8.RuneCountInString(name.Folded) <= longestRole && !asks(message) {
+		return name.Typed, true
+	}
 	isFewWords := lang.Of(message) == lang.English && len(strings.Fields(message)) <= 5 && len(message) <= 40
 	isShort := isFewWords || utf8.RuneCountInString(said.Folded) <= 10
 	_, isFeedback := style.TaughtBy(message)

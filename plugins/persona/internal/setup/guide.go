@@ -70,11 +70,22 @@ func (g Guide) Finish(ctx context.Context, caller sdk.Caller, given api.Profile)
 
 // Amend changes the fields that are given, and the memories of the set-up, which would otherwise say the opposite.
 func (g Guide) Amend(ctx context.Context, caller sdk.Caller, given api.Profile) error {
-	record, err := g.Profiles.Update(ctx, caller.Agent, func(r *profile.Record) { r.Profile = profile.Merge(given, r.Profile) })
+	_, err := g.amend(ctx, caller, given)
+	return err
+}
+
+func (g Guide) amend(ctx context.Context, caller sdk.Caller, given api.Profile) (profile.Record, error) {
+	record, err := g.Profiles.Update(ctx, caller.Agent, func(r *profile.Record) {
+		if given.Style != "" && given.Style != r.Profile.Style { // The words of the old manner would contradict it.
+			r.Profile.Manner = ""
+		}
+		r.Profile = profile.Merge(given, r.Profile)
+		r.Told = r.Told || given.Name != "" || given.User != ""
+	})
 	if err != nil || len(record.Memories) == 0 {
-		return err
+		return record, err
 	}
-	return g.saveMemories(ctx, caller, record)
+	return record, g.saveMemories(ctx, caller, record)
 }
 
 // SetAside closes the open question, if there is one. Begin asks it again.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/internal/profile"
@@ -111,6 +112,9 @@ func (t *talk) answer(message string) lang.Text {
 	field := profile.Fields[r.Step]
 	value, ok := readAnswer(field, message, t.now)
 	if !ok {
+		if option, isFree := readFreely(field, message, t.now); isFree {
+			return t.takeFreely(field, option, message)
+		}
 		slog.Debug("a message does not answer the open question", "question", sdk.Label(field.Key))
 		r.Asked = time.Time{}
 		return lang.Text{}
@@ -119,6 +123,20 @@ func (t *talk) answer(message string) lang.Text {
 	r.Step++
 	taken := cmp.Or(field.Option(value).Label, lang.Plain(value))
 	return lang.Lines(lang.Plain("✓ ").Then(taken), t.ask())
+}
+
+// takeFreely keeps the words too, since they say more than any option.
+func (t *talk) takeFreely(field *profile.Field, option, message string) lang.Text {
+	const longestManner = 200
+	p := &t.record.Profile
+	said := redact.Secrets(lang.OneLine(message))
+	if field == profile.Style {
+		p.Manner = ""
+	}
+	field.Set(p, cmp.Or(option, field.Of(*p)))
+	p.Manner = lang.Clip(strings.TrimPrefix(p.Manner+"; "+said, "; "), longestManner)
+	t.record.Step++
+	return lang.Lines(lang.Plain("✓ "+said), t.ask())
 }
 
 // answerInTerminal takes any words for a name, since there they can be about nothing else.

@@ -32,6 +32,7 @@ func (c Config) Of(p api.Profile) Style {
 type Parts struct {
 	Identity bool // Who the agent is.
 	Habits   bool // What it calls the owner, and how it takes on their work.
+	Manner   bool // The owner's own words on it.
 	Detail   bool // How much it says.
 }
 
@@ -48,6 +49,9 @@ func (s Style) Directive(p api.Profile, with Parts) string {
 		}
 		sentences = append(sentences, profile.Approach.Option(p.Approach).Directive, profile.Uncertainty.Option(p.Uncertainty).Directive)
 	}
+	if with.Manner && p.Manner != "" {
+		sentences = append(sentences, "Above all, they asked of your manner: “"+p.Manner+"”.")
+	}
 	if with.Detail {
 		sentences = append(sentences, profile.Detail.Option(p.Detail).Directive)
 	}
@@ -57,8 +61,8 @@ func (s Style) Directive(p api.Profile, with Parts) string {
 // openings are the first lines of our own messages in one style.
 type openings struct {
 	setUp, state, receipts lang.Text
-	// These two stand above other plugins' messages, which may be bad news, so they promise nothing.
-	reply, notice lang.Text
+	// notice stands above other plugins' messages, which may be bad news, so it promises nothing.
+	notice lang.Text
 }
 
 // The direct style has no opening where none is needed.
@@ -69,21 +73,17 @@ var openingsOf = map[Style]openings{
 		setUp:    lang.T("All set, and glad to meet you! 😊", "都设置好啦，很高兴认识你！😊"),
 		state:    lang.T("Thanks for asking! 😊", "谢谢你关心！😊"),
 		receipts: lang.T("Of course, here it is! 😊", "当然，都在这里啦 😊"),
-		reply:    lang.T("Here you go 😊", "来啦 😊"),
 		notice:   lang.T("Hi! I have some news for you.", "嗨，有个消息要告诉你～"),
 	},
 	"formal": {
 		setUp:    lang.T("Your settings have been saved, as follows.", "您的设置已保存，内容如下。"),
 		state:    lang.T("The present state is as follows.", "当前状态如下，请您过目。"),
 		receipts: lang.T("The record is as follows.", "执行记录如下，请您过目。"),
-		reply:    lang.T("In reply to your message:", "您好，现答复如下："),
 		notice:   lang.T("For your information:", "谨向您汇报："),
 	},
 	"casual": {
 		setUp:    lang.T("Cool, we're good to go.", "搞定，开整。"),
-		state:    lang.T("Here's how it's going:", "现在是这么个状态："),
 		receipts: lang.T("Here's the rundown:", "就干了这些："),
-		reply:    lang.T("Okay, so:", "是这么着："),
 		notice:   lang.T("Heads up:", "跟你说一声："),
 	},
 	"technical": {
@@ -103,13 +103,10 @@ func (s Style) StateOpening() lang.Text { return openingsOf[s].state }
 // ReceiptsOpening opens the list of receipts.
 func (s Style) ReceiptsOpening() lang.Text { return openingsOf[s].receipts }
 
-// Opening opens another plugin's reply or notice.
+// Opening opens another plugin's notice, which comes unasked. A reply needs none: the same words over each would read as a robot's.
 func (s Style) Opening(speech sdk.Speech) lang.Text {
-	switch {
-	case speech.Intent == "":
-		return openingsOf[s].notice
-	case s == "technical":
-		return lang.Plain("[" + speech.Intent + "]")
+	if speech.Intent != "" {
+		return lang.Text{}
 	}
-	return openingsOf[s].reply
+	return openingsOf[s].notice
 }
