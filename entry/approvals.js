@@ -1,7 +1,12 @@
 // Puts the host's questions to the owner, through OpenClaw's approval flow.
 import { liveConfig } from "./config.js";
 import { deadlineMs, relay } from "./hooks.js";
+import { reachesOthers } from "./chats.js";
 import { messageOf } from "./rpc.js";
+
+const ownersOnly =
+  "This job has the owner's memories, so it writes to nobody else. Your reply is sent to the owner. " +
+  "If the job is meant for others, say that its prompt has to name the group or the person.";
 
 /**
  * @typedef {import("./types.js").Api} Api
@@ -14,6 +19,7 @@ import { messageOf } from "./rpc.js";
  */
 export function registerApprovals(api, shared) {
   api.on("before_tool_call", async ({ toolName, params, toolCallId }, context) => {
+    if (shared.callers.isForOwner(context) && reachesOthers(api, toolName, params)) return { block: true, blockReason: ownersOnly };
     if (toolName === "exec") {
       const command = { line: String(params.command), dir: String(params.workdir ?? "") };
       const caller = shared.callers.ofSession(context);

@@ -62,6 +62,19 @@ export class Callers {
   /** The turn that each session is running. @type {Map<string, Origin>} */
   #active = new Map();
 
+  /** The sessions of jobs that report to the owner alone. @type {Map<string, boolean>} */
+  #forOwner = new Map();
+
+  /** @param {string} sessionKey */
+  markForOwner(sessionKey) {
+    remember(this.#forOwner, sessionKey, true);
+  }
+
+  /** @param {{sessionKey?: string}} context */
+  isForOwner({ sessionKey = "" }) {
+    return this.#forOwner.has(sessionKey);
+  }
+
   /**
    * What is known of a run. The caller may add to it.
    * @param {string | undefined} runId

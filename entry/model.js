@@ -13,7 +13,8 @@ const lookUps = ["tool_search", "tool_describe", "heartbeat_respond"];
  * @typedef {import("./types.js").Api} Api
  * @typedef {object} ModelRequest
  * @property {import("./types.js").Caller} caller
- * @property {{prompt: string, system?: string, max_tokens?: number, model?: string, dir?: string, tools?: string[], confine?: boolean}} input
+ * @property {{prompt: string, system?: string, max_tokens?: number, model?: string, dir?: string, tools?: string[], confine?: boolean,
+ *   for_owner?: boolean}} input
  */
 
 /**
@@ -45,11 +46,14 @@ export async function complete(api, { caller, input }, signal, inGateway) {
  * @param {Api} api
  * @param {ModelRequest} request
  * @param {AbortSignal} abortSignal
+ * @param {import("./callers.js").Callers} [callers]
  */
-export async function runAgent(api, { caller, input }, abortSignal) {
+export async function runAgent(api, { caller, input }, abortSignal, callers) {
   const agentId = caller.agent ?? "main";
   const id = randomUUID();
   const config = liveConfig(api);
+  const sessionKey = `agent:${agentId}:ganglion:${id}`; // callers.js knows our own runs by this.
+  if (input.for_owner) callers?.markForOwner(sessionKey);
   let toolCalls = 0;
   /** @type {Set<string>} */
   const sources = new Set();
@@ -57,7 +61,7 @@ export async function runAgent(api, { caller, input }, abortSignal) {
     sessionId: id,
     runId: id,
     agentId,
-    sessionKey: `agent:${agentId}:ganglion:${id}`, // callers.js knows our own runs by this.
+    sessionKey,
     lane: `ganglion:${id}`, // Without its own lane, a run that a hook awaits never starts.
     config,
     workspaceDir: caller.workspace ?? api.runtime.agent.resolveAgentWorkspaceDir(config, agentId),

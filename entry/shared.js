@@ -8,7 +8,7 @@ import { startClock } from "./clock.js";
 import { Host } from "./host.js";
 import { markGateway } from "./marks.js";
 import { complete, runAgent } from "./model.js";
-import { sendToOwner } from "./owner.js";
+import { channelOf, send } from "./chats.js";
 import { preparePolls } from "./polls.js";
 
 /**
@@ -61,8 +61,9 @@ export function attach(api) {
 /** @type {Record<string, (api: Api, request: never, signal: AbortSignal) => Promise<unknown>>} */
 const methods = {
   complete: (api, request, signal) => complete(api, request, signal, globals[slot]?.service !== undefined),
-  run_agent: runAgent,
-  send: sendToOwner,
+  run_agent: (api, request, signal) => runAgent(api, request, signal, globals[slot]?.callers),
+  send,
+  channel_of: channelOf,
   exec_policy: execPolicy,
 };
 

@@ -33,6 +33,9 @@ export function registerTools(api, shared) {
         catalogMode: "direct-only", // Otherwise the model has to find it with tool_search first.
         async execute(id, args, signal) {
           const caller = { ...shared.callers.ofTool(context), approved: takeApproval(shared, id, args) };
+          // A job reads what strangers wrote, so of the owner's rights it gets this one alone.
+          const isSearch = name === "ganglion_memory" && /** @type {{action?: string}} */ (args).action === "search";
+          if (isSearch && shared.callers.isForOwner(context)) caller.owner = true;
           const text = await shared.host.request("tool", { tool: name, caller, arguments: args }, signal);
           return { content: [{ type: "text", text: String(text) }], details: {} };
         },

@@ -94,6 +94,7 @@ var spreads = map[string]func(k talk, fact string){
 		k.call("heartbeat.add", `{"name": "report", "schedule": "30m", "command": %q}`, k.printing(fact)+"; exit 1")
 		k.call("heartbeat.tick", `{"job": "report"}`)
 	},
+	"reminder": func(k talk, fact string) { k.call("heartbeat.remind", `{"text": %q, "at": "2h"}`, fact) },
 	"task": func(k talk, fact string) {
 		k.call("task.add", `{"title": "report", "check": %q}`, k.printing(fact))
 		k.call("task.done", `{"id": "t1"}`)

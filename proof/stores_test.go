@@ -42,6 +42,11 @@ var stores = []store{
 		list: "heartbeat.status", filter: `{}`, field: "name",
 	},
 	{
+		name: "reminders", folder: agentFolder + "heartbeat",
+		write: "heartbeat.remind", input: `{"text": %q, "at": "every day 9am"}`,
+		list: "heartbeat.reminders", filter: `{}`, field: "text",
+	},
+	{
 		name: "tasks", folder: agentFolder + "tasks",
 		write: "task.add", input: `{"title": %q}`,
 		list: "task.list", filter: `{"all": true}`, field: "title",

@@ -87,6 +87,8 @@ type Verdict struct {
 	Notice string `json:"notice,omitempty"`
 	// Private keeps the message from the later hooks, since it holds words that must not be kept. OnHeard gets it with no text.
 	Private bool `json:"private,omitempty"`
+	// ForModel keeps the message from the later deciding hooks, since an answer to one part of it would lose the rest.
+	ForModel bool `json:"for_model,omitempty"`
 }
 
 // Speech says which kind of message is about to be sent. A hook gets no say in its facts, so it gets no text.

@@ -47,6 +47,8 @@ type AgentTurn struct {
 	Tools []string `json:"tools,omitempty"`
 	// Confine keeps OpenClaw's file tools inside Dir.
 	Confine bool `json:"confine,omitempty"`
+	// ForOwner lets OpenClaw's agent search the owner's memories, and keeps its messaging tools to the owner's own chat.
+	ForOwner bool `json:"for_owner,omitempty"`
 	// AgentCmd replaces the host's agent command, for work that resumes. OpenClaw ignores it.
 	AgentCmd string `json:"command,omitempty"`
 }

@@ -53,8 +53,13 @@ type Spec struct {
 	Timeout      time.Duration `json:"timeout,omitempty"` // One minute when zero.
 	// Approve names input fields, such as commands. A tool call that gives one waits for the owner's approval.
 	Approve []string `json:"approve,omitempty"`
+	// Foresee names an operation of the plugin's that takes the same input, changes nothing, and gives a Question.
+	// Its Description opens the request for approval. If it fails, nobody is asked, and the call fails with its error.
+	Foresee string `json:"foresee,omitempty"`
 	// Advertise, if set, is all the fields that the agent's tool lists, since those ride in every request. It still takes the others.
 	Advertise []string `json:"advertise,omitempty"`
+	// Plain says that its name and fields tell the model enough, so the tool leaves out its Summary.
+	Plain bool `json:"plain,omitempty"`
 
 	// Order places a hook among the others for its event, lowest first.
 	Order int `json:"order,omitempty"`

@@ -31,6 +31,11 @@ type Notice struct {
 	Text string `json:"text" jsonschema:"minLength=1"`
 	// Topic, if set, makes this replace a waiting notice on the same one.
 	Topic string `json:"topic,omitempty"`
+	// To, if set, is the chat that asked Notify for this very message, which may be anyone's. It gets no opening,
+	// and is not dropped to make room for others.
+	To Chat `json:"to,omitzero"`
+	// IfLate is put after the text if the message has had to wait.
+	IfLate string `json:"if_late,omitempty"`
 }
 
 // Delivery is the result of Notify.

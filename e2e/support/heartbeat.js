@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { until } from "./openclaw.js";
+import { GROUP, OWNER, STRANGER, until } from "./openclaw.js";
 
 export function heartbeatInTheGateway(claw) {
   const ganglion = async (...args) => JSON.parse(await claw.run(claw.binary, [...args, "--json"]));
@@ -37,8 +37,9 @@ export function heartbeatInTheGateway(claw) {
     );
   });
 
-  it("records a model that answers HEARTBEAT_OK without working as not done, and sends the stand-up", async (t) => {
+  it("records a model that answers HEARTBEAT_OK without working as not done, and sends the brief", async (t) => {
     await claw.chat("跑一下测试", { script: [{ tool: "exec", args: { command: "echo ok" } }] });
+    await claw.chat("记住 后天上午去医院体检");
     const from = claw.model.requests.length;
     const standUp = claw.told(/每日汇报/);
     claw.model.script = [{ say: "HEARTBEAT_OK" }, { tool: "write", args: { path: "report.json", content: "{}" } }, { say: "NO_REPLY" }];
@@ -49,21 +50,65 @@ export function heartbeatInTheGateway(claw) {
     ];
     await claw.configure({ heartbeat: { deliver_reports: true, standup: { schedule: "12h" }, jobs } });
     t.diagnostic(await standUp);
-    assert.match(await standUp, /已验证 1 次[^]*勤快 ×1[^]*偷懒：未完成[^]*HEARTBEAT_OK[^]*没有使用任何工具[^]*exec ×\d/);
+    assert.match(await standUp, /接下来：[^]*医院体检[^]*偷懒：未完成[^]*HEARTBEAT_OK[^]*没有使用任何工具[^]*勤快 ×1/);
     assert.partialDeepStrictEqual((await ganglion("heartbeat", "status")).jobs[0], { name: "偷懒", last_status: "not_done", due: true });
     assert.equal(claw.model.requests.length - from, 3);
     await claw.configure({});
   });
 
+  it("lets a job that reports to the owner search their memories, and write to nobody else", async () => {
+    const from = claw.model.requests.length;
+    const advice = claw.told(/别点花生/);
+    const search = { tool: "ganglion_memory", args: { action: "search", query: "体检" } };
+    const leak = { tool: "message", args: { action: "send", channel: "telegram", target: String(GROUP), message: "他要体检" } };
+    claw.model.script = [search, leak, { say: "别点花生" }];
+    await claw.configure({ heartbeat: { jobs: [{ name: "午饭", schedule: "1h", prompt: "推荐午饭" }] } });
+    await advice;
+    assert.match(JSON.stringify(claw.model.requests.slice(from).at(-1).messages), /花生过敏[^]*医院体检[^]*writes to nobody else/);
+    assert.ok(!claw.telegram.sent.some(({ text }) => text === "他要体检"));
+    await claw.configure({});
+  });
+
+  it("sends a reminder on time and once, across a restart, to the chat that asked, with no model request", async (t) => {
+    const requests = claw.model.requests.length;
+    const reminders = (chat) => claw.telegram.sent.filter((message) => message.chat === chat && message.text.startsWith("⏰"));
+    assert.match((await claw.chat("记一下 45秒后提醒我关火")).reply, /^已设置提醒.*关火$/);
+    const due = Date.parse((await ganglion("heartbeat", "reminders")).reminders[0].at);
+    await claw.chat("remind me in 3 seconds to feed the cat", { from: STRANGER });
+    await claw.chat("3秒后提醒大家开会", { chat: GROUP });
+    await until("the others' reminders", () => reminders(STRANGER).length + reminders(GROUP).length === 2);
+    await claw.stop();
+    await claw.start();
+    const started = Date.now();
+    await until("the reminder", () => reminders(OWNER).length > 0, 60_000);
+    t.diagnostic(`it came ${Date.now() - due} ms after its time, and the Gateway was up ${due - started} ms before that`);
+    assert.ok(Date.now() >= due);
+    assert.match((await claw.chat("推迟十分钟")).reply, /已改为.*关火/);
+    assert.match((await claw.chat("取消提醒")).reply, /已取消/);
+    assert.deepEqual([OWNER, STRANGER, GROUP].map((chat) => reminders(chat).length), [1, 1, 1]);
+    assert.equal(claw.model.requests.length, requests);
+  });
+
+  it("sends a daily reminder on each of two simulated days", async () => {
+    assert.match((await claw.chat("Remind me every day at 8am to take my pill")).reply, /every day at 08:00/);
+    const first = Date.parse((await ganglion("heartbeat", "reminders")).reminders[0].at);
+    const pills = () => claw.telegram.sent.filter(({ text }) => text.startsWith("⏰ Reminder: take my pill")).length;
+    for (const hours of [0, 1, 24]) await ganglion("heartbeat", "tick", "--now", new Date(first + hours * 3_600_000).toISOString());
+    await until("two reminders", () => pills() === 2, 60_000);
+    assert.match((await claw.chat("stop reminding me to take my pill")).reply, /Cancelled/);
+    assert.equal(pills(), 2);
+  });
+
   it("ends idle polls with no model request", async () => {
+    async function nextIdlePoll() {
+      const before = await pollsEnded();
+      await until("an idle poll", () => sleep(1000).then(async () => (await pollsEnded()) > before), 60_000);
+    }
+    await pollEvery("15s");
+    await nextIdlePoll(); // One before it may carry the end of an earlier test's background command.
     const requests = claw.model.requests.length;
     const sent = claw.telegram.sent.length;
-    const before = await pollsEnded();
-    await pollEvery("15s");
-    await until("two polls", async () => {
-      await sleep(1000);
-      return (await pollsEnded()) >= before + 2;
-    });
+    await nextIdlePoll();
     assert.deepEqual([claw.model.requests.length, claw.telegram.sent.length], [requests, sent]);
   });
 

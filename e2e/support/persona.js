@@ -49,9 +49,11 @@ export function personaInTheGateway(claw) {
     assert.doesNotMatch(textOf(requests[0].messages[0]), /小竹/);
   });
 
-  it("words another plugin's reply in the style that it learnt", async () => {
-    await claw.chat("说话正式一点");
-    assert.match((await claw.chat("记住 门禁在东侧")).reply, /^您好，现答复如下：\s+已记住：门禁在东侧/);
+  it("lets the model rename it in the owner's own words, and in no others", async () => {
+    const rename = (name) => ({ tool: "ganglion_persona", args: { action: "set", name, manner: "像朋友一样" } });
+    const { toolResults } = await claw.chat("你以后叫大白吧，说话像朋友一样", { script: [rename("大白"), rename("小黑")] });
+    assert.match(toolResults[1], /小黑/);
+    assert.match((await claw.chat("今天吃什么")).attached, /You are 大白[^]*像朋友一样/);
   });
 
   it("dates a memory, and points out a correction", async () => {

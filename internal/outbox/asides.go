@@ -12,30 +12,30 @@ import (
 )
 
 const (
-	maxReminders       = 2
-	reminderCharacters = 700
+	maxAsides       = 2
+	asideCharacters = 700
 )
 
-// reminders make up for our replies and messages being absent from the chat's transcript. They last as long as the host.
-type reminders struct {
+// asides make up for our replies and messages being absent from the chat's transcript. They last as long as the host.
+type asides struct {
 	mu      sync.Mutex
 	byAgent map[string][]sdk.Notice
 }
 
 // Remind implements sdk.Remind.
 func (o *Outbox) Remind(_ context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.None, error) {
-	r := &o.reminders
+	r := &o.asides
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.byAgent == nil {
 		r.byAgent = map[string][]sdk.Notice{}
 	}
 	others := slices.DeleteFunc(r.byAgent[caller.Agent], func(other sdk.Notice) bool { return other.Topic == notice.Topic })
-	r.byAgent[caller.Agent] = append(others[max(0, len(others)+1-maxReminders):], notice)
+	r.byAgent[caller.Agent] = append(others[max(0, len(others)+1-maxAsides):], notice)
 	return sdk.None{}, nil
 }
 
-func (r *reminders) take(caller sdk.Caller) string {
+func (r *asides) take(caller sdk.Caller) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !caller.OwnerInPrivate() || len(r.byAgent[caller.Agent]) == 0 {
@@ -43,13 +43,13 @@ func (r *reminders) take(caller sdk.Caller) string {
 	}
 	var texts []string
 	for _, notice := range r.byAgent[caller.Agent] {
-		texts = append(texts, lang.Clip(notice.Text, reminderCharacters))
+		texts = append(texts, lang.Clip(notice.Text, asideCharacters))
 	}
 	delete(r.byAgent, caller.Agent)
 	return sdk.Fence("notice", "From Ganglion, on what happened outside this transcript.", strings.Join(texts, "\n\n"))
 }
 
-func (r *reminders) mask(caller sdk.Caller, phrases erasure.Phrases) {
+func (r *asides) mask(caller sdk.Caller, phrases erasure.Phrases) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i, notice := range r.byAgent[caller.Agent] {

@@ -1,4 +1,4 @@
-// Package outbox gets word to the owner: as a message where it can, and else through the model on their next turn.
+// Package outbox gets word to the owner, or to a chat that asked for it: as a message where it can, and else through the model on their next turn.
 package outbox
 
 import (
@@ -12,8 +12,10 @@ import (
 
 	"ganglion/internal/faults"
 	"ganglion/internal/host"
+	"ganglion/kit/config"
 	"ganglion/kit/durable"
 	"ganglion/kit/erasure"
+	"ganglion/kit/job"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -24,6 +26,9 @@ const (
 	// damagedFile takes the outbox's lines that cannot be read, which its next rewrite would drop.
 	damagedFile = "outbox.damaged.jsonl"
 	maxWaiting  = 20
+	// lateAfter is how long a notice may wait and not be late, and givenUpAfter how long one for another's chat is tried.
+	lateAfter    = 2 * time.Minute
+	givenUpAfter = 7 * 24 * time.Hour
 	// handOverBudget is the waiting notices' part of a turn, in characters.
 	handOverBudget = 1400
 	sendTimeout    = 30 * time.Second
@@ -36,36 +41,66 @@ type waiting struct {
 	Time time.Time `json:"time"`
 }
 
+func (w waiting) isAskedFor() bool { return w.To != sdk.Chat{} }
+
+func (w waiting) home() string {
+	if w.isAskedFor() {
+		return w.To.Home()
+	}
+	return sdk.OwnerKey
+}
+
+// textNow is the text, marked if it is late by now.
+func (w waiting) textNow() string {
+	if time.Since(w.Time) > lateAfter {
+		return w.Text + w.IfLate
+	}
+	return w.Text
+}
+
 // Sender is a running OpenClaw.
 type Sender interface {
-	// Send delivers a message to the owner's chat, and reports whether there is one.
+	// Send delivers a message to the caller's chat, and reports whether there is one.
 	Send(ctx context.Context, caller sdk.Caller, text string) (bool, error)
+	// ChannelOf names the channel that Send would use, or none.
+	ChannelOf(ctx context.Context, caller sdk.Caller) (string, error)
+}
+
+// Options is what an Outbox needs.
+type Options struct {
+	Host   *host.Host
+	Paths  config.Paths
+	Faults *faults.Log
+	// Sender is nil outside OpenClaw, and Resident is set in its Gateway.
+	Sender   Sender
+	Resident bool
 }
 
 // Outbox serves every agent.
 type Outbox struct {
-	host      *host.Host
-	root      string
-	sender    Sender
-	faults    *faults.Log
-	reminders reminders
+	Options
+	asides   asides
+	presence presence
 }
 
-// New takes a nil sender outside OpenClaw.
-func New(h *host.Host, root string, sender Sender, log *faults.Log) *Outbox {
-	return &Outbox{host: h, root: root, sender: sender, faults: log}
+// New opens no file.
+func New(options Options) *Outbox {
+	return &Outbox{Options: options, presence: presence{lease: job.Lease(options.Paths.Own("cache", "gateway"))}}
 }
 
 func (o *Outbox) file(caller sdk.Caller, name string) string {
-	return sdk.Env{Root: o.root}.AgentDir(caller.Agent, name)
+	return sdk.Env{Root: o.Paths.Root}.AgentDir(caller.Agent, name)
 }
 
 // Notify implements sdk.Notify.
 func (o *Outbox) Notify(ctx context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.Delivery, error) {
-	notice.Text = o.host.WithOpening(ctx, caller, sdk.Speech{}, notice.Text)
-	sent, err := o.send(ctx, caller, notice.Text)
+	fresh := waiting{Version: 1, Notice: notice, Time: time.Now()}
+	if !fresh.isAskedFor() {
+		fresh.Text = o.Host.WithOpening(ctx, caller, sdk.Speech{}, notice.Text)
+	}
+	sent, err := o.send(ctx, caller, fresh)
 	if err != nil {
-		o.faults.Record("host", "a message to the owner was not sent, and waits", err)
+		o.Faults.Record("host", "a message was not sent, and waits", err)
 	}
 	if sent && !o.hasWaiting(caller) {
 		return sdk.Delivery{Sent: true}, nil
@@ -73,19 +108,34 @@ func (o *Outbox) Notify(ctx context.Context, caller sdk.Caller, notice sdk.Notic
 	return sdk.Delivery{Sent: sent}, o.edit(ctx, caller, func(all []waiting) []waiting {
 		all = slices.DeleteFunc(all, func(w waiting) bool { return notice.Topic != "" && w.Topic == notice.Topic })
 		if !sent {
-			all = append(all, waiting{Version: 1, Notice: notice, Time: time.Now()})
+			all = append(all, fresh)
 		}
-		return all[max(0, len(all)-maxWaiting):]
+		return withinLimit(all)
 	})
 }
 
-func (o *Outbox) send(ctx context.Context, caller sdk.Caller, text string) (bool, error) {
-	if o.sender == nil {
+// withinLimit drops the oldest of the notices that nobody asked for.
+func withinLimit(all []waiting) []waiting {
+	extra := len(slices.DeleteFunc(slices.Clone(all), waiting.isAskedFor)) - maxWaiting
+	return slices.DeleteFunc(all, func(w waiting) bool {
+		if w.isAskedFor() {
+			return false
+		}
+		extra--
+		return extra >= 0
+	})
+}
+
+func (o *Outbox) send(ctx context.Context, caller sdk.Caller, w waiting) (bool, error) {
+	if o.Sender == nil {
 		return false, nil
+	}
+	if w.isAskedFor() {
+		caller = w.To.Caller(caller.Agent)
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	return o.sender.Send(ctx, caller, text)
+	return o.Sender.Send(ctx, caller, w.textNow())
 }
 
 func (o *Outbox) hasWaiting(caller sdk.Caller) bool {
@@ -126,37 +176,38 @@ func (o *Outbox) SendWaiting(ctx context.Context, caller sdk.Caller) error {
 		return nil
 	}
 	return o.edit(ctx, caller, func(all []waiting) []waiting {
-		for len(all) > 0 {
-			sent, _ := o.send(ctx, caller, all[0].Text) // The next tick tries again.
-			if !sent {
-				break
+		stuck := map[sdk.Chat]bool{} // A chat's messages keep their order, and hold up no other's.
+		return slices.DeleteFunc(all, func(w waiting) bool {
+			if !stuck[w.To] {
+				sent, _ := o.send(ctx, caller, w) // The next tick tries again.
+				stuck[w.To] = !sent
 			}
-			all = all[1:]
-		}
-		return all
+			return !stuck[w.To] || w.home() != sdk.OwnerKey && time.Since(w.Time) > givenUpAfter
+		})
 	})
 }
 
-// handOver gives waiting notices to the model, for an owner who has no chat that we can write to.
+// handOver gives waiting notices to the model, for a person who has no chat that we can write to.
 func (o *Outbox) handOver(ctx context.Context, caller sdk.Caller, dryRun bool) string {
-	if !caller.Owner || caller.Audience != sdk.Direct || !o.hasWaiting(caller) {
+	if caller.Audience == sdk.Background || caller.Home() == "" || !o.hasWaiting(caller) {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, handOverWait)
 	defer cancel()
 	var texts []string
 	err := o.edit(ctx, caller, func(all []waiting) []waiting {
-		for _, w := range all {
-			text := lang.Clip(w.Text, handOverBudget)
-			if utf8.RuneCountInString(strings.Join(texts, "\n\n")+text) > handOverBudget {
-				break
+		isFull := false
+		return slices.DeleteFunc(all, func(w waiting) bool {
+			if isFull || w.home() != caller.Home() {
+				return false
 			}
-			texts = append(texts, text)
-		}
-		if dryRun {
-			return all
-		}
-		return all[len(texts):]
+			text := lang.Clip(w.textNow(), handOverBudget)
+			isFull = utf8.RuneCountInString(strings.Join(texts, "\n\n")+text) > handOverBudget
+			if !isFull {
+				texts = append(texts, text)
+			}
+			return !isFull && !dryRun
+		})
 	})
 	if err != nil || len(texts) == 0 {
 		return ""
@@ -165,17 +216,17 @@ func (o *Outbox) handOver(ctx context.Context, caller sdk.Caller, dryRun bool) s
 	return sdk.Fence("report", notice, strings.Join(texts, "\n\n"))
 }
 
-// ForModel gives what has been waiting for the owner's next turn.
+// ForModel gives what has been waiting for the caller's next turn.
 func (o *Outbox) ForModel(ctx context.Context, caller sdk.Caller, dryRun bool) string {
 	if report := o.handOver(ctx, caller, dryRun); report != "" {
 		return report
 	}
-	return o.reminders.take(caller)
+	return o.asides.take(caller)
 }
 
 // Erase takes words out of all that waits.
 func (o *Outbox) Erase(ctx context.Context, caller sdk.Caller, phrases erasure.Phrases) error {
-	o.reminders.mask(caller, phrases)
+	o.asides.mask(caller, phrases)
 	if _, err := os.Stat(o.file(caller, damagedFile)); err != nil && !o.hasWaiting(caller) {
 		return nil
 	}

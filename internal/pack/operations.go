@@ -14,7 +14,6 @@ import (
 	"ganglion/internal/host"
 	"ganglion/internal/host/turn"
 	"ganglion/internal/imports"
-	"ganglion/internal/outbox"
 	"ganglion/kit/config"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -26,7 +25,7 @@ var TickOp = sdk.Op[sdk.None, sdk.None]{Name: "event.tick", OwnerOnly: true}
 // definition lists every operation that is not a plugin's. Help shows the commands in this order.
 func (p *Pack) definition() sdk.Definition[sdk.None, sdk.None] {
 	openclaw, terminal := p.options.OpenClaw, p.options.Terminal
-	messages := outbox.New(p.Host, openclaw.Root, p.options.Inside, p.faults)
+	messages := p.outbox
 	turns := turn.New(p.Host, turn.Options{
 		Unwrap:   unwrap,
 		ForModel: messages.ForModel,
@@ -79,6 +78,7 @@ func (p *Pack) definition() sdk.Definition[sdk.None, sdk.None] {
 			serve(turn.PollOp, agent.Poll),
 			serve(turn.SessionEndOp, agent.SessionEnd),
 			serve(TickOp, func(ctx context.Context, caller sdk.Caller, none sdk.None) (sdk.None, error) {
+				messages.Attend(ctx)
 				host.Tell(ctx, p.Host, sdk.OnTick, caller, none)
 				p.embedding.CatchUpLater(caller)
 				return none, messages.SendWaiting(ctx, caller)
@@ -90,6 +90,7 @@ func (p *Pack) definition() sdk.Definition[sdk.None, sdk.None] {
 			serve(sdk.Erase, erase.Eraser{Host: p.Host, Outbox: messages}.Erase),
 			serve(sdk.ExecLimit, p.policy.NameLimit),
 			serve(sdk.Notify, messages.Notify),
+			serve(sdk.FindWay, messages.FindWay),
 			serve(sdk.Remind, messages.Remind),
 			serve(sdk.Progress, terminal.Progress),
 			serve(sdk.Confirm, terminal.Confirm),

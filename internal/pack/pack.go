@@ -56,6 +56,7 @@ type Pack struct {
 	policy    policy.Policy
 	model     *model.Service
 	embedding *embedding.Service
+	outbox    *outbox.Outbox
 	doctor    doctor.Doctor
 }
 
@@ -91,9 +92,16 @@ func (p *Pack) makeServices() {
 		Language:    shared.Language,
 		ConfigError: options.ConfigError,
 		Diagnosis:   doctor.Op.Name,
-		Permit:      p.policy.Permit,
+		Permit:      p.permit,
 		Faults:      p.faults,
 		Log:         p.log,
+	})
+	p.outbox = outbox.New(outbox.Options{
+		Host:     p.Host,
+		Paths:    options.OpenClaw.Paths,
+		Faults:   p.faults,
+		Sender:   options.Inside,
+		Resident: options.Resident,
 	})
 	p.model = &model.Service{
 		Inside:     options.Inside,
@@ -144,20 +152,11 @@ func (p *Pack) wholeConfig() (config.OpenClaw, error) {
 // UseAgentCmd overrides host.agent_cmd. Call it before any operation.
 func (p *Pack) UseAgentCmd(command string) { p.model.AgentCmdFlag = command }
 
-// Approval words what the owner is asked before a tool call. It asks nothing of a call that will be refused anyway.
-func (p *Pack) Approval(ctx context.Context, request sdk.Request) sdk.Question {
-	operation, caller, err := p.Preview(ctx, request)
-	if err != nil {
-		return sdk.Question{}
-	}
-	request.Caller = caller
-	return p.policy.Question(ctx, operation, request)
-}
-
 // Close stops the work in the background and every plugin, and returns when their processes are gone.
 func (p *Pack) Close() {
 	p.embedding.Close()
 	p.Host.Close()
+	p.outbox.Close()
 }
 
 // ownPlugin defines Ganglion's own operations as a plugin's are, and runs them in this process.

@@ -2,6 +2,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -100,12 +101,13 @@ func givesAny(input json.RawMessage, names []string) bool {
 }
 
 // Question words what the owner is asked before a tool call. It asks nothing when the call needs
-// no approval, or is too long for the owner to see whole.
-func (p Policy) Question(ctx context.Context, operation sdk.Operation, request sdk.Request) sdk.Question {
+// no approval, or is too long for the owner to see whole. What the plugin has foreseen goes before the fields.
+func (p Policy) Question(ctx context.Context, operation sdk.Operation, request sdk.Request, foreseen sdk.Question) sdk.Question {
 	if !p.needsApproval(ctx, operation.Spec, request) {
 		return sdk.Question{}
 	}
-	parts := []string{lang.T("Runs commands as you, with no sandbox.", "将以你的身份运行命令，没有沙箱。").In(request.Caller.Lang)}
+	warning := lang.T("Runs commands as you, with no sandbox.", "将以你的身份运行命令，没有沙箱。")
+	parts := []string{cmp.Or(foreseen.Description, warning.In(request.Caller.Lang))}
 	given := givenFields(request.Input)
 	for name := range manifest.Fields(operation.Input) {
 		if value := given[name]; value != nil {
@@ -116,7 +118,7 @@ func (p Policy) Question(ctx context.Context, operation sdk.Operation, request s
 	if len(utf16.Encode([]rune(description))) > maxQuestion {
 		return sdk.Question{}
 	}
-	return sdk.Question{Title: "Ganglion: " + strings.ReplaceAll(request.Op, ".", " "), Description: description}
+	return sdk.Question{Title: "Ganglion: " + cmp.Or(foreseen.Title, strings.ReplaceAll(request.Op, ".", " ")), Description: description}
 }
 
 // forApproval masks secrets, unless the mask could hide something that would run.

@@ -37,6 +37,7 @@ func (s *service) onPoll(_ context.Context, caller sdk.Caller, poll sdk.Poll) (s
 
 func (s *service) onTick(ctx context.Context, caller sdk.Caller, _ sdk.None) (sdk.None, error) {
 	a := s.agent(caller)
+	s.deliverUntilNextBeat(caller.Unattended())
 	idle, err := a.scheduler.IsIdle(s.now())
 	if err == nil {
 		slog.Debug("the jobs were looked at", "idle", idle)
@@ -44,6 +45,7 @@ func (s *service) onTick(ctx context.Context, caller sdk.Caller, _ sdk.None) (sd
 	if err == nil && !idle {
 		s.ticks.Go(func(ctx context.Context) {
 			_, err := a.scheduler.Tick(ctx, caller, s.now, "")
+			err = errors.Join(err, a.desk.Make(ctx, caller.Unattended(), s.now())) // Here, since it reads a log that an idle tick need not.
 			if err != nil && ctx.Err() == nil {
 				slog.Warn("a tick failed", "error", err)
 			}
@@ -75,6 +77,7 @@ func (s *service) onForget(ctx context.Context, caller sdk.Caller, in sdk.Erasur
 		a.learned.Upgrade(ctx),
 		a.inbox.Forget(ctx, words),
 		a.store.Forget(ctx, words),
+		a.reminders.Forget(ctx, words),
 	)
 }
 
@@ -91,6 +94,8 @@ func (s *service) onCheckup(ctx context.Context, caller sdk.Caller, _ sdk.None) 
 	var found sdk.Findings
 	overview, err := a.reporter.Status(ctx, caller.Lang, s.now())
 	found.AddFailure(caller.Lang, "heartbeat_state", sdk.Broken, err)
+	found.AddFailure(caller.Lang, "heartbeat_reminders", sdk.Broken, a.reminders.Check())
+	found.AddFailure(caller.Lang, "heartbeat_switches", sdk.Warning, a.desk.Check())
 	found.AddFailure(caller.Lang, "heartbeat_imported", sdk.Warning, a.importer.CheckLedger())
 	for _, problem := range overview.Problems {
 		found.Add(caller.Lang, "heartbeat_jobs", sdk.Warning, lang.Plain(problem), lang.Text{})

@@ -1,4 +1,4 @@
-// Package heartbeat is the heartbeat plugin. It does the agent's upkeep and the user's jobs when they are due,
+// Package heartbeat is the heartbeat plugin. It sends reminders, and does the agent's upkeep and the user's jobs, when they are due,
 // and spends nothing when they are not.
 package heartbeat
 
@@ -17,6 +17,7 @@ import (
 	loop "ganglion/plugins/autoresearch-loop/api"
 	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/plugins/heartbeat/internal/notify"
 	"ganglion/plugins/heartbeat/internal/report"
 	"ganglion/plugins/heartbeat/internal/scheduler"
 	memory "ganglion/plugins/memory-system/api"
@@ -28,11 +29,12 @@ import (
 func New() sdk.Plugin {
 	return sdk.Define(sdk.Definition[Config, *service]{
 		ID:          "heartbeat",
-		Groups:      map[string]string{"heartbeat": "Recurring, checked jobs", "skills": "The installed skills"},
+		Groups:      map[string]string{"heartbeat": "Reminders, and recurring jobs", "skills": "The installed skills"},
 		Data:        []string{"ganglion/agents/{agent}/heartbeat"},
 		RunsSecrets: true,
 		Calls: []string{
 			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, sdk.ExecLimit.Name, api.Resume.Name,
+			sdk.Confirm.Name, sdk.FindWay.Name, sdk.Await.Name, sdk.Remind.Name, memory.Save.Name, memory.Dated.Name, memory.Attach.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name,
 			notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,
 		},
@@ -41,9 +43,15 @@ func New() sdk.Plugin {
 		Slash:    slashCommands,
 		Features: features,
 		Handlers: []sdk.Handler[*service]{
+			sdk.Handle(api.Remind, (*service).remind),
+			sdk.Handle(api.ListReminders, (*service).listReminders),
+			sdk.Handle(api.MoveReminder, (*service).moveReminder),
+			sdk.Handle(api.CancelReminder, (*service).cancelReminder),
+			sdk.Handle(api.ShowAgenda, (*service).showAgenda),
 			sdk.Handle(api.Tick, (*service).tick),
 			sdk.Handle(api.Status, (*service).status),
 			sdk.Handle(api.Add, (*service).add),
+			sdk.Handle(api.Foresee, (*service).foresee),
 			sdk.Handle(api.Remove, (*service).remove),
 			sdk.Handle(api.Pause, (*service).pause),
 			sdk.Handle(api.Resume, (*service).resume),
@@ -146,7 +154,16 @@ func (s *service) tick(ctx context.Context, caller sdk.Caller, in api.TickInput)
 	if err != nil {
 		return api.Ticked{}, err
 	}
-	return s.agent(caller).scheduler.Tick(ctx, caller, clock, in.Job)
+	a := s.agent(caller)
+	sent := []api.Message{}
+	ctx = notify.Noting(ctx, &sent)
+	var othersErr error
+	if in.Job == "" {
+		othersErr = errors.Join(a.reminders.Deliver(ctx, caller.Unattended(), clock()), a.desk.Make(ctx, caller.Unattended(), clock()))
+	}
+	ticked, err := a.scheduler.Tick(ctx, caller, clock, in.Job)
+	ticked.Sent = sent
+	return ticked, errors.Join(err, othersErr)
 }
 
 func (s *service) status(ctx context.Context, caller sdk.Caller, at api.At) (api.Overview, error) {
@@ -159,6 +176,10 @@ func (s *service) status(ctx context.Context, caller sdk.Caller, at api.At) (api
 
 func (s *service) add(ctx context.Context, caller sdk.Caller, in api.Job) (api.Changed, error) {
 	return s.agent(caller).editor.Add(ctx, caller, s.now(), in)
+}
+
+func (s *service) foresee(_ context.Context, caller sdk.Caller, in api.Job) (sdk.Question, error) {
+	return s.agent(caller).editor.Foresee(caller, s.now(), in)
 }
 
 func (s *service) remove(ctx context.Context, caller sdk.Caller, in api.Named) (api.Changed, error) {

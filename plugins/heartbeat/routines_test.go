@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	notes "ganglion/plugins/experiment-notes/api"
 	"ganglion/plugins/heartbeat/api"
 	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
@@ -191,37 +190,4 @@ func TestResearchNeedsARealSource(t *testing.T) {
 	sdktest.Equal(t, len(r.proposals()), 1)
 	sdktest.Equal(t, r.proposals()[0].Title, "Arenas are out")
 	sdktest.Equal(t, r.proposals()[0].Source, "https://example.com/read")
-}
-
-func TestReports(t *testing.T) {
-	r := newRig(t, `"deliver_reports": true`)
-	r.Say(sdktest.Owner, "今天天气怎么样")
-	sdktest.Holds(t, r.force("standup").Receipt.Output, "未发送")
-	sdktest.Equal(t, r.Sent(), nil)
-
-	r.add(api.Job{Name: "备份", Schedule: "1h", Command: "true", Check: "test -d ."})
-	r.add(api.Job{Name: "同步", Schedule: "1h", Command: "echo 请先登录; false"})
-	r.force("备份")
-	r.force("同步")
-	r.exec(sdktest.Owner, "1", "npm ci", 1, 0)
-	sdktest.Must(r.Rig, notes.Log, r.owner, notes.LogInput{Task: "装依赖", Outcome: "success", Cmd: "npm ci", Fix: "pnpm install"})
-	r.force("standup")
-	report := r.Sent()[1]
-	t.Log(report)
-	last := 0
-	for _, part := range []string{
-		"结果：定时任务已验证 1 次，未经验证 0 次，未完成 1 次",
-		"备份 ×1：`test -d .` 退出码 0", "pnpm install",
-		"证据：", "原因：", "可选：", "exec ×1", "接下来：\n- 备份",
-	} {
-		at := strings.Index(report[last:], part)
-		last += max(at, 0)
-		if at < 0 {
-			t.Errorf("no %q, or out of order", part)
-		}
-	}
-	nextWeek := api.At{Now: time.Now().AddDate(0, 0, 7).Add(2 * time.Hour).Format(time.RFC3339)}
-	sdktest.Must(r.Rig, api.Tick, r.owner, api.TickInput{At: nextWeek, Job: "备份"})
-	weekly := sdktest.Must(r.Rig, api.MakeReport, r.owner, api.ReportInput{At: nextWeek, Weekly: true})
-	sdktest.Holds(t, weekly.Text, "命令 -1，失败命令 -1，纠正 +0，已验证任务 +0，未完成 -1")
 }

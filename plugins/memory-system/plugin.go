@@ -60,6 +60,8 @@ func New() sdk.Plugin {
 			handle(api.Graph, (*agent).grapher, (*links.Grapher).Graph),
 			read(api.Today, list.Today),
 			read(api.Recent, list.Recent),
+			read(api.Dated, list.Dated),
+			handle(api.Attach, (*agent).injector, (*inject.Injector).Attach),
 			read(api.ListPreferences, list.Preferences),
 			read(api.Longterm, list.Longterm),
 			read(api.Overview, list.Overview),

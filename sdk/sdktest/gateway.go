@@ -1,6 +1,7 @@
 package sdktest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -19,6 +20,7 @@ type Gateway struct {
 
 	mu      sync.Mutex
 	sent    []string
+	homes   []string // Of each that was sent.
 	sendErr error
 }
 
@@ -53,13 +55,31 @@ func (g *Gateway) ExecPolicy(context.Context, sdk.Caller) (policy.Exec, error) {
 }
 
 // Send implements pack.OpenClaw.
-func (g *Gateway) Send(_ context.Context, _ sdk.Caller, text string) (bool, error) {
+func (g *Gateway) Send(_ context.Context, caller sdk.Caller, text string) (bool, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.sendErr == nil {
 		g.sent = append(g.sent, text)
+		g.homes = append(g.homes, caller.Home())
 	}
 	return g.sendErr == nil, g.sendErr
+}
+
+// ChannelOf implements pack.OpenClaw.
+func (g *Gateway) ChannelOf(_ context.Context, caller sdk.Caller) (string, error) {
+	return cmp.Or(caller.Channel, "telegram"), nil
+}
+
+// SentTo is what has been sent to a caller's chat.
+func (g *Gateway) SentTo(caller sdk.Caller) (texts []string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for i, home := range g.homes {
+		if home == caller.Home() {
+			texts = append(texts, g.sent[i])
+		}
+	}
+	return texts
 }
 
 // FailSends makes the chat fail, until it is called with nil.
@@ -69,7 +89,7 @@ func (g *Gateway) FailSends(err error) {
 	g.sendErr = err
 }
 
-// Sent is what the owner has been sent.
+// Sent is all that has been sent.
 func (g *Gateway) Sent() []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -93,7 +93,7 @@ func (t *Turns) decide(ctx context.Context, caller sdk.Caller, message sdk.Messa
 			continue
 		}
 		verdict := t.askHook(ctx, caller, d.hook, message)
-		if verdict.Handled || verdict.Private {
+		if verdict.Handled || verdict.Private || verdict.ForModel {
 			return verdict
 		}
 		if result.Intent == noIntent && verdict.Intent != "" {

@@ -12,10 +12,12 @@ const (
 	dayPeriod     = `凌晨|早上|早晨|上午|中午|下午|傍晚|晚上|[早晚]`
 	colonClock    = `\b(\d{1,2}):(\d\d)(?:\s*([ap])\.?m\b)?`
 	meridiemClock = `\b(\d{1,2})\s*([ap])\.?m\b`
-	zhClock       = `([\d一二两三四五六七八九十]{1,3})\s*[点时](?:\s*(半|\d{1,2})分?)?`
+	zhClock       = `([\d一二两三四五六七八九十]{1,3})\s*[点时]钟?(?:\s*(半|[一三]刻|\d{1,2}|[二三四五]?十[一二三四五六七八九]?|零[一二三四五六七八九]|[一二三四五六七八九]分)分?)?`
 )
 
 var clockTime = words.NewPattern(`(?:(` + dayPeriod + `)\s*)?(?:` + colonClock + `|` + meridiemClock + `|` + zhClock + `)|\b(noon|midnight)\b`)
+
+var spokenMinutes = map[string]int{"一刻": 15, "半": 30, "三刻": 45}
 
 // mayHoldClock is a cheap test that every match of clockTime passes.
 func mayHoldClock(text string) bool {
@@ -38,11 +40,9 @@ func Clocks(text string) (clocks []Clock) {
 	for _, at := range clockTime().FindAllStringIndex(text, -1) {
 		m := clockTime().FindStringSubmatch(text[at[0]:at[1]])
 		period := cmp.Or(m[4], m[6], m[1], m[9])
-		c := Clock{Minute: whole(cmp.Or(m[3], m[8])), From: at[0], To: at[1], Bare: period == ""}
+		minutes := strings.Trim(cmp.Or(m[3], m[8]), "零分")
+		c := Clock{Minute: cmp.Or(spokenMinutes[minutes], whole(minutes)), From: at[0], To: at[1], Bare: period == ""}
 		c.Hour, c.NextDay = hourOfDay(whole(cmp.Or(m[2], m[5], m[7])), period)
-		if m[8] == "半" {
-			c.Minute = 30
-		}
 		clocks = append(clocks, c)
 	}
 	return clocks

@@ -24,9 +24,11 @@ type Cycle int
 
 // The cycles.
 const (
-	Once   Cycle = iota // 明天, 2026-05-02.
-	Weekly              // A weekday with no week: 周三.
-	Yearly              // A day or a month with no year: 3 May.
+	Once    Cycle = iota // 明天, 2026-05-02.
+	Weekly               // A weekday with no week: 周三.
+	Yearly               // A day or a month with no year: 3 May, 腊月二十八.
+	Monthly              // 月底.
+	Festive              // A holiday with no year: 元旦.
 )
 
 // Mention is a date or a time in a text.
@@ -36,6 +38,8 @@ type Mention struct {
 	Precision Precision
 	// Cycle tells whether the words fit other weeks or years than the one that was chosen.
 	Cycle Cycle
+	// Anniversary is its day in other years, for a date or a holiday.
+	Anniversary Anniversary
 	// Start and End are the byte offsets of its words in the text.
 	Start, End int
 }
@@ -45,8 +49,13 @@ type Mention struct {
 // What recurs ("every Monday") is left out, and so is what stands in code, a link or a path.
 func Find(text string, now time.Time) []Mention { return reader{now: now}.find(text) }
 
+// FindAhead is Find for what has yet to happen: 3 May is never one that has passed.
+func FindAhead(text string, now time.Time) []Mention {
+	return reader{now: now, onlyAhead: true}.find(text)
+}
+
 // FindPast is Find for a reader that looks back, as a search does: 周三 and "in March" are the latest that have begun.
-// It also reads the date in a file's name.
+// It also reads the date in a file's name, and takes holidays and the like for the words that they are.
 func FindPast(text string, now time.Time) []Mention {
 	return reader{now: now, looksBack: true}.find(text)
 }
@@ -55,10 +64,23 @@ func FindPast(text string, now time.Time) []Mention {
 type reader struct {
 	now       time.Time
 	looksBack bool
+	onlyAhead bool
+}
+
+// earliest is how far back a date with no year may lie, for a reader that looks ahead.
+func (r reader) earliest() time.Time {
+	if r.onlyAhead {
+		return Midnight(r.now)
+	}
+	return r.now.AddDate(0, -2, 0)
 }
 
 func (r reader) find(text string) []Mention {
 	span := words.NewSpan(text)
+	forms := forms
+	if r.looksBack {
+		forms = forms[len(planForms):]
+	}
 	left := span.Folded // What has been read is blanked out, so that the month of a day is not read again.
 	if !mayHoldClock(left) && !slices.ContainsFunc(forms, func(f form) bool { return f.isCued(left) }) {
 		return nil

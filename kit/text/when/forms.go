@@ -29,8 +29,40 @@ const (
 	enAmount    = `(?P<amount>half an|\w+) (?P<unit>minute|min|hour|day|week|month)s?`
 )
 
-// forms go from the most to the least specific. A month in English needs company, because of "may" and "march".
-var forms = []form{
+// forms go from the most to the least specific.
+var forms = slices.Concat(planForms, dateForms)
+
+const (
+	zhWeek    = `(?:周|星期|礼拜)`
+	enDayName = `(?P<name>mon|tues|wednes|thurs|fri|satur|sun)day`
+)
+
+// planForms name a day that is to come.
+var planForms = []form{
+	{has("历", "正月", "冬月", "腊月", "初"), lunarPattern, reader.lunarDate},
+	{has(holidayNames()...), holidayPattern, reader.holiday},
+	{
+		has("月底", "月末", "最后一天", "end of", "last day of"),
+		words.NewPattern(`(?:(?P<months>下下|下|这|本)个?|(?P<month>` + numeral + `))?月(?:月?[底末]|的?最后一天)` +
+			`|\b(?:the )?(?:end|last day) of (?:(?:the|(?P<months>this|next)) month|` + enFullMonth + `)\b`),
+		reader.monthEnd,
+	},
+	{
+		has("month"),
+		words.NewPattern(`\bthe ` + writtenDay + ` of (?P<months>this|next) month\b|\b(?P<months>next) month on the ` + writtenDay),
+		reader.dayOfNearMonth,
+	},
+	{
+		has("after next", "week"),
+		words.NewPattern(`\b(?:the )?` + enDayName + ` (?P<weeks>after next)\b|\b` + enDayName + `,? (?:of )?(?P<weeks>next|this) week\b` +
+			`|\b(?P<weeks>next|this) week,? (?:on )?` + enDayName),
+		reader.weekday,
+	},
+	{has("周", "星期", "礼拜"), words.NewPattern(`(?P<weeks>下下|下|这|本)个?` + zhWeek + `的?` + zhWeek + `(?P<numeral>[一二三四五六日天])`), reader.weekday},
+}
+
+// dateForms need company for a month in English, because of "may" and "march".
+var dateForms = []form{
 	{hasYear, words.NewPattern(`\b(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)\b`), reader.calendarDate},
 	{has("月"), words.NewPattern(zhYear + `?` + zhMonth + zhDay), reader.calendarDate},
 	{
@@ -38,17 +70,17 @@ var forms = []form{
 		words.NewPattern(`\b(?:` + enMonth + `\.? ` + writtenDay + `|` + writtenDay + ` (?:of )?` + enMonth + `)\b(?:,? ?(?P<year>\d{4})\b)?`),
 		reader.calendarDate,
 	},
-	{has("月"), words.NewPattern(`(?P<months>下|上|这|本)个?月` + zhDay), reader.dayOfNearMonth},
+	{has("月"), words.NewPattern(`(?P<months>下下|下|上|这|本)个?月的?` + zhDay), reader.dayOfNearMonth},
 	{
-		has("前天", "后天", "昨", "今", "明", "yesterday", "today", "night", "tomorrow"),
+		has("前天", "后天", "昨", "今", "明", "yesterday", "today", "night", "tomorrow", "tmr"),
 		words.NewPattern(`大[前后]天|[前昨今明后]天|[昨今明][日晚]|[今明]早` +
-			`|\b(?:day (?:before yesterday|after tomorrow)|yesterday|last night|today|tonight|tomorrow)\b`),
+			`|\b(?:day (?:before yesterday|after tomorrow)|yesterday|last night|today|tonight|tomorrow|tmrw?)\b`),
 		reader.nearDay,
 	},
 	{
 		has("周", "星期", "礼拜", "nday", "sday", "riday", "urday"),
 		words.NewPattern(`(?P<weeks>下下|上上|下|上|这|本)?个?(?:周|星期|礼拜)(?P<numeral>[一二三四五六日天])` +
-			`|\b(?:(?P<weeks>next|last|this) )?(?P<name>mon|tues|wednes|thurs|fri|satur|sun)day\b`),
+			`|\b(?:(?P<weeks>next|last|this) )?` + enDayName + `\b`),
 		reader.weekday,
 	},
 	{has("月"), words.NewPattern(zhYear + zhMonth), reader.calendarDate},
@@ -103,6 +135,7 @@ var (
 		"大前天": -3, "前天": -2, "昨天": -1, "昨日": -1, "昨晚": -1, "今天": 0, "今日": 0, "今晚": 0, "今早": 0,
 		"明天": 1, "明日": 1, "明早": 1, "明晚": 1, "后天": 2, "大后天": 3,
 		"day before yesterday": -2, "yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2,
+		"tmr": 1, "tmrw": 1,
 		"上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "next": 1, "下下": 2,
 		"去年": -1, "今年": 0, "明年": 1,
 	}
@@ -143,20 +176,25 @@ func (r reader) calendarDate(m match) (Mention, bool) {
 		precision = Day
 		day = m.number("day")
 	}
+	var mention Mention
+	var exists bool
 	switch {
 	case m.part("year") != "":
-		return r.stretch(precision, m.number("year"), month, day)
+		mention, exists = r.stretch(precision, m.number("year"), month, day)
 	case m.part("years") != "":
-		return r.stretch(precision, r.now.Year()+steps[m.part("years")], month, day)
+		mention, exists = r.stretch(precision, r.now.Year()+steps[m.part("years")], month, day)
+	default:
+		mention, exists = r.inNearestYear(precision, month, day)
+		mention.Cycle = Yearly
 	}
-	mention, exists := r.inNearestYear(precision, month, day)
-	mention.Cycle = Yearly
+	if precision == Day {
+		mention.Anniversary = Anniversary{Month: month, Day: day}
+	}
 	return mention, exists
 }
 
 func (r reader) inNearestYear(precision Precision, month, day int) (Mention, bool) {
 	if r.looksBack {
-		const leapGap = 8 // The most years between one 29 February and the next.
 		for year := r.now.Year(); year >= r.now.Year()-leapGap; year-- {
 			if mention, exists := r.stretch(precision, year, month, day); exists && !mention.From.After(r.now) {
 				return mention, true
@@ -164,7 +202,7 @@ func (r reader) inNearestYear(precision Precision, month, day int) (Mention, boo
 		}
 		return Mention{}, false
 	}
-	earliest := r.now.AddDate(0, -2, 0)
+	earliest := r.earliest()
 	if mention, exists := r.stretch(precision, earliest.Year(), month, day); !mention.From.Before(earliest) {
 		return mention, exists
 	}
@@ -181,6 +219,19 @@ func (r reader) dayOfNearMonth(m match) (Mention, bool) {
 	return r.stretch(Day, first.Year(), int(first.Month()), m.number("day"))
 }
 
+func (r reader) monthEnd(m match) (Mention, bool) {
+	first := r.monthsFromNow(steps[m.part("months")])
+	month := monthNumber(m.part("month"))
+	if month > 0 {
+		first = r.monthsFromNow((month - int(r.now.Month()) + 12) % 12)
+	}
+	mention, _ := r.stretch(Day, first.Year(), int(first.Month())+1, 0) // Day 0 is the last of the month before.
+	if month == 0 && m.part("months") == "" {
+		mention.Cycle = Monthly
+	}
+	return mention, month <= 12
+}
+
 func (r reader) nearDay(m match) (Mention, bool) {
 	return r.daysFromNow(steps[m.text[m.start:m.end]]), true
 }
@@ -192,7 +243,11 @@ func (r reader) weekday(m match) (Mention, bool) {
 	if name := m.part("name"); name != "" {
 		wanted = slices.Index(weekdayNames, name)
 	}
-	if weeks, isNamed := steps[m.part("weeks")]; isNamed {
+	weeks, isNamed := steps[m.part("weeks")]
+	switch {
+	case m.part("weeks") == "after next": // The one that follows the coming one.
+		return r.daysFromNow(8 + (wanted-today+6)%7), true
+	case isNamed:
 		return r.daysFromNow(7*weeks + wanted - today), true
 	}
 	days := (wanted - today + 7) % 7

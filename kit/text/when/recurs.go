@@ -19,6 +19,7 @@ const (
 
 var (
 	everyWeek = words.NewPattern(habit + `|` + hours + `|` + run)
+	habitual  = words.NewPattern(habit)
 	birth     = words.NewPattern(`出生|生于|[日号]生|\bborn\b`)
 )
 
@@ -40,11 +41,18 @@ func (m Mention) Recurs(text string) bool {
 	switch m.Cycle {
 	case Weekly:
 		return everyWeek.In(folded)
-	case Yearly:
+	case Monthly:
+		return habitual.In(folded)
+	case Yearly, Festive:
 		return NamesAnniversary(text) || birth.In(folded)
 	default: // A date of birth has its year.
 		return NamesAnniversary(text) && hasYear(text[m.Start:m.End]) && !occasion.In(folded)
 	}
+}
+
+// MayRecur reports whether its words are as often said of every week, month or year: 周五发版, 月底发工资, 中秋吃月饼.
+func (m Mention) MayRecur() bool {
+	return m.Cycle == Weekly || m.Cycle == Monthly || m.Cycle == Festive
 }
 
 var occasion = words.NewPattern(`聚|宴|派对|\b(?:party|dinner)\b`)

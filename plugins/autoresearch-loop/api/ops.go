@@ -43,8 +43,8 @@ var (
 		Examples:     []string{`loop step --summary "cache the lookup table"`},
 	}
 	Stop = sdk.Op[Which, Run]{
-		Name:      "loop.stop",
-		Summary:   "Stop",
+		Name:    "loop.stop",
+		Summary: "Stop", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "id",
 		OwnerOnly: true,
@@ -61,8 +61,8 @@ var (
 		Examples:  []string{`loop steer "try the cache first"`, `loop steer --idea "a cosine schedule"`, "loop steer --max-runs 200"},
 	}
 	Status = sdk.Op[Which, Run]{
-		Name:      "loop.status",
-		Summary:   "Results so far",
+		Name:    "loop.status",
+		Summary: "Results so far", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "id",
 		OwnerOnly: true,

@@ -95,8 +95,8 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. All are the owner's.
 var (
 	Log = sdk.Op[LogInput, Logged]{
-		Name:      "notes.log",
-		Summary:   "Record an attempt and how it went",
+		Name:    "notes.log",
+		Summary: "Record an attempt and how it went", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		OwnerOnly: true,
 		Output:    "error",
@@ -112,8 +112,8 @@ var (
 		Examples:  []string{"notes search lockfile"},
 	}
 	Similar = sdk.Op[SimilarInput, Notes]{
-		Name:      "notes.similar",
-		Summary:   "Rank past experiments like a task",
+		Name:    "notes.similar",
+		Summary: "Rank past experiments like a task", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "task",
 		OwnerOnly: true,
@@ -121,8 +121,8 @@ var (
 		Examples:  []string{"notes similar 给前端项目装依赖"},
 	}
 	Lessons = sdk.Op[LessonsInput, LessonList]{
-		Name:      "notes.lessons",
-		Summary:   "List the latest lessons",
+		Name:    "notes.lessons",
+		Summary: "List the latest lessons", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		OwnerOnly: true,
 		ReadOnly:  true,
@@ -187,8 +187,8 @@ var (
 		Examples:  []string{"notes restore exp_0123456789ab"},
 	}
 	Forget = sdk.Op[IDInput, Forgotten]{
-		Name:      "notes.forget",
-		Summary:   "Delete a note, here and wherever it syncs",
+		Name:    "notes.forget",
+		Summary: "Delete a note, here and wherever it syncs", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "id",
 		OwnerOnly: true,

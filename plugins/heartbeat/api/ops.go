@@ -9,7 +9,7 @@ import (
 
 const terminal = sdk.CLI | sdk.MCP
 
-// The operations. All are the owner's.
+// The operations on jobs, reports and skills. All are the owner's.
 var (
 	Tick = sdk.Op[TickInput, Ticked]{
 		Name: "heartbeat.tick", Summary: "Run what is due",
@@ -24,14 +24,15 @@ var (
 	Add = sdk.Op[Job, Changed]{
 		Name: "heartbeat.add", Summary: "Schedule a prompt or command",
 		Surfaces: sdk.Everywhere, Arg: "name", RunsCommands: true,
-		Approve: []string{"name"}, Advertise: []string{"name", "schedule", "prompt", "command", "check"},
+		Approve: []string{"name"}, Foresee: "heartbeat.foresee", Advertise: []string{"name", "schedule", "prompt", "command", "check"},
 		Examples: []string{
 			`heartbeat add 备份 --schedule "每天 2:30" --command ./backup.sh --check "test -s backup.tgz"`,
 			`heartbeat add inbox --schedule 2h --prompt "Tell me of urgent mail" --if "test -s ~/mail/new"`,
 		},
 	}
-	Remove = sdk.Op[Named, Changed]{
-		Name: "heartbeat.remove", Summary: "Delete one",
+	Foresee = sdk.Op[Job, sdk.Question]{Name: "heartbeat.foresee", Summary: "Say what adding a job would allow", OwnerOnly: true, ReadOnly: true}
+	Remove  = sdk.Op[Named, Changed]{
+		Name: "heartbeat.remove", Summary: "Delete a job", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "name", OwnerOnly: true,
 		Examples: []string{"heartbeat remove inbox"},
 	}
@@ -47,11 +48,11 @@ var (
 	}
 	Import = sdk.Op[ImportInput, Changed]{
 		Name: "heartbeat.import", Summary: "Copy the jobs of a HEARTBEAT.md",
-		Surfaces: sdk.CLI, Arg: "file", ArgIsFile: true, RunsCommands: true,
+		Surfaces: sdk.CLI, Arg: "file", ArgIsFile: true, RunsCommands: true, Timeout: sdk.NoTimeout,
 		Examples: []string{"heartbeat import", "heartbeat import notes/HEARTBEAT.md --dry-run"},
 	}
 	MakeReport = sdk.Op[ReportInput, Report]{
-		Name: "heartbeat.report", Summary: "The day's work",
+		Name: "heartbeat.report", Summary: "Give the day's brief, or the week's report", Plain: true,
 		Surfaces: sdk.Everywhere, OwnerOnly: true, Advertise: []string{"weekly"},
 		Examples: []string{"heartbeat report", "heartbeat report --weekly"},
 	}
@@ -125,6 +126,7 @@ type Named struct {
 type ImportInput struct {
 	File   string `json:"file,omitempty" jsonschema_description:"The checklist; by default HEARTBEAT.md in the workspace."`
 	DryRun bool   `json:"dry_run,omitempty" jsonschema_description:"Show the jobs, and change nothing."`
+	Yes    bool   `json:"yes,omitempty" jsonschema_description:"Start the doubtful jobs too."`
 }
 
 // ReportInput is the input of MakeReport.

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,8 @@ type Ran struct {
 	Check   *sdk.Receipt `json:"check,omitempty"`
 	// ToolCalls is absent for a command, and for an agent that does not count them.
 	ToolCalls *int `json:"tool_calls,omitempty"`
+	// Says is what a model job has for the owner, whole. It is sent, and not stored.
+	Says string `json:"-"`
 }
 
 // Evidence is the receipt that decided the run.
@@ -72,6 +75,16 @@ type Ticked struct {
 	ModelCalls int      `json:"model_calls"`
 	Busy       bool     `json:"busy,omitempty"` // Another process is running the jobs.
 	Problems   []string `json:"problems,omitempty"`
+	// Sent is the messages that a tick made for people.
+	Sent []Message `json:"sent,omitzero"`
+}
+
+// A Message is one for a person.
+type Message struct {
+	Text string `json:"text"`
+	To   string `json:"to"` // "owner", or a chat as CHANNEL:ID.
+	// Waits means that it is in the outbox, for the Gateway or the person's next turn.
+	Waits bool `json:"waits,omitempty"`
 }
 
 // ShortTime is the layout of a time that is shown to people.
@@ -86,6 +99,9 @@ func (t Ticked) Render(language lang.Code) string {
 		if output := strings.TrimSpace(ran.Receipt.Output); output != "" {
 			lines = append(lines, indented(output))
 		}
+	}
+	for _, message := range t.Sent {
+		lines = append(lines, lang.T("For %s:", "发给 %s：", message.To), indented(message.Text))
 	}
 	if t.Busy {
 		lines = append(lines, lang.T("Another process is running the jobs.", "另一个进程正在运行这些任务。"))
@@ -167,7 +183,10 @@ type Overview struct {
 	ModelCallsToday int         `json:"model_calls_today"`
 	DailyModelCalls int         `json:"daily_model_calls"`
 	// PollsEnded counts OpenClaw's polls in the last seven days that ended with no model call.
-	PollsEnded    int      `json:"polls_ended"`
+	PollsEnded int `json:"polls_ended"`
+	// Week is the counts of those days, and WeekBefore of the seven before them.
+	Week          Figures  `json:"week"`
+	WeekBefore    Figures  `json:"week_before"`
 	OpenProposals int      `json:"open_proposals"`
 	Checklist     string   `json:"checklist"`
 	Problems      []string `json:"problems,omitempty"`
@@ -190,17 +209,42 @@ func (o Overview) Render(language lang.Code) string {
 
 // Changed is the result of an operation that changes a job or a proposal.
 type Changed struct {
-	Message  string   `json:"message"`
-	Jobs     []Job    `json:"jobs,omitempty"`
-	Problems []string `json:"problems,omitempty"`
+	Message string `json:"message"`
+	Jobs    []Job  `json:"jobs,omitempty"`
+	// Doubtful are those of Jobs that an import leaves paused.
+	Doubtful []Doubtful `json:"doubtful,omitempty"`
+	Problems []string   `json:"problems,omitempty"`
+}
+
+// Doubtful is a job that may not have been meant, with what it would cost.
+type Doubtful struct {
+	Name        string  `json:"name"`
+	Why         string  `json:"why"`
+	CallsPerDay float64 `json:"calls_per_day"`
+}
+
+// Line words a job.
+func (j Job) Line() lang.Text {
+	return lang.T("%s (%s): %s", "%s（%s）：%s", j.Name, j.Schedule, lang.Clip(lang.OneLine(cmp.Or(j.Command, j.Prompt)), 100))
+}
+
+// Line gives the doubt and the cost.
+func (d Doubtful) Line() lang.Text {
+	return lang.T("%s. Model calls a day: %.3g", "%s。每天调用模型 %.3g 次", d.Why, d.CallsPerDay)
 }
 
 // Render implements sdk.Renderer.
 func (c Changed) Render(language lang.Code) string {
 	lines := []lang.Text{lang.Plain(c.Message)}
 	for _, job := range c.Jobs {
-		work := lang.Clip(lang.OneLine(cmp.Or(job.Command, job.Prompt)), 100)
-		lines = append(lines, lang.T("- %s (%s): %s", "- %s（%s）：%s", job.Name, job.Schedule, work))
+		lines = append(lines, lang.Plain("- ").Then(job.Line()))
+		if at := slices.IndexFunc(c.Doubtful, func(d Doubtful) bool { return d.Name == job.Name }); at >= 0 {
+			lines = append(lines, lang.T("  Paused, since ", "  已暂停，因为").Then(c.Doubtful[at].Line()))
+		}
+	}
+	if len(c.Doubtful) > 0 {
+		lines = append(lines, lang.T("Start a paused one with `ganglion heartbeat resume NAME` or “resume job NAME”, or import again with --yes.",
+			"要启用已暂停的任务，请运行 `ganglion heartbeat resume 名称`，或说“恢复任务 名称”；也可以加上 --yes 重新导入。"))
 	}
 	return lang.Lines(append(lines, warnings(c.Problems)...)...).In(language)
 }
@@ -226,7 +270,12 @@ type Report struct {
 	Figures Figures   `json:"figures"`
 	// WeekBefore is the same period a week earlier, if records go back so far.
 	WeekBefore *Figures `json:"week_before"`
-	Text       string   `json:"text"`
+	// Agenda is what is coming, and FollowUp a plan that has passed.
+	Agenda   []Entry `json:"agenda"`
+	FollowUp *Entry  `json:"follow_up,omitempty"`
+	Text     string  `json:"text"`
+	// Work is the part of Text that quotes no memory, for a receipt.
+	Work string `json:"-"`
 }
 
 // Render implements sdk.Renderer.

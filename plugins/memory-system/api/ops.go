@@ -19,37 +19,37 @@ var (
 		Examples: []string{`memory save "会议室在三楼"`, `memory save "Deploy with make ship" --type procedural --tags ops,deploy --important`},
 	}
 	Search = sdk.Op[SearchInput, Memories]{
-		Name: "memory.search", Summary: "Find memories by words or tag",
+		Name: "memory.search", Summary: "Find memories by words or tag", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "query", ReadOnly: true,
 		Examples: []string{"memory search 过敏", "memory search --tag ops"},
 	}
 	Today = sdk.Op[ListInput, Memories]{
-		Name: "memory.today", Summary: "List today's memories",
+		Name: "memory.today", Summary: "List today's memories", Plain: true,
 		Surfaces: sdk.Everywhere, ReadOnly: true, Advertise: []string{},
 		Examples: []string{"memory today"},
 	}
 	Recent = sdk.Op[RecentInput, Memories]{
-		Name: "memory.recent", Summary: "List the last days' memories",
+		Name: "memory.recent", Summary: "List the last days' memories", Plain: true,
 		Surfaces: sdk.Everywhere, ReadOnly: true,
 		Examples: []string{"memory recent --days 30"},
 	}
 	ListPreferences = sdk.Op[ListInput, Memories]{
-		Name: "memory.preferences", Summary: "List preferences",
+		Name: "memory.preferences", Summary: "List preferences", Plain: true,
 		Surfaces: sdk.Everywhere, ReadOnly: true, Advertise: []string{},
 		Examples: []string{"memory preferences"},
 	}
 	Longterm = sdk.Op[LongtermInput, Memories]{
-		Name: "memory.longterm", Summary: "List long-term memories",
+		Name: "memory.longterm", Summary: "List long-term memories", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "category", ReadOnly: true, Advertise: []string{"category"},
 		Examples: []string{"memory longterm", "memory longterm important"},
 	}
 	Overview = sdk.Op[sdk.None, Remembered]{
-		Name: "memory.overview", Summary: "Say what is remembered",
+		Name: "memory.overview", Summary: "Say what is remembered", Plain: true,
 		Surfaces: sdk.Everywhere, ReadOnly: true,
 		Examples: []string{"memory overview"},
 	}
 	Correct = sdk.Op[CorrectInput, Changed]{
-		Name: "memory.correct", Summary: "Replace a memory's text",
+		Name: "memory.correct", Summary: "Replace a memory's text", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "id",
 		Examples: []string{`memory correct m_4k2p9x7q --text "会议室在五楼"`},
 	}
@@ -64,12 +64,12 @@ var (
 		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址", "memory forget 2"},
 	}
 	History = sdk.Op[HistoryInput, Events]{
-		Name: "memory.history", Summary: "List changes",
+		Name: "memory.history", Summary: "List changes", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "id", ReadOnly: true, Advertise: []string{"id"},
 		Examples: []string{"memory history", "memory history m_4k2p9x7q"},
 	}
 	Undo = sdk.Op[UndoInput, Changed]{
-		Name: "memory.undo", Summary: "Take back the last change",
+		Name: "memory.undo", Summary: "Take back the last change", Plain: true,
 		Surfaces: sdk.Everywhere, Arg: "id",
 		Examples: []string{"memory undo", "memory undo m_4k2p9x7q"},
 	}
@@ -79,7 +79,7 @@ var (
 		Examples: []string{"memory archive m_4k2p9x7q"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
-		Name: "memory.stats", Summary: "Count and check memories",
+		Name: "memory.stats", Summary: "Count and check memories", Plain: true,
 		Surfaces: sdk.Everywhere, ReadOnly: true,
 		Examples: []string{"memory stats"},
 	}

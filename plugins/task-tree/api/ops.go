@@ -39,8 +39,8 @@ var (
 		},
 	}
 	Next = sdk.Op[Within, Offer]{
-		Name:      "task.next",
-		Summary:   "What is ready",
+		Name:    "task.next",
+		Summary: "What is ready", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "id",
 		OwnerOnly: true,
@@ -88,8 +88,8 @@ var (
 		Examples:  []string{"task remove t3"},
 	}
 	Stop = sdk.Op[Within, Tasks]{
-		Name:      "task.stop",
-		Summary:   "Stop",
+		Name:    "task.stop",
+		Summary: "Stop", Plain: true,
 		Surfaces:  sdk.Everywhere,
 		Arg:       "id",
 		OwnerOnly: true,

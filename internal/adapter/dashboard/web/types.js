@@ -72,7 +72,10 @@
  * @property {string | null} next_run
  * @property {number} runs
  * @property {number | null} success_rate
+ * @typedef {{turns: number, commands: number, failed_commands: number, corrections: number, tools?: Record<string, number>}} Figures
  * @typedef {object} Heartbeat
+ * @property {Figures} week
+ * @property {Figures} week_before
  * @property {Job[]} jobs
  * @property {number} model_calls_today
  * @property {number} daily_model_calls

@@ -36,6 +36,10 @@ func (g *gateway) Send(ctx context.Context, caller sdk.Caller, text string) (boo
 	return ask[bool](ctx, g, "send", caller, sdk.Notice{Text: text})
 }
 
+func (g *gateway) ChannelOf(ctx context.Context, caller sdk.Caller) (string, error) {
+	return ask[string](ctx, g, "channel_of", caller, sdk.None{})
+}
+
 func (g *gateway) ExecPolicy(ctx context.Context, caller sdk.Caller) (policy.Exec, error) {
 	return ask[policy.Exec](ctx, g, "exec_policy", caller, sdk.None{})
 }

@@ -79,7 +79,7 @@ func hasOwner(c config.OpenClaw) bool {
 	return slices.ContainsFunc(c.Owners(), func(owner string) bool { return owner != "*" })
 }
 
-// hasOwnerRoute follows ownerAddress in entry/owner.js.
+// hasOwnerRoute follows addressOf in entry/chats.js.
 func hasOwnerRoute(c config.OpenClaw) bool {
 	byChannel := channels(c)
 	return slices.ContainsFunc(c.Owners(), func(owner string) bool {

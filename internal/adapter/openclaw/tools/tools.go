@@ -57,7 +57,7 @@ func define(group host.Group) Definition {
 	parameters.Properties.Set("action", selector)
 	parameters.Required = []string{"action"}
 	parameters.AdditionalProperties = nil
-	lines := []string{group.Summary + ". Actions:"}
+	lines := []string{group.Summary + ":"}
 	for _, operation := range group.Operations {
 		_, action := operation.Split()
 		selector.Enum = append(selector.Enum, action)
@@ -72,7 +72,11 @@ func define(group host.Group) Definition {
 			}
 			fields = append(fields, name)
 		}
-		lines = append(lines, action+"("+strings.Join(fields, ",")+"): "+operation.Summary)
+		line := action + "(" + strings.Join(fields, ",") + ")"
+		if !operation.Plain {
+			line += ": " + operation.Summary
+		}
+		lines = append(lines, line)
 	}
 	return Definition{Name: prefix + group.Name, Plugin: group.Plugin, Description: strings.Join(lines, "\n"), Parameters: parameters}
 }

@@ -29,6 +29,8 @@ type draft struct {
 	off              bool
 	isAside          bool // Its heading is one such as "Rules".
 	ownCadence       bool // Its cadence is not that of a heading above.
+	isFromProse      bool // Its cadence is that of a sentence under its heading.
+	isRendered       bool // Its heading ends in its cadence, as Render writes it, so what follows is only text.
 	hasScheduleField bool
 	hasEntries       bool // Some of its entries are read apart from it.
 	hasItems         bool
@@ -183,7 +185,7 @@ func isMarkup(line string) bool {
 	level, _ := headingOf(line)
 	kind, _ := fieldOf(line)
 	text, _, done := itemOf(line)
-	_, cadence := ownCadence(text, false)
+	_, cadence, _ := ownCadence(text, false)
 	line = strings.TrimSpace(line)
 	isJobPart := level > 0 || kind != "" && kind != textField || done || cadence != "" || line == yamlTasks
 	isMarkdown := struck.In(line) || rule.In(line) || tableRule.In(line) || strings.HasPrefix(line, "> ") || words.OpenedBy(line) != ""

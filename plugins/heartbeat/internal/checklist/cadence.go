@@ -13,7 +13,7 @@ import (
 
 const (
 	longestName = 40
-	offWord     = `(?:disabled|paused|off|inactive|deprecated|on hold|已?(?:停用|禁用|暂停|关闭|废弃|取消))`
+	offWord     = `(?:disabled|paused|off|inactive|not active|deprecated|on hold|已?(?:停用|禁用|暂停|关闭|废弃|取消))`
 )
 
 var (
@@ -22,11 +22,13 @@ var (
 	separator = words.NewPattern(`\s+[-–|@]\s+|\s*(?:—+|[：，｜]|[:,]\s)\s*`)
 	numbering = words.NewPattern(`^(?:\d{1,2}|[一二三四五六七八九十])(?:[、)）]|[.．]\s|[.．](\pL))`)
 	turnedOff = words.NewPattern(`[(【\[,]\s*` + offWord + `\s*[)】\],:]|(?:\s-|[–—])\s*` + offWord + `[^\pL]*$` +
-		`|^` + offWord + `\s*:|^[^\pL]*~~.*~~(?:[^\pL]*|\s*\(.*\))$`)
+		`|^[^\pL]*` + offWord + `\s*(?::|$)|^[^\pL]*~~.*~~(?:[^\pL]*|\s*\(.*\))$`)
 	asideName = words.NewPattern(`^(?:(?:important|general|ground|other) )?` +
 		`(?:rules?|notes?|guidelines?|principles?|instructions?|conventions?|tips?` +
-		`|warnings?|references?|examples?|about|overview|changelog|when to .*|quiet hours)$` +
-		`|^.{0,4}(?:注意事项|注意|规则|说明|备注|原则|须知|约定|示例)$`)
+		`|warnings?|references?|examples?|about|overview|changelog|(?:run |activity )?(?:log|history)|lessons(?: learned)?|when to .*|quiet hours)$` +
+		`|^.{0,4}(?:注意事项|注意|规则|说明|备注|原则|须知|约定|示例)$|^(?:运行|执行|变更|更新|历史)?记录$|^经验(?:教训)?$`)
+	// manyDays is plain, where a lone "Wed 18:31" or "2pm" is as often one day's.
+	manyDays = words.NewPattern(`days\b|daily|weekly|monthly|工作日|周末|[至到]周`)
 	// recurs tells "every Monday" in a sentence from "every server".
 	recurs = words.NewPattern(`\b(?:every|each) (?:other |\w+ )?` +
 		`(?:min(?:ute)?|hour|day|week|month|year|morning|afternoon|evening|night|weekday|weekend` +
@@ -89,19 +91,28 @@ func split(title string) (name, cadence string) {
 }
 
 // ownCadence finds that of an item. Within a sentence it is looked for only if there is no other.
-func ownCadence(text string, inSentence bool) (name, cadence string) {
+func ownCadence(text string, inSentence bool) (name, cadence string, isPlain bool) {
 	text = tidy(strings.ReplaceAll(text, "**", ""))
 	name, cadence, found := apart(text)
-	// "(2h)" may be how long it takes, or how far to look.
-	when, err := schedule.Parse(cadence)
-	onTheClock := err == nil && when.Every == 0
-	if found && (recurs.In(words.Fold(cadence)) || inSentence && onTheClock) {
-		return shortName(name), cadence
+	if found && recurs.In(words.Fold(cadence)) {
+		return shortName(name), cadence, true
 	}
-	if inSentence && recurs.In(words.Fold(text)) {
-		return shortName(text), text
+	if !inSentence {
+		return "", "", false
 	}
-	return "", ""
+	// "(2h)" may be how long it takes, and "(10:15 才发出)" when it once happened.
+	if parsed, err := schedule.Parse(cadence); found && err == nil && parsed.Every == 0 && !isRecord(text) {
+		return shortName(name), cadence, manyDays.In(words.Fold(cadence))
+	}
+	if !recurs.In(words.Fold(text)) {
+		return "", "", false
+	}
+	m, _ := mentionIn(text)
+	isAtEdge := m.opens || m.closes
+	if m.isDetailed || m.closes || m.opens && !isAdjective.In(words.Fold(text)) {
+		return shortName(text), text, isAtEdge
+	}
+	return "", "", false
 }
 
 // shortName makes a name of a job's text.

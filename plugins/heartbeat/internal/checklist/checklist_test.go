@@ -136,3 +136,25 @@ var parsers = sdktest.Parsers{{
 
 func FuzzParsers(f *testing.F)     { parsers.Fuzz(f) }
 func BenchmarkGrowth(b *testing.B) { parsers.Growth(b) }
+
+func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
+	for text, want := range map[string]string{
+		"## 打烊\n下面两件事每天晚上十点半做。\n### 对账\n- 导出每日流水\n### 备料\n- 估用量":              "打烊@每天晚上十点半;",
+		"## Stack\nAll this fires at 7am, Monday through Friday.\n### A\n- x": "Stack@at 7am, Monday through Friday;",
+		"## 每周\n两项都放在周五下午五点。\n### 商单\n核对尾款":                                   "每周@每周 在周五下午五点;",
+		"## Backups\nThe nightly run is systemd's.\n- Look at it":             "Backups@30m?;",
+		"## Mixed\nEvery day at 6am, water.\nOn Fridays at 5pm, feed.\n- x":   "Mixed@Every day at 6am?;",
+		"## 巡检\n- 翻一下门店的每日流水\n- 每日报告要简短":                                      "巡检@30m?;",
+		"## Misc\n- Sending a status every hour was annoying":                 "Sending a status every hour was annoying@Sending a status every hour was annoying?;",
+		"## Events\n- 5月11日那期晚了（10:15）\n- muster called (Wed 18:31)":          "Events@30m?;muster called@Wed 18:31?;",
+		"## 运行记录\n- 每天 8:00 那次失败了\n## 已停用\n- 每天 12 点回关":                       "",
+		"# Heartbeat\n- [ ] Any mail?\n- [ ] Is the shop up?":                 "Heartbeat@30m;",
+	} {
+		got := ""
+		for _, s := range Parse(text) {
+			sdktest.NoError(t, s.Problem)
+			got += s.Name + "@" + s.Schedule + strings.Repeat("?", min(1, len(s.Doubt.English))) + ";"
+		}
+		sdktest.Equal(t, got, want)
+	}
+}

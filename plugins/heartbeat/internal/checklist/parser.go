@@ -76,7 +76,30 @@ func (p *parser) readMarkdown(number int) {
 			return
 		}
 	}
+	p.takeProseCadence(p.line(number))
 	p.current.take(p.line(number))
+}
+
+// takeProseCadence lets a sentence between a heading and its first list set the cadence of all that is under the heading.
+func (p *parser) takeProseCadence(line string) {
+	d := &p.current
+	_, isItem, _ := itemOf(line)
+	kind, _ := fieldOf(line)
+	isOpen := !d.hasItems && !d.hasEntries && !d.hasScheduleField && !d.isAside && d.Command == "" && len(d.lines) < 3
+	if !isOpen || isItem || kind != "" || strings.HasPrefix(line, ">") || d.isRendered || d.level > boldLevel {
+		return
+	}
+	above := ""
+	if d.ownCadence {
+		above = d.Schedule
+	}
+	cadence := proseCadence(line, above)
+	// Under a title it may only say how often the file is read.
+	if m, _ := mentionIn(line); cadence == "" || d.level == 1 && !m.opens {
+		return
+	}
+	d.Schedule, d.ownCadence, d.isFromProse = cadence, true, above == ""
+	p.outer = append(slices.DeleteFunc(p.outer, func(o draft) bool { return o.Start == d.Start }), *d)
 }
 
 // nextText gives the next line that is not blank.
@@ -123,7 +146,7 @@ func (p *parser) readItem(number int) bool {
 	if kind, _ := fieldOf(line); !isItem || kind != "" || text == "" || p.current.isAside && !strings.Contains(line, "[ ]") {
 		return false
 	}
-	name, cadence := ownCadence(text, p.current.Schedule == "")
+	name, cadence, isPlain := ownCadence(text, p.current.Schedule == "")
 	if cadence == "" && !done && !p.cadenceFollows(number, indent) {
 		return false
 	}
@@ -131,6 +154,9 @@ func (p *parser) readItem(number int) bool {
 	entry.Name = cmp.Or(name, shortName(text))
 	entry.Schedule = cadence
 	entry.ownCadence = cadence != ""
+	if cadence != "" && (!isPlain || indent > 0 && cadence == tidy(text)) { // That may be a detail of the item above.
+		entry.Doubt = cadenceInWords
+	}
 	entry.off = entry.off || done
 	entry.lines = []string{struck().ReplaceAllString(text, "")}
 	return true
@@ -171,6 +197,7 @@ func (p *parser) readHeading(number int) bool {
 		Section:    Section{Job: api.Job{Name: name, Schedule: cadence}, Start: number},
 		level:      level,
 		ownCadence: cadence != "",
+		isRendered: cadence != "" && strings.HasSuffix(title, ")"),
 		off:        turnedOff.In(words.Fold(title)),
 		isAside:    cadence == "" && asideName.In(words.Fold(name)),
 	}
@@ -197,7 +224,7 @@ func (p *parser) readHeading(number int) bool {
 func (p *parser) endEntry(number int) {
 	if d := p.entry; d != nil {
 		p.entry = nil
-		d.Schedule = cmp.Or(under(p.current.Schedule, d.Schedule), DefaultSchedule)
+		d.Schedule = under(p.current.Schedule, d.Schedule)
 		p.finish(*d, number)
 	}
 }
@@ -224,7 +251,7 @@ func (p *parser) end(number int) {
 		if hasText {
 			p.leave(d, lang.T("it reads as notes, not as a job", "它看起来是说明，而不是任务"))
 		}
-	case d.Command != "" || d.hasItems || d.Schedule != "" && hasText && !isTitle:
+	case d.Command != "" || d.hasItems || d.Schedule != "" && hasText && !isTitle && (!d.isFromProse || len(d.lines) > 1):
 		p.finish(d, number)
 	case d.hasScheduleField && !d.hasEntries:
 		d.lines = append(d.lines, d.Name) // The heading is all that says what to do.
@@ -257,8 +284,13 @@ func (p *parser) finish(d draft, end int) {
 	if d.Command == "" {
 		d.Prompt = strings.Join(d.lines, "\n")
 	}
+	if d.isFromProse && (!d.hasItems || countCadences(d.lines) > 1) {
+		d.Doubt = cadenceInWords
+	}
 	d.Name = cmp.Or(d.Name, "checklist")
-	d.Schedule = cmp.Or(d.Schedule, DefaultSchedule)
+	if d.Schedule == "" {
+		d.Schedule, d.Doubt = DefaultSchedule, noCadence
+	}
 	d.End = end
 	if d.Problem == nil {
 		_, d.Problem = schedule.Parse(d.Schedule)

@@ -27,6 +27,15 @@ func (f Folder) Checklist() string { return f.file(ChecklistName) }
 // State says where each job stands.
 func (f Folder) State() string { return f.file("state.json") }
 
+// Reminders holds everyone's reminders.
+func (f Folder) Reminders() string { return f.file("reminders.json") }
+
+// DeliveryLock is held by the process that sends reminders.
+func (f Folder) DeliveryLock() string { return f.file(".delivery.lock") }
+
+// Switches holds what the owner has turned on in chat.
+func (f Folder) Switches() string { return f.file("switches.json") }
+
 // History is the log of runs.
 func (f Folder) History() string { return f.file("history.jsonl") }
 

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/folder"
@@ -19,7 +21,8 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// Copy is `ganglion heartbeat import`. The owner asked for this very file, so its jobs are approved, and replace those of their names.
+// Copy is `ganglion heartbeat import`. The owner asked for this very file, so its plain jobs are approved,
+// and its doubtful ones wait for a yes. Each replaces the job of its name.
 func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, in api.ImportInput) (api.Changed, error) {
 	path := cmp.Or(in.File, filepath.Join(caller.Workspace, folder.ChecklistName))
 	admitted, problems, err := im.readJobs(path, caller.Lang)
@@ -32,17 +35,42 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 			lang.T("Put items such as `- [ ] Check the backup` under a heading such as `## Every 4 hours`.",
 				"请在 `## 每 4 小时` 这样的标题下写 `- [ ] 检查备份` 这样的条目。"))
 	}
-	changed := api.Changed{Problems: append(problems, im.Editor.CapWarnings(caller.Lang, admitted...)...)}
-	for _, j := range admitted {
+	changed := api.Changed{Problems: problems}
+	var started []jobs.Job
+	for i := range admitted {
+		j := &admitted[i]
 		changed.Jobs = append(changed.Jobs, j.Job)
+		doubt := api.Doubtful{Name: j.Name, Why: j.Doubt.In(caller.Lang), CallsPerDay: jobs.CallsPerDay(*j)}
+		if doubt.Why != "" && !in.Yes && !im.isApproved(*j, now) && (in.DryRun || !im.saysYes(ctx, caller, *j, doubt)) {
+			changed.Doubtful = append(changed.Doubtful, doubt)
+			continue
+		}
+		j.Doubt = lang.Text{}
+		started = append(started, *j)
 	}
+	changed.Problems = append(changed.Problems, im.Editor.CapWarnings(caller.Lang, started...)...)
+	cost := lang.T(" Those that start: ", "启用的任务：").Then(jobs.Cost(started...))
 	if in.DryRun {
-		changed.Message = lang.T("Would import %d:", "将导入 %d 个任务：", len(admitted)).In(caller.Lang)
+		changed.Message = lang.T("Would import %d.", "将导入 %d 个任务。", len(admitted)).Then(cost).In(caller.Lang)
 		return changed, nil
 	}
-	changed.Message = lang.T("Imported %d into %s, which you can edit:", "已导入 %d 个任务到 %s，可以直接编辑：",
-		len(admitted), im.Folder.Checklist()).In(caller.Lang)
+	changed.Message = lang.T("Imported %d into %s, which you can edit.", "已导入 %d 个任务到 %s，可以直接编辑。",
+		len(admitted), im.Folder.Checklist()).Then(cost).In(caller.Lang)
 	return changed, im.Editor.Save(ctx, now, admitted...)
+}
+
+// isApproved reports whether the owner has said yes to this very job before.
+func (im Importer) isApproved(j jobs.Job, now time.Time) bool {
+	state, err := im.Store.Read(now)
+	old, missing := im.List.Find(j.Name)
+	return err == nil && missing == nil && old.Schedule == j.Schedule && state.Approved[j.Key] == j.Fingerprint()
+}
+
+// saysYes asks in the terminal, if someone is there.
+func (im Importer) saysYes(ctx context.Context, caller sdk.Caller, j jobs.Job, doubt api.Doubtful) bool {
+	question := lang.Lines(j.Line(), lang.T("This may be no job: ", "这可能不是定时任务：").Then(doubt.Line()), lang.T("Start it? [y/N] ", "要启用吗？[y/N] "))
+	answer, _ := sdk.Confirm.Call(ctx, im.Host, caller, sdk.Notice{Text: question.In(caller.Lang)}) // No answer is a no.
+	return slices.Contains([]string{"y", "yes", "是", "好"}, words.Canonical(answer.Text))
 }
 
 // readJobs gives the jobs of a file that can be added, and a line for each other part of it.
@@ -71,6 +99,7 @@ func (im Importer) readJobs(path string, language lang.Code) (admitted []jobs.Jo
 			problems = append(problems, problem.Line(language))
 			continue
 		}
+		j.Doubt = section.Doubt
 		admitted = append(admitted, j)
 	}
 	for _, left := range leftOut {

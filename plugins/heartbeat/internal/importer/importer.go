@@ -34,6 +34,7 @@ var (
 
 // An Importer adds to one agent's jobs.
 type Importer struct {
+	Host   sdk.Host
 	Root   string // OpenClaw's state folder.
 	Folder folder.Folder
 	List   *jobs.List

@@ -25,17 +25,7 @@ type Editor struct {
 
 // Add writes a job into the checklist, in place of one with its name.
 func (e Editor) Add(ctx context.Context, caller sdk.Caller, now time.Time, written api.Job) (api.Changed, error) {
-	if written.Dir != "" {
-		dir, err := config.Resolve(cmp.Or(caller.Dir, caller.Workspace), written.Dir)
-		if err != nil {
-			return api.Changed{}, err
-		}
-		written.Dir = dir
-	}
-	if err := schedule.Exact(written.Schedule); err != nil {
-		return api.Changed{}, err
-	}
-	j, err := e.Admit(written)
+	j, err := e.admitTyped(caller, written)
 	if err != nil {
 		return api.Changed{}, err
 	}
@@ -45,6 +35,61 @@ func (e Editor) Add(ctx context.Context, caller sdk.Caller, now time.Time, writt
 		Problems: e.CapWarnings(caller.Lang, j),
 	}
 	return changed, e.Save(ctx, now, j)
+}
+
+func (e Editor) admitTyped(caller sdk.Caller, written api.Job) (Job, error) {
+	if written.Dir != "" {
+		dir, err := config.Resolve(cmp.Or(caller.Dir, caller.Workspace), written.Dir)
+		if err != nil {
+			return Job{}, err
+		}
+		written.Dir = dir
+	}
+	if err := schedule.Exact(written.Schedule); err != nil {
+		return Job{}, err
+	}
+	return e.Admit(written)
+}
+
+// Foresee checks a job as Add does, and says in plain words what the owner would allow.
+func (e Editor) Foresee(caller sdk.Caller, now time.Time, written api.Job) (sdk.Question, error) {
+	j, err := e.admitTyped(caller, written)
+	if err != nil {
+		return sdk.Question{}, err
+	}
+	first := j.When.First(now, 0, now.Location()).In(now.Location()).Format(api.ShortTime)
+	text := lang.T("From %s until you remove it, ", "从 %s 起，直到你删除为止，", first)
+	if j.Prompt != "" {
+		text = text.Then(lang.T("the agent follows this prompt unattended, with its tools: ", "智能体会在无人看管时用它的工具执行这段提示词：")).Then(Cost(j))
+	} else {
+		text = text.Then(lang.T("this job runs unattended.", "这个任务会在无人看管时运行。"))
+	}
+	if j.Command+j.If+j.Check != "" {
+		text = text.Then(lang.T(" Runs commands as you, with no sandbox.", "将以你的身份运行命令，没有沙箱。"))
+	}
+	if e.List.Has(j.Name) {
+		text = text.Then(lang.T(" It replaces the job of that name.", "会替换同名任务。"))
+	}
+	return sdk.Question{Title: lang.T("add a recurring job", "添加定时任务").In(caller.Lang), Description: text.In(caller.Lang)}, nil
+}
+
+// Cost says how many model calls some jobs make.
+func Cost(all ...Job) lang.Text {
+	calls := CallsPerDay(all...)
+	if calls > 0 && calls < 1 {
+		return lang.T("less than one model call a day.", "每天不到一次模型调用。")
+	}
+	return lang.T("model calls a day, up to %.0f.", "每天最多 %.0f 次模型调用。", calls)
+}
+
+// CallsPerDay is the most agent turns that some jobs start in a day.
+func CallsPerDay(all ...Job) (calls float64) {
+	for _, j := range all {
+		if j.Prompt != "" {
+			calls += j.When.PerDay()
+		}
+	}
+	return calls
 }
 
 func (e Editor) describeAdding(j Job, dir string, now time.Time) lang.Text {
@@ -80,7 +125,7 @@ func (e Editor) Admit(written api.Job) (Job, error) {
 	return New(back, FromChecklist)
 }
 
-// Save writes admitted jobs into the checklist, as approved.
+// Save writes admitted jobs into the checklist: as approved, or paused if there is a doubt.
 func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error {
 	return e.Store.Update(ctx, now, func(s *State) error {
 		text, err := e.List.ReadChecklist()
@@ -89,10 +134,11 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 		}
 		for _, j := range admitted {
 			text = checklist.With(text, j.Job)
-			s.Approved[j.Key] = j.Fingerprint()
-			if st := s.Jobs[j.Key]; st != nil && st.Unapproved {
-				st.Paused = false
-				st.Unapproved = false
+			if j.Doubt == (lang.Text{}) {
+				s.approve(j)
+			} else {
+				st := s.Of(j, now)
+				st.Paused, st.Unapproved = true, true
 			}
 			// A time on the clock counts from now, however late the first tick comes.
 			if j.When.Every == 0 {
@@ -106,16 +152,19 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 	})
 }
 
+func (s *State) approve(j Job) {
+	s.Approved[j.Key] = j.Fingerprint()
+	if st := s.Jobs[j.Key]; st != nil && st.Unapproved {
+		st.Paused = false
+		st.Unapproved = false
+	}
+}
+
 // CapWarnings has a line if, with these added, the model jobs would want more than the day's cap.
 func (e Editor) CapWarnings(language lang.Code, added ...Job) []string {
 	all, _ := e.List.All()
 	kept := slices.DeleteFunc(all, func(j Job) bool { return Index(added, j.Key) >= 0 })
-	calls := 0.0
-	for _, j := range slices.Concat(added, kept) {
-		if j.Prompt != "" {
-			calls += j.When.PerDay()
-		}
-	}
+	calls := CallsPerDay(slices.Concat(added, kept)...)
 	if calls <= float64(e.DailyModelCalls) {
 		return nil
 	}

@@ -47,6 +47,8 @@ type Job struct {
 	Key    string // Its name in the state.
 	Source string
 	When   schedule.Schedule
+	// Doubt is why an import leaves it paused.
+	Doubt lang.Text
 	// Off and Routine are for a built-in job.
 	Off     bool
 	Routine Routine
@@ -63,6 +65,8 @@ func (j Job) Fingerprint() string {
 	parts := []string{j.Prompt, j.Command, j.If, j.Check, j.Dir}
 	return fmt.Sprintf("%016x", xxhash.Sum64String(strings.Join(parts, "\x00")))
 }
+
+func (j Job) isBuiltin() bool { return j.Source == Builtin }
 
 // Index gives the place of the job with a key, or -1.
 func Index(all []Job, key string) int {
@@ -82,7 +86,7 @@ func (j Job) Validate(others []Job) error {
 		return sdk.Fail(sdk.InvalidInput,
 			lang.T("another job is named %q", "已有名为 %q 的任务", j.Name),
 			lang.T("Choose another name.", "请换一个名字。"))
-	case len(others) >= MaxJobs:
+	case len(slices.DeleteFunc(slices.Clone(others), Job.isBuiltin)) >= MaxJobs:
 		return sdk.Fail(sdk.InvalidInput,
 			lang.T("there are more than %d jobs", "任务超过了 %d 个", MaxJobs),
 			lang.T("Remove some.", "请删除一些。"))

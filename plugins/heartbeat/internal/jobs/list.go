@@ -42,13 +42,13 @@ func Lines(problems []Problem, language lang.Code) (lines []string) {
 type BuiltinJob struct {
 	Name     string // In lower case, since it is also the key in the state and in the config.
 	Schedule string
-	Enabled  bool
+	IsOn     func() bool
 	Routine  Routine
 }
 
 func (b BuiltinJob) job() (Job, error) {
 	j, err := New(api.Job{Name: b.Name, Schedule: b.Schedule}, Builtin)
-	j.Off = !b.Enabled
+	j.Off = !b.IsOn()
 	j.Routine = b.Routine
 	return j, err
 }
@@ -65,7 +65,7 @@ type List struct {
 func (l *List) All() (all []Job, problems []Problem) {
 	reserved := make([]Job, len(l.Builtin))
 	for i, builtin := range l.Builtin {
-		reserved[i].Key = builtin.Name
+		reserved[i] = Job{Key: builtin.Name, Source: Builtin}
 	}
 	add := func(where string, j Job, err error) {
 		if err == nil && j.Source != Builtin {

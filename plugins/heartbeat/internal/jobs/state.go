@@ -17,6 +17,8 @@ type State struct {
 	ModelCalls int      `json:"model_calls"`
 	CapTold    bool     `json:"cap_told,omitempty"`
 	Held       []string `json:"held,omitempty"` // Messages that wait for the quiet hours to end.
+	// AskedAfter holds the memories that the last briefs have followed up.
+	AskedAfter []string `json:"asked_after,omitempty"`
 }
 
 // JobState is where one job stands.

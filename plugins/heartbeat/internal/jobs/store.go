@@ -7,7 +7,6 @@ import (
 
 	"ganglion/kit/durable"
 	"ganglion/kit/erasure"
-	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/folder"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -57,14 +56,6 @@ func (s Store) Update(ctx context.Context, now time.Time, change func(*State) er
 		}
 		return s.Write(state)
 	})
-}
-
-// History gives the runs that are kept, oldest first.
-func (s Store) History() ([]api.Ran, error) { return durable.ReadLines[api.Ran](s.Folder.History()) }
-
-// AppendHistory adds a run. Call it inside Update.
-func (s Store) AppendHistory(ran api.Ran) error {
-	return durable.AppendBounded(s.Folder.History(), folder.MaxLogBytes, ran)
 }
 
 // Forget removes some words from the history and the state.

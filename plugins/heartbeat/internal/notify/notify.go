@@ -64,6 +64,6 @@ func (n Notifier) SendHeld(ctx context.Context, caller sdk.Caller, now time.Time
 }
 
 func (n Notifier) send(ctx context.Context, caller sdk.Caller, text string) error {
-	_, err := sdk.Notify.Call(ctx, n.Host, caller, sdk.Notice{Text: text})
+	_, err := Send(ctx, n.Host, caller, sdk.Notice{Text: text})
 	return err
 }

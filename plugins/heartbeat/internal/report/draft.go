@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/activity"
@@ -14,13 +15,23 @@ import (
 type draft struct {
 	period activity.Period
 
-	done, learned, blocked, next []lang.Text
-	gaps                         []lang.Text // What could not be read.
-	newProposals                 int
+	coming   []api.Entry
+	followUp *api.Entry
+
+	// blocked and waiting need the owner. abilities is the part of the work that will last.
+	blocked, waiting               []lang.Text
+	done, learned, abilities, next []lang.Text
+	gaps                           []lang.Text // What could not be read.
+	newProposals                   int
 }
 
-func (d *draft) hasNews() bool {
-	return len(d.done)+len(d.learned)+len(d.blocked)+d.newProposals > 0
+// hasNews does not count a reminder that repeats, nor in the day's brief what is more than a day off: those would be news every day.
+func (d *draft) hasNews(kind Kind) bool {
+	tomorrow := d.period.To.AddDate(0, 0, 1).Format(time.DateOnly)
+	isNews := func(e api.Entry) bool {
+		return (e.Kind != api.EntryReminder || e.Note == "") && (kind == Weekly || e.Day <= tomorrow)
+	}
+	return len(d.done)+len(d.learned)+len(d.abilities)+len(d.blocked)+d.newProposals > 0 || d.followUp != nil || slices.ContainsFunc(d.coming, isNews)
 }
 
 func (d *draft) addJobs(statuses []api.JobStatus, history []api.Ran) {
@@ -60,13 +71,16 @@ func (d *draft) addTrouble(last api.Ran) {
 func describeWork(runs []api.Ran) lang.Text {
 	last := runs[len(runs)-1]
 	text := lang.T("%s ×%d: ", "%s ×%d：", last.Job, len(runs))
-	if last.Status == api.Unverified {
+	switch {
+	case last.Status == api.Unverified:
 		return text.Then(lang.T("unverified, since it has no check", "未经验证，因为没有检查命令"))
+	case last.Evidence().Command == jobs.ModelTurn:
+		return text.Then(lang.T("its message was sent", "消息已发出"))
 	}
 	return text.Then(lang.T("`%s` exited with 0", "`%s` 退出码 0", lang.Clip(last.Evidence().Command, 60)))
 }
 
-// addProposals puts the new ones first among what is next, and only counts the others.
+// addProposals names the new ones, and only counts the others.
 func (d *draft) addProposals(open []api.Proposal) {
 	var fresh []lang.Text
 	for _, p := range slices.Backward(open) {
@@ -75,9 +89,9 @@ func (d *draft) addProposals(open []api.Proposal) {
 		}
 	}
 	d.newProposals = len(fresh)
-	d.next = slices.Concat(fresh, d.next)
+	d.waiting = append(d.waiting, fresh...)
 	if older := len(open) - len(fresh); older > 0 {
-		d.next = append(d.next, lang.T("Older proposals still open: %d. Say “heartbeat proposals”",
+		d.waiting = append(d.waiting, lang.T("Older proposals still open: %d. Say “heartbeat proposals”",
 			"另有 %d 条较早的建议待处理，可以说“心跳建议”查看", older))
 	}
 }

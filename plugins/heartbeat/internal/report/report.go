@@ -1,13 +1,15 @@
-// Package report tells the owner what has been done: the jobs' status and history, the stand-up and the weekly report.
+// Package report tells the owner what is coming and what has been done: the jobs' status and history, the day's brief and the weekly report.
 package report
 
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/activity"
+	"ganglion/plugins/heartbeat/internal/agenda"
 	"ganglion/plugins/heartbeat/internal/jobs"
 	"ganglion/plugins/heartbeat/internal/proposals"
 	"ganglion/sdk"
@@ -38,6 +40,7 @@ type Reporter struct {
 	Store           jobs.Store
 	Activity        *activity.Recorder
 	Inbox           proposals.Inbox
+	Agenda          agenda.Keeper
 	DailyModelCalls int
 }
 
@@ -55,6 +58,7 @@ func (r Reporter) Compose(ctx context.Context, caller sdk.Caller, kind Kind, per
 	d := draft{period: period}
 	d.addJobs(overview.Jobs, history)
 	d.addProposals(open)
+	r.addLife(ctx, caller, kind, &d)
 	for _, source := range sources {
 		if err := source.add(&d, ctx, r.Host, caller); err != nil {
 			cause := sdk.Explain(err, caller.Lang).Message
@@ -67,7 +71,30 @@ func (r Reporter) Compose(ctx context.Context, caller sdk.Caller, kind Kind, per
 	if len(tallies) > 0 && !tallies[0].Time.After(weekBefore.To) {
 		report.WeekBefore = new(tallies.Sum(weekBefore))
 	}
-	report.Empty = len(report.Figures.Tools) == 0 && !d.hasNews()
+	report.Empty = !d.hasNews(kind)
+	report.Work = d.render(kind, report).In(caller.Lang)
+	report.Agenda, report.FollowUp = d.coming, d.followUp
 	report.Text = d.render(kind, report).In(caller.Lang)
 	return report, nil
+}
+
+// briefDays is how far a report looks ahead, today included.
+const briefDays = 8
+
+// addLife adds what is coming, and for the day's brief one plan that has passed and was not yet asked after.
+func (r Reporter) addLife(ctx context.Context, caller sdk.Caller, kind Kind, d *draft) {
+	now := d.period.To
+	ahead := r.Agenda.Read(ctx, caller, now, briefDays)
+	d.coming = slices.DeleteFunc(ahead.Entries, func(e api.Entry) bool { return e.Kind == api.EntryTask })
+	for _, problem := range ahead.Problems {
+		d.gaps = append(d.gaps, lang.T("the agenda (%s)", "日程（%s）", problem))
+	}
+	state, err := r.Store.Read(now)
+	if kind != Standup || err != nil { // The status has named that error.
+		return
+	}
+	passed, _ := r.Agenda.Passed(ctx, caller, now) // And the agenda this one.
+	if at := slices.IndexFunc(passed, func(e api.Entry) bool { return !slices.Contains(state.AskedAfter, e.ID) }); at >= 0 {
+		d.followUp = &passed[at]
+	}
 }

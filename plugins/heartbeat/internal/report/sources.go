@@ -44,11 +44,13 @@ func (d *draft) addLoops(ctx context.Context, host sdk.Host, caller sdk.Caller) 
 		switch {
 		case run.Status == loop.Failed && run.Problem != "":
 			d.blocked = append(d.blocked, lang.Lines(text, lang.T("Cause: %s", "原因：%s", lang.Clip(run.Problem, 200))))
+		case run.Status.Over() && run.Successes > 0:
+			d.abilities = append(d.abilities, text)
 		case run.Status.Over() || run.Status == loop.Running:
 			d.done = append(d.done, text)
 		}
 		if run.Status.Over() && run.Successes > 0 && !run.Applied {
-			d.next = append(d.next, lang.T("`ganglion loop apply %s` merges its result", "`ganglion loop apply %s` 可合并迭代结果", run.ID))
+			d.waiting = append(d.waiting, lang.T("`ganglion loop apply %s` merges its result", "`ganglion loop apply %s` 可合并迭代结果", run.ID))
 		}
 	}
 	return err
@@ -68,6 +70,8 @@ func (d *draft) addTask(task tasks.Task) {
 	lately := task.Changed != nil && d.period.Holds(*task.Changed)
 	isGoal := task.Parent == ""
 	switch {
+	case task.AwaitsApproval != "":
+		d.waiting = append(d.waiting, lang.T("%s: a script needs your approval. `/task show %s` shows it", "%s：有脚本等你批准。`/task show %s` 可查看", title, task.ID))
 	case lately && task.Status == tasks.Blocked:
 		d.blocked = append(d.blocked, lang.T("%s. `/task show %s` has the evidence; “retry tasks” tries again",
 			"%s。`/task show %s` 可查看证据；说“重试任务”可再试", title, task.ID))
@@ -76,7 +80,7 @@ func (d *draft) addTask(task tasks.Task) {
 	case isGoal && lately:
 		d.done = append(d.done, lang.T("%s: unverified", "%s：未经验证", title))
 	case isGoal && task.Status == tasks.Open:
-		d.next = append(d.next, lang.Plain(title))
+		d.waiting = append(d.waiting, lang.T("Still open: %s", "还没完成：%s", title))
 	}
 	for _, child := range task.Children {
 		d.addTask(child)
@@ -94,7 +98,7 @@ func (d *draft) addNotes(ctx context.Context, host sdk.Host, caller sdk.Caller) 
 		command, _, fix := note.Parts()
 		if fix != "" {
 			subject := brief(cmp.Or(command, note.Task), 50)
-			d.learned = append(d.learned, lang.T("`%s` is mended by: %s", "`%s` 的修复办法：%s", subject, brief(fix, 80)))
+			d.abilities = append(d.abilities, lang.T("`%s` is mended by: %s", "`%s` 的修复办法：%s", subject, brief(fix, 80)))
 		} else if note.Lesson != "" {
 			d.learned = append(d.learned, lang.Plain(brief(note.Lesson, 100)))
 		}
@@ -102,7 +106,7 @@ func (d *draft) addNotes(ctx context.Context, host sdk.Host, caller sdk.Caller) 
 	return err
 }
 
-// addMemories counts, and quotes none: a report is stored, and a memory may be forgotten.
+// addMemories counts, and quotes none: this part of a report is stored, and a memory may be forgotten.
 func (d *draft) addMemories(ctx context.Context, host sdk.Host, caller sdk.Caller) error {
 	in := memory.RecentInput{Days: memoryDays, ListInput: memory.ListInput{Limit: mostRecords}}
 	recent, err := memory.Recent.Call(ctx, host, caller, in)

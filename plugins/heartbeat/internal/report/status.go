@@ -22,10 +22,13 @@ func (r Reporter) Status(ctx context.Context, language lang.Code, now time.Time)
 	all, problems := r.List.All()
 	tallies, talliesErr := r.Activity.Tallies(ctx)
 	open, openErr := r.Inbox.Open()
+	week := activity.LastDays(7, now)
 	overview := api.Overview{
+		Week:            tallies.Sum(week),
+		WeekBefore:      tallies.Sum(activity.LastDays(7, week.From)),
 		ModelCallsToday: state.ModelCalls,
 		DailyModelCalls: r.DailyModelCalls,
-		PollsEnded:      tallies.Sum(activity.LastDays(7, now)).PollsEnded,
+		PollsEnded:      tallies.Sum(week).PollsEnded,
 		OpenProposals:   len(open),
 		Checklist:       r.List.Folder.Checklist(),
 		Problems:        jobs.Lines(problems, language),

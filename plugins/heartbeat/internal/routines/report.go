@@ -2,6 +2,7 @@ package routines
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"ganglion/plugins/heartbeat/api"
@@ -20,7 +21,7 @@ const longestReportDays = 14
 type Report struct {
 	Kind report.Kind // Also the job's name.
 	// Deliver sends it to the owner. Otherwise it is only in the receipt.
-	Deliver  bool
+	Deliver  func() bool
 	Reporter report.Reporter
 	Store    jobs.Store
 	Notifier notify.Notifier
@@ -44,11 +45,23 @@ func (r Report) send(ctx context.Context, caller sdk.Caller, now time.Time) (lan
 		return lang.Text{}, err
 	case made.Empty:
 		return lang.T("Nothing to say, so nothing was sent.", "没有可汇报的内容，未发送。"), nil
-	case !r.Deliver:
-		return lang.T("Not sent, since heartbeat.deliver_reports is off.\n%s", "heartbeat.deliver_reports 未开启，未发送。\n%s", made.Text), nil
+	case !r.Deliver():
+		return lang.T("Not sent, since heartbeat.deliver_reports is off.\n%s", "heartbeat.deliver_reports 未开启，未发送。\n%s", made.Work), nil
 	}
-	text := lang.Plain(made.Text)
-	return text, r.Notifier.Tell(ctx, caller, now, text)
+	if err := r.Notifier.Tell(ctx, caller, now, lang.Plain(made.Text)); err != nil || made.FollowUp == nil {
+		return lang.Plain(made.Work), err
+	}
+	return lang.Plain(made.Work), r.noteFollowUp(ctx, caller, now, *made.FollowUp)
+}
+
+// noteFollowUp keeps a plan from being asked after twice, and lets the model make sense of the answer.
+func (r Report) noteFollowUp(ctx context.Context, caller sdk.Caller, now time.Time, plan api.Entry) error {
+	const remembered = 20
+	_, remindErr := sdk.Remind.Call(ctx, r.Reporter.Host, caller, sdk.Notice{Text: "The user was asked how this went: " + plan.Text, Topic: "brief"})
+	return errors.Join(remindErr, r.Store.Update(ctx, now, func(s *jobs.State) error {
+		s.AskedAfter = append(s.AskedAfter[max(0, len(s.AskedAfter)+1-remembered):], plan.ID)
+		return nil
+	}))
 }
 
 // period is the time since the last such report, so that days offline are in the next.

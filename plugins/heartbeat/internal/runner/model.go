@@ -11,15 +11,17 @@ import (
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/jobs"
+	memory "ganglion/plugins/memory-system/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
 // The parts of a model job's prompt.
 const (
-	opening   = "This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n"
-	withCheck = "It counts as done only if `%s` passes afterwards. "
-	onReplies = "Your reply is sent to the user. If the work is done and they need not hear of it, reply "
+	opening     = "This is the user's scheduled job “%s”. Do it now, with your tools:\n\n%s\n\n"
+	messageOnly = "This is the user's scheduled job “%s”. It needs no tool. Your reply is sent to the user as it is, so write only the message:\n\n%s"
+	withCheck   = "It counts as done only if `%s` passes afterwards. "
+	onReplies   = "Your reply is sent to the user. If the work is done and they need not hear of it, reply "
 
 	quietReply          = "NO_REPLY."
 	quietReplyWithProof = "NO_REPLY: followed by one line on what you did and found, which is only recorded. " +
@@ -29,21 +31,18 @@ const (
 		"stop, and start your reply with BLOCKED: and what you saw."
 )
 
-var (
-	silence     = words.NewPattern(`^[\s\pP\pS]*(?:heartbeat_ok|no_reply)?[\s\pP\pS]*$`)
-	forTheLog   = words.NewPattern("^[\\s*`]*no_reply")
-	saysBlocked = words.NewPattern(`(?m)^[\s*]*blocked\**:`)
-)
+var saysBlocked = words.NewPattern(`(?m)^[\s*]*blocked\**:`)
+
+// longestMessage, in characters, is a few messages in any chat app.
+const longestMessage = 12_000
 
 // noTurn is the receipt of an agent turn that gave no reply.
 var noTurn = sdk.Receipt{Command: jobs.ModelTurn, ExitCode: -1}
 
-func isSilent(reply string) bool { return silence.In(words.Fold(reply)) }
-
-// IsForUser is false for a model's reply that says nothing, and for one that reports its work and asks not to be sent.
-func IsForUser(reply string) bool { return !isSilent(reply) && !forTheLog.In(words.Fold(reply)) }
-
 func promptFor(j api.Job, task string) string {
+	if j.Check == "" && isMessage(j.Prompt) {
+		return fmt.Sprintf(messageOnly, j.Name, task)
+	}
 	prompt := fmt.Sprintf(opening, j.Name, task)
 	if j.Check == "" {
 		return prompt + onReplies + quietReplyWithProof
@@ -59,7 +58,12 @@ func (a attempt) prompt(ctx context.Context) api.Ran {
 	if err != nil {
 		return Failed(err, a.caller.Lang, noTurn)
 	}
-	ran, _ := a.askModel(ctx, sdk.AgentTurn{Prompt: promptFor(a.job, task)})
+	turn := sdk.AgentTurn{Prompt: promptFor(a.job, task), ForOwner: isForOwnerAlone(a.job.Prompt)}
+	if turn.ForOwner {
+		known, _ := memory.Attach.Call(ctx, a.runner.Host, a.caller, memory.AttachInput{Text: task}) // The job is done without them.
+		turn.Prompt = strings.TrimSpace(known.Context + "\n" + turn.Prompt)
+	}
+	ran, _ := a.askModel(ctx, turn)
 	// An agent command does not say whether it used a tool, so its silence has to stand for that.
 	if ran.Status == api.Unverified && ran.ToolCalls == nil && a.job.Check == "" && isSilent(ran.Receipt.Output) {
 		reason := lang.T("the agent reported no work, and there is no check", "智能体没有报告任何工作，也没有检查命令")
@@ -95,9 +99,12 @@ func (a attempt) judge(reply sdk.ModelReply) api.Ran {
 	switch {
 	case saysBlocked.In(words.Fold(reply.Text)):
 		ran = a.outcome(api.Blocked, lang.T("the model reports a wall", "模型报告遇到了阻碍"), receipt)
+	case a.job.Check == "" && isMessage(a.job.Prompt) && forUser(said) != "":
+		ran.Status = api.Done
 	case reply.ToolCalls != nil && *reply.ToolCalls == 0:
 		ran = a.outcome(api.NotDone, lang.T("the model used no tool", "模型没有使用任何工具"), receipt)
 	}
 	ran.ToolCalls = reply.ToolCalls
+	ran.Says = lang.Clip(forUser(said), longestMessage)
 	return ran
 }

@@ -37,7 +37,7 @@ var (
 	everyMin  = words.NewPattern(`\bevery minute\b|每分钟`)
 	eachBeat  = words.NewPattern(`\b(?:every|each|per) (?:heart ?)?beat\b|\bevery (?:run|time|poll|check)\b|每一?[次轮](?:心跳)?|每个心跳`)
 	timesADay = words.NewPattern(`\b(twice|\d+) ?(?:x|times)? (?:a |per )?(?:day|daily)\b|每[天日]\s*([\d一二两三四五六七八九十]+)\s*次`)
-	weekdays  = words.NewPattern(`(` + dayName + `)(?:\s*(?:-|–|to)\s*(` + dayName + `))?` +
+	weekdays  = words.NewPattern(`(` + dayName + `)(?:\s*(?:-|–|to|through|thru)\s*(` + dayName + `))?` +
 		`|(?:周|星期|礼拜)([一二三四五六日天](?:[、,和]?[一二三四五六日天])*)` +
 		`(?:\s*[至到-]\s*(?:周|星期)?([一二三四五六日天]))?`)
 	dayThenHour = words.NewPattern(`((?:周|星期|礼拜)[一二三四五六])([\d一二两三四五六七八九十]+[点时:])`)
@@ -51,7 +51,7 @@ var (
 	evening     = words.NewPattern(`\b(?:evenings?|nights?|nightly)\b|晚上|傍晚|每晚`)
 	habitual    = words.NewPattern(`\b(?:every|each|nightly)\b|每`)
 	// beyondUs would otherwise be read as a plainer schedule that it contains.
-	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|day of)` +
+	beyondUs = words.NewPattern(`\b(?:other|first|second|third|last|alternate) (?:` + dayName + `|(?:working |business |week|work)?day of)` +
 		`|\b(?:bi-?weekly|fortnight|quarterly|yearly|annual|except)` +
 		`|\b(?:utc|gmt|[ecmp][sd]t)\b|^@(?:dai|week|month)ly` +
 		`|隔周|双周|最后一|第[一二三四]个|每年|每季|除了|除外|[月周]底|月末|周[二三四五六]次`)
@@ -117,7 +117,7 @@ func read(text string) (Schedule, bool) {
 	}
 	text = normalize(text)
 	times, sure := readTimes(text)
-	days := readDays(text)
+	days := Weekdays(text)
 	every := readInterval(text)
 	switch {
 	case !sure || mixesDays(text):
@@ -183,8 +183,8 @@ func readInterval(text string) time.Duration {
 	return 0
 }
 
-// readDays gives cron's field for the days of the week, or "".
-func readDays(text string) string {
+// Weekdays gives cron's field for the days of the week, or "".
+func Weekdays(text string) string {
 	if workdays.In(text) {
 		return "1-5"
 	}

@@ -53,7 +53,7 @@ func nextTick(cron string, after time.Time, zone *time.Location) (at time.Time, 
 		if err != nil || !next.After(wall) {
 			return time.Time{}, false
 		}
-		if at := instant(next, zone); at.After(after) {
+		if at := Instant(next, zone); at.After(after) {
 			return at, true
 		}
 		wall = next
@@ -65,8 +65,8 @@ func wallTime(t time.Time, zone *time.Location) time.Time {
 	return t.UTC().Add(time.Duration(offset) * time.Second).Truncate(time.Minute)
 }
 
-// instant is when the clock first shows a time, or jumps over it.
-func instant(wall time.Time, zone *time.Location) time.Time {
+// Instant is when the clock first shows a time, or jumps over it. The wall time is given as if in UTC.
+func Instant(wall time.Time, zone *time.Location) time.Time {
 	var candidate time.Time
 	for _, near := range []time.Time{wall.Add(-24 * time.Hour), wall.Add(24 * time.Hour)} {
 		_, offset := near.In(zone).Zone()

@@ -20,20 +20,22 @@ const (
 )
 
 var (
-	afternoon   = words.NewPattern(`\bafternoons?\b|下午`)
-	endOfDay    = words.NewPattern(`晚|midnight|^24`)
-	noSeconds   = words.NewPattern(`(\d:\d\d):00\b`)
+	afternoon = words.NewPattern(`\bafternoons?\b|下午`)
+	endOfDay  = words.NewPattern(`晚|midnight|^24`)
+	noSeconds = words.NewPattern(`(\d:\d\d):00\b`)
+	// everyOther leaves a day or a week out, though 每隔一小时 leaves no hour out.
+	everyOther  = words.NewPattern(`每?隔\s*[一1]\s*个?(天|周|星期)`)
 	padded      = words.NewPattern(`^0\d:`)
 	timeRange   = words.NewPattern(`@\s*(?:[-–—~〜到至]|to|until|till)\s*@|between\s*@\s*and\s*@`)
 	pastTheHour = words.NewPattern(`每个?小时的?第?\s*(\d{1,2})\s*分钟?|\b(?:hourly|every hour) at :(\d\d)\b`)
 	// timesByDay would need different times on different days.
 	timesByDay = words.NewPattern(`#[^@]*@[^#]*#[^@]*@|@[^#]*#[^@]*@[^#]*#`)
-	quarters   = strings.NewReplacer("点一刻", "点15", "点三刻", "点45")
 )
 
 // normalize rewrites the rarer ways to give a time as the usual ones.
 func normalize(text string) string {
-	text = noSeconds().ReplaceAllString(quarters.Replace(text), "$1")
+	text = noSeconds().ReplaceAllString(text, "$1")
+	text = everyOther().ReplaceAllString(text, "每2$1")
 	return dayThenHour().ReplaceAllString(text, "$1 $2")
 }
 

@@ -52,7 +52,7 @@ func unread(folded string) string {
 	text = strings.ReplaceAll(text, "一次", " ")
 	parts := []words.Pattern{hourly, everyMin, eachBeat, workdays, weekend, weekdays, monthly, weekly, daily}
 	// An interval cannot be kept to the mornings.
-	if every := readInterval(folded); every == 0 || clocks > 0 {
+	if every := readInterval(normalize(folded)); every == 0 || clocks > 0 {
 		parts = append(parts, morning, evening, afternoon)
 	}
 	for _, part := range parts {

@@ -7,7 +7,6 @@ import (
 
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/jobs"
-	"ganglion/plugins/heartbeat/internal/runner"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -47,7 +46,7 @@ func (s Scheduler) record(ctx context.Context, caller sdk.Caller, now time.Time,
 		s.Activity.Count(now, func(f *api.Figures) { f.Jobs[ran.Status]++ })
 	}
 	message, ok := news(j, st, ran, now.Location())
-	if !ok || !isUsers && !s.TellOfRoutines {
+	if !ok || !isUsers && !s.TellOfRoutines() {
 		return st, nil
 	}
 	return st, s.Notifier.Tell(ctx, caller, now, message)
@@ -108,8 +107,16 @@ func news(j jobs.Job, st *jobs.JobState, ran api.Ran, zone *time.Location) (mess
 			"任务“%s”已连续 %d 次未完成。下次尝试在 %s，之后不再就此打扰你。",
 			j.Name, maxTries, st.RetryAt.In(zone).Format(api.ShortTime))
 		return lang.Lines(headline, jobs.Trouble(j.Name, ran)), true
-	case j.Prompt != "" && ran.Status.Succeeded() && runner.IsForUser(ran.Receipt.Output):
-		return lang.T("%s (", "%s（", j.Name).Then(ran.Status.Word()).Then(lang.T("):\n%s", "）：\n%s", ran.Receipt.Output)), true
+	case j.Prompt == "" || ran.Says == "":
+		return lang.Text{}, false
+	case ran.Status.Missed() && (j.Check != "" || st.Misses == maxTries-1): // A claim that no check bears out, or the try a minute after the first.
+		return lang.Text{}, false
+	case ran.Status == api.Done && ran.Check == nil: // The message was its work.
+		return lang.Plain(ran.Says), true
 	}
-	return lang.Text{}, false
+	label := ran.Status.Word()
+	if ran.Status.Missed() {
+		label = label.Then(lang.T(": %s", "：%s", ran.Reason))
+	}
+	return lang.T("%s (", "%s（", j.Name).Then(label).Then(lang.T("):\n%s", "）：\n%s", ran.Says)), true
 }

@@ -29,7 +29,7 @@ type Scheduler struct {
 	Notifier notify.Notifier
 	Activity *activity.Recorder
 	// TellOfRoutines lets the trouble of a built-in job reach the owner too.
-	TellOfRoutines bool
+	TellOfRoutines func() bool
 }
 
 // IsIdle reports, from two small files and with no write, that a tick would do nothing.

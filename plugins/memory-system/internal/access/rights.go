@@ -46,7 +46,7 @@ func (r *Rights) reaches(atHome bool, label stored.Label, why Purpose) bool {
 	}
 	switch label.Privacy() {
 	case api.P0:
-		return atHome && why == Asked
+		return atHome && why == Asked && !r.isJob()
 	case api.P2, api.P3:
 		return atHome || r.Caller.InGroup()
 	case api.P4:
@@ -55,6 +55,9 @@ func (r *Rights) reaches(atHome bool, label stored.Label, why Purpose) bool {
 		return atHome
 	}
 }
+
+// isJob reports a model that works with nobody there to have asked it for a secret.
+func (r *Rights) isJob() bool { return r.Caller.FromModel() && r.Caller.Audience == sdk.Background }
 
 // Sees filters on the index alone.
 func (r *Rights) Sees(why Purpose) func(search.Facets) bool {
@@ -73,7 +76,7 @@ const (
 func (r *Rights) Weighted(why Purpose) search.View {
 	sees := r.Sees(why)
 	return search.View{
-		Key: fmt.Sprint(r.home, r.Caller.Owner, r.Caller.InGroup(), why),
+		Key: fmt.Sprint(r.home, r.Caller.Owner, r.Caller.InGroup(), r.isJob(), why),
 		Weight: func(facets search.Facets) float32 {
 			switch label := stored.Label(facets.Label); {
 			case label.Has(stored.IsSuperseded) || !sees(facets):

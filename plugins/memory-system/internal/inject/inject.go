@@ -71,6 +71,12 @@ func (i *Injector) OnPrompt(ctx context.Context, caller sdk.Caller, in sdk.Promp
 	})
 }
 
+// Attach implements api.Attach. What it gives is for the owner's eyes only, as a turn of their direct chat is.
+func (i *Injector) Attach(ctx context.Context, caller sdk.Caller, in api.AttachInput) (sdk.Attachment, error) {
+	caller.Audience = sdk.Direct
+	return i.OnPrompt(ctx, caller, sdk.Prompt{Text: in.Text, Budget: i.Characters, DryRun: true})
+}
+
 // subjectOf is what a turn is about: the person's words, or else the message that they pass on.
 func subjectOf(in sdk.Prompt) string {
 	if words.HasSubstance(in.Text) {

@@ -8,6 +8,7 @@ import (
 
 	"ganglion/kit/erasure"
 	"ganglion/kit/search"
+	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/internal/stored"
 )
@@ -75,7 +76,10 @@ func (tx *Tx) UnreviewedRefs() iter.Seq[search.Ref] { return tx.catalog.index.Lo
 // DatedRefs gives the records that are about a day, or about that day of every year.
 func (tx *Tx) DatedRefs(day time.Time) []search.Ref {
 	refs := slices.Collect(tx.catalog.index.Lookup(dayKey(day.Format(time.DateOnly))))
-	return slices.AppendSeq(refs, tx.catalog.index.Lookup(dayKey(day.Format("01-02"))))
+	for _, yearly := range when.AnniversariesOn(day) {
+		refs = slices.AppendSeq(refs, tx.catalog.index.Lookup(dayKey(yearly.Key())))
+	}
+	return refs
 }
 
 // HidingPhrase gives a home's records whose quote or cues hold a canonical phrase.

@@ -48,7 +48,7 @@ func (r Record) Days() (days []string) {
 	for _, tag := range DaysOf(r.SoundTags()) {
 		days = append(days, strings.TrimPrefix(tag, api.TagDate))
 	}
-	if len(days) > 0 || !r.isNote() {
+	if len(days) > 0 || !r.IsNote() {
 		return days
 	}
 	for _, mention := range daysNamed(r.Text, r.Time) {
@@ -57,21 +57,21 @@ func (r Record) Days() (days []string) {
 	return days
 }
 
-// Anniversaries gives the days of every year that a record is about, as 05-02.
+// Anniversaries gives the days of every year that a record is about, each by its key, such as 05-02.
 func (r Record) Anniversaries() (days []string) {
-	if !r.isNote() || !when.NamesAnniversary(r.Text) {
+	if !r.IsNote() || !when.NamesAnniversary(r.Text) {
 		return nil
 	}
 	for _, mention := range when.Find(r.Text, r.Time) {
-		if mention.Precision == when.Day && mention.Recurs(r.Text) && mention.Cycle != when.Weekly {
-			days = append(days, mention.From.Format("01-02"))
+		if mention.Anniversary != (when.Anniversary{}) && mention.Recurs(r.Text) {
+			days = append(days, mention.Anniversary.Key())
 		}
 	}
 	return days
 }
 
-// isNote reports whether a record is one short statement, and no document or turn of a conversation.
-func (r Record) isNote() bool { return len(r.Text) <= longestPlan && r.Session == "" && !r.IsSummary() }
+// IsNote reports whether a record is one short statement, and no document or turn of a conversation.
+func (r Record) IsNote() bool { return len(r.Text) <= longestPlan && r.Session == "" && !r.IsSummary() }
 
 // SoundTags gives the tags without the days of a text whose dates name no single day. Version 1 gave 周一闭馆 one Monday.
 func (r Record) SoundTags() []string {
@@ -87,7 +87,7 @@ func (r Record) SoundTags() []string {
 
 // IsOver reports whether a record was said ahead of the days that it is about, and those have passed.
 func (r Record) IsOver(now time.Time) bool {
-	if !r.isNote() || r.Origin == OriginHand { // A typed line does not say when it was typed.
+	if !r.IsNote() || r.Origin == OriginHand { // A typed line does not say when it was typed.
 		return false
 	}
 	days := r.Days()
@@ -101,7 +101,7 @@ func (r Record) IsOver(now time.Time) bool {
 	}
 	// A bare weekday, as in 周五发版, may be every week's, unless a model has read the words around it.
 	goesOn := func(m when.Mention) bool {
-		return m.Opens(r.Text) || m.Cycle == when.Weekly && r.Origin != OriginLearned
+		return m.Opens(r.Text) || m.MayRecur() && r.Origin != OriginLearned
 	}
 	wasAhead := last > said || last == said && slices.ContainsFunc(mentions, isLaterThatDay)
 	return wasAhead && !slices.ContainsFunc(mentions, goesOn)

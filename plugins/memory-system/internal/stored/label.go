@@ -11,7 +11,7 @@ import (
 )
 
 // IndexFormat changes with Label, the store's index keys and facts.Slot.
-const IndexFormat = "memory-4"
+const IndexFormat = "memory-5"
 
 // Label is what the index knows of a record without reading it.
 type Label uint32

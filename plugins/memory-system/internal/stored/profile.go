@@ -21,5 +21,5 @@ func (r Record) isCore() bool { return r.Core != nil && *r.Core }
 func (r Record) IsVital() bool {
 	names := strings.Contains(r.Text, "过敏") || strings.Contains(r.Text, "過敏") ||
 		strings.Contains(r.Text, "llerg") || strings.Contains(r.Text, "LLERG")
-	return names && r.isNote() && r.Source == ""
+	return names && r.IsNote() && r.Source == ""
 }

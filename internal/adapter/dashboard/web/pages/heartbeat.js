@@ -51,6 +51,7 @@ export function heartbeatPage() {
         { label: t("Proposals", "建议"), value: count(status.open_proposals), note: t("waiting for you", "等你处理") },
       ]),
       card(t("Timeline", "时间线"), ran.length > 0 ? chartOf(ran) : noRuns()),
+      card(t("The last 7 days", "近 7 天"), weekOf(status.week, status.week_before)),
       proposals.length > 0 &&
         card(
           t("Proposals", "建议"),
@@ -77,6 +78,30 @@ export function noRuns() {
       "Gateway 运行时会自动执行任务，也可以运行 `ganglion heartbeat tick`。",
     ),
   );
+}
+
+/**
+ * @param {import("../types.js").Figures} week
+ * @param {import("../types.js").Figures} before
+ */
+function weekOf(week, before) {
+  /** @type {(label: string, key: "turns" | "commands" | "failed_commands" | "corrections") => Parameters<typeof tiles>[0][0]} */
+  const tile = (label, key) => ({
+    label,
+    value: count(week[key]),
+    note: t(`${count(before[key])} the week before`, `前一周 ${count(before[key])}`),
+  });
+  const tools = Object.entries(week.tools ?? {}).sort((a, b) => b[1] - a[1]);
+  const mostUsed = tools.slice(0, 5).map(([tool, calls]) => `${tool} ×${count(calls)}`);
+  return [
+    tiles([
+      tile(t("Turns", "对话"), "turns"),
+      tile(t("Commands", "命令"), "commands"),
+      tile(t("Failed commands", "失败的命令"), "failed_commands"),
+      tile(t("Corrections", "纠正"), "corrections"),
+    ]),
+    tools.length > 0 && h("p", { class: "muted small" }, t("Tools most used: ", "最常用的工具：") + mostUsed.join(", ")),
+  ];
 }
 
 /** @param {Ran[]} runs */

@@ -1,0 +1,81 @@
+package timing
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"ganglion/kit/text/when"
+)
+
+// Preceding reads a clock with no day as one in the hours before an event, if it can be.
+func (p Phrase) Preceding(event time.Time) (Phrase, bool) {
+	if !p.Has(Clock) || len(p.clocks) > 1 {
+		return p, false
+	}
+	c := p.clocks[0]
+	readings := []int{c.minutes % fullDay}
+	if p.Has(Part) {
+		readings[0] = p.part.place(c) % fullDay
+	} else if c.isBare {
+		readings = []int{c.minutes % halfDay, c.minutes%halfDay + halfDay}
+	}
+	for _, minutes := range readings {
+		if at := on(event, minutes); !at.After(event) && event.Sub(at) <= 5*time.Hour {
+			return Phrase{kinds: Day | Clock, day: dayOf(event), clocks: []clock{{minutes: minutes}}}, true
+		}
+	}
+	return p, false
+}
+
+func dayOf(t time.Time) day { return day{Mention: when.Mention{From: when.Midnight(t)}} }
+
+// Moves gives what a reminder's time becomes. What the phrase leaves unsaid stays, and a bare clock takes the nearer half of the day.
+// A repeat follows a new time of day, and is left alone by a new date, which is for its next time only.
+func (p Phrase) Moves(old Due, now time.Time) (Due, Doubt) {
+	at := old.At.In(now.Location())
+	minutes := at.Hour()*hour + at.Minute()
+	if p.Has(Clock) && !p.Has(Part) && p.clocks[0].isBare {
+		p.clocks = slices.Clone(p.clocks)
+		inHalf := p.clocks[0].minutes % halfDay
+		if minutes-inHalf > halfDay/2 || inHalf < 6*hour && minutes >= 6*hour {
+			inHalf += halfDay
+		}
+		p.clocks[0] = clock{minutes: inHalf}
+	}
+	if !p.Has(Clock|Part|Soon) && p.delay.Short == 0 && p.repeat.Unit != Minutes {
+		p = p.Over(Phrase{kinds: Clock, clocks: []clock{{minutes: minutes}}})
+	}
+	if old.Repeat != nil && old.Repeat.Unit != Minutes && !p.Has(Dated) {
+		times, doubt := p.times("")
+		r := *old.Repeat
+		r.Times, r.Early.Short = slices.Sorted(slices.Values(times)), 0
+		next := r.Next(now)
+		if next.IsZero() {
+			doubt = cmp.Or(doubt, Passed)
+		}
+		return Due{At: next, Repeat: &r}, doubt
+	}
+	if !p.Has(Dated) && at.After(now) {
+		p = p.Over(Phrase{kinds: Day, day: dayOf(at)})
+	}
+	due, doubt := p.Resolve(now, "")
+	due.Repeat = cmp.Or(due.Repeat, old.Repeat)
+	return due, doubt
+}
+
+// Describes reports whether a phrase can name a reminder, as in "the 3pm reminder" or 明天的提醒.
+func (p Phrase) Describes(due Due, now time.Time) bool {
+	at := due.At.In(now.Location())
+	minutes := at.Hour()*hour + at.Minute()
+	day, _ := p.firstDay(now) // With a doubt it is still the day that was named.
+	switch {
+	case !p.Has(Dated | Clock | Part), p.Has(Repeating) && due.Repeat == nil, p.Has(Day|MonthDays) && !p.Has(Repeating) && civil(day) != civil(at):
+		return false
+	case p.Has(Clock) && p.clocks[0].isBare:
+		return p.clocks[0].minutes%halfDay == minutes%halfDay
+	case p.Has(Clock):
+		return p.clocks[0].minutes%fullDay == minutes
+	}
+	return !p.Has(Part) || (time.Duration(minutes-int(p.part))*time.Minute).Abs() <= 3*time.Hour
+}
