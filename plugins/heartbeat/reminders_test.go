@@ -92,7 +92,7 @@ func TestAnUnclearTimeIsAskedAbout(t *testing.T) {
 		{[]string{"remind me on 5 March at 6 to ring Al", "pm"}, "5 Mar"},
 		{[]string{"下周提醒我下午三点理发", "3月6日"}, "15:00：理发"},
 		{[]string{"每天提醒我吃药", "晚上九点"}, "每天 21:00：吃药"},
-		{[]string{"提醒我买牛奶", "算了"}, "不提醒"},
+		{[]string{"提醒我买牛奶", "算了"}, "不设置"},
 	} {
 		before := len(r.reminders(sdktest.Owner))
 		sdktest.Equal(t, strings.ContainsAny(r.reply(sdktest.Owner, c.said[0]), "?？"), true)
@@ -129,7 +129,7 @@ func TestRemindersAreChangedInChat(t *testing.T) {
 	say("3月6日上午九点提醒我寄快递", "09:00")
 	say("remind me every Monday at 9am to call the dentist", "every Mon")
 	say("取消快递的提醒", "是哪一条", "1. ", "2. ")
-	say("取消提醒 2", "已取消", "寄快递")
+	say("第二个", "已取消", "寄快递")
 	say("move the dentist reminder to 10:30", "every Mon at 10:30")
 	r.Say(sdktest.Owner, "what a day")
 	for _, text := range []string{"改到五点", "取消", "取消提醒 2", "不用提醒我浇花了"} {
@@ -139,6 +139,37 @@ func TestRemindersAreChangedInChat(t *testing.T) {
 	say("stop reminding me to call the dentist", "Cancelled")
 	say("取消所有提醒", "已取消 1 条", "取快递")
 	say("my reminders", "No reminder")
+}
+
+func TestAChangeGoesNoFurtherThanItsWords(t *testing.T) {
+	for _, c := range []struct{ set, then, want string }{
+		{"每天0点提醒我吃药", "取消明天的提醒", "那天不提醒"},
+		{"每天早上8点和晚上8点提醒我吃药", "把晚上8点的提醒改到9点", ""},
+		{"每天早上8点和晚上8点提醒我吃药", "改到9点", "没有改动"},
+		{"每周一早上9点提醒我开会", "取消每周五的提醒", ""},
+		{"每周一早上9点提醒我开会", "开会的提醒取消了？", ""},
+		{"remind me on 5 March at 9am to call Bo", "delete all my reminders about work", ""},
+		{"remind me on 5 March at 9am to call Bo", "cancel the 9am reminder to see the dentist", ""},
+		{"remind me on 5 March at 9am to call Bo", "remind me again at 5pm", "Reminder set"},
+		{"3月5日早上6点叫我起床", "改到5点半", "05:30"},
+		{"3月5日晚上11点提醒我睡觉", "改到12点", "3月6日"},
+		{"3月5日中午12点提醒我开会", "改到6点", "18:00"},
+	} {
+		t.Run(c.then, func(t *testing.T) {
+			r := newRig(t, noRhythms)
+			r.Say(sdktest.Owner, c.set)
+			reply := r.reply(sdktest.Owner, c.then)
+			sdktest.Holds(t, reply, c.want)
+			sdktest.Equal(t, []bool{reply == "", len(r.reminders(sdktest.Owner)) > 0}, []bool{c.want == "", true})
+		})
+	}
+}
+
+func TestAFactThatComesWithAReminderIsKeptAsAMemoryOnly(t *testing.T) {
+	r := newRig(t, noRhythms)
+	sdktest.Holds(t, r.reply(sdktest.Owner, "记住 我对花生过敏，提醒我别点花生"), "已记住", "什么时候")
+	sdktest.Holds(t, r.reply(sdktest.Owner, "记住 保险柜在书房画后面，密码是 884422，3月5日9点提醒我换锁"), "换锁", "私密")
+	sdktest.Lacks(t, r.Stored("ganglion/agents/main/heartbeat"), "保险柜")
 }
 
 func TestASnoozeKeepsARepeat(t *testing.T) {
@@ -163,6 +194,7 @@ func TestOthersHaveTheirOwnWithinALimit(t *testing.T) {
 	sdktest.Lacks(t, r.reply(sdktest.GuestInGroup, "我的提醒"), "礼物")
 	sdktest.Lacks(t, r.reply(sdktest.Owner, "我的提醒"), "cat")
 	sdktest.Holds(t, r.reply(sdktest.GuestInGroup, "取消开会的提醒"), "别人设置的")
+	sdktest.Equal(t, r.Say(sdktest.GuestInGroup, "不用提醒我了").Handled, false)
 	sdktest.Refused(r.Rig, sdk.NotFound, api.CancelReminder, sdktest.Stranger, api.ReminderID{ID: r.reminders(sdktest.Owner)[1].ID})
 	sdktest.Refused(r.Rig, sdk.Denied, api.Remind, sdk.Caller{}, api.RemindInput{Text: "x", When: "10m"})
 	sdktest.Holds(t, r.reply(sdktest.Stranger, "remind me every 5 minutes to blink"), "once an hour")

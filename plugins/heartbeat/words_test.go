@@ -45,6 +45,8 @@ func TestAJobWhoseWorkIsAMessageNeedsNoTool(t *testing.T) {
 		"提醒我检查邮件":                          api.Done,
 		"Tell me a joke":                   api.Done,
 		"Send me a motivational quote":     api.Done,
+		"Restart nginx and say done":       api.NotDone,
+		"send me a backup of the database": api.NotDone,
 		"Back up the database":             api.NotDone,
 		"Send me a summary of my inbox":    api.NotDone,
 		"如果明天下雨就提醒我带伞":                     api.NotDone,

@@ -33,7 +33,14 @@ func TestTheSetUpTakesFreeAnswers(t *testing.T) {
 		Name: "大白", Role: "帮我管日程的生活管家", Emoji: "🤖", User: "老王", Style: "friendly", Approach: "plan", Uncertainty: "ask", Detail: "brief",
 		Manner: "温柔一点，像朋友一样; 先跟我说说你的计划再做; 看情况; 别太详细",
 	})
-	sdktest.Holds(t, r.say("设置人设", "明天北京天气怎么样？").Context, "set aside")
+	r.say("设置人设", "跳过", "跳过", "跳过", "跳过")
+	for _, aside := range []string{"明天北京天气怎么样？", "我好像感冒了", "推荐一些电影", "be right back", "I have a bit of a headache"} {
+		sdktest.Holds(t, r.say(aside).Context, "set aside")
+		r.say("设置人设")
+	}
+	for _, manner := range []string{"你太正式了", "stop being formal"} {
+		sdktest.Lacks(t, sdktest.Must(r.Rig, api.Set, r.owner, api.SetInput{Manner: manner}).Profile.Style, "formal")
+	}
 }
 
 func TestOnlyASureComplaintReachesTheModel(t *testing.T) {

@@ -89,6 +89,7 @@ func (d *draft) set(kind field, value string) bool {
 		d.Schedule = value
 		d.ownCadence = true
 		d.hasScheduleField = true
+		d.Doubt = lang.Text{}
 	case timeoutField:
 		_, err := fmt.Sscan(value, &d.Timeout)
 		return err == nil && d.Timeout > 0

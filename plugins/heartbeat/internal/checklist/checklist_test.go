@@ -148,6 +148,7 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## Misc\n- Sending a status every hour was annoying":                 "Sending a status every hour was annoying@Sending a status every hour was annoying?;",
 		"## Events\n- 5月11日那期晚了（10:15）\n- muster called (Wed 18:31)":          "Events@30m?;muster called@Wed 18:31?;",
 		"## 运行记录\n- 每天 8:00 那次失败了\n## 已停用\n- 每天 12 点回关":                       "",
+		"## 每日流水\n- 字段说明\n## Daily checks\n- x":                               "每日流水@每日流水?;Daily checks@Daily checks;",
 		"# Heartbeat\n- [ ] Any mail?\n- [ ] Is the shop up?":                 "Heartbeat@30m;",
 	} {
 		got := ""

@@ -98,7 +98,7 @@ func (p *parser) takeProseCadence(line string) {
 	if m, _ := mentionIn(line); cadence == "" || d.level == 1 && !m.opens {
 		return
 	}
-	d.Schedule, d.ownCadence, d.isFromProse = cadence, true, above == ""
+	d.Schedule, d.ownCadence, d.isFromProse, d.Doubt = cadence, true, above == "", lang.Text{}
 	p.outer = append(slices.DeleteFunc(p.outer, func(o draft) bool { return o.Start == d.Start }), *d)
 }
 
@@ -200,6 +200,9 @@ func (p *parser) readHeading(number int) bool {
 		isRendered: cadence != "" && strings.HasSuffix(title, ")"),
 		off:        turnedOff.In(words.Fold(title)),
 		isAside:    cadence == "" && asideName.In(words.Fold(name)),
+	}
+	if cadence == name && cadence != "" && !isPlainTitle(cadence) {
+		next.Doubt = cadenceInWords
 	}
 	isInside := level > p.current.level && (p.current.Schedule != "" || p.current.isAside)
 	if isInside && !next.ownCadence && !next.off && !p.cadenceFollows(number, -1) {

@@ -55,7 +55,7 @@ func mentionIn(sentence string) (m mention, found bool) {
 func proseCadence(sentence, headings string) string {
 	m, recurs := mentionIn(sentence)
 	switch {
-	case !m.isDetailed && !(m.opens && !isAdjective.In(words.Fold(tidy(sentence)))):
+	case !m.isDetailed && (!m.opens || isAdjective.In(words.Fold(tidy(sentence)))):
 		return ""
 	case headings == "" && recurs:
 		return m.words
@@ -91,4 +91,12 @@ func countCadences(lines []string) (count int) {
 		}
 	}
 	return count
+}
+
+var namesWork = words.NewPattern(`任务|检查|巡检|例行|复盘|汇报|总结|提醒|推送|[早晚简周]报|心跳|\b(?:check|task|job|review|routine|report|digest|brief|summar|backup|remind|heartbeat)`)
+
+// isPlainTitle tells a heading that is a cadence, such as "Daily checks", from one that has such a word, such as 每日流水.
+func isPlainTitle(title string) bool {
+	m, _ := mentionIn(title)
+	return schedule.Exact(title) == nil || m.opens && (m.isDetailed || namesWork.In(words.Fold(title))) || m.closes && m.isDetailed
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -70,7 +69,7 @@ func (im Importer) isApproved(j jobs.Job, now time.Time) bool {
 func (im Importer) saysYes(ctx context.Context, caller sdk.Caller, j jobs.Job, doubt api.Doubtful) bool {
 	question := lang.Lines(j.Line(), lang.T("This may be no job: ", "这可能不是定时任务：").Then(doubt.Line()), lang.T("Start it? [y/N] ", "要启用吗？[y/N] "))
 	answer, _ := sdk.Confirm.Call(ctx, im.Host, caller, sdk.Notice{Text: question.In(caller.Lang)}) // No answer is a no.
-	return slices.Contains([]string{"y", "yes", "是", "好"}, words.Canonical(answer.Text))
+	return words.IsYes(answer.Text)
 }
 
 // readJobs gives the jobs of a file that can be added, and a line for each other part of it.

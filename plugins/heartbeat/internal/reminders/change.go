@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/timing"
@@ -77,14 +78,28 @@ func byWords(caller sdk.Caller, target string, now time.Time) choice {
 
 // Cancel implements api.CancelReminder.
 func (b Book) Cancel(ctx context.Context, caller sdk.Caller, now time.Time, in api.ReminderID) (api.Reminded, error) {
-	return b.cancel(ctx, caller, now, byWords(caller, in.ID, now))
+	return b.cancel(ctx, caller, now, byWords(caller, in.ID, now), namesOneDay(in.ID, now))
 }
 
-func (b Book) cancel(ctx context.Context, caller sdk.Caller, now time.Time, choose choice) (done api.Reminded, _ error) {
+// namesOneDay reports a target such as 明天的, which is one time of a reminder that repeats.
+func namesOneDay(target string, now time.Time) bool {
+	return slices.ContainsFunc(timing.Find(words.Canonical(target), now), timing.Phrase.IsOneDay)
+}
+
+func (b Book) cancel(ctx context.Context, caller sdk.Caller, now time.Time, choose choice, oneDay bool) (done api.Reminded, _ error) {
 	err := b.update(ctx, now, func(f *file) error {
 		r, err := one(caller, choose(f), now)
 		if err != nil {
 			return err
+		}
+		if oneDay && r.Repeat != nil {
+			dayAfter := when.Midnight(r.Due.In(now.Location())).AddDate(0, 0, 1)
+			if next := r.Repeat.Next(dayAfter.Add(-time.Second)); !next.IsZero() {
+				r.Due = next
+				done.Reminder = r.shown(caller.Lang, now)
+				done.Message = lang.T("That day is skipped. ", "那天不提醒，之后照常。").Then(done.Line()).In(caller.Lang)
+				return nil
+			}
 		}
 		done.Reminder = r.shown(caller.Lang, now)
 		done.Message = lang.T("Cancelled: ", "已取消提醒，").Then(done.Line()).In(caller.Lang)

@@ -1,7 +1,9 @@
 package reminders
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -60,7 +62,7 @@ func (b Book) Hear(ctx context.Context, caller sdk.Caller, now time.Time, messag
 		asks, said = answered, append(t.thread.Asked, message.Text)
 	}
 	if t.thread.Asked != nil && request.Declines(message.Text) {
-		reply := lang.T("All right, no reminder.", "好，那就不提醒了。")
+		reply := lang.T("All right, nothing is set or changed.", "好，那就不设置也不改动。")
 		return sdk.Verdict{Handled: true, Intent: intents[request.Cancel], Reply: reply.In(caller.Lang)}, false, t.endThread(ctx, message)
 	}
 	work := t.workFor(asks, said, message)
@@ -86,6 +88,11 @@ func (t turn) answered(text string) (request.Request, bool) {
 		return request.Request{}, false
 	}
 	asks := request.Read(t.thread.Asked[0], t.thread.Time)
+	if asks.Kind != request.Set { // We asked which one.
+		asks.Target = words.Canonical(text)
+		return asks, numberOf(asks.Target) > 0
+	}
+	asks.Fact = "" // It was saved when we asked.
 	for _, answer := range slices.Concat(t.thread.Asked[1:], []string{text}) {
 		when, ok := request.Answer(answer, t.now)
 		if !ok {
@@ -93,7 +100,7 @@ func (t turn) answered(text string) (request.Request, bool) {
 		}
 		asks.When = when.Answers(asks.When)
 	}
-	return asks, asks.Kind == request.Set
+	return asks, true
 }
 
 func (t turn) passOn(asks request.Request) sdk.Verdict {
@@ -101,7 +108,7 @@ func (t turn) passOn(asks request.Request) sdk.Verdict {
 	case asks.Kind != 0 && !asks.IsElliptic:
 		return sdk.Verdict{ForModel: asks.Kind == request.ForModel || asks.Kind == request.Set, Notice: forModel}
 	case t.thread.Asked != nil:
-		return sdk.Verdict{Notice: "They had said: “" + lang.Clip(t.thread.Asked[0], 120) + "”, and were asked when. " + forModel}
+		return sdk.Verdict{Notice: "They had said: “" + lang.Clip(t.thread.Asked[0], 120) + "”, and were asked which or when. " + forModel}
 	}
 	return sdk.Verdict{}
 }
@@ -133,7 +140,7 @@ func (t turn) workFor(asks request.Request, said []string, message sdk.Message) 
 	case request.List:
 		return t.list
 	case request.Cancel, request.Move, request.Snooze:
-		return t.changing(asks)
+		return t.changing(asks, message.Text)
 	}
 	return nil
 }
@@ -141,10 +148,12 @@ func (t turn) workFor(asks request.Request, said []string, message sdk.Message) 
 func (t turn) setting(asks request.Request, said []string) work {
 	due, doubt := asks.When.Resolve(t.now, words.Fold(said[0]))
 	switch {
-	case doubt == timing.Unreadable, doubt != 0 && len(said) > mostAnswers:
+	case doubt == timing.Unreadable, doubt != 0 && (len(said) > mostAnswers || redact.HasSecret(said[0])): // A question would keep the message.
 		return nil
 	case doubt != 0:
-		return func(ctx context.Context) (lang.Text, error) { return doubt.Question(), t.ask(ctx, said) }
+		return func(ctx context.Context) (lang.Text, error) {
+			return lang.Lines(t.remember(ctx, asks.Fact), doubt.Question()), t.ask(ctx, said)
+		}
 	}
 	return func(ctx context.Context) (lang.Text, error) {
 		set, err := t.add(ctx, t.caller, t.now, asks.Text, due)
@@ -159,7 +168,7 @@ func (t turn) ask(ctx context.Context, said []string) error {
 	return t.update(ctx, t.now, func(f *file) error {
 		last := f.threadOf(t.caller)
 		last.Focus, last.Time = "", t.now
-		last.Asked = slices.Concat([]string{redact.Secrets(said[0])}, said[1:])
+		last.Asked = said
 		return nil
 	})
 }
@@ -184,13 +193,15 @@ func (t turn) list(ctx context.Context) (lang.Text, error) {
 	if len(all.Reminders) == 0 {
 		return lang.Plain(all.Render(t.caller.Lang)), nil
 	}
-	return t.number(ctx, t.file.pending(t.caller), lang.Text{})
+	list, err := t.number(ctx, t.file.pending(t.caller))
+	help := lang.T("Say “cancel reminder 1” or “move reminder 1 to 5pm”.", "可以说“取消提醒 1”或“把提醒 1 改到下午5点”。")
+	return lang.Lines(list, help, lang.Plain(all.Warning)), err
 }
 
 // number lists reminders, and notes their order for "取消提醒 2".
-func (t turn) number(ctx context.Context, found []*reminder, heading lang.Text) (lang.Text, error) {
+func (t turn) number(ctx context.Context, found []*reminder) (lang.Text, error) {
 	var ids []string
-	lines := []lang.Text{heading}
+	var lines []lang.Text
 	for i, r := range found[:min(len(found), listedInChat)] {
 		ids = append(ids, r.ID)
 		lines = append(lines, lang.T("%d. ", "%d. ", i+1).Then(r.shown(t.caller.Lang, t.now).Line()))
@@ -198,14 +209,13 @@ func (t turn) number(ctx context.Context, found []*reminder, heading lang.Text) 
 	if more := len(found) - len(ids); more > 0 {
 		lines = append(lines, lang.T("And %d later ones.", "另有 %d 条更晚的。", more))
 	}
-	help := lang.T("Say “cancel reminder 1” or “move reminder 1 to 5pm”.", "可以说“取消提醒 1”或“把提醒 1 改到下午5点”。")
-	return lang.Lines(append(lines, help, t.Warning(ctx, t.caller))...), t.update(ctx, t.now, func(f *file) error {
+	return lang.Lines(lines...), t.update(ctx, t.now, func(f *file) error {
 		*f.threadOf(t.caller) = thread{Home: t.caller.Home(), Person: t.caller.Person(), Time: t.now, Listed: ids}
 		return nil
 	})
 }
 
-func (t turn) changing(asks request.Request) work {
+func (t turn) changing(asks request.Request, said string) work {
 	if asks.All {
 		return func(ctx context.Context) (lang.Text, error) { return t.cancelAll(ctx, t.caller, t.now) }
 	}
@@ -215,7 +225,9 @@ func (t turn) changing(asks request.Request) work {
 		return nil
 	case len(found) > 1:
 		return func(ctx context.Context) (lang.Text, error) {
-			return t.number(ctx, found, lang.T("Which one? Nothing is changed yet.", "是哪一条？目前还没有改动。"))
+			list, err := t.number(ctx, found)
+			question := lang.T("Which one? Reply with its number.", "是哪一条？请回复序号。")
+			return lang.Lines(question, list), errors.Join(err, t.ask(ctx, []string{redact.Secrets(said)}))
 		}
 	}
 	return func(ctx context.Context) (lang.Text, error) {
@@ -242,7 +254,7 @@ func (t turn) meant(asks request.Request) []*reminder {
 		return nil
 	}
 	if asks.Kind != request.Snooze {
-		return t.file.pending(t.caller)
+		return slices.DeleteFunc(t.file.pending(t.caller), func(r *reminder) bool { return r.person() != t.caller.Person() })
 	}
 	all = slices.DeleteFunc(all, func(r *reminder) bool { return !t.hasJustCome(*r) })
 	slices.SortStableFunc(all, func(a, b *reminder) int { return b.Sent.Compare(a.Sent) })
@@ -256,7 +268,7 @@ func (t turn) change(ctx context.Context, asks request.Request, r reminder) (api
 		return slices.DeleteFunc(slices.Clone(f.Reminders), func(other *reminder) bool { return other.ID != r.ID })
 	}
 	if asks.Kind == request.Cancel {
-		return t.cancel(ctx, t.caller, t.now, same)
+		return t.cancel(ctx, t.caller, t.now, same, namesOneDay(asks.Target, t.now))
 	}
 	hasCome := t.hasJustCome(r) && (r.Repeat != nil || !r.isPending())
 	to := func(old timing.Due) (due timing.Due, _ error) {
@@ -266,6 +278,9 @@ func (t turn) change(ctx context.Context, asks request.Request, r reminder) (api
 			due.At = asks.By.After(t.now).Truncate(time.Second)
 		case asks.When.IsEmpty():
 			due = timing.Due{At: asks.By.After(old.At.In(t.now.Location())), Repeat: old.Repeat}
+		case namesOneDay(asks.Target, t.now):
+			due, doubt = asks.When.Moves(timing.Due{At: old.At}, t.now)
+			due.Repeat = cmp.Or(due.Repeat, old.Repeat)
 		default:
 			due, doubt = asks.When.Moves(old, t.now)
 		}
@@ -275,8 +290,12 @@ func (t turn) change(ctx context.Context, asks request.Request, r reminder) (api
 		return due, nil
 	}
 	// One that repeats keeps its times, and comes once more besides. So does one that was someone else's.
-	if asks.Kind == request.Snooze && hasCome && (r.Repeat != nil || !r.mayBeChangedBy(t.caller)) {
-		due, err := to(timing.Due{At: r.Sent})
+	if asks.Kind == request.Snooze && (hasCome && (r.Repeat != nil || !r.mayBeChangedBy(t.caller)) || !hasCome && asks.Again) {
+		from := r.Due
+		if hasCome {
+			from = r.Sent
+		}
+		due, err := to(timing.Due{At: from})
 		if err != nil {
 			return api.Reminded{}, err
 		}

@@ -53,6 +53,8 @@ var changes = []change{
 
 var (
 	everyOne = words.NewPattern(`^(?:我的)?(?:所有|全部)的?$|^all(?: of)?(?: my| the)?$`)
+	plural   = words.NewPattern(`清空|\breminders\b`)
+	again    = words.NewPattern(`再提醒|\bagain\b`)
 	// noTarget is a way to point at the one that was just set or sent.
 	noTarget = words.NewPattern(`^(?:我的?|刚才的?|刚刚的?|上一[个条]|[那这][个条]|the|my|that|this|last|it)$`)
 	// usualSnooze is for one that names no time.
@@ -63,20 +65,26 @@ func readChange(said words.Span, now time.Time) Request {
 	if lists.In(said.Folded) {
 		return Request{Kind: List}
 	}
+	if strings.HasSuffix(said.Folded, "?") && !asksYou.In(said.Folded) { // 取消了？
+		return Request{}
+	}
 	for _, c := range changes {
 		groups := c.pattern().FindStringSubmatchIndex(said.Folded)
 		if groups == nil {
 			continue
 		}
 		part := func(name string) words.Span {
+			var typed []string // A target can stand on both sides of the noun: "the 9am reminder to call Al".
 			for i, group := range c.pattern().SubexpNames() {
 				if group == name && groups[2*i] >= 0 {
-					return said.Slice(groups[2*i], groups[2*i+1])
+					typed = append(typed, said.Slice(groups[2*i], groups[2*i+1]).Typed)
 				}
 			}
-			return words.Span{}
+			return words.NewSpan(strings.Join(typed, " "))
 		}
 		if r, ok := c.read(part("target"), part("when"), now); ok {
+			r.All = r.All || r.Kind == Cancel && r.Target == "" && plural.In(said.Folded)
+			r.Again = again.In(said.Folded)
 			return r
 		}
 	}

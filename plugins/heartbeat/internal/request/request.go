@@ -37,6 +37,8 @@ type Request struct {
 	// Target names the reminder to change: a number, an id, some of its words, or nothing.
 	Target string
 	All    bool
+	// Again asks for one more, and not for another time.
+	Again bool
 	// IsElliptic says that the words make sense only just after a reminder was set or sent, as 改到四点 does.
 	IsElliptic bool
 }

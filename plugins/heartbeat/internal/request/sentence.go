@@ -40,7 +40,8 @@ var (
 type sentence struct {
 	// context is what came before the request, and rest what it is for.
 	context, rest words.Span
-	connector     string
+	// verb and tail, all that follows it, are folded.
+	verb, tail, connector string
 	// before and after are the times that stand next to the verb.
 	before, after timing.Phrase
 	// afterAsText is rest with the words of after, for when those turn out to be part of it.
@@ -63,6 +64,7 @@ func parse(said words.Span, now time.Time) (s sentence, ok bool) {
 	default:
 		_, s.isAlarm = firstGroup(at)
 	}
+	s.verb, s.tail = said.Folded[at[0]:at[1]], said.Folded[at[1]:]
 	s.readHead(said.Slice(0, at[0]), now)
 	s.before = s.before.Over(wrapped)
 	s.readTail(said.Slice(at[1], len(said.Folded)), now)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/speech"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/internal/timing"
@@ -32,7 +33,7 @@ var (
 	// mayAsk is a task that has a question in it: 问他几点到.
 	mayAsk = words.NewPattern(`问|看|查|确认|想想|决定`)
 	// comments is talk about being reminded.
-	comments = words.NewPattern(`^(?:也?太|真|好烦|但|可是|结果)|了吧$|[了过][吗么没]$|没有?$|功能|软件|\bapp\b|[这那]句|意思`)
+	comments = words.NewPattern(`^(?:也?太|真|好烦|但|可是|结果)|烦死|的是|的人|了吧$|[了过][吗么没]$|没有?$|功能|软件|\bapp\b|[这那]句|意思`)
 	asksYou  = words.NewPattern(`能|可以|\b(?:can|could|would|will) (?:you|u|i)\b`)
 )
 
@@ -52,6 +53,9 @@ func readSet(said words.Span, now time.Time) Request {
 		if s.opensWithTime(now) {
 			return Request{Kind: ForModel}
 		}
+		return Request{}
+	}
+	if s.isForAnother() {
 		return Request{}
 	}
 	if s.isQuestion(said.Folded) {
@@ -102,6 +106,13 @@ func (s sentence) followsItsEvent(now time.Time) bool {
 	return len(event) >= 2 && (s.opensWithTime(now) || s.before.Has(timing.Lead) && subject.In(s.context.Folded[:phrases[0].From]))
 }
 
+var kin = words.NewPattern(`^(?:[妈爸哥姐弟妹爷奶娃]|老[婆公爸妈板]|儿子|女儿|媳妇|孩子|同事|室友|朋友)`)
+
+// isForAnother reports 叫我妈起床, and the 提醒一下 with which people tell us something.
+func (s sentence) isForAnother() bool {
+	return s.after.IsEmpty() && kin.In(s.tail) || s.verb == "提醒一下" && s.before.IsEmpty() && s.context.Folded == "" && strings.HasPrefix(s.tail, ",")
+}
+
 func (s sentence) isQuestion(folded string) bool {
 	task := s.rest.Folded
 	if asksYou.In(folded) { // 能提醒我关火吗.
@@ -134,7 +145,8 @@ var noErrand = words.NewPattern(`^(?:never|not)\b|[你您]|\byou\b|刚才|上次
 // isErrand reports whether a request with no time is worth asking the time of. "Remind me about our plan" wants to be told now.
 func (s sentence) isErrand() bool {
 	isTask := s.connector == "to" || lang.Of(s.rest.Typed) == lang.Chinese
-	return isTask && s.rest.Folded != "" && !s.isAlarm && !noErrand.In(s.rest.Folded)
+	mayWantFact := strings.HasPrefix(s.tail, "一下") || strings.HasPrefix(s.verb, "提醒一下") // 提醒我一下车牌号.
+	return isTask && !mayWantFact && s.rest.Folded != "" && !s.isAlarm && !noErrand.In(s.rest.Folded)
 }
 
 var pronoun = words.NewPattern(`^(?:(?:about |of )?(?:it|that|this|then|them)|[这那][件个]?事[儿情]?|一[下声]|去|[吗么嘛])?$`)
@@ -148,6 +160,8 @@ func (s sentence) text() string {
 		context = ""
 	}
 	switch {
+	case redact.HasSecret(s.context.Typed): // What stands beside a secret is P0 too.
+		return task
 	case pronoun.In(s.rest.Folded):
 		return cmp.Or(context, s.context.Typed)
 	case context == "":

@@ -104,7 +104,10 @@ func (s sentence) withEvent(own timing.Phrase, now time.Time) (timing.Phrase, bo
 		return own.Before(event), ok && !event.Has(timing.Lead)
 	}
 	event, ok := joinAll(inContext)
+	happens, eventDoubt := event.Resolve(now, s.context.Folded)
 	switch {
+	case event.IsOneDay() && eventDoubt == 0 && own.MayBeNearer(now, happens.At):
+		return own, false
 	case event.IsEmpty(), own.Has(timing.Dated) && !own.Only(timing.Cycle|timing.SameDay|exact), own.Has(timing.Delay):
 		return own, true
 	case own.Only(timing.Soon) && pronoun.In(s.rest.Folded), own.IsEmpty():
@@ -118,7 +121,7 @@ func (s sentence) withEvent(own timing.Phrase, now time.Time) (timing.Phrase, bo
 		return own.OnDayOf(event), ok
 	}
 	// 明天八点的火车，六点提醒我 is tomorrow. 明天出差，晚上八点提醒我收拾 may not be.
-	if happens, doubt := event.Resolve(now, s.context.Folded); ok && doubt == 0 && event.Has(timing.Clock) && happens.Repeat == nil {
+	if ok && eventDoubt == 0 && event.Has(timing.Clock) && happens.Repeat == nil {
 		if before, ok := own.Preceding(happens.At); ok {
 			return before, true
 		}
@@ -147,6 +150,9 @@ func (s sentence) leavesNoTimeUnread(own timing.Phrase, now time.Time) bool {
 	if repeats.In(task) && !own.Has(timing.Repeating|timing.Delay) || byEvent.In(task) && !own.Has(exact|timing.Lead) && !own.IsEmpty() {
 		return false
 	}
+	if isQualified(s.rest.Folded, now) {
+		return false
+	}
 	if own.Has(timing.Lead) {
 		return true
 	}
@@ -162,6 +168,32 @@ func (s sentence) leavesNoTimeUnread(own timing.Phrase, now time.Time) bool {
 		}
 	}
 	return true
+}
+
+var (
+	// qualifies is how a later clause takes something away from the request, or adds to it.
+	qualifies = words.NewPattern(`不用|不必|不要提醒|的话|^(?:从|之后|以后|然后|后面)|都是|\b(?:but not|only|starting|beginning|skip|again)\b`)
+	// tellsOfEvent follows the clock of something that happens, and not of a second reminder.
+	tellsOfEvent = words.NewPattern(`^(?:有|的|要|就|得|开[会始场]|上[课班]|到)`)
+	oneMore      = words.NewPattern(`\b(?:and|then)(?: again| then)? $`)
+)
+
+// isQualified reports a task that goes on to say more of when: "吃药，周末不用", "to call Al and at 5 to call Bo".
+func isQualified(rest string, now time.Time) bool {
+	for i, clause := range strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(punctuation, r) && r != ':' }) {
+		phrases := timing.Find(clause, now)
+		if i > 0 && (qualifies.In(clause) && (len(phrases) > 0 || strings.ContainsAny(clause, "月话") || strings.Contains(clause, "starting"))) {
+			return true
+		}
+		for _, p := range phrases {
+			opensClause := i > 0 && strings.TrimSpace(clause[:p.From]) == ""
+			isSecondTime := p.Has(timing.Clock) && !tellsOfEvent.In(clause[p.To:]) || p.Has(timing.Repeating)
+			if opensClause && isSecondTime || oneMore.In(clause[:p.From]) && p.Has(timing.Clock|timing.Dated) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isEarlierThatDay reports whether a part of the day that was asked for comes before the event's clock.

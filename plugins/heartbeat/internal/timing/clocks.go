@@ -134,7 +134,7 @@ func fractionIn(text string) int {
 func readClock(m match) (Phrase, bool) {
 	hours, minutes := m.number("hour"), fractionIn(m.part("minute"))
 	half := m.part("half")
-	if hours > 23 || half != "" && hours > 12 {
+	if hours > 23 || hours > 12 && (half != "" || m.part("minute") == "") { // "At 20" is as likely a thermostat's.
 		return Phrase{}, false
 	}
 	if half != "" {
@@ -151,8 +151,10 @@ func readClock(m match) (Phrase, bool) {
 
 // What a reminder is for can say which half of the day it is in.
 var (
-	ofMorning = words.NewPattern(`起床|叫醒|早[饭餐会]|晨|上学|上班|\b(?:wake|get up|breakfast|alarm)\b`)
-	ofEvening = words.NewPattern(`晚[饭餐]|睡觉|下班|\b(?:dinner|supper|bed|sleep)\b`)
+	ofMorning = words.NewPattern(`起床|叫醒|[叫喊]我起|吃早[饭餐]|闹钟|\b(?:wake (?:me|us|up)|get up|an alarm)\b`)
+	ofEvening = words.NewPattern(`[我该去要](?:睡觉|下班)|[吃做]晚[饭餐]|\b(?:go to (?:bed|sleep)|(?:cook|make|start|have) (?:dinner|supper))\b`)
+	// mayBeEarly are the things that people are called for at dawn.
+	mayBeEarly = words.NewPattern(`[叫喊]我|赶|飞机|航班|火车|高铁|机场|\b(?:flight|airport|train|plane)\b`)
 )
 
 // guessHalf gives the one half of a day in which a bare clock is usual. Six and seven are usual in both.
@@ -163,8 +165,10 @@ func guessHalf(c clock, about string) (minutes int, isSure bool) {
 		return inHalf, true
 	case ofEvening.In(about) && inHalf < hour:
 		return fullDay + inHalf, false
-	case ofEvening.In(about), inHalf < 6*hour:
+	case ofEvening.In(about):
 		return halfDay + inHalf, true
+	case inHalf < 6*hour:
+		return halfDay + inHalf, inHalf < 4*hour || !mayBeEarly.In(about)
 	}
 	return inHalf, inHalf >= 7*hour+30
 }

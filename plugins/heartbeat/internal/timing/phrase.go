@@ -53,6 +53,8 @@ type Phrase struct {
 	repeat  Repeat // With its Unit, Count and days only.
 	lasts   Length
 	lastDay time.Time
+	// notBefore is where a Vague stretch begins, if that is known.
+	notBefore time.Time
 }
 
 type day struct {
@@ -115,6 +117,9 @@ func (p Phrase) Over(earlier Phrase) Phrase {
 	if take&Lead != 0 {
 		p.lead = earlier.lead
 	}
+	if take&Vague != 0 {
+		p.notBefore = earlier.notBefore
+	}
 	if take&End != 0 {
 		p.lasts, p.lastDay = earlier.lasts, earlier.lastDay
 	}
@@ -137,6 +142,9 @@ func (p Phrase) OnDayOf(event Phrase) Phrase {
 
 // Answers fills in what a question asked about. What it says replaces what was said before.
 func (p Phrase) Answers(asked Phrase) Phrase {
+	if asked.Has(Vague) && !asked.notBefore.IsZero() {
+		p = p.from(asked.notBefore)
+	}
 	switch {
 	case p.Has(Delay):
 		asked.kinds &= Repeating | End
@@ -151,6 +159,18 @@ func (p Phrase) Answers(asked Phrase) Phrase {
 	}
 	p.day.isUnsure = false
 	return p.Over(asked)
+}
+
+// from reads a bare weekday, or day of the month, as the first one from a day on: 周五, after 下周.
+func (p Phrase) from(first time.Time) Phrase {
+	switch {
+	case p.Has(Day) && p.day.Cycle == when.Weekly:
+		p.day = dayOf(first.AddDate(0, 0, int(p.day.From.Weekday()-first.Weekday()+7)%7))
+	case p.IsOneDay() && !p.Has(Day):
+		dated, _ := p.firstDay(first) // Resolve doubts several days.
+		p.day, p.kinds = dayOf(dated), p.kinds&^MonthDays|Day
+	}
+	return p
 }
 
 var (
@@ -177,7 +197,9 @@ func Find(folded string, now time.Time) (phrases []Phrase) {
 		phrases = append(phrases, piece)
 	}
 	// The morning of "say good morning" is no time.
-	phrases = slices.DeleteFunc(phrases, func(p Phrase) bool { return p.Only(Part) && englishPart.In(folded[p.From:p.To]) })
+	phrases = slices.DeleteFunc(phrases, func(p Phrase) bool {
+		return p.Only(Part) && p.To-p.From < len(folded) && englishPart.In(folded[p.From:p.To])
+	})
 	end := 0
 	for i := range phrases {
 		p := &phrases[i]

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
 )
 
@@ -132,6 +133,21 @@ const (
 
 var vagueForms = []form{
 	{words.NewPattern(zhSoon + `|` + zhMoment + `|\b(?:` + enSoon + `|` + enMoment + `)\b`), just(Phrase{kinds: Soon})},
-	{words.NewPattern(zhVague + `|\b(?:` + enVague + `)\b`), just(Phrase{kinds: Vague})},
+	{words.NewPattern(zhVague + `|\b(?:` + enVague + `)\b`), readVague},
 	{words.NewPattern(`[当那]天|\b(?:on )?(?:that|the same) day\b|\bthe day of\b|\b(?P<it>that) (?:morning|evening|night)\b`), just(Phrase{kinds: SameDay})},
+}
+
+// readVague notes where next week or next month begins, for the day that is then asked for.
+func readVague(m match) (Phrase, bool) {
+	p := Phrase{kinds: Vague}
+	said, today := m.whole(), when.Midnight(m.now)
+	ahead := strings.Count(said, "下") + strings.Count(said, "next")
+	switch {
+	case ahead == 0 || strings.Contains(said, "year"):
+	case strings.Contains(said, "月") || strings.Contains(said, "month"):
+		p.notBefore = today.AddDate(0, ahead, 1-today.Day())
+	default:
+		p.notBefore = today.AddDate(0, 0, 7*ahead-(int(today.Weekday())+6)%7)
+	}
+	return p, true
 }

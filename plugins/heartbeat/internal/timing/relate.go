@@ -37,17 +37,16 @@ func (p Phrase) Moves(old Due, now time.Time) (Due, Doubt) {
 	minutes := at.Hour()*hour + at.Minute()
 	if p.Has(Clock) && !p.Has(Part) && p.clocks[0].isBare {
 		p.clocks = slices.Clone(p.clocks)
-		inHalf := p.clocks[0].minutes % halfDay
-		if minutes-inHalf > halfDay/2 || inHalf < 6*hour && minutes >= 6*hour {
-			inHalf += halfDay
-		}
-		p.clocks[0] = clock{minutes: inHalf}
+		p.clocks[0] = clock{minutes: nearest(p.clocks[0], minutes)}
 	}
 	if !p.Has(Clock|Part|Soon) && p.delay.Short == 0 && p.repeat.Unit != Minutes {
 		p = p.Over(Phrase{kinds: Clock, clocks: []clock{{minutes: minutes}}})
 	}
 	if old.Repeat != nil && old.Repeat.Unit != Minutes && !p.Has(Dated) {
 		times, doubt := p.times("")
+		if len(times) < len(old.Repeat.Times) { // It does not say which of them.
+			return Due{}, Unreadable
+		}
 		r := *old.Repeat
 		r.Times, r.Early.Short = slices.Sorted(slices.Values(times)), 0
 		next := r.Next(now)
@@ -64,13 +63,28 @@ func (p Phrase) Moves(old Due, now time.Time) (Due, Doubt) {
 	return due, doubt
 }
 
+// nearest gives the reading of a bare clock that is closest to a time, but not one that jumps into the dead of night.
+func nearest(c clock, to int) int {
+	distance := func(minutes int) int {
+		apart := max(minutes-to, to-minutes)
+		if inDay := minutes % fullDay; inDay < 5*hour && apart > 3*hour {
+			return apart + fullDay
+		}
+		return apart
+	}
+	inHalf := c.minutes % halfDay
+	return slices.MinFunc([]int{inHalf + halfDay, inHalf, inHalf + fullDay}, func(a, b int) int { return distance(a) - distance(b) })
+}
+
 // Describes reports whether a phrase can name a reminder, as in "the 3pm reminder" or 明天的提醒.
 func (p Phrase) Describes(due Due, now time.Time) bool {
 	at := due.At.In(now.Location())
 	minutes := at.Hour()*hour + at.Minute()
 	day, _ := p.firstDay(now) // With a doubt it is still the day that was named.
 	switch {
-	case !p.Has(Dated | Clock | Part), p.Has(Repeating) && due.Repeat == nil, p.Has(Day|MonthDays) && !p.Has(Repeating) && civil(day) != civil(at):
+	case !p.Has(Dated | Clock | Part), p.IsOneDay() && civil(day) != civil(at), p.Has(Repeating) && !p.repeatsAs(due.Repeat):
+		return false
+	case p.Has(Clock|Part) && due.Repeat != nil && len(due.Repeat.Times) > 1: // It would stand for the other times too.
 		return false
 	case p.Has(Clock) && p.clocks[0].isBare:
 		return p.clocks[0].minutes%halfDay == minutes%halfDay
@@ -78,4 +92,25 @@ func (p Phrase) Describes(due Due, now time.Time) bool {
 		return p.clocks[0].minutes%fullDay == minutes
 	}
 	return !p.Has(Part) || (time.Duration(minutes-int(p.part))*time.Minute).Abs() <= 3*time.Hour
+}
+
+func (p Phrase) repeatsAs(r *Repeat) bool {
+	said, doubt := p.days(p.day.From)
+	return r != nil && doubt == 0 && said.Unit == r.Unit && said.Count == r.Count &&
+		slices.Equal(said.Weekdays, r.Weekdays) && slices.Equal(said.MonthDays, r.MonthDays)
+}
+
+// IsOneDay reports whether it names a day, and no repeat.
+func (p Phrase) IsOneDay() bool { return p.Has(Day|MonthDays) && !p.Has(Repeating) }
+
+// MayBeNearer reports whether the day of a phrase, such as 周五 or 4号, comes round again before an event. That one may be meant.
+func (p Phrase) MayBeNearer(now, event time.Time) bool {
+	day, _ := p.firstDay(now) // With a doubt it is still the day that was named.
+	switch {
+	case !p.IsOneDay():
+		return false
+	case p.Has(MonthDays):
+		return !day.AddDate(0, 1, 0).After(event)
+	}
+	return p.day.Cycle == when.Weekly && !day.AddDate(0, 0, 7).After(event)
 }

@@ -101,7 +101,7 @@ func (p Phrase) begin(r Repeat, now time.Time) (Due, Doubt) {
 	case p.lastDay.IsZero() && r.Unit == Minutes:
 		r.Until = p.lasts.After(now).Add(time.Second)
 	case p.lastDay.IsZero():
-		r.Until = p.lasts.After(first)
+		r.Until = when.Midnight(p.lasts.After(first))
 	default:
 		r.Until = p.lastDay.AddDate(0, 0, 1)
 	}

@@ -61,8 +61,8 @@ func readFreely(field *profile.Field, message string, now time.Time) (option str
 
 var (
 	// describes is how people say what they want someone to be like, and aboutWork a request for something else.
-	describes = words.NewPattern(`一[点些]|点儿?[吧就,。]|点儿?$|像|一样|别太|不要太|不用太|就[行好]|看情况|幽默|活泼|可爱|毒舌|高冷` +
-		`|\b(?:like an?|a (?:bit|little)|not too|be \w+|keep it|depends|funny|witty|playful|gentle|blunt|sarcastic)\b`)
+	describes = words.NewPattern(`^[^我]{1,6}(?:一点|点儿?|一些)吧?$|^[^我]{0,8}像.{1,8}(?:一样|那样)|^(?:别|不要|不用)太|看情况|幽默|活泼|可爱|毒舌|高冷` +
+		`|^(?:(?:just|talk|be|act|to me|more) )*(?:like an?|a (?:bit|little)|not too|keep it)\b|\b(?:depends|funny|witty|playful|gentle|blunt|sarcastic)\b`)
 	aboutWork = words.NewPattern(`帮我|给我[写查找]|把|这[段个篇]|天气|新闻|\b(?:write|fix|find|this|weather|news)\b`)
 )
 

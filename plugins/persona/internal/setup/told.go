@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"ganglion/kit/text/words"
 	"ganglion/plugins/persona/api"
 	"ganglion/plugins/persona/internal/profile"
+	"ganglion/plugins/persona/internal/style"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -27,15 +29,17 @@ func (g Guide) Set(ctx context.Context, caller sdk.Caller, in api.SetInput, said
 				lang.T("Copy their words exactly, or ask them to say it.", "请逐字引用主人的话，或请主人说出来。"))
 		}
 	}
+	taught, _ := style.TaughtBy(given.Manner)
 	for _, field := range []*profile.Field{profile.Style, profile.Detail} {
-		field.Set(&given, optionIn(field, given.Manner))
+		field.Set(&given, cmp.Or(field.Of(taught), optionIn(field, given.Manner)))
 	}
 	record, err := g.amend(ctx, caller, given)
 	described := lang.Lines(lang.T("From now on:", "从现在起："), profile.Describe(record.Profile, caller.Lang))
 	return api.Setup{Status: record.Status, Profile: record.Profile, Message: described.In(caller.Lang)}, err
 }
 
-var negation = words.NewPattern(`(?:别|不要?|不用|没必要|少)(?:那么|这么|太|用|说|给)*$|\b(?:not|no|less|don't|never)(?: (?:be|too|so|very))* $`)
+var negation = words.NewPattern(`(?:别|不要?|不用|没必要|少)(?:那么|这么|太|用|说|给)*$|\b(?:not|no|less|don't|never)(?: (?:be|so|very))* $` +
+	`|太$|\b(?:too|stop being(?: so)?) $`)
 
 // optionIn gives the one option that some words ask for, or "". 别太正式 does not ask for the formal one.
 func optionIn(field *profile.Field, text string) (value string) {
