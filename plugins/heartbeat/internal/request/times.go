@@ -161,6 +161,8 @@ func (s sentence) leavesNoTimeUnread(own timing.Phrase, now time.Time) bool {
 		switch {
 		case p.Has(timing.Lead), p.Has(timing.End) && own.Has(timing.Repeating):
 			return false
+		case own.Has(timing.Repeating) && p.From >= len(task) && p.Has(timing.Dated): // It may be the day of the first or the last.
+			return false
 		case p.Has(timing.Clock) && !own.Has(timing.Clock|timing.Delay) && (!p.Has(timing.Dated) || !own.Has(timing.Dated)):
 			return isEarlierThatDay(own, p, now)
 		case p.Has(timing.Dated) && !own.Has(timing.Dated) && !isOfTask && s.connector == "to":
