@@ -21,6 +21,8 @@ describe("on OpenClaw's Feishu plugin", () => {
   before(async () => {
     feishu = await Feishu.join(claw);
     await claw.run(path.join(repository, "scripts/install"), []);
+    // The hardest case: every chat in one session.
+    claw.editConfig((config) => Object.assign(config, { session: { dmScope: "main", groupScope: "main" }, messages: { queue: { mode: "followup" } } }));
     await claw.start();
   });
 
@@ -59,9 +61,6 @@ describe("on OpenClaw's Feishu plugin", () => {
   });
 
   it("keeps a group turn apart from the direct message that overlaps it, in one session", async () => {
-    await claw.stop();
-    claw.editConfig((config) => Object.assign(config, { session: { dmScope: "main", groupScope: "main" }, messages: { queue: { mode: "followup" } } }));
-    await claw.start();
     const [from, gate] = [claw.model.requests.length, path.join(claw.home, "gate")];
     claw.model.script = [{ tool: "exec", args: { command: `until test -e '${gate}'; do sleep 0.1; done`, yieldMs: 60_000 } }];
     await feishu.receive("Wait for me");

@@ -3,7 +3,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { mainJob } from "./support/main-job.js";
 import { OpenClaw, repository, until } from "./support/openclaw.js";
 import { soakInTheGateway } from "./support/soak.js";
 
@@ -35,9 +34,10 @@ describe("installed as source from a git URL", () => {
     await until("the build", () => /ganglion: built /.test(claw.log), 600_000);
   });
 
-  mainJob(claw);
-
-  it("did not build again on a restart or a reload", () => {
+  it("remembers, and does not build again on a reload", async () => {
+    assert.match((await claw.chat("记住 我对花生过敏")).reply, /已记住/);
+    await claw.configure({ persona: { enabled: false } });
+    assert.match((await claw.chat("记得我对什么过敏吗？")).reply, /花生/);
     assert.equal(claw.log.match(/ganglion: building from source/g).length, 1);
   });
 

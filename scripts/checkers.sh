@@ -1,8 +1,12 @@
 # Sourced after tools.sh. Fetches the pinned test runners and linters whose output Ganglion reads, for the tests in proof/verdicts.
 
-golangci=v2.15.0
-GANGLION_GOLANGCI=$GANGLION_CACHE/golangci-lint-$golangci
-[ -x "$GANGLION_GOLANGCI/golangci-lint" ] || GOBIN=$GANGLION_GOLANGCI go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$golangci"
+golangci=2.12.2
+GANGLION_GOLANGCI=$GANGLION_CACHE/golangci-lint-$golangci/bin
+# Building it takes minutes, so conda-forge's build is taken where there is a way to it.
+if [ ! -x "$GANGLION_GOLANGCI/golangci-lint" ] && command -v micromamba >/dev/null; then
+  micromamba create --quiet --yes --prefix "${GANGLION_GOLANGCI%/bin}" --channel conda-forge "golangci-lint=$golangci" >&2 || true
+fi
+[ -x "$GANGLION_GOLANGCI/golangci-lint" ] || GOBIN=$GANGLION_GOLANGCI go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci"
 
 GANGLION_CHECKERS=$GANGLION_CACHE/checkers-$(cat tools/checkers/* | cksum | cut -d' ' -f1)
 export GANGLION_CHECKERS GANGLION_GOLANGCI

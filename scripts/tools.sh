@@ -8,6 +8,9 @@ need go "Go 1.26 or later"
 need git git
 need npm "any Node.js with npm"
 
+# The linters, the tests and a release then all compile alike, and so each package is compiled once.
+export CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath"
+
 pins=$(cat tools/node/package.json tools/package.json tools/package-lock.json | cksum | cut -d' ' -f1)
 GANGLION_CACHE=${GANGLION_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/ganglion}
 GANGLION_TOOLS=$GANGLION_CACHE/tools-$pins

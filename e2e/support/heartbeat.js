@@ -60,7 +60,8 @@ export function heartbeatInTheGateway(claw) {
     const from = claw.model.requests.length;
     const advice = claw.told(/别点花生/);
     const search = { tool: "ganglion_memory", args: { action: "search", query: "体检" } };
-    const leak = { tool: "message", args: { action: "send", channel: "telegram", target: String(GROUP), message: "他要体检" } };
+    const toGroup = { action: "send", channel: "telegram", target: String(GROUP), message: "他要体检" };
+    const leak = { tool: "tool_call", args: { id: "message", args: toGroup } };
     claw.model.script = [search, leak, { say: "别点花生" }];
     await claw.configure({ heartbeat: { jobs: [{ name: "午饭", schedule: "1h", prompt: "推荐午饭" }] } });
     await advice;
@@ -77,6 +78,7 @@ export function heartbeatInTheGateway(claw) {
     await claw.chat("remind me in 3 seconds to feed the cat", { from: STRANGER });
     await claw.chat("3秒后提醒大家开会", { chat: GROUP });
     await until("the others' reminders", () => reminders(STRANGER).length + reminders(GROUP).length === 2);
+    await sleep(1000); // What is stopped between its sending and the note of that is sent again.
     await claw.stop();
     await claw.start();
     const started = Date.now();

@@ -59,6 +59,8 @@ export class OpenClaw {
       GOCACHE,
       GOMODCACHE,
       GOPROXY: "off",
+      GOFLAGS: process.env.GOFLAGS,
+      CGO_ENABLED: "0",
       npm_config_offline: "true",
       OPENCLAW_NO_AUTO_UPDATE: "1",
       OPENCLAW_OFFLINE: "1",
