@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -55,6 +52,10 @@ type Embedder struct {
 	mu          sync.Mutex
 	pause       time.Duration
 	pausedUntil time.Time
+	// limitedUntil is when the endpoint's Retry-After ends.
+	limitedUntil time.Time
+	// batchLimit is the most texts that it is sent at once, or 0 while it has refused no number.
+	batchLimit int
 }
 
 // NewEmbedder uses the endpoint in the settings, or else that of OpenClaw's memory search.
@@ -103,7 +104,12 @@ func (e *Embedder) ID() string {
 	if e.Host() == "" || e.AwaitsConsent() {
 		return ""
 	}
-	return fmt.Sprintf("%s %q %q %q", e.Host(), e.server.Model, e.settings.TextPrefix, e.server.TextType)
+	id := fmt.Sprintf("%s %q %q %q", e.Host(), e.server.Model, e.settings.TextPrefix, e.server.TextType)
+	if len(e.settings.ExtraBody) > 0 { // It may set the dimensions.
+		extra, _ := json.Marshal(e.settings.ExtraBody) // It was read as JSON.
+		id += " " + string(extra)
+	}
+	return id
 }
 
 // Embed implements sdk.Embed.
@@ -131,7 +137,7 @@ func (e *Embedder) Embed(ctx context.Context, caller sdk.Caller, in sdk.Texts) (
 	if in.Query {
 		vectors, err = e.embedQueries(ctx, texts)
 	} else {
-		vectors, err = e.embedInParts(ctx, texts, false)
+		vectors, err = e.embedInBatches(ctx, texts, false)
 	}
 	for i, vector := range vectors {
 		result.Vectors[places[i]] = vector
@@ -173,7 +179,7 @@ func (e *Embedder) embedQueries(ctx context.Context, texts []string) (vectors []
 	go func() {
 		late, cancel := context.WithTimeout(context.WithoutCancel(ctx), lateQuery)
 		defer cancel()
-		vectors, err := e.embedInParts(late, texts, true)
+		vectors, err := e.embedInBatches(late, texts, true)
 		answered <- answer{vectors, err}
 	}()
 	select {
@@ -194,102 +200,4 @@ func (e *Embedder) embedQueries(ctx context.Context, texts []string) (vectors []
 		e.pausedUntil = now.Add(e.pause)
 	}
 	return vectors, err
-}
-
-// embedInParts halves a batch that the endpoint refuses, and then the text that it refuses, so that no text holds up the others.
-func (e *Embedder) embedInParts(ctx context.Context, texts []string, query bool) ([][]float32, error) {
-	vectors, refused, err := e.request(ctx, texts, query)
-	switch {
-	case !refused:
-		return vectors, err
-	case len(texts) > 1:
-		first, err := e.embedInParts(ctx, texts[:len(texts)/2], query)
-		if err != nil {
-			return nil, err
-		}
-		second, err := e.embedInParts(ctx, texts[len(texts)/2:], query)
-		return append(first, second...), err
-	case len(texts[0]) > shortBytes:
-		return e.embedInParts(ctx, []string{firstBytes(texts[0], len(texts[0])/2)}, query)
-	}
-	if _, err := e.Probe(ctx); err != nil {
-		return nil, err
-	}
-	// The endpoint works, so either it has just recovered or the fault is the text's.
-	vectors, refused, err = e.request(ctx, texts, query)
-	if refused {
-		return [][]float32{nil}, nil
-	}
-	return vectors, err
-}
-
-type embeddingRequest struct {
-	Model     string   `json:"model"`
-	Input     []string `json:"input"`
-	InputType string   `json:"input_type,omitempty"`
-}
-
-type embeddingResponse struct {
-	Data []embedding `json:"data"`
-}
-
-type embedding struct {
-	Index  int       `json:"index"`
-	Vector []float32 `json:"embedding"`
-}
-
-// noRedirects follows no redirect, which could lead the texts off this machine.
-var noRedirects = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-
-// refusals are how servers answer an input that is too long or too many. llama.cpp's is 500.
-var refusals = []int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError}
-
-func (e *Embedder) request(ctx context.Context, texts []string, query bool) (vectors [][]float32, refused bool, err error) {
-	prefix := e.settings.TextPrefix
-	content := embeddingRequest{Model: e.server.Model, InputType: e.server.TextType}
-	if query {
-		prefix = e.settings.QueryPrefix
-		content.InputType = e.server.QueryType
-	}
-	for _, text := range texts {
-		content.Input = append(content.Input, prefix+text)
-	}
-	header := bearer(e.server.Key)
-	for name, value := range e.server.Headers {
-		header.Set(name, value)
-	}
-	answer, err := postJSON(ctx, noRedirects, e.server.BaseURL+"/embeddings", header, content)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err // The address may hold a key.
-	}
-	if err != nil {
-		return nil, false, e.failure(err.Error())
-	}
-	if answer.status != http.StatusOK {
-		return nil, slices.Contains(refusals, answer.status), e.failure(fmt.Sprintf("HTTP %d %s", answer.status, answer.body))
-	}
-	var parsed embeddingResponse
-	if json.Unmarshal(answer.body, &parsed) != nil || len(parsed.Data) != len(texts) {
-		return nil, false, e.failure("its answer does not hold a vector for each text")
-	}
-	slices.SortStableFunc(parsed.Data, func(a, b embedding) int { return a.Index - b.Index })
-	for _, one := range parsed.Data {
-		vectors = append(vectors, one.Vector)
-		if len(one.Vector) == 0 || len(one.Vector) != len(vectors[0]) {
-			return nil, false, e.failure("its vectors are empty or differ in length")
-		}
-	}
-	return vectors, false, nil
-}
-
-// failure leaves out the key, which some servers quote.
-func (e *Embedder) failure(detail string) error {
-	if e.server.Key != "" {
-		detail = strings.ReplaceAll(detail, e.server.Key, redact.Marker)
-	}
-	return sdk.Fail(sdk.Unavailable,
-		lang.T("the embeddings endpoint at %s failed: %s", "向量接口 %s 出错：%s", e.Host(), lang.Clip(lang.OneLine(detail), 300)),
-		lang.T(
-			"Searches use keywords meanwhile. Check that it runs, and base_url, model and api_key_env under host.embeddings.",
-			"在此期间按关键词搜索。请确认它在运行，并检查 host.embeddings 下的 base_url、model 和 api_key_env。"))
 }

@@ -1,18 +1,15 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
 	"net/http"
 	"os"
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"ganglion/kit/job"
 	"ganglion/kit/redact"
@@ -20,16 +17,12 @@ import (
 	"ganglion/sdk/lang"
 )
 
-const (
-	maxTries     = 4
-	maxRetryWait = time.Minute
-)
-
 // Endpoint is an OpenAI-compatible chat server.
 type Endpoint struct {
-	BaseURL   string `json:"base_url,omitempty" jsonschema_description:"Address up to and including /v1."`
-	Model     string `json:"model,omitempty" jsonschema_description:"Model name to ask for."`
-	APIKeyEnv string `json:"api_key_env,omitempty" jsonschema_description:"Name of the environment variable that holds the key."`
+	BaseURL   string                     `json:"base_url,omitempty" jsonschema_description:"Address up to and including /v1."`
+	Model     string                     `json:"model,omitempty" jsonschema_description:"Model name to ask for."`
+	APIKeyEnv string                     `json:"api_key_env,omitempty" jsonschema_description:"Name of the environment variable that holds the key."`
+	ExtraBody map[string]json.RawMessage `json:"extra_body,omitempty" jsonschema_description:"More fields for each request, as the provider documents them."`
 }
 
 type chatMessage struct {
@@ -43,19 +36,53 @@ type chatRequest struct {
 	MaxTokens int           `json:"max_tokens,omitempty"`
 	// MaxCompletionTokens is what OpenAI's reasoning models take instead, and older servers do not know.
 	MaxCompletionTokens int `json:"max_completion_tokens,omitempty"`
+	// EnableThinking is sent only to a server that asks for it, as DashScope does for Qwen3.
+	EnableThinking *bool `json:"enable_thinking,omitempty"`
+}
+
+// adapt changes the request as a refusal asks, and reports whether it did.
+func (r *chatRequest) adapt(refusal httpAnswer) bool {
+	switch {
+	case refusal.status != http.StatusBadRequest:
+		return false
+	case r.MaxTokens > 0 && refusal.mentions("max_completion_tokens"):
+		r.MaxCompletionTokens, r.MaxTokens = r.MaxTokens, 0
+	case r.EnableThinking == nil && refusal.mentions("enable_thinking"):
+		r.EnableThinking = new(false)
+	default:
+		return false
+	}
+	return true
 }
 
 type chatResponse struct {
-	Choices []struct {
-		Message      chatMessage `json:"message"`
-		FinishReason string      `json:"finish_reason"`
-	} `json:"choices"`
-	Usage struct {
+	Choices []choice `json:"choices"`
+	Usage   struct {
 		TotalTokens int `json:"total_tokens"`
 	} `json:"usage"`
-	Error struct {
-		Message string `json:"message"`
-	} `json:"error"`
+}
+
+type choice struct {
+	Message struct {
+		Content   string `json:"content"`
+		Reasoning string `json:"reasoning_content"`
+	} `json:"message"`
+	FinishReason string `json:"finish_reason"`
+}
+
+func (c choice) isCut() bool { return c.FinishReason == "length" }
+
+// answer leaves out the model's reasoning. It is empty if that left no room for a whole answer.
+func (c choice) answer() string {
+	text, reasoned := c.Message.Content, c.Message.Reasoning != ""
+	if strings.HasPrefix(strings.TrimSpace(text), "<think>") {
+		_, text, _ = strings.Cut(text, "</think>")
+		text, reasoned = strings.TrimSpace(text), true
+	}
+	if reasoned && c.isCut() {
+		return ""
+	}
+	return text
 }
 
 func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelReply, error) {
@@ -69,9 +96,7 @@ func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelRep
 		if ctx.Err() != nil {
 			return sdk.ModelReply{}, ctx.Err()
 		}
-		if answer.status == http.StatusBadRequest && request.MaxTokens > 0 && bytes.Contains(answer.body, []byte("max_completion_tokens")) {
-			request.MaxCompletionTokens = request.MaxTokens
-			request.MaxTokens = 0
+		if request.adapt(answer) {
 			continue
 		}
 		if err != nil && (try >= maxTries || errors.Is(err, syscall.ECONNREFUSED)) {
@@ -80,68 +105,15 @@ func (e Endpoint) complete(ctx context.Context, in sdk.Completion) (sdk.ModelRep
 		if err == nil && (!answer.isTransient() || try >= maxTries) {
 			return e.reply(answer)
 		}
-		if err := job.Sleep(ctx, answer.wait(try)); err != nil {
+		if err := job.Sleep(ctx, min(answer.wait(try), maxRetryWait)); err != nil {
 			return sdk.ModelReply{}, err
 		}
 	}
 }
 
-type httpAnswer struct {
-	status     int
-	retryAfter string
-	body       []byte
-}
-
-func (a httpAnswer) outOfCredit() bool {
-	return a.status == http.StatusPaymentRequired || bytes.Contains(a.body, []byte("insufficient_quota"))
-}
-
-// isTransient tells a rate limit or an outage from a refusal that waiting will not change.
-func (a httpAnswer) isTransient() bool {
-	isRateLimit := a.status == http.StatusTooManyRequests && !a.outOfCredit()
-	return isRateLimit || a.status == http.StatusRequestTimeout || a.status >= http.StatusInternalServerError
-}
-
-func (a httpAnswer) wait(try int) time.Duration {
-	if seconds, err := strconv.ParseFloat(a.retryAfter, 64); err == nil {
-		return time.Duration(min(seconds, maxRetryWait.Seconds()) * float64(time.Second))
-	}
-	if at, err := http.ParseTime(a.retryAfter); err == nil {
-		return min(time.Until(at), maxRetryWait)
-	}
-	return time.Second << (try - 1)
-}
-
 func (e Endpoint) post(ctx context.Context, chat chatRequest) (httpAnswer, error) {
-	return postJSON(ctx, http.DefaultClient, strings.TrimRight(e.BaseURL, "/")+"/chat/completions", bearer(os.Getenv(e.APIKeyEnv)), chat)
-}
-
-func bearer(key string) http.Header {
-	header := http.Header{}
-	if key != "" {
-		header.Set("Authorization", "Bearer "+key)
-	}
-	return header
-}
-
-func postJSON(ctx context.Context, client *http.Client, address string, header http.Header, content any) (httpAnswer, error) {
-	payload, err := json.Marshal(content)
-	if err != nil {
-		return httpAnswer{}, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(payload))
-	if err != nil {
-		return httpAnswer{}, err
-	}
-	request.Header = header
-	request.Header.Set("Content-Type", "application/json")
-	response, err := client.Do(request)
-	if err != nil {
-		return httpAnswer{}, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
-	return httpAnswer{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After"), body: body}, err
+	address := strings.TrimRight(e.BaseURL, "/") + "/chat/completions"
+	return postJSON(ctx, http.DefaultClient, address, bearer(os.Getenv(e.APIKeyEnv)), chat, e.ExtraBody)
 }
 
 var checkSettings = lang.T(
@@ -152,23 +124,23 @@ func (e Endpoint) reply(a httpAnswer) (sdk.ModelReply, error) {
 	var parsed chatResponse
 	err := json.Unmarshal(a.body, &parsed)
 	if a.status == http.StatusOK && err == nil && len(parsed.Choices) > 0 {
-		choice := parsed.Choices[0]
-		return sdk.ModelReply{Text: choice.Message.Content, Tokens: parsed.Usage.TotalTokens, Truncated: choice.FinishReason == "length"}, nil
+		first := parsed.Choices[0]
+		return sdk.ModelReply{Text: first.answer(), Tokens: parsed.Usage.TotalTokens, Truncated: first.isCut()}, nil
 	}
 	hint := checkSettings
 	switch {
+	case a.outOfCredit():
+		hint = noCredit
 	case a.status == http.StatusUnauthorized || a.status == http.StatusForbidden:
 		hint = lang.T(
 			"Check the key in the variable that host.endpoint.api_key_env names.",
 			"请检查 host.endpoint.api_key_env 所指环境变量中的密钥。")
-	case a.outOfCredit():
-		hint = lang.T("The account is out of credit.", "账户额度已用完。")
 	case a.isTransient():
 		hint = lang.T("It was tried %d times. Wait, and try again.", "已尝试 %d 次。请稍后再试。", maxTries)
-	case bytes.Contains(a.body, []byte("context")):
+	case a.mentions("context"):
 		hint = lang.T("Give the model a longer context, or ask for a shorter reply.", "请加大模型的上下文长度，或缩短回复长度上限。")
 	}
-	return sdk.ModelReply{}, e.failure(sdk.Failed, "HTTP "+strconv.Itoa(a.status)+" "+cmp.Or(parsed.Error.Message, string(a.body)), hint)
+	return sdk.ModelReply{}, e.failure(sdk.Failed, "HTTP "+strconv.Itoa(a.status)+" "+cmp.Or(a.complaint().Message, string(a.body)), hint)
 }
 
 // failure leaves out the key, which some servers quote.

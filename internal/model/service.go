@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"ganglion/sdk"
 )
@@ -36,9 +37,19 @@ func (s *Service) Reach(context.Context, sdk.Caller, sdk.None) (sdk.Reachable, e
 	return sdk.Reachable{AgentCmd: own.AgentCmd, AgentCmdGiven: s.AgentCmdFlag != "", Endpoint: own.Endpoint.BaseURL != ""}, nil
 }
 
-// Complete implements sdk.Complete.
+// roomToReason is what a second try adds to the limit on tokens.
+const roomToReason = 8192
+
+// Complete implements sdk.Complete. A reply whose reasoning used up the limit is asked for once more, with room.
 func (s *Service) Complete(ctx context.Context, caller sdk.Caller, in sdk.Completion) (sdk.ModelReply, error) {
-	return s.backend().Complete(ctx, caller, in)
+	first, err := s.backend().Complete(ctx, caller, in)
+	if err != nil || !first.Truncated || strings.TrimSpace(first.Text) != "" || in.MaxTokens == 0 {
+		return first, err
+	}
+	in.MaxTokens += roomToReason
+	second, err := s.backend().Complete(ctx, caller, in)
+	second.Tokens += first.Tokens
+	return second, err
 }
 
 // RunAgent implements sdk.RunAgent.
