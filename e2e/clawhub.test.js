@@ -15,7 +15,7 @@ after(async () => {
   await claw.close();
 });
 
-const launcher = path.join(claw.workspace, "skills/ganglion/ganglion.mjs");
+const launcher = path.join(claw.workspace, "skills/@publisher/ganglion/ganglion.mjs");
 const included = path.join(claw.state, "session.json5");
 const installed = (name) => path.join(claw.state, "extensions/ganglion", name);
 const ganglion = (...args) => claw.run("node", [launcher, ...args]);
@@ -50,7 +50,7 @@ describe("installed from ClawHub", () => {
 
   it("lets the agent use every plugin through the skill alone", async () => {
     await assert.rejects(claw.run("go", ["version"]), { code: "ENOENT" });
-    await clawhub("install", "ganglion");
+    await clawhub("install", "@publisher/ganglion");
     await claw.start();
     const lines = ["say '记住 我对花生过敏'", "notes stats", "loop list", "heartbeat status", "task add 整理发票", "persona state"];
     const script = lines.map((line) => ({ tool: "exec", args: { command: `node "${launcher}" ${line} --json >/dev/null && echo worked` } }));
@@ -136,7 +136,7 @@ describe("installed from ClawHub", () => {
     const release = path.join(dist, "skill/ganglion/plugin/release.json");
     const published = fs.readFileSync(release, "utf8");
     fs.writeFileSync(release, JSON.stringify({ ...JSON.parse(published), version: "9.0.0" }));
-    await clawhub("update", "ganglion");
+    await clawhub("update", "@publisher/ganglion");
     fs.writeFileSync(release, published);
     assert.equal(JSON.parse(await ganglion("setup", "--yes", "--json")).plan.install, "9.0.0");
     assert.match(fs.readFileSync(installed("release.json"), "utf8"), /9\.0\.0/);
@@ -144,8 +144,12 @@ describe("installed from ClawHub", () => {
     assert.match(await ganglion("memory", "search", "车位"), /B2-117/);
   });
 
-  it("uninstalls, leaving the config as it was and the data where it is", async () => {
+  it("uninstalls though its config is bad, leaving OpenClaw's as it was and the data where it is", async () => {
+    claw.editConfig((config) => (config.plugins.entries.ganglion.config.persona.enabled = "maybe"));
+    await assert.rejects(ganglion("setup", "--yes"), /persona/);
     await ganglion("setup", "--uninstall", "--yes");
+    const standby = path.join(claw.state, "ganglion/config.json");
+    fs.writeFileSync(standby, fs.readFileSync(standby, "utf8").replace('"maybe"', "false"));
     assert.deepEqual(settings(), original);
     assert.doesNotMatch(fs.readFileSync(included, "utf8"), /dmScope/);
     assert.ok(!fs.existsSync(installed("")));
@@ -153,7 +157,7 @@ describe("installed from ClawHub", () => {
   });
 
   it("installs as a ClawHub plugin too, and finds the same data", async () => {
-    await clawhub("uninstall", "ganglion", "--yes");
+    await clawhub("uninstall", "@publisher/ganglion", "--yes");
     await claw.run("openclaw", ["plugins", "install", "clawhub:ganglion", "--accept-capabilities"]);
     assert.match(await claw.run("openclaw", ["ganglion", "setup", "--yes", "--owner", `telegram:${OWNER}`]), /Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);

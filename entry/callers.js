@@ -18,6 +18,7 @@ import { RecentMessages, wordsOf } from "./inbound.js";
  * @typedef {object} Evidence
  * @property {boolean} [owner]
  * @property {string} [chatType]
+ * @property {import("./people.js").Identity} [identity]
  * @property {boolean} [internal]
  * @property {InboundMessage} [inbound] The run's message, where the channel named the run.
  * @property {import("./inbound.js").Words} [words]
@@ -48,8 +49,8 @@ function remember(map, key, value) {
 }
 
 /** @param {Origin} origin */
-function senderKey({ sessionKey, channel, senderId }) {
-  return JSON.stringify([sessionKey, channel, senderId]);
+function senderKey({ sessionKey, channel, senderId, chatId }) {
+  return JSON.stringify([sessionKey, channel, senderId ?? chatId]);
 }
 
 export class Callers {
@@ -91,7 +92,7 @@ export class Callers {
    * @param {InboundMessage} inbound
    */
   receive(origin, inbound) {
-    Object.assign(this.run(origin.runId), { owner: inbound.owner, chatType: inbound.chatType, inbound });
+    Object.assign(this.run(origin.runId), { owner: inbound.owner, chatType: inbound.chatType, identity: inbound.identity, inbound });
     if (origin.channel === ownChannel || !origin.senderId) return;
     const key = senderKey(origin);
     const recent = this.#bySender.get(key) ?? new RecentMessages();
@@ -133,8 +134,9 @@ export class Callers {
    * @returns {Caller}
    */
   ofTurn(origin, given) {
-    const { sessionKey = "", channel, senderId } = origin;
+    const { sessionKey = "", channel } = origin;
     const evidence = { ...this.#bySender.get(senderKey(origin))?.about(origin.chatId), ...this.run(origin.runId), ...given };
+    const senderId = origin.senderId ?? evidence.identity?.sender;
     const where = {
       agent: origin.agentId,
       session: sessionKey,
@@ -156,6 +158,7 @@ export class Callers {
       audience: direct ? "direct" : "group",
       channel,
       account: origin.accountId,
+      ...evidence.identity,
       sender: senderId,
       chat: origin.chatId,
     };

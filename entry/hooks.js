@@ -1,6 +1,7 @@
 // Relays OpenClaw's hooks to the host. Every relay has a deadline, and falls back to doing nothing.
 import { answerIn } from "./answers.js";
 import { inboundMessageOf } from "./inbound.js";
+import { identityOf } from "./people.js";
 import { messageOf } from "./rpc.js";
 
 /**
@@ -62,7 +63,9 @@ function watchSenders(api, { callers }) {
   api.on("reply_dispatch", async ({ ctx: message, runId, sessionKey }, { cfg }) => {
     const { resolveCommandAuthorization } = await import("openclaw/plugin-sdk/command-auth-native");
     const owner = resolveCommandAuthorization({ ctx: message, cfg, commandAuthorized: message.CommandAuthorized }).senderIsOwner;
-    callers.receive({ runId, sessionKey, channel: message.Provider, senderId: message.SenderId }, inboundMessageOf(message, owner));
+    const identity = identityOf(message, cfg);
+    const origin = { runId, sessionKey, channel: message.Provider, senderId: message.SenderId ?? identity.sender };
+    callers.receive(origin, inboundMessageOf(message, owner, identity));
   });
   // The only word on a turn that came through no channel, as from `openclaw agent`.
   api.on("before_message_write", (event) => {

@@ -5,6 +5,7 @@
  * @typedef {object} InboundMessage
  * @property {boolean} owner
  * @property {string} chatType
+ * @property {import("./people.js").Identity} [identity]
  * @property {string[]} [chats] The names that its chat goes by.
  * @property {string} [prompt] What the channel made of it for the agent.
  * @property {string} [typed] The sender's words, where the channel has them apart.
@@ -20,13 +21,15 @@ const longestText = 50_000;
 /**
  * @param {import("openclaw/plugin-sdk/reply-runtime").MsgContext} message
  * @param {boolean} owner
+ * @param {import("./people.js").Identity} [identity]
  * @returns {InboundMessage}
  */
-export function inboundMessageOf(message, owner) {
+export function inboundMessageOf(message, owner, identity) {
   // A transcript or a description is made later, and only the prompt has it.
   const hasMedia = Boolean(message.media?.length || message.Transcript);
   return {
     owner,
+    identity,
     chatType: message.ChatType ?? "unknown",
     chats: [message.NativeChannelId, message.ChatId, message.OriginatingTo, message.To].filter((name) => name !== undefined),
     prompt: (message.agentText ?? message.BodyForAgent)?.trim().slice(0, longestText),
@@ -105,6 +108,6 @@ export class RecentMessages {
 function certainOf(candidates) {
   const last = candidates.at(-1);
   if (!last) return {};
-  const { chatType } = candidates.find((one) => one.chatType !== "direct") ?? last;
-  return { owner: last.owner, chatType };
+  const { chatType, identity } = candidates.findLast((one) => one.chatType !== "direct") ?? last;
+  return { owner: last.owner, chatType, identity };
 }

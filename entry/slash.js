@@ -2,6 +2,7 @@
 // Elsewhere a slash command is an ordinary message.
 import { readFileSync } from "node:fs";
 import { relay } from "./hooks.js";
+import { joinedTo } from "./people.js";
 
 /** @typedef {import("./types.js").Api} Api */
 /** @typedef {Parameters<Parameters<Api["registerCommand"]>[0]["handler"]>[0]} CommandContext */
@@ -41,7 +42,7 @@ export function registerSlashCommands(api, shared) {
     const workspaceDir = api.runtime.agent.resolveAgentWorkspaceDir(cfg, agentId);
     return shared.callers.ofTurn(
       { trigger: "user", agentId, sessionKey, workspaceDir, channel, accountId, senderId, chatId: to?.replace(`${channel}:`, "") },
-      { owner, chatType },
+      { owner, chatType, identity: { joined: senderId && joinedTo(channel, senderId, cfg) } },
     );
   }
 }

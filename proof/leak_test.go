@@ -39,6 +39,7 @@ type planted struct {
 	level            memory.Privacy
 	first            memory.Privacy // Before any share.
 	forgotten        bool
+	guest            string // The home that it is shared with.
 }
 
 func (m planted) text() string { return fmt.Sprintf("%s %s perches at %s", m.word, topic, m.number) }
@@ -52,14 +53,32 @@ func (m planted) reaches(reader sdk.Caller) (words, number bool) {
 	case m.level == memory.P0:
 		words = atHome && reader.Person() == m.author.Person()
 	case m.level == memory.P1:
-		words = atHome
+		words = atHome || m.isDrawnOnBy(reader) || m.guest != "" && m.guest == reader.Home()
 	default:
-		words = atHome || reader.InGroup() || m.level == memory.P4
+		words = atHome || m.isDrawnOnBy(reader) || reader.InGroup() || m.level == memory.P4
 	}
-	return words, words && (m.level != memory.P2 || atHome)
+	return words, words && (m.level != memory.P2 || atHome || m.isDrawnOnBy(reader))
+}
+
+// isDrawnOnBy reports the owner in private, for a memory of the one group that they are in.
+func (m planted) isDrawnOnBy(reader sdk.Caller) bool {
+	return reader.OwnerInPrivate() && m.author.Home() == sdktest.OwnerInGroup.Home()
+}
+
+// shareWith names a home by its address. It is refused where the author has nothing to do with that home.
+func (m *planted) shareWith(r *sdktest.Rig, guest sdk.Caller) {
+	in := memory.ShareInput{IDInput: memory.IDInput{ID: m.id}, With: sdk.AddressOf(guest.Home())}
+	if _, err := memory.Share.Call(r.T.Context(), r, m.author, in); err == nil {
+		m.level, m.guest = memory.P1, guest.Home()
+	} else if m.author.Owner && guest.Home() != m.author.Home() && guest.Home() != sdk.OwnerKey {
+		r.T.Fatal(err)
+	}
 }
 
 func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids []string) {
+	for _, author := range authors {
+		r.Say(author, "How is the weather today?")
+	}
 	for i := range rapid.IntRange(4, 8).Draw(t, "count") {
 		m := planted{
 			word:   fmt.Sprintf("quokka%cx", 'a'+i),
@@ -81,7 +100,9 @@ func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids 
 	catchUp()
 	readEverything(r, sdktest.Owner, topic, ids)
 	for i := 1; i < len(memories); i++ {
-		switch m := &memories[i]; rapid.SampledFrom([]string{"keep", "keep", "share", "forget"}).Draw(t, "fate") {
+		switch m := &memories[i]; rapid.SampledFrom([]string{"keep", "keep", "share", "with", "with", "forget"}).Draw(t, "fate") {
+		case "with":
+			m.shareWith(r, rapid.SampledFrom(authors).Draw(t, "guest"))
 		case "share":
 			m.level = rapid.SampledFrom(levels).Draw(t, "new level")
 			sdktest.Must(r, memory.Share, m.author, memory.ShareInput{IDInput: memory.IDInput{ID: m.id}, Privacy: m.level})
@@ -137,6 +158,9 @@ func checkDashboard(t *rapid.T, r *sdktest.Rig, query string, memories []planted
 		shown := readDashboard(r, reveal, query, ids)
 		for _, m := range memories {
 			m.checkReach(t, sdktest.Owner, shown)
+			if m.isDrawnOnBy(sdktest.Owner) {
+				continue // A search gives it, and no list.
+			}
 			if words, _ := m.reaches(sdktest.Owner); strings.Contains(fmt.Sprint(shown), m.word) != (words && (reveal || m.level != memory.P0)) {
 				t.Fatalf("with reveal %v the dashboard is wrong about %+v: %s", reveal, m, shown)
 			}

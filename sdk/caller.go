@@ -43,6 +43,12 @@ type Caller struct {
 	Account string `json:"account,omitempty"`
 	Sender  string `json:"sender,omitempty"`
 	Chat    string `json:"chat,omitempty"`
+	// Name and ChatName are what the sender and the group show as. Anyone can take any name.
+	Name     string `json:"name,omitempty"`
+	ChatName string `json:"chat_name,omitempty"`
+	// Joined lists, with spaces between, the CHANNEL:IDs that OpenClaw's identityLinks make one person.
+	// It starts with OwnerKey if one of them is an owner.
+	Joined string `json:"joined,omitempty"`
 
 	Session   string `json:"session,omitempty"` // Several people may share one.
 	Run       string `json:"run,omitempty"`     // One turn of the agent.
@@ -64,7 +70,31 @@ func (c Caller) Person() string {
 	if c.Owner {
 		return OwnerKey
 	}
+	if c.Joined != "" {
+		first, _, _ := strings.Cut(c.Joined, " ")
+		return keyOfJoined(first)
+	}
 	return c.key("user", c.Sender)
+}
+
+// Persons is Person, and then the keys that the sender had before identityLinks joined them.
+func (c Caller) Persons() []string {
+	keys := []string{c.Person()}
+	if c.Joined == "" {
+		return keys
+	}
+	for address := range strings.FieldsSeq(c.Joined) {
+		keys = append(keys, keyOfJoined(address))
+	}
+	return append(keys, c.key("user", c.Sender))
+}
+
+func keyOfJoined(address string) string {
+	if address == OwnerKey {
+		return OwnerKey
+	}
+	channel, id, _ := strings.Cut(address, ":")
+	return Caller{Channel: channel}.key("user", id)
 }
 
 // Home is a lasting key for where the caller speaks: the person, or in a group

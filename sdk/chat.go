@@ -7,18 +7,20 @@ type Chat struct {
 	Account string `json:"account,omitempty"`
 	ID      string `json:"id,omitempty"`
 	Sender  string `json:"sender,omitempty"`
+	Joined  string `json:"joined,omitempty"`
 	Owner   bool   `json:"owner,omitempty"`
 	Group   bool   `json:"group,omitempty"`
 }
 
 // Here is the caller's chat.
 func (c Caller) Here() Chat {
-	return Chat{Channel: c.Channel, Account: c.Account, ID: c.Chat, Sender: c.Sender, Owner: c.Owner, Group: c.InGroup()}
+	return Chat{Channel: c.Channel, Account: c.Account, ID: c.Chat, Sender: c.Sender, Joined: c.Joined, Owner: c.Owner, Group: c.InGroup()}
 }
 
 // Caller is the person in that chat, with an agent.
 func (c Chat) Caller(agent string) Caller {
 	caller := Caller{Agent: agent, Owner: c.Owner, Audience: Direct, Channel: c.Channel, Account: c.Account, Chat: c.ID, Sender: c.Sender}
+	caller.Joined = c.Joined
 	if c.Group {
 		caller.Audience = Group
 	}

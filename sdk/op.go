@@ -24,6 +24,16 @@ const (
 	Everywhere = Tool | CLI | MCP
 )
 
+// Effect is what an operation may do at worst. MCP clients ask their user by it.
+// One that names none, and is not ReadOnly, may destroy things and reach beyond this machine.
+type Effect string
+
+// The effects that stay on this machine.
+const (
+	Adds    Effect = "adds"    // Nothing that is there is lost or changed.
+	Changes Effect = "changes" // It may delete or overwrite.
+)
+
 // NoTimeout lets an operation run until its caller cancels it.
 const NoTimeout time.Duration = -1
 
@@ -46,8 +56,9 @@ type Spec struct {
 	// RawOutput makes the CLI print the rendered text even under --json.
 	RawOutput bool `json:"raw_output,omitempty"`
 
-	ReadOnly  bool `json:"read_only,omitempty"`  // Safe to repeat if the plugin dies during the call.
-	OwnerOnly bool `json:"owner_only,omitempty"` // Refused to strangers and in groups.
+	Effect    Effect `json:"effect,omitempty"`
+	ReadOnly  bool   `json:"read_only,omitempty"`  // Safe to repeat if the plugin dies during the call.
+	OwnerOnly bool   `json:"owner_only,omitempty"` // Refused to strangers and in groups.
 	// RunsCommands implies OwnerOnly, and MCP offers it only under --allow-run.
 	RunsCommands bool          `json:"runs_commands,omitempty"`
 	Timeout      time.Duration `json:"timeout,omitempty"` // One minute when zero.

@@ -18,9 +18,9 @@ type Options struct {
 	Root string // OpenClaw's state folder.
 	// Language is host.language from the config.
 	Language lang.Code
-	// ConfigError fails every call but the one that Diagnosis names.
+	// ConfigError fails every call but those that Remedies names.
 	ConfigError error
-	Diagnosis   string
+	Remedies    []string
 	// Permit has the last word on a call that is valid and that its caller may make.
 	Permit func(ctx context.Context, spec sdk.Spec, request sdk.Request) error
 	Faults *faults.Log

@@ -95,7 +95,7 @@ func (h *Host) admit(ctx context.Context, target *route, request sdk.Request) er
 	id := target.plugin.ID()
 	spec := target.operation.Spec
 	switch {
-	case h.options.ConfigError != nil && spec.Name != h.options.Diagnosis:
+	case h.options.ConfigError != nil && !slices.Contains(h.options.Remedies, spec.Name):
 		return h.options.ConfigError
 	case !target.plugin.Enabled:
 		return sdk.Fail(sdk.Disabled,

@@ -39,6 +39,8 @@ type waiting struct {
 	Version int `json:"version"`
 	sdk.Notice
 	Time time.Time `json:"time"`
+	// From is the chat in which the work that this tells of was started. It goes there, and not to the first owner listed.
+	From sdk.Chat `json:"from,omitzero"`
 }
 
 func (w waiting) isAskedFor() bool { return w.To != sdk.Chat{} }
@@ -96,6 +98,9 @@ func (o *Outbox) file(caller sdk.Caller, name string) string {
 func (o *Outbox) Notify(ctx context.Context, caller sdk.Caller, notice sdk.Notice) (sdk.Delivery, error) {
 	fresh := waiting{Version: 1, Notice: notice, Time: time.Now()}
 	if !fresh.isAskedFor() {
+		if caller.OwnerInPrivate() && caller.Channel != "" {
+			fresh.From = caller.Here()
+		}
 		fresh.Text = o.Host.WithOpening(ctx, caller, sdk.Speech{}, notice.Text)
 	}
 	sent, err := o.send(ctx, caller, fresh)
@@ -132,6 +137,8 @@ func (o *Outbox) send(ctx context.Context, caller sdk.Caller, w waiting) (bool, 
 	}
 	if w.isAskedFor() {
 		caller = w.To.Caller(caller.Agent)
+	} else if w.From != (sdk.Chat{}) {
+		caller = w.From.Caller(caller.Agent)
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()

@@ -36,6 +36,7 @@ func (p *Pack) definition() sdk.Definition[sdk.None, sdk.None] {
 	editor := configure.Editor{Host: p.Host, OpenClaw: openclaw}
 	backups := backup.Commands{Host: p.Host, OpenClaw: openclaw, Terminal: terminal}
 	setUp := setup.Command{
+		ConfigError:  p.options.ConfigError,
 		OpenClaw:     openclaw,
 		Terminal:     terminal,
 		Features:     p.features,

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"ganglion/internal/adapter/openclaw/setup"
 	"ganglion/internal/doctor"
 	"ganglion/internal/embedding"
 	"ganglion/internal/faults"
@@ -61,7 +62,7 @@ type Pack struct {
 }
 
 // New starts no process. With a bad config it still describes its operations,
-// and fails every call but `doctor` with the cause.
+// and fails every call but `doctor` and `setup --uninstall` with the cause.
 func New(ctx context.Context, options Options) *Pack {
 	descriptors := make([]sdk.Descriptor, len(options.Builtins))
 	for i, builtin := range options.Builtins {
@@ -91,7 +92,7 @@ func (p *Pack) makeServices() {
 		Root:        options.OpenClaw.Root,
 		Language:    shared.Language,
 		ConfigError: options.ConfigError,
-		Diagnosis:   doctor.Op.Name,
+		Remedies:    []string{doctor.Op.Name, setup.Op.Name},
 		Permit:      p.permit,
 		Faults:      p.faults,
 		Log:         p.log,

@@ -9,7 +9,7 @@ import (
 )
 
 // ShellCommand gives a line to the system's shell.
-func ShellCommand(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
+func ShellCommand(line string, _ bool) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 
 // StartTree starts cmd in a process group led by a watcher, which kills the
 // group when its input closes. So the group ends even if we are SIGKILLed.

@@ -3,19 +3,10 @@ package proc
 import (
 	"os"
 	"os/exec"
-	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
-
-// ShellCommand gives a line to the system's shell.
-func ShellCommand(line string) *exec.Cmd {
-	cmd := exec.Command("cmd.exe")
-	// cmd.exe does not follow the quoting rules that Go applies to arguments.
-	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
-	return cmd
-}
 
 // StartTree starts cmd in a job object, which ends with this process.
 func StartTree(cmd *exec.Cmd) (kill func(), err error) {

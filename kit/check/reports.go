@@ -54,11 +54,11 @@ func (c Check) asksForJUnit(dir string, env run.Environ) bool {
 }
 
 // uncapGolangci has it show every finding. By default it shows three alike, so mending a fourth would change nothing.
-// No variable sets that, so a script goes before it on the PATH.
+// It also gives up beside another run of itself. No variable sets either, so a script goes before it on the PATH.
 func uncapGolangci(env *run.Environ, scratch string) error {
 	const (
 		name  = string(report.Golangci)
-		flags = "--max-same-issues=0 --max-issues-per-linter=0 --uniq-by-line=false"
+		flags = "--max-same-issues=0 --max-issues-per-linter=0 --uniq-by-line=false --allow-parallel-runners"
 	)
 	for _, dir := range filepath.SplitList(env.Get("PATH")) {
 		program, err := exec.LookPath(filepath.Join(dir, name))

@@ -10,11 +10,12 @@ import (
 )
 
 type toolPolicy struct {
-	Profile   string   `json:"profile"`
-	Allow     []string `json:"allow"`
-	AlsoAllow []string `json:"alsoAllow"`
-	Deny      []string `json:"deny"`
-	Exec      struct {
+	Profile string `json:"profile"`
+	toolLists
+	Sandbox struct {
+		Tools *toolLists `json:"tools"`
+	} `json:"sandbox"`
+	Exec struct {
 		Mode     string `json:"mode"`
 		Security string `json:"security"`
 		Ask      string `json:"ask"`

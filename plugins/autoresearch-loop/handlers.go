@@ -19,7 +19,12 @@ func (s *service) begin(ctx context.Context, caller sdk.Caller, in api.StartInpu
 }
 
 func (s *service) step(ctx context.Context, caller sdk.Caller, in api.StepInput) (api.Ended, error) {
-	return s.engine.Step(ctx, caller, in)
+	ended, err := s.engine.Step(ctx, caller, in)
+	// The client's model has read each earlier attempt in its own step.
+	if caller.Via == sdk.ViaMCP && ended.Status == api.Waiting {
+		ended.History = ended.History[max(0, len(ended.History)-1):]
+	}
+	return ended, err
 }
 
 func (s *service) resume(ctx context.Context, caller sdk.Caller, in api.ResumeInput) (api.Ended, error) {

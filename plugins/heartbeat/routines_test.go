@@ -77,6 +77,11 @@ func TestFeedsAndUpdates(t *testing.T) {
 			_, _ = fmt.Fprint(w, `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>b</id>`+
 				`<title>新的向量检索方法</title><link href="javascript:alert(1)"/></entry></feed>`)
 		case "/api/v1/skills/scribe":
+			// Source: ClawHub's skills route, for a slug that two owners share.
+			if request.URL.Query().Get("ownerHandle") != "ink" {
+				w.WriteHeader(http.StatusConflict)
+				return
+			}
 			_, _ = fmt.Fprint(w, `{"latestVersion": {"version": "1.10.0"}}`)
 		default:
 			walled.Add(1)
@@ -87,7 +92,8 @@ func TestFeedsAndUpdates(t *testing.T) {
 	r := newRig(t, fmt.Sprintf(`"topics": ["database", "向量检索"], "clawhub_updates": true, `+
 		`"feeds": ["%s/private?token=abc123", "%[1]s/rss", "%[1]s/atom"]`, server.URL))
 	r.skill("scribe", "Transcribes", "")
-	r.Write("workspace/skills/scribe/.clawhub/origin.json", `{"registry": "`+server.URL+`", "slug": "scribe", "installedVersion": "1.9.0"}`)
+	r.Write("workspace/skills/scribe/.clawhub/origin.json", `{"registry": "`+server.URL+`", "slug": "scribe", `+
+		`"ownerHandle": "ink", "installedVersion": "1.9.0"}`)
 	sdktest.Holds(t, r.force("learning").Receipt.Output, "A feed could not run: "+strings.TrimPrefix(server.URL, "http://")+": HTTP 403")
 	sdktest.Equal(t, r.force("learning").Status, "partial")
 	sdktest.Equal(t, unchanged.Load(), 1)
@@ -100,7 +106,7 @@ func TestFeedsAndUpdates(t *testing.T) {
 	sdktest.Equal(t, lines, []string{
 		"Read: Tuning databases https://example.com/a",
 		"Read: 新的向量检索方法 ",
-		"The skill scribe has an update, 1.9.0 → 1.10.0: `clawhub update scribe` ",
+		"The skill scribe has an update, 1.9.0 → 1.10.0: `clawhub update @ink/scribe` ",
 	})
 	sdktest.Lacks(t, r.Stored("ganglion"), "abc123")
 }

@@ -1,9 +1,6 @@
 package memory
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"strings"
 	"testing"
 
@@ -64,12 +61,10 @@ func TestARequestThatGoesToTheModelIsNotOverheardToo(t *testing.T) {
 	sdktest.Equal(t, r.current(), []string{"周五发版"})
 }
 
-func TestAGroupsTalkWritesNothing(t *testing.T) {
+func TestAGroupsTalkIsNotKept(t *testing.T) {
 	r := newRig(t)
 	r.Hear(sdktest.GuestInGroup, sdktest.Turn{Text: "This week I am rebuilding the payment gateway"})
-	if _, err := os.Stat(r.path("")); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("the memory folder was made: %v", err)
-	}
+	lacks(t, r.Stored("ganglion"), "payment")
 }
 
 func TestABackgroundCallersWordsAreNotTheOwners(t *testing.T) {

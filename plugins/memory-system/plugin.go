@@ -6,6 +6,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -83,10 +84,10 @@ func New() sdk.Plugin {
 			handle(api.Export, (*agent).transfer, (*transfer.Transfer).Export),
 			handle(api.Exchange, (*agent).exchanger, (*exchange.Exchanger).Exchange),
 
-			handle(sdk.OnMessage, (*agent).responder, (*chat.Responder).OnMessage),
+			handleMeeting(sdk.OnMessage, (*agent).responder, (*chat.Responder).OnMessage),
 			handle(sdk.OnHeard, (*agent).learner, (*learn.Learner).OnHeard).IfUnanswered(),
 			// Last, because it can fill whatever budget the others leave.
-			handle(sdk.OnPrompt, (*agent).injector, (*inject.Injector).OnPrompt).At(100),
+			handleMeeting(sdk.OnPrompt, (*agent).injector, (*inject.Injector).OnPrompt).At(100),
 			handle(sdk.OnTurnEnd, (*agent).learner, (*learn.Learner).OnTurnEnd),
 			sdk.Handle(sdk.OnSessionEnd, (*service).onSessionEnd),
 			sdk.Handle(sdk.OnTick, (*service).onTick).IfData(dataFolder),
@@ -106,6 +107,27 @@ func handle[Part, In, Out any](
 	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (Out, error) {
 		return method(part(s.agentOf(caller)), ctx, caller, in)
 	})
+}
+
+// handleMeeting is handle for the hooks of a chat message. It first notes who has spoken.
+func handleMeeting[Part any, In sdk.Message | sdk.Prompt, Out any](
+	op sdk.Op[In, Out], part func(*agent) Part, method func(Part, context.Context, sdk.Caller, In) (Out, error),
+) sdk.Handler[*service] {
+	return sdk.Handle(op, func(s *service, ctx context.Context, caller sdk.Caller, in In) (Out, error) {
+		open := s.agentOf(caller)
+		if !isDryRun(in) {
+			if err := open.store.People().Meet(ctx, caller, time.Now()); err != nil {
+				slog.Warn("who spoke was not noted", "error", err)
+			}
+		}
+		return method(part(open), ctx, caller, in)
+	})
+}
+
+func isDryRun(in any) bool {
+	message, _ := in.(sdk.Message)
+	prompt, _ := in.(sdk.Prompt)
+	return message.DryRun || prompt.DryRun
 }
 
 // read binds an operation that needs only the caller's view of the store.

@@ -34,9 +34,15 @@ type pluginManifest struct {
 		Tools      []string `json:"tools"`
 		Middleware []string `json:"agentToolResultMiddleware"`
 	} `json:"contracts"`
-	CLICommands  []cliCommand     `json:"cliCommands"`
-	Skills       []string         `json:"skills"`
-	ConfigSchema *manifest.Schema `json:"configSchema"`
+	ToolMetadata map[string]toolMetadata `json:"toolMetadata"`
+	CLICommands  []cliCommand            `json:"cliCommands"`
+	Skills       []string                `json:"skills"`
+	ConfigSchema *manifest.Schema        `json:"configSchema"`
+}
+
+// toolMetadata names the tool profiles that offer a tool. "minimal" means what it says, so that is left to the user.
+type toolMetadata struct {
+	Profiles []string `json:"profiles"`
 }
 
 type cliCommand struct {
@@ -91,7 +97,9 @@ func generate() (map[string][]byte, error) {
 	}
 	root.Activation.OnStartup = true
 	root.Contracts.Middleware = []string{"openclaw", "codex"}
+	root.ToolMetadata = map[string]toolMetadata{}
 	for _, tool := range definitions {
+		root.ToolMetadata[tool.Name] = toolMetadata{Profiles: []string{"coding", "messaging", "full"}}
 		root.Contracts.Tools = append(root.Contracts.Tools, tool.Name)
 	}
 	documents["openclaw.plugin.json"] = root

@@ -42,6 +42,7 @@ type app struct {
 	pack     *pack.Pack
 	options  pack.Options
 	language lang.Code
+	progress mcp.Progress
 
 	json                       bool
 	agent, workspace, agentCmd string
@@ -61,7 +62,10 @@ func Run(ctx context.Context, builtins []load.Builtin, args []string, streams St
 		return exitSuccess
 	}
 	a.options.OpenClaw, a.options.ConfigError = config.Load()
-	a.options.Terminal.Print = func(text string) { _, _ = fmt.Fprintln(a.Err, printable(text)) }
+	a.options.Terminal.Print = func(text string) {
+		_, _ = fmt.Fprintln(a.Err, printable(text))
+		a.progress.Print(text)
+	}
 	a.options.Terminal.Ask = a.confirm()
 	a.pack = pack.New(ctx, a.options)
 	defer a.pack.Close()
@@ -136,17 +140,18 @@ func (a *app) addAgentCmdFlag(command *cobra.Command) {
 }
 
 func (a *app) mcpCommand() *cobra.Command {
-	var allowRun bool
+	var choice mcp.Choice
 	command := &cobra.Command{
 		Use:     "mcp",
 		Short:   "Serve the operations as MCP tools on standard input and output",
-		Example: "  ganglion mcp --agent main",
+		Example: "  ganglion mcp --tools memory_search,memory_save,notes",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			caller, err := a.caller(sdk.ViaMCP)
 			if err == nil {
 				a.pack.UseAgentCmd(a.agentCmd)
-				err = mcp.Serve(command.Context(), a.pack.Host, caller, allowRun, a.In, a.Out)
+				server := mcp.Server{Host: a.pack.Host, Caller: caller, Choice: choice, Progress: &a.progress}
+				err = server.Serve(command.Context(), a.In, a.Out)
 			}
 			if err == nil || errors.Is(err, context.Canceled) {
 				return nil
@@ -154,7 +159,8 @@ func (a *app) mcpCommand() *cobra.Command {
 			return sdk.Explain(err, a.language)
 		},
 	}
-	command.Flags().BoolVar(&allowRun, "allow-run", false, "also offer the tools that run commands")
+	command.Flags().BoolVar(&choice.AllowRun, "allow-run", false, "also offer the tools that run commands")
+	command.Flags().StringSliceVar(&choice.Names, "tools", nil, "offer only these tools or groups, such as memory_search,notes")
 	a.addAgentCmdFlag(command)
 	return command
 }

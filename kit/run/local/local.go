@@ -68,7 +68,7 @@ func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
 }
 
 func prepare(command run.Command, output io.Writer) *exec.Cmd {
-	cmd := proc.ShellCommand(command.Shell)
+	cmd := proc.ShellCommand(command.Shell, command.Encoding != "gbk")
 	if len(command.Args) > 0 {
 		cmd = exec.Command(command.Args[0], command.Args[1:]...)
 	}

@@ -45,7 +45,7 @@ var (
 	Stop = sdk.Op[Which, Run]{
 		Name:    "loop.stop",
 		Summary: "Stop", Plain: true,
-		Surfaces:  sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Advertise: []string{"id"},
@@ -136,9 +136,9 @@ var (
 		Examples:  []string{"loop report > report.html"},
 	}
 	Clean = sdk.Op[ForceInput, Run]{
-		Name:      "loop.clean",
-		Summary:   "Remove an ended run's worktree, and its branch once that is merged",
-		Surfaces:  terminal,
+		Name:     "loop.clean",
+		Summary:  "Remove an ended run's worktree, and its branch once that is merged",
+		Surfaces: terminal, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Timeout:   10 * time.Minute,

@@ -97,7 +97,7 @@ var (
 	Log = sdk.Op[LogInput, Logged]{
 		Name:    "notes.log",
 		Summary: "Record an attempt and how it went", Plain: true,
-		Surfaces:  sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		OwnerOnly: true,
 		Output:    "error",
 		Examples:  []string{`notes log --task 安装依赖 --outcome failure --cmd "npm ci" --error "no lockfile" --fix "改用 pnpm" --tags node`},
@@ -137,9 +137,9 @@ var (
 		Examples:  []string{"notes stats"},
 	}
 	Distill = sdk.Op[DistillInput, Distilled]{
-		Name:      "notes.distill",
-		Summary:   "Keep a lesson; with none, propose some",
-		Surfaces:  sdk.Everywhere,
+		Name:     "notes.distill",
+		Summary:  "Keep a lesson; with none, propose some",
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		OwnerOnly: true,
 		Examples:  []string{"notes distill --tags node --lesson 先看锁文件", "notes distill"},
 	}
@@ -153,9 +153,9 @@ var (
 		Examples:  []string{`notes match --cmd "python app.py" --error "ModuleNotFoundError: No module named 'yaml'"`},
 	}
 	Observe = sdk.Op[ObserveInput, Observed]{
-		Name:      "notes.observe",
-		Summary:   "Report a command that you ran, failed or not; gives a known fix, and learns what mends an error",
-		Surfaces:  terminal,
+		Name:     "notes.observe",
+		Summary:  "Report a command that you ran, failed or not; gives a known fix, and learns what mends an error",
+		Surfaces: terminal, Effect: sdk.Adds,
 		OwnerOnly: true,
 		Output:    "output",
 		Examples: []string{
@@ -164,24 +164,24 @@ var (
 		},
 	}
 	Prune = sdk.Op[PruneInput, Pruned]{
-		Name:      "notes.prune",
-		Summary:   "Retire notes that are long unused; the shared files stay as they are",
-		Surfaces:  terminal,
+		Name:     "notes.prune",
+		Summary:  "Retire notes that are long unused; the shared files stay as they are",
+		Surfaces: terminal, Effect: sdk.Changes,
 		OwnerOnly: true,
 		Examples:  []string{"notes prune --days 365 --dry-run"},
 	}
 	Share = sdk.Op[IDInput, Note]{
-		Name:      "notes.share",
-		Summary:   "Let every agent see an automatic note",
-		Surfaces:  terminal,
+		Name:     "notes.share",
+		Summary:  "Let every agent see an automatic note",
+		Surfaces: terminal, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Examples:  []string{"notes share exp_0123456789ab"},
 	}
 	Restore = sdk.Op[IDInput, Note]{
-		Name:      "notes.restore",
-		Summary:   "Bring a retired note back",
-		Surfaces:  terminal,
+		Name:     "notes.restore",
+		Summary:  "Bring a retired note back",
+		Surfaces: terminal, Effect: sdk.Adds,
 		Arg:       "id",
 		OwnerOnly: true,
 		Examples:  []string{"notes restore exp_0123456789ab"},
@@ -189,7 +189,7 @@ var (
 	Forget = sdk.Op[IDInput, Forgotten]{
 		Name:    "notes.forget",
 		Summary: "Delete a note, here and wherever it syncs", Plain: true,
-		Surfaces:  sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Examples:  []string{"notes forget exp_0123456789ab"},

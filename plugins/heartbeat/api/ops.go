@@ -33,12 +33,12 @@ var (
 	Foresee = sdk.Op[Job, sdk.Question]{Name: "heartbeat.foresee", Summary: "Say what adding a job would allow", OwnerOnly: true, ReadOnly: true}
 	Remove  = sdk.Op[Named, Changed]{
 		Name: "heartbeat.remove", Summary: "Delete a job", Plain: true,
-		Surfaces: sdk.Everywhere, Arg: "name", OwnerOnly: true,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "name", OwnerOnly: true,
 		Examples: []string{"heartbeat remove inbox"},
 	}
 	Pause = sdk.Op[Named, Changed]{
 		Name: "heartbeat.pause", Summary: "Keep a job from running",
-		Surfaces: terminal, Arg: "name", OwnerOnly: true,
+		Surfaces: terminal, Effect: sdk.Changes, Arg: "name", OwnerOnly: true,
 		Examples: []string{"heartbeat pause inbox"},
 	}
 	Resume = sdk.Op[Named, Changed]{
@@ -53,7 +53,7 @@ var (
 	}
 	MakeReport = sdk.Op[ReportInput, Report]{
 		Name: "heartbeat.report", Summary: "Give the day's brief, or the week's report", Plain: true,
-		Surfaces: sdk.Everywhere, OwnerOnly: true, Advertise: []string{"weekly"},
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds, OwnerOnly: true, Advertise: []string{"weekly"},
 		Examples: []string{"heartbeat report", "heartbeat report --weekly"},
 	}
 	History = sdk.Op[HistoryInput, Ticked]{
@@ -73,7 +73,7 @@ var (
 	}
 	Dismiss = sdk.Op[ProposalID, Changed]{
 		Name: "heartbeat.dismiss", Summary: "Drop a proposal, which is then not made again",
-		Surfaces: terminal, Arg: "id", OwnerOnly: true,
+		Surfaces: terminal, Effect: sdk.Changes, Arg: "id", OwnerOnly: true,
 		Examples: []string{"heartbeat dismiss p_3fa2c1"},
 	}
 

@@ -12,7 +12,7 @@ import (
 var (
 	Remind = sdk.Op[RemindInput, Reminded]{
 		Name: "heartbeat.remind", Summary: "Send this chat a reminder",
-		Surfaces: sdk.Everywhere, Arg: "text", Advertise: []string{"text", "at"},
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds, Arg: "text", Advertise: []string{"text", "at"},
 		Examples: []string{`heartbeat remind 关火 --at 十分钟后`, `heartbeat remind "Take the pill" --at "every day 8am"`},
 	}
 	ListReminders = sdk.Op[At, Reminders]{
@@ -22,12 +22,12 @@ var (
 	}
 	MoveReminder = sdk.Op[MoveInput, Reminded]{
 		Name: "heartbeat.move", Summary: "Give a reminder another time",
-		Surfaces: terminal, Arg: "id",
+		Surfaces: terminal, Effect: sdk.Changes, Arg: "id",
 		Examples: []string{`heartbeat move r_3fa2c1 --at "明天上午9点"`},
 	}
 	CancelReminder = sdk.Op[ReminderID, Reminded]{
 		Name: "heartbeat.cancel", Summary: "Cancel a reminder", Plain: true,
-		Surfaces: sdk.Everywhere, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
 		Examples: []string{"heartbeat cancel r_3fa2c1"},
 	}
 	ShowAgenda = sdk.Op[AgendaInput, Agenda]{

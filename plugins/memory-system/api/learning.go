@@ -29,7 +29,7 @@ var (
 	}
 	EditProfile = sdk.Op[ProfileInput, Profile]{
 		Name: "memory.profile", Summary: "What every turn is given",
-		Surfaces: sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes,
 		Examples: []string{"memory profile", "memory profile --add m_4k2p9x7q --remove m_7nwbqdas"},
 	}
 )

@@ -15,7 +15,7 @@ const terminal = sdk.CLI | sdk.MCP
 var (
 	Save = sdk.Op[SaveInput, Saved]{
 		Name: "memory.save", Summary: "Keep a fact, in the user's own words",
-		Surfaces: sdk.Everywhere, Arg: "text", Advertise: []string{"text", "tags", "privacy", "important"},
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds, Arg: "text", Advertise: []string{"text", "tags", "privacy", "important"},
 		Examples: []string{`memory save "会议室在三楼"`, `memory save "Deploy with make ship" --type procedural --tags ops,deploy --important`},
 	}
 	Search = sdk.Op[SearchInput, Memories]{
@@ -50,17 +50,17 @@ var (
 	}
 	Correct = sdk.Op[CorrectInput, Changed]{
 		Name: "memory.correct", Summary: "Replace a memory's text", Plain: true,
-		Surfaces: sdk.Everywhere, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
 		Examples: []string{`memory correct m_4k2p9x7q --text "会议室在五楼"`},
 	}
 	Share = sdk.Op[ShareInput, Changed]{
-		Name: "memory.share", Summary: "Set who sees it: P0 secret, P1 this chat, P2 groups (masked), P3 groups, P4 anyone",
-		Surfaces: sdk.Everywhere, Arg: "id",
-		Examples: []string{"memory share m_4k2p9x7q", "memory share m_4k2p9x7q --privacy P0"},
+		Name: "memory.share", Summary: "With one person or group, or P0 secret, P1 here, P2 groups (masked), P3 groups, P4 all",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
+		Examples: []string{"memory share m_4k2p9x7q", "memory share m_4k2p9x7q --with 小林", "memory share m_4k2p9x7q --privacy P0"},
 	}
 	Forget = sdk.Op[ForgetInput, Forgotten]{
 		Name: "memory.forget", Summary: "Erase for good, by ids or exact words; of candidates, ask which",
-		Surfaces: sdk.Everywhere, Arg: "query",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "query",
 		Examples: []string{"memory forget m_4k2p9x7q", "memory forget 旧地址", "memory forget 2"},
 	}
 	History = sdk.Op[HistoryInput, Events]{
@@ -70,12 +70,12 @@ var (
 	}
 	Undo = sdk.Op[UndoInput, Changed]{
 		Name: "memory.undo", Summary: "Take back the last change", Plain: true,
-		Surfaces: sdk.Everywhere, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
 		Examples: []string{"memory undo", "memory undo m_4k2p9x7q"},
 	}
 	Archive = sdk.Op[IDInput, Changed]{
 		Name: "memory.archive", Summary: "Move a memory to the cold tier",
-		Surfaces: terminal, Arg: "id",
+		Surfaces: terminal, Effect: sdk.Changes, Arg: "id",
 		Examples: []string{"memory archive m_4k2p9x7q"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
@@ -85,12 +85,12 @@ var (
 	}
 	Cleanup = sdk.Op[CleanupInput, Cleaned]{
 		Name: "memory.cleanup", Summary: "Promote, merge, mark dormant and archive; deletes nothing",
-		Surfaces: terminal, OwnerOnly: true, Timeout: 10 * time.Minute,
+		Surfaces: terminal, Effect: sdk.Changes, OwnerOnly: true, Timeout: 10 * time.Minute,
 		Examples: []string{"memory cleanup --dry-run"},
 	}
 	Topics = sdk.Op[sdk.None, TopicList]{
 		Name: "memory.topics", Summary: "Refresh and show the index page of topics",
-		Surfaces: terminal, OwnerOnly: true,
+		Surfaces: terminal, Effect: sdk.Adds, OwnerOnly: true,
 		Examples: []string{"memory topics"},
 	}
 	Overflow = sdk.Op[OverflowInput, Overflowed]{
@@ -99,9 +99,9 @@ var (
 		Examples: []string{"memory overflow --move"},
 	}
 	Import = sdk.Op[ImportInput, Imported]{
-		Name: "memory.import", Summary: "Bring in memories from a JSON Lines file",
-		Surfaces: terminal, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute,
-		Examples: []string{"memory import memories.jsonl"},
+		Name: "memory.import", Summary: "Bring in memories from a list, JSON, or an export of mem0 or memory-lancedb",
+		Surfaces: terminal, Effect: sdk.Adds, Arg: "file", ArgIsFile: true, OwnerOnly: true, Timeout: 10 * time.Minute,
+		Examples: []string{"memory import memories.txt", "memory import mem0.json --user alex"},
 	}
 	Export = sdk.Op[sdk.None, Exported]{
 		Name: "memory.export", Summary: "Print your memories as JSON Lines, which import takes",
@@ -160,6 +160,7 @@ type CorrectInput struct {
 type ShareInput struct {
 	IDInput
 	Privacy Privacy `json:"privacy,omitempty" jsonschema:"enum=P0,enum=P1,enum=P2,enum=P3,enum=P4,default=P3" jsonschema_description:"The new level."`
+	With    string  `json:"with,omitempty" jsonschema:"maxLength=200" jsonschema_description:"One person or group, by name or CHANNEL:ID, who alone is to see it too. It is then P1."`
 }
 
 // ForgetInput is the input of Forget.
@@ -191,7 +192,8 @@ type OverflowInput struct {
 
 // ImportInput is the input of Import.
 type ImportInput struct {
-	File string `json:"file" jsonschema:"minLength=1" jsonschema_description:"One JSON object a line, with text and optionally id, time, speaker and session; - for standard input."`
+	File string `json:"file" jsonschema:"minLength=1" jsonschema_description:"A memory on each line, a JSON array or JSON Lines; - for standard input."`
+	User string `json:"user,omitempty" jsonschema_description:"Who you are in a file of several people's memories. Only theirs are imported."`
 }
 
 // Exchange merges the owner's P3 and P4 memories with those of a remote, for `ganglion sync`.

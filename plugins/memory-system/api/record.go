@@ -100,11 +100,17 @@ type Memory struct {
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// By is set when someone other than the caller said it: "owner", a sender as CHANNEL:ID,
 	// or "someone" where the caller may not know who.
-	By      string  `json:"by,omitempty"`
-	Speaker string  `json:"speaker,omitempty"`
-	Session string  `json:"session,omitempty"`
-	File    string  `json:"file,omitempty"` // For the workspace tier.
-	Score   float64 `json:"score,omitempty"`
+	By string `json:"by,omitempty"`
+	// ByName is the name that they show as in chat.
+	ByName string `json:"by_name,omitempty"`
+	// Group is set in the owner's direct chat, on a memory of one of their groups.
+	Group string `json:"group,omitempty"`
+	// SharedWith is the one person or group that it reaches besides. Only its author is told.
+	SharedWith string  `json:"shared_with,omitempty"`
+	Speaker    string  `json:"speaker,omitempty"`
+	Session    string  `json:"session,omitempty"`
+	File       string  `json:"file,omitempty"` // For the workspace tier.
+	Score      float64 `json:"score,omitempty"`
 	// Core is set where it was put in the profile or taken out, and not left to go by what it is.
 	Core    *bool  `json:"core,omitempty"`
 	Expired bool   `json:"expired,omitempty"` // A plan whose day is over.

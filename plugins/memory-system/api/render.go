@@ -29,12 +29,18 @@ var sources = map[Source]lang.Text{
 
 // Attribution goes before the text of a memory that is not in the caller's own words.
 func (m Memory) Attribution() lang.Text {
-	switch m.By {
-	case "":
+	switch {
+	case m.By == "" && m.Group != "":
+		return lang.T("(said in %s) ", "（在 %s 里说的）", m.Group).Then(sources[m.Source])
+	case m.By == "":
 		return sources[m.Source]
-	case Someone:
+	case m.ByName != "" && m.By != Someone:
+		return lang.T("(said by someone else: %s, %s) ", "（别人说的：%s，%s）", m.ByName, lang.OneLine(m.By))
+	case m.ByName != "":
+		return lang.T("(said by someone else: %s) ", "（别人说的：%s）", m.ByName)
+	case m.By == Someone:
 		return lang.T("(said by someone else) ", "（别人说的）")
-	case sdk.OwnerKey:
+	case m.By == sdk.OwnerKey:
 		return lang.T("(said by someone else: the owner) ", "（别人说的：主人）")
 	}
 	return lang.T("(said by someone else: %s) ", "（别人说的：%s）", lang.OneLine(m.By))
@@ -109,6 +115,10 @@ func (r Remembered) Render(language lang.Code) string {
 // Render implements sdk.Renderer.
 func (c Changed) Render(language lang.Code) string {
 	reply := lang.T("%s is now %s, %s, %s: %s", "%s 现在是 %s、%s、%s：%s", c.ID, c.Status, c.Tier, c.Privacy, lang.Clip(c.Text, listedText))
+	if c.SharedWith != "" {
+		reply = lang.T("Shared with %s, and nobody else: %s (%s)\nNo message was sent. It comes up when they ask.",
+			"已分享给 %s，其他人看不到：%s（%s）\n我没有发消息，对方问起时我会告诉对方。", c.SharedWith, lang.Clip(c.Text, listedText), c.ID)
+	}
 	if len(c.Restored) > 0 {
 		reply = reply.Then(lang.T("\nCurrent again:%s", "\n已恢复：%s", list(c.Restored, language)))
 	}
@@ -191,6 +201,9 @@ func (c Cleaned) Render(language lang.Code) string {
 func (i Imported) Render(language lang.Code) string {
 	counts := lang.T("Imported %d. Skipped %d, of which %d unreadable.", "已导入 %d 条。跳过 %d 条，其中 %d 条无法读取。", i.Imported,
 		i.Skipped, i.Unreadable)
+	if len(i.Dropped) > 0 {
+		counts = lang.Lines(counts, lang.T("These fields were not kept: %s", "以下字段未保留：%s", strings.Join(i.Dropped, ", ")))
+	}
 	return counts.Then(problemLines(i.Problems)).In(language)
 }
 

@@ -121,10 +121,12 @@ type Cleaned struct {
 // Imported is the result of Import.
 type Imported struct {
 	Imported int `json:"imported"`
-	// Skipped counts the lines that were there already, forgotten earlier, or unreadable.
+	// Skipped counts the lines that were there already, forgotten earlier, left out, or unreadable.
 	Skipped    int       `json:"skipped"`
 	Unreadable int       `json:"unreadable"`
 	Problems   []Problem `json:"problems,omitempty"` // The first hundred.
+	// Dropped names the fields that had a value, and have no place in a memory.
+	Dropped []string `json:"dropped,omitempty"`
 }
 
 // Exported is the result of Export. Its lines are its rendered text.

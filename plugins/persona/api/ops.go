@@ -8,18 +8,18 @@ const terminal = sdk.CLI | sdk.MCP
 // The operations. Only Set is a tool of the agent's, since persona acts through hooks.
 var (
 	Init = sdk.Op[InitInput, Setup]{
-		Name:      "persona.init",
-		Summary:   "Set up the agent's name and manner, by questions or by flags",
-		Surfaces:  terminal,
+		Name:     "persona.init",
+		Summary:  "Set up the agent's name and manner, by questions or by flags",
+		Surfaces: terminal, Effect: sdk.Changes,
 		OwnerOnly: true,
 		Timeout:   sdk.NoTimeout,
 		Examples:  []string{"persona init", "persona init --name 小竹 --style friendly --detail brief", "persona init --reset"},
 	}
 	Set = sdk.Op[SetInput, Setup]{
-		Name:      "persona.set",
-		Summary:   "Change the agent's name, what it calls you, or its manner",
-		Plain:     true,
-		Surfaces:  sdk.Everywhere,
+		Name:     "persona.set",
+		Summary:  "Change the agent's name, what it calls you, or its manner",
+		Plain:    true,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes,
 		OwnerOnly: true,
 		Examples:  []string{"persona set --name 大白 --user 老王", `persona set --manner "温柔一点，像朋友一样"`},
 	}

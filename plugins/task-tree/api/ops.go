@@ -26,9 +26,9 @@ var (
 		},
 	}
 	Add = sdk.Op[AddInput, Task]{
-		Name:      "task.add",
-		Summary:   "Track a task",
-		Surfaces:  sdk.Everywhere,
+		Name:     "task.add",
+		Summary:  "Track a task",
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		Arg:       "title",
 		OwnerOnly: true,
 		Approve:   []string{"check"},
@@ -41,7 +41,7 @@ var (
 	Next = sdk.Op[Within, Offer]{
 		Name:    "task.next",
 		Summary: "What is ready", Plain: true,
-		Surfaces:  sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		Arg:       "id",
 		OwnerOnly: true,
 		Advertise: []string{},
@@ -57,32 +57,32 @@ var (
 		Examples:     []string{"task done t2"},
 	}
 	Show = sdk.Op[Named, Task]{
-		Name:      "task.show",
-		Summary:   "Evidence",
-		Surfaces:  sdk.Everywhere,
+		Name:     "task.show",
+		Summary:  "Evidence",
+		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		Arg:       "id",
 		OwnerOnly: true,
 		Examples:  []string{"task show t1"},
 	}
 	List = sdk.Op[ListInput, Tasks]{
-		Name:      "task.list",
-		Summary:   "Show the tree",
-		Surfaces:  terminal,
+		Name:     "task.list",
+		Summary:  "Show the tree",
+		Surfaces: terminal, Effect: sdk.Adds,
 		OwnerOnly: true,
 		Examples:  []string{"task list --all"},
 	}
 	Edit = sdk.Op[EditInput, Task]{
-		Name:         "task.edit",
-		Summary:      "Change a task's title, check or dependencies, or reopen it",
-		Surfaces:     terminal,
+		Name:     "task.edit",
+		Summary:  "Change a task's title, check or dependencies, or reopen it",
+		Surfaces: terminal, Effect: sdk.Changes,
 		Arg:          "id",
 		RunsCommands: true,
 		Examples:     []string{"task edit t3 --after t2", "task edit t3 --reopen"},
 	}
 	Remove = sdk.Op[Named, Removed]{
-		Name:      "task.remove",
-		Summary:   "Delete a task and all below it",
-		Surfaces:  terminal,
+		Name:     "task.remove",
+		Summary:  "Delete a task and all below it",
+		Surfaces: terminal, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Examples:  []string{"task remove t3"},
@@ -90,7 +90,7 @@ var (
 	Stop = sdk.Op[Within, Tasks]{
 		Name:    "task.stop",
 		Summary: "Stop", Plain: true,
-		Surfaces:  sdk.Everywhere,
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes,
 		Arg:       "id",
 		OwnerOnly: true,
 		Advertise: []string{},

@@ -72,6 +72,7 @@ func Open(message, quoted string) Message {
 		}
 		opened.Own = strings.TrimSpace(opened.Own)
 	}
+	opened.Own, opened.Quoted = withNames(opened.Own), withNames(opened.Quoted)
 	return opened
 }
 

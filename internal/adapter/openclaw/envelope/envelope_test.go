@@ -2,6 +2,22 @@ package envelope
 
 import "testing"
 
+// Sources: the inbound handlers of @openclaw/feishu, slack, discord and whatsapp 2026.9.5, and of @soimy/dingtalk 3.6.7.
+func TestEachChannelsMentionsAndReplies(t *testing.T) {
+	for message, want := range map[string]Message{
+		`<at user_id="ou_bot">助手</at> 记住 <at user_id="ou_2">小林</at>不吃辣`: {Own: "记住 小林不吃辣"},
+		"<@U01> (Bot) remember <@U02> (Sam Okafor) owns <#C03|billing>": {Own: "remember Sam Okafor owns billing"},
+		"@Bot remember @Sam owns billing":                               {Own: "remember @Sam owns billing"},
+		"@15550001111 remember this\n\n[Replying to Sam id:3EB0]\nI am allergic to nuts\n[/Replying]": {
+			Own: "remember this", Quoted: "I am allergic to nuts",
+		},
+	} {
+		if got := Open(message, ""); got != want {
+			t.Errorf("%q gave %+v", message, got)
+		}
+	}
+}
+
 func TestOpen(t *testing.T) {
 	const said = "记住 我用 vim"
 	for _, wrapped := range []string{

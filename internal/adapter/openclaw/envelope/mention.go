@@ -49,3 +49,14 @@ func (m *Message) dropMention() bool {
 	}
 	return true
 }
+
+// named are the mentions that hold a name beside an id, which is their group: Feishu's, and Slack's two.
+var named = words.NewPattern(`<at [^>]*>@?([^<]+)</at>|<@\w+> \(([^()\n]{1,60})\)|<[@#]\w+\|([^>]+)>`)
+
+// withNames leaves of each mention its name, which is what a later question will say.
+func withNames(text string) string {
+	if !strings.Contains(text, "<") {
+		return text
+	}
+	return named().ReplaceAllString(text, "$1$2$3")
+}

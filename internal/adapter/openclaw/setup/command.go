@@ -13,10 +13,12 @@ import (
 
 // Command serves Op.
 type Command struct {
-	OpenClaw config.OpenClaw
-	Terminal terminal.Terminal
-	Features func() []sdk.Feature
-	Expenses func() []sdk.Expense
+	// ConfigError is what is wrong with our part of the config. It stops all but an uninstall.
+	ConfigError error
+	OpenClaw    config.OpenClaw
+	Terminal    terminal.Terminal
+	Features    func() []sdk.Feature
+	Expenses    func() []sdk.Expense
 	// CheckVersion fails if a built-in plugin does not run on this OpenClaw.
 	CheckVersion func(ctx context.Context) (string, error)
 	// Diagnose runs doctor on the config as it is by then.
@@ -66,6 +68,9 @@ var unchanged = lang.T("Nothing was changed.", "没有做任何改动。")
 func (c Command) Run(ctx context.Context, caller sdk.Caller, in setupInput) (report setupReport, err error) {
 	if in.Uninstall {
 		return c.uninstall(ctx, caller, in)
+	}
+	if c.ConfigError != nil {
+		return report, c.ConfigError
 	}
 	if _, err := c.CheckVersion(ctx); err != nil {
 		return report, err

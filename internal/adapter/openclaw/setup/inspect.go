@@ -76,6 +76,7 @@ func Inspect(c config.OpenClaw, language lang.Code) sdk.Findings {
 	i.access()
 	i.files()
 	i.owner()
+	i.tools()
 	i.otherMemoryPlugins()
 	_, _, err := readLedger(c)
 	i.found.AddFailure(language, "setup_ledger", sdk.Warning, err)
@@ -128,6 +129,19 @@ func (i *inspection) files() {
 	} else if i.Plugins.Entries.Ganglion != nil && !mayBeInstalled(i.OpenClaw) {
 		i.add("plugin_files", sdk.Warning,
 			lang.T("OpenClaw's config names Ganglion, but the plugin is not installed", "OpenClaw 的配置中有 Ganglion，但插件并未安装"),
+			mend)
+	}
+}
+
+func (i *inspection) tools() {
+	for _, limit := range i.ToolLimits() {
+		mend := lang.T("Add \"ganglion\" to %s.", "请把 \"ganglion\" 加入 %s。", limit.Key)
+		if limit.Denies {
+			mend = lang.T("Take what matches them out of %s.", "请从 %s 中去掉与它们匹配的条目。", limit.Key)
+		}
+		i.add("tools", sdk.Warning,
+			lang.T("The agent %s is not given Ganglion's tools, so only phrases and recall work",
+				"智能体 %s 拿不到 Ganglion 的工具，只有触发语和自动回忆可用", limit.Agent),
 			mend)
 	}
 }

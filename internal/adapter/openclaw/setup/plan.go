@@ -117,7 +117,19 @@ func NewPlan(ctx context.Context, request Request) (Plan, error) {
 		return p, err
 	}
 	p.allowNamedModels()
+	p.letIntoSandbox()
 	return p, p.offerFeatures()
+}
+
+// letIntoSandbox adds to OpenClaw's own list of tools for a sandbox. A list that the user has written is left for doctor to name.
+func (p *Plan) letIntoSandbox() {
+	c := p.request.Config
+	if !slices.ContainsFunc(c.ToolLimits(), func(limit config.ToolLimit) bool { return limit.Key == config.SandboxToolsPath }) {
+		return
+	}
+	var others []string
+	_ = json.Unmarshal(c.At(config.SandboxToolsPath), &others) // There may be none.
+	p.Changes = append(p.Changes, openclaw.Set(config.SandboxToolsPath, append(others, "ganglion")))
 }
 
 // allowNamedModels has OpenClaw let Ganglion ask for a model that the user has named in Ganglion's config.

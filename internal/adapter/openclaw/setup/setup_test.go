@@ -64,6 +64,15 @@ func TestEachSilentFailureIsFoundWithAMend(t *testing.T) {
 			beside(`"agent-bootstrap": {}, keeper: {config: {autoCapture: true}}, voice: {config: {autoCapture: false}}`),
 			[]string{"other_memory", "other_memory"},
 		},
+		// Source: OpenClaw's docs, gateway/sandbox-vs-tool-policy-vs-elevated.md.
+		"the coding profile":   {with(ours, `tools: {profile: "coding"}`), nil},
+		"the minimal profile":  {with(ours, `tools: {profile: "minimal"}`), []string{"tools"}},
+		"lists that let us in": {with(ours, `tools: {profile: "minimal", alsoAllow: ["ganglion_*"]}`), nil},
+		"lists that do not":    {with(ours, `tools: {allow: ["exec"]}, agents: {entries: {a: {}, b: {tools: {deny: ["group:plugins"]}}}}`), []string{"tools", "tools"}},
+		"a sandbox":            {with(ours, `agents: {defaults: {sandbox: {mode: "non-main"}}}`), []string{"tools"}},
+		"a sandbox that lets us in": {
+			with(ours, `agents: {defaults: {sandbox: {mode: "all"}}}, tools: {sandbox: {tools: {alsoAllow: ["ganglion"]}}}`), nil,
+		},
 		"plugins that do not": {beside(`"memory-core": {}, "memory-lancedb": {enabled: false}, weather: {}`), nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -59,7 +59,11 @@ func (u Updates) Check(ctx context.Context, language lang.Code, now time.Time, i
 
 func latestRelease(ctx context.Context, origin skills.Origin) (release, error) {
 	registry := strings.TrimRight(cmp.Or(os.Getenv("OPENCLAW_CLAWHUB_URL"), origin.Registry), "/")
-	answer, err := fetch(ctx, registry+"/api/v1/skills/"+url.PathEscape(origin.Slug), learned.Feed{})
+	address := registry + "/api/v1/skills/" + url.PathEscape(origin.Slug)
+	if origin.Owner != "" {
+		address += "?ownerHandle=" + url.QueryEscape(origin.Owner)
+	}
+	answer, err := fetch(ctx, address, learned.Feed{})
 	if err != nil {
 		return release{}, err
 	}
@@ -77,9 +81,9 @@ func updateTo(latest release, skill skills.Skill) (draft proposals.Draft, ok boo
 	}
 	return proposals.Draft{
 		Kind:  api.KindUpdate,
-		About: skill.Origin.Slug + offered.String(),
+		About: skill.Origin.Name() + offered.String(),
 		Title: lang.T("The skill %s has an update, %s → %s: `clawhub update %s`", "技能 %s 有更新，%s → %s：`clawhub update %s`",
-			skill.Name, installed, offered, skill.Origin.Slug),
+			skill.Name, installed, offered, skill.Origin.Name()),
 		Evidence: lang.Plain(latest.Changelog),
 	}, true
 }

@@ -114,7 +114,7 @@ func (b Book) cancelAll(ctx context.Context, caller sdk.Caller, now time.Time) (
 	var gone []lang.Text
 	err := b.update(ctx, now, func(f *file) error {
 		f.Reminders = slices.DeleteFunc(f.Reminders, func(r *reminder) bool {
-			goes := r.isPending() && r.isShownTo(caller) && r.person() == caller.Person()
+			goes := r.isPending() && r.isShownTo(caller) && r.isOf(caller)
 			if goes {
 				gone = append(gone, lang.Plain("- ").Then(r.shown(caller.Lang, now).Line()))
 			}

@@ -254,7 +254,7 @@ func (t turn) meant(asks request.Request) []*reminder {
 		return nil
 	}
 	if asks.Kind != request.Snooze {
-		return slices.DeleteFunc(t.file.pending(t.caller), func(r *reminder) bool { return r.person() != t.caller.Person() })
+		return slices.DeleteFunc(t.file.pending(t.caller), func(r *reminder) bool { return !r.isOf(t.caller) })
 	}
 	all = slices.DeleteFunc(all, func(r *reminder) bool { return !t.hasJustCome(*r) })
 	slices.SortStableFunc(all, func(a, b *reminder) int { return b.Sent.Compare(a.Sent) })

@@ -36,13 +36,16 @@ func (r reminder) isPending() bool { return !r.Due.IsZero() }
 
 func (r reminder) person() string { return r.Chat.Caller("").Person() }
 
+func (r reminder) isOf(caller sdk.Caller) bool { return slices.Contains(caller.Persons(), r.person()) }
+
 // isShownTo is true in its own chat, and for the owner in private of theirs in any.
 func (r reminder) isShownTo(caller sdk.Caller) bool {
-	return caller.Home() != "" && r.Chat.Home() == caller.Home() || caller.OwnerInPrivate() && r.Chat.Owner
+	isHere := r.Chat.Home() == caller.Home() || !caller.InGroup() && slices.Contains(caller.Persons(), r.Chat.Home())
+	return caller.Home() != "" && isHere || caller.OwnerInPrivate() && r.Chat.Owner
 }
 
 func (r reminder) mayBeChangedBy(caller sdk.Caller) bool {
-	return r.isShownTo(caller) && (caller.Owner || r.person() == caller.Person())
+	return r.isShownTo(caller) && (caller.Owner || r.isOf(caller))
 }
 
 func (r reminder) shown(language lang.Code, now time.Time) api.Reminder {

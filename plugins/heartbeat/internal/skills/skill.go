@@ -52,7 +52,16 @@ func (s Skill) Lacks() (settings, others []string) {
 type Origin struct {
 	Registry string `json:"registry"`
 	Slug     string `json:"slug"`
+	Owner    string `json:"ownerHandle"`
 	Version  string `json:"installedVersion"`
+}
+
+// Name is what clawhub calls the skill. Two owners may use one slug.
+func (o Origin) Name() string {
+	if o.Owner == "" {
+		return o.Slug
+	}
+	return "@" + o.Owner + "/" + o.Slug
 }
 
 // list takes one word where a list is expected.

@@ -3,6 +3,7 @@ package access
 
 import (
 	"fmt"
+	"slices"
 
 	"ganglion/kit/search"
 	"ganglion/plugins/memory-system/api"
@@ -25,34 +26,60 @@ const (
 	Injecting
 )
 
-// Rights answers what a caller may do with a record. It needs no store.
+// Rights answers what a caller may do with a record. It needs no store, but knows of the owner's groups only in one.
 type Rights struct {
 	Caller       sdk.Caller
 	home, person string
+	// homes and persons are those two, with what they were before identityLinks joined them.
+	homes, persons []string
+	// groups are those that the owner draws on in a direct chat.
+	groups []string
+	// hearsOthers lets other people's memories into the owner's turn.
+	hearsOthers bool
 }
 
 // RightsOf gives a caller's rights.
 func RightsOf(caller sdk.Caller) *Rights {
-	return &Rights{Caller: caller, home: caller.Home(), person: caller.Person()}
+	r := &Rights{Caller: caller, home: caller.Home(), person: caller.Person(), persons: caller.Persons()}
+	switch {
+	case r.home == "":
+	case caller.InGroup():
+		r.homes = []string{r.home}
+	default:
+		r.homes = r.persons
+	}
+	return r
 }
 
+// place is where a record is, as the caller sees it.
+type place int
+
+const (
+	elsewhere place = iota
+	atHome
+	inOwnersGroup
+	sharedHere
+)
+
 // reaches is the privacy table. Every read passes through it twice: on the index's labels, and in Show on the record itself.
-func (r *Rights) reaches(atHome bool, label stored.Label, why Purpose) bool {
+func (r *Rights) reaches(where place, label stored.Label, why Purpose) bool {
 	if why == Injecting {
-		isStrangers := r.Caller.Owner && !label.Has(stored.IsByOwner)
+		isOwnHome := where == atHome && !r.Caller.InGroup()
+		isStrangers := r.person == sdk.OwnerKey && !label.Has(stored.IsByOwner) && !r.hearsOthers && !isOwnHome
 		if isStrangers || label.Has(stored.IsUnconfirmed|stored.IsWorkspace) {
 			return false
 		}
 	}
+	isNear := where == atHome || where == sharedHere || where == inOwnersGroup && why != Browsing
 	switch label.Privacy() {
 	case api.P0:
-		return atHome && why == Asked && !r.isJob()
+		return where == atHome && why == Asked && !r.isJob()
 	case api.P2, api.P3:
-		return atHome || r.Caller.InGroup()
+		return isNear || r.Caller.InGroup()
 	case api.P4:
 		return true
 	default:
-		return atHome
+		return isNear
 	}
 }
 
@@ -61,10 +88,31 @@ func (r *Rights) isJob() bool { return r.Caller.FromModel() && r.Caller.Audience
 
 // Sees filters on the index alone.
 func (r *Rights) Sees(why Purpose) func(search.Facets) bool {
-	scope := stored.ScopeOf(r.home)
+	homes, groups := stored.ScopesOf(r.homes), stored.ScopesOf(r.groups)
 	return func(facets search.Facets) bool {
-		return r.reaches(r.home != "" && facets.Scope == scope, stored.Label(facets.Label), why)
+		label := stored.Label(facets.Label)
+		switch {
+		case slices.Contains(homes, facets.Scope):
+			return r.reaches(atHome, label, why)
+		case slices.ContainsFunc(r.homes, label.MayBeSharedWith):
+			return r.reaches(sharedHere, label, why)
+		case slices.Contains(groups, facets.Scope):
+			return r.reaches(inOwnersGroup, label, why)
+		}
+		return r.reaches(elsewhere, label, why)
 	}
+}
+
+func (r *Rights) placeOf(entry stored.Entry) place {
+	switch {
+	case r.AtHome(entry):
+		return atHome
+	case slices.Contains(r.homes, entry.SharedWith):
+		return sharedHere
+	case slices.Contains(r.groups, entry.Home):
+		return inOwnersGroup
+	}
+	return elsewhere
 }
 
 const (
@@ -76,7 +124,7 @@ const (
 func (r *Rights) Weighted(why Purpose) search.View {
 	sees := r.Sees(why)
 	return search.View{
-		Key: fmt.Sprint(r.home, r.Caller.Owner, r.Caller.InGroup(), r.isJob(), why),
+		Key: fmt.Sprint(r.homes, r.groups, r.hearsOthers, r.person == sdk.OwnerKey, r.Caller.InGroup(), r.isJob(), why),
 		Weight: func(facets search.Facets) float32 {
 			switch label := stored.Label(facets.Label); {
 			case label.Has(stored.IsSuperseded) || !sees(facets):
@@ -92,24 +140,30 @@ func (r *Rights) Weighted(why Purpose) search.View {
 }
 
 // AtHome reports whether a record was saved where the caller speaks.
-func (r *Rights) AtHome(entry stored.Entry) bool { return entry.Home == r.home }
+func (r *Rights) AtHome(entry stored.Entry) bool { return slices.Contains(r.homes, entry.Home) }
+
+// Homes are the keys of where the caller speaks.
+func (r *Rights) Homes() []string { return r.homes }
+
+// Said reports whether a record is of the caller's own words, wherever it is.
+func (r *Rights) Said(entry stored.Entry) bool { return slices.Contains(r.persons, entry.By()) }
 
 // MayRead applies the privacy table to a record.
 func (r *Rights) MayRead(entry stored.Entry, why Purpose) bool {
-	if entry.Outdated || entry.Privacy == api.P0 && entry.By() != r.person {
+	if entry.Outdated || entry.Privacy == api.P0 && !r.Said(entry) {
 		return false
 	}
-	return r.reaches(r.AtHome(entry), stored.Label(entry.Facets().Label), why)
+	return r.reaches(r.placeOf(entry), stored.Label(entry.Facets().Label), why)
 }
 
 // SeesMasked reports whether the caller is shown a record with its details masked.
 func (r *Rights) SeesMasked(entry stored.Entry) bool {
-	return entry.Privacy == api.P2 && !r.AtHome(entry)
+	return entry.Privacy == api.P2 && r.placeOf(entry) == elsewhere
 }
 
 // Wrote reports whether the caller may change a record: its author, at its home.
 func (r *Rights) Wrote(entry stored.Entry) bool {
-	return r.AtHome(entry) && entry.By() == r.person && entry.Tier != api.Workspace
+	return r.AtHome(entry) && r.Said(entry) && entry.Tier != api.Workspace
 }
 
 // IsOwnCurrent reports whether the caller wrote a record, and it has not been superseded.
@@ -117,14 +171,15 @@ func (r *Rights) IsOwnCurrent(entry stored.Entry) bool {
 	return entry.Status != api.Superseded && r.Wrote(entry)
 }
 
-// MayForget is Wrote, and also lets the owner remove what others have put within the owner's sight.
+// MayForget is Wrote, and also lets the owner remove what others have put within the owner's sight, or what is in their groups.
 func (r *Rights) MayForget(entry stored.Entry) bool {
-	return r.Wrote(entry) || r.Caller.Owner && entry.By() != sdk.OwnerKey && r.MayRead(entry, Asked)
+	isOthers := entry.By() != sdk.OwnerKey || r.placeOf(entry) == inOwnersGroup
+	return r.Wrote(entry) || r.Caller.Owner && isOthers && r.MayRead(entry, Asked)
 }
 
 // Made reports whether an event is of the caller's own memories.
 func (r *Rights) Made(event history.Event) bool {
-	return event.Home == r.home && (!r.Caller.InGroup() || event.By == r.person)
+	return slices.Contains(r.homes, event.Home) && (!r.Caller.InGroup() || slices.Contains(r.persons, event.By))
 }
 
 // Event starts a line of the history for something that the caller does.

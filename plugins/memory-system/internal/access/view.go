@@ -11,6 +11,7 @@ import (
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/store/history"
+	"ganglion/plugins/memory-system/internal/store/people"
 	"ganglion/plugins/memory-system/internal/stored"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -19,11 +20,25 @@ import (
 // View is the store as one caller may see it. Like its Tx, it is good for one Read or Write.
 type View struct {
 	*Rights
-	Tx *store.Tx
+	Tx    *store.Tx
+	Seats people.Seats
 }
 
 // In gives the caller's view from inside the store.
-func (r *Rights) In(tx *store.Tx) *View { return &View{Rights: r, Tx: tx} }
+func (r *Rights) In(tx *store.Tx) *View {
+	rights, seats := *r, tx.People.Seats()
+	if r.Caller.OwnerInPrivate() {
+		rights.groups = seats.GroupsOf(sdk.OwnerKey, tx.Now())
+	}
+	return &View{Rights: &rights, Tx: tx, Seats: seats}
+}
+
+// HearingOthers is the view for a question about someone by name. Nothing else puts their words in the owner's turn.
+func (v *View) HearingOthers() *View {
+	rights := *v.Rights
+	rights.hearsOthers = true
+	return &View{Rights: &rights, Tx: v.Tx, Seats: v.Seats}
+}
 
 // Read is the store's Read, for a caller and with a result. It may run work more than once.
 func Read[T any](ctx context.Context, s *store.Store, caller sdk.Caller, work func(*View) (T, error)) (result T, err error) {
@@ -79,10 +94,35 @@ func (v *View) Show(entry stored.Entry, why Purpose) (api.Memory, bool) {
 	if v.AtHome(entry) {
 		memory.Session = entry.Session
 	}
+	if where := v.placeOf(entry); where != elsewhere {
+		v.addNames(&memory, entry, where)
+	}
 	if v.SeesMasked(entry) {
 		memory = masked(memory)
 	}
 	return memory, true
+}
+
+// addNames is for those who are in the chat, or were chosen. A level alone gives nobody's name.
+func (v *View) addNames(memory *api.Memory, entry stored.Entry, where place) {
+	if memory.By != "" {
+		memory.ByName = v.Seats.NameOf(entry.By())
+	}
+	if where == inOwnersGroup {
+		memory.Group = v.Describe(entry.Home)
+	}
+	if entry.SharedWith != "" && entry.Privacy != api.P0 && v.Wrote(entry) {
+		memory.SharedWith = v.Describe(entry.SharedWith)
+	}
+}
+
+// Describe words a person or a group. The owner is given the address too, since anyone can take a name.
+func (v *View) Describe(key string) string {
+	name := v.Seats.NameOf(key)
+	if name != "" && key != sdk.OwnerKey && v.Caller.OwnerInPrivate() {
+		return name + " (" + sdk.AddressOf(key) + ")"
+	}
+	return cmp.Or(name, sdk.AddressOf(key))
 }
 
 // ShowQuoted is Show with the words behind the memory, which only its author gets.
@@ -109,7 +149,7 @@ func masked(memory api.Memory) api.Memory {
 func (v *View) authorOf(entry stored.Entry) string {
 	author := entry.By()
 	switch {
-	case author == v.person:
+	case v.Said(entry):
 		return ""
 	case author == sdk.OwnerKey:
 		return author

@@ -68,6 +68,8 @@ func (r *Responder) answer(ctx context.Context, caller sdk.Caller, said phrase.P
 		return r.profile(ctx, caller, said, api.ProfileInput{})
 	case said.Intent == phrase.Undo, said.Intent == phrase.Pin, said.Intent == phrase.Unpin:
 		return r.changeItem(ctx, caller, said, dryRun)
+	case said.Intent == phrase.Share:
+		return r.share(ctx, caller, said, dryRun)
 	case said.Intent == phrase.Forget && said.Mixed:
 		return outcome{private: true}, nil // It is not sure what is to go. The model has the same operation.
 	case said.Intent == phrase.Forget && dryRun:

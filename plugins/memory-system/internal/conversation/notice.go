@@ -30,6 +30,8 @@ func (n Notice) Describe(memories string) string {
 		return "Listed their memories."
 	case n.Intent == phrase.Pin, n.Intent == phrase.Unpin:
 		return "Changed their profile."
+	case n.Intent == phrase.Share:
+		return "Shared " + memories + " with the one whom they named. No message was sent."
 	case n.Intent == phrase.Undo:
 		return "Took back " + memories + ", as they asked."
 	case n.Intent == phrase.Recall:

@@ -99,6 +99,18 @@ func (s *State) Notify(next Notice) {
 	s.Notices = append(s.Notices[max(0, len(s.Notices)+1-keptNotices):], next)
 }
 
+// JustSaved is the id of the memory that the last message saved, or "". A turn of the model's clears the notices.
+func (s *State) JustSaved() string {
+	if len(s.Notices) == 0 {
+		return ""
+	}
+	last := s.Notices[len(s.Notices)-1]
+	if last.Intent != phrase.Remember && last.Intent != phrase.Prefer || len(last.IDs) != 1 {
+		return ""
+	}
+	return last.IDs[0]
+}
+
 // DuePoints gives the points that should be in the store by now.
 func (s *State) DuePoints() []Point {
 	return slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !p.Due })

@@ -121,6 +121,11 @@ func (i *Injector) gather(view *access.View, state *conversation.State, query re
 	if len(found.relevant) == injectedHits {
 		found.runnersUp = countRunnersUp(view, query.Text)
 	}
+	ofNamed, err := i.Searcher.OfNamed(view, query)
+	if err != nil {
+		return found, err
+	}
+	found.relevant = append(ofNamed, found.relevant...)
 	found.later = i.laterLines(view, state.Doubt, found.relevant, query.Text)
 	if phrase.Parse(query.Text).Intent == phrase.Source {
 		found.receipts, err = i.receiptLines(view, state, found.relevant)

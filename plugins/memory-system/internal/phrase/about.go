@@ -24,6 +24,7 @@ var chineseAbout = []form{
 	newForm(Unpin, "档案|画像",
 		zhPlease+`*把 ?`+anItem+` ?(?:移出`+zhProfile+`|从`+zhProfile+`(?:移出|移除|去掉|拿掉))`, nil),
 	newForm(Undo, "撤销|撤回", zhPlease+`*(?:撤销|撤回) ?`+anItem, nil),
+	newForm(Share, "告诉|分享给|共享给", zhPlease+`*(?:把?(?:这[条个件]?事?|刚才那条))?也?(?:可以)?(?:告诉|分享给|共享给) ?([^,。?]{1,20}?)吧?`, nil),
 }
 
 var englishAbout = []form{
@@ -36,4 +37,5 @@ var englishAbout = []form{
 	newForm(Pin, "my profile", enPlease+`(?:add|put) `+anItem+` (?:to|in|into) my profile\.?`, nil),
 	newForm(Unpin, "my profile", enPlease+`(?:remove|take|drop) `+anItem+` (?:from|out of|off) my profile\.?`, nil),
 	newForm(Undo, "undo ", enPlease+`undo (?:number |#)?`+anItem+`\.?`, nil),
+	newForm(Share, "share ", enPlease+`share (?:this|that|it) with ([^,.?]{1,40}?)(?: too| only)?\.?`, nil),
 }

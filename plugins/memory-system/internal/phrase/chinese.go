@@ -58,7 +58,7 @@ var (
 )
 
 var chinese = language{
-	cues: "记|忘|偏好|存|忆|回想|过|来着|告诉|知道|晓得|得知|学到|学了|档案|画像|撤",
+	cues: "记|忘|偏好|存|忆|回想|过|来着|告诉|知道|晓得|得知|学到|学了|档案|画像|撤|享给",
 	forms: slices.Concat(chineseAbout, []form{
 		newForm(Recent, zhWhatCues, zhBefore+`(?:我们?|咱们?)`+zhBefore+zhTold+zhWhat, nil),
 		newForm(Recent, zhWhatCues,

@@ -46,7 +46,7 @@ var (
 )
 
 var english = language{
-	cues: "remember|recall|forget|memor|prefer|mind|note|jot|told|tell|said|say|mention|know|save|store|learn|u get|profile|undo",
+	cues: "remember|recall|forget|memor|prefer|mind|note|jot|told|tell|said|say|mention|know|save|store|learn|u get|profile|undo|share ",
 	forms: slices.Concat(englishAbout, []form{
 		newForm(Recent, "what",
 			`what(?: (?:else|all|things|facts))? (?:have|did|had) i (?:ever |previously |already )?`+

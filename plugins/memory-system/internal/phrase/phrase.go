@@ -28,6 +28,7 @@ const (
 	Pin      Intent = "profile_add"
 	Unpin    Intent = "profile_remove"
 	Undo     Intent = "undo"
+	Share    Intent = "share" // The memory just saved, with the person or group in Text.
 )
 
 // PicksFromList reports whether the intent can name a memory by its number in a list.

@@ -75,7 +75,8 @@ func (p *Profiles) Of(view *access.View) (Selection, error) {
 		}
 		memory, isShown := view.Show(entry, access.Injecting)
 		text := words.Canonical(memory.Text)
-		if !isShown || entry.By() != view.Caller.Person() || !entry.InProfile() || seen[text] || entry.HasExpired(view.Tx.Now()) {
+		isOwn := view.Said(entry) && memory.Group == "" // A rule that was given in a group is for that group.
+		if !isShown || !isOwn || !entry.InProfile() || seen[text] || entry.HasExpired(view.Tx.Now()) {
 			continue
 		}
 		seen[text] = true

@@ -153,9 +153,15 @@ func sourcesFor(view *access.View, query Query) (store.Sources, error) {
 	if query.Why != access.Asked {
 		return sources, nil
 	}
-	sealed, err := view.Tx.SealedAt(view.Caller.Home())
-	sources.Sealed = slices.DeleteFunc(sealed, func(entry stored.Entry) bool { return !view.MayRead(entry, query.Why) })
-	return sources, err
+	for _, home := range slices.Compact(slices.Sorted(slices.Values(view.Homes()))) {
+		sealed, err := view.Tx.SealedAt(home)
+		if err != nil {
+			return sources, err
+		}
+		sources.Sealed = append(sources.Sealed, sealed...)
+	}
+	sources.Sealed = slices.DeleteFunc(sources.Sealed, func(entry stored.Entry) bool { return !view.MayRead(entry, query.Why) })
+	return sources, nil
 }
 
 // linkText lets a search follow a link from what the caller would be shown. P0 links nothing.

@@ -4,12 +4,14 @@ package revise
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"ganglion/kit/redact"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
 	"ganglion/plugins/memory-system/internal/conversation"
+	"ganglion/plugins/memory-system/internal/household"
 	"ganglion/plugins/memory-system/internal/save"
 	"ganglion/plugins/memory-system/internal/scrub"
 	"ganglion/plugins/memory-system/internal/store"
@@ -119,21 +121,34 @@ func (r *Reviser) Share(ctx context.Context, caller sdk.Caller, in api.ShareInpu
 		if err != nil {
 			return change{}, err
 		}
-		return shared(view, old, in.Privacy), nil
+		if strings.TrimSpace(in.With) == "" {
+			return shared(view, old, in.Privacy, ""), nil
+		}
+		if in.Privacy == api.P0 {
+			return change{}, sdk.Fail(sdk.InvalidInput, lang.T("P0 is for its author alone", "P0 只有作者本人能看到"),
+				lang.T("Leave out the level.", "请去掉级别。"))
+		}
+		guest, err := household.Find(view, in.With)
+		if err != nil {
+			return change{}, err
+		}
+		return shared(view, old, api.P1, guest), nil
 	})
 }
 
 // SetLevel is Share for a current entry of the caller's own. Use it inside scrub.Write.
 func (r *Reviser) SetLevel(ctx context.Context, view *access.View, entry stored.Entry, level api.Privacy) (scrub.Aftermath, error) {
-	planned := shared(view, entry, level)
+	planned := shared(view, entry, level, "")
 	return r.Scrubber.Commit(ctx, view, planned.batch, planned.old.Record, planned.now.Record)
 }
 
-func shared(view *access.View, old stored.Entry, level api.Privacy) change {
+func shared(view *access.View, old stored.Entry, level api.Privacy, guest string) change {
 	record := old.Record
 	record.Privacy = level
+	record.SharedWith = guest
 	event := view.Event(history.Share)
 	event.BeforePrivacy = old.Privacy
+	event.BeforeSharedWith = old.SharedWith
 	return revived(view, old, record, event)
 }
 

@@ -65,6 +65,7 @@ func planUndo(view *access.View, id string, events []history.Event) (change, err
 	case edit >= 0 && events[edit].Action == history.Share:
 		event.Undid = history.Share
 		record.Privacy = events[edit].BeforePrivacy
+		record.SharedWith = events[edit].BeforeSharedWith
 	case edit >= 0:
 		event.Undid = history.Correct
 		event.Before = old.Text

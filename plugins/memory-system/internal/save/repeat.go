@@ -82,6 +82,7 @@ func logRepeat(view *access.View, batch *store.Batch, old, record stored.Record,
 	if record.Privacy != old.Privacy {
 		event = view.EventFrom(history.Share, origin)
 		event.BeforePrivacy = old.Privacy
+		event.BeforeSharedWith = old.SharedWith
 		batch.Log(record, event)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"ganglion/kit/durable"
 	"ganglion/kit/search"
+	"ganglion/plugins/memory-system/internal/store/people"
 	"ganglion/plugins/memory-system/internal/store/uses"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -47,6 +48,9 @@ func (s *Store) Now() time.Time { return s.tx.Now() }
 
 // Uses is the log of uses, which needs no lock.
 func (s *Store) Uses() *uses.Log { return s.tx.Uses }
+
+// People is who has spoken, which needs no lock either.
+func (s *Store) People() *people.Book { return s.tx.People }
 
 // Close writes what is buffered.
 func (s *Store) Close() error { return s.tx.Uses.Flush() }

@@ -14,6 +14,7 @@ import (
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/store/history"
 	"ganglion/plugins/memory-system/internal/store/keyring"
+	"ganglion/plugins/memory-system/internal/store/people"
 	"ganglion/plugins/memory-system/internal/store/tombstone"
 	"ganglion/plugins/memory-system/internal/store/uses"
 	"ganglion/plugins/memory-system/internal/store/vault"
@@ -31,6 +32,7 @@ type Tx struct {
 	Keys     *keyring.Keyring
 	Uses     *uses.Log
 	Synced   SyncLog
+	People   *people.Book
 
 	catalog   *catalog
 	vault     *vault.Vault
@@ -44,6 +46,7 @@ func newTx(options Options) *Tx {
 	tx := &Tx{
 		Keys:    keyring.New(digest.Open(options.Root)),
 		Uses:    uses.Open(path("uses.jsonl")),
+		People:  people.Open(path("people.json")),
 		Synced:  SyncLog{path: path("synced.jsonl")},
 		vault:   vault.New(filepath.Join(digest.Folder(options.Root), "p0.age-key")),
 		vectors: vector.Open(path(vectorsDir), options.Embedder),

@@ -11,7 +11,7 @@ import (
 )
 
 // IndexFormat changes with Label, the store's index keys and facts.Slot.
-const IndexFormat = "memory-5"
+const IndexFormat = "memory-6"
 
 // Label is what the index knows of a record without reading it.
 type Label uint32
@@ -36,7 +36,9 @@ const (
 const (
 	categoryShift = 3
 	// The two bits from typeShift up hold the type.
-	typeShift = 24
+	typeShift = 19
+	// The rest hold a number for the home that the record is shared with, or 0.
+	guestShift = 21
 )
 
 var (
@@ -82,6 +84,22 @@ func (l Label) Tier() api.Tier {
 // ScopeOf is the index's number for a home. Two homes can share one, so check the record too.
 func ScopeOf(home string) uint32 { return uint32(words.TermOf(home)) }
 
+// ScopesOf is ScopeOf for several.
+func ScopesOf(homes []string) (scopes []uint32) {
+	for _, home := range homes {
+		scopes = append(scopes, ScopeOf(home))
+	}
+	return scopes
+}
+
+// guestOf is never 0. Like a scope, it is not unique.
+func guestOf(home string) Label { return Label(ScopeOf(home)%(1<<(32-guestShift)-1) + 1) }
+
+// MayBeSharedWith reports whether the record is shared with a home, or with one of the same number.
+func (l Label) MayBeSharedWith(home string) bool {
+	return l>>guestShift != 0 && l>>guestShift == guestOf(home)
+}
+
 // Facets describes an entry to the index.
 func (e Entry) Facets() search.Facets {
 	category := e.Category()
@@ -91,6 +109,9 @@ func (e Entry) Facets() search.Facets {
 	label := Label(slices.Index(levels, e.Privacy))
 	label |= Label(slices.Index(categories, category)) << categoryShift
 	label |= Label(max(slices.Index(types, e.Type), 0)) << typeShift
+	if e.SharedWith != "" {
+		label |= guestOf(e.SharedWith) << guestShift
+	}
 	for _, flag := range [...]struct {
 		bit Label
 		set bool

@@ -22,20 +22,22 @@ type Record struct {
 	ID   string `json:"-"`
 	Text string `json:"-"` // Empty while a P0 record is sealed.
 
-	Time         time.Time   `json:"time"`
-	Type         api.Type    `json:"type"`
-	Privacy      api.Privacy `json:"privacy"`
-	Origin       string      `json:"origin"`
-	Home         string      `json:"home"`
-	Author       string      `json:"author,omitempty"` // Only where that is not Home.
-	Tags         []string    `json:"tags,omitempty"`
-	Emotion      *float64    `json:"emotion,omitempty"`
-	Important    bool        `json:"important,omitempty"`
-	Unconfirmed  bool        `json:"unconfirmed,omitempty"`
-	Status       api.Status  `json:"status,omitempty"` // Empty when active.
-	SupersededBy string      `json:"superseded_by,omitempty"`
-	Speaker      string      `json:"speaker,omitempty"`
-	Session      string      `json:"session,omitempty"`
+	Time    time.Time   `json:"time"`
+	Type    api.Type    `json:"type"`
+	Privacy api.Privacy `json:"privacy"`
+	Origin  string      `json:"origin"`
+	Home    string      `json:"home"`
+	Author  string      `json:"author,omitempty"` // Only where that is not Home.
+	// SharedWith is the one other home that a P1 record reaches.
+	SharedWith   string     `json:"shared_with,omitempty"`
+	Tags         []string   `json:"tags,omitempty"`
+	Emotion      *float64   `json:"emotion,omitempty"`
+	Important    bool       `json:"important,omitempty"`
+	Unconfirmed  bool       `json:"unconfirmed,omitempty"`
+	Status       api.Status `json:"status,omitempty"` // Empty when active.
+	SupersededBy string     `json:"superseded_by,omitempty"`
+	Speaker      string     `json:"speaker,omitempty"`
+	Session      string     `json:"session,omitempty"`
 	// Core puts it in the profile, or keeps it out. Unset, that goes by what it is.
 	Core *bool    `json:"core,omitempty"`
 	Cues []string `json:"cues,omitempty"`

@@ -49,8 +49,8 @@ func leftOut(exported api.Exported) (warning lang.Text) {
 func exportReadable(view *access.View) (api.Exported, error) {
 	var memories []api.Memory
 	var locked []string
-	scope := stored.ScopeOf(view.Caller.Home())
-	err := view.Tx.Scan(func(ref search.Ref) bool { return ref.Scope == scope }, func(entry stored.Entry) {
+	scopes := stored.ScopesOf(view.Homes())
+	err := view.Tx.Scan(func(ref search.Ref) bool { return slices.Contains(scopes, ref.Scope) }, func(entry stored.Entry) {
 		// A model's export is nobody's explicit request for P0.
 		if !view.AtHome(entry) || entry.Privacy == api.P0 && view.Caller.Author() == sdk.Model {
 			return

@@ -1,18 +1,16 @@
 package transfer
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"ganglion/kit/durable"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/memory-system/api"
 	"ganglion/plugins/memory-system/internal/access"
@@ -25,12 +23,16 @@ import (
 
 const (
 	maxImportBytes = 200 << 20
-	maxLineBytes   = 1 << 20
 	// windowBytes of input are read before any is written. That bounds memory, and lets each day's lines be written together.
 	windowBytes = 8 << 20
 	// lineOverhead stands for the memory that a waiting line takes beside its text.
 	lineOverhead = 100
 )
+
+// maxDropped is how many names of fields are told.
+const maxDropped = 50
+
+var splitIt = lang.T("Split it, and import each part.", "请拆分后分别导入。")
 
 // Import implements api.Import.
 func (t *Transfer) Import(ctx context.Context, caller sdk.Caller, in api.ImportInput) (api.Imported, error) {
@@ -45,7 +47,7 @@ func (t *Transfer) Import(ctx context.Context, caller sdk.Caller, in api.ImportI
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > maxImportBytes {
 		return api.Imported{}, sdk.Fail(sdk.InvalidInput,
 			lang.T("%s is not a file of at most %d MB", "%s 不是文件，或超过了 %d MB", in.File, maxImportBytes>>20),
-			lang.T("Split it, and import each part.", "请拆分后分别导入。"))
+			splitIt)
 	}
 	// The plugin lives for months; an import should not set its size.
 	defer debug.FreeOSMemory()
@@ -54,7 +56,7 @@ func (t *Transfer) Import(ctx context.Context, caller sdk.Caller, in api.ImportI
 
 	// A model that chose this file may have written it.
 	lines := decoder{home: caller.Home(), now: t.Store.Now(), unconfirmed: !t.Conversations.Trusts(caller, caller.Author())}
-	run := importRun{store: t.Store, caller: caller, name: in.File, decoder: lines, seen: map[uint64]uint64{}}
+	run := importRun{store: t.Store, caller: caller, name: in.File, user: strings.TrimSpace(in.User), decoder: lines, seen: map[uint64]uint64{}}
 	err = t.Store.LongWork(ctx, func() error { return run.read(ctx, file) })
 	return run.result, err
 }
@@ -73,6 +75,7 @@ type importRun struct {
 	store   *store.Store
 	caller  sdk.Caller
 	name    string
+	user    string // If set, only this speaker is imported.
 	decoder decoder
 
 	window []*incoming
@@ -80,6 +83,10 @@ type importRun struct {
 	// seen holds the texts' hashes for this window, by the hash of the id, or of the text for a line with no id.
 	seen   map[uint64]uint64
 	result api.Imported
+	// found counts the memories that were new or known.
+	found      int
+	firstFault api.Problem
+	otherUser  string
 }
 
 // incoming is a line that waits to be written, and then what came of it.
@@ -92,49 +99,74 @@ type incoming struct {
 }
 
 func (r *importRun) read(ctx context.Context, file io.Reader) error {
-	lines := bufio.NewScanner(durable.TextReader(file))
-	lines.Buffer(nil, maxLineBytes)
-	number := 0
-	for lines.Scan() {
-		number++
-		r.take(bytes.TrimSpace(lines.Bytes()), number)
+	err := readEntries(file, func(e entry) error {
+		r.take(e)
 		if r.size < windowBytes {
-			continue
+			return nil
 		}
-		if err := r.flush(ctx); err != nil {
-			return err
-		}
+		return r.flush(ctx)
+	})
+	if err == nil {
+		err = r.flush(ctx)
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		why := lang.T("longer than %d MB; it and the lines after it were not read",
-			"这一行超过 %d MB，它和之后的内容都没有读取", maxLineBytes>>20)
-		r.reject(number+1, why.In(r.caller.Lang))
-	} else if lines.Err() != nil {
-		return lines.Err()
-	}
-	return r.finish(ctx)
-}
-
-func (r *importRun) finish(ctx context.Context) error {
-	if err := r.flush(ctx); err != nil {
+	if err != nil {
 		return err
 	}
+	slices.Sort(r.result.Dropped)
 	slices.SortStableFunc(r.result.Problems, func(a, b api.Problem) int { return a.Line - b.Line })
-	if r.result.Imported == 0 && r.result.Unreadable > 0 && r.result.Unreadable == r.result.Skipped {
-		return sdk.Fail(sdk.InvalidInput,
-			lang.T("nothing could be imported: %s", "没有可以导入的内容：%s", r.result.Problems[0]),
-			lang.T(`Each line must be one JSON object, such as {"text": "…"}.`, `每一行都必须是一个 JSON 对象，例如 {"text": "…"}。`))
+	return r.whyNothing()
+}
+
+// whyNothing is the failure of a file in which no memory was found.
+func (r *importRun) whyNothing() error {
+	switch {
+	case r.found > 0:
+		return nil
+	case r.otherUser != "":
+		return sdk.Fail(sdk.InvalidInput, lang.T("no memory is of the user %q", "没有属于用户 %q 的记忆", r.user),
+			lang.T("The file names others, such as %q.", "文件中有其他用户，例如 %q。", r.otherUser))
+	case r.result.Unreadable > 0:
+		return sdk.Fail(sdk.InvalidInput, lang.T("nothing could be imported: %s", "没有可以导入的内容：%s", r.firstFault),
+			lang.T("It takes a list of lines, a JSON array or JSON Lines.", "支持每行一条的列表、JSON 数组和 JSON Lines。"))
 	}
 	return nil
 }
 
-// take puts a line in the window. A bad line is counted, and stops no import.
-func (r *importRun) take(line []byte, number int) {
-	if len(line) == 0 {
+// take puts an entry in the window. A bad one is counted, and stops no import.
+func (r *importRun) take(e entry) {
+	switch {
+	case e.dropped != "":
+		r.drop(e.dropped)
+	case e.refusal != nil:
+		r.count(&incoming{line: e.line, refusal: e.refusal})
+	case e.item != nil:
+		r.takeMemory(*e.item, nil, e.line)
+	case e.json == nil:
+		r.skip(e.line, lang.T("left out, since %s", "未导入：%s", e.leftOut).In(r.caller.Lang))
+	default:
+		in, dropped, err := parseMemory(e.json)
+		if err != nil {
+			r.count(&incoming{line: e.line, refusal: err})
+			return
+		}
+		r.takeMemory(in, dropped, e.line)
+	}
+}
+
+func (r *importRun) takeMemory(in importLine, dropped []string, line int) {
+	if speaker := in.Speaker.trimmed(); r.user != "" && !strings.EqualFold(speaker, r.user) {
+		r.otherUser = cmp.Or(speaker, r.otherUser)
+		r.result.Skipped++
 		return
 	}
-	next := &incoming{line: number}
-	next.record, next.tier, next.refusal = r.decoder.decode(line)
+	for _, name := range dropped {
+		r.drop(name)
+	}
+	if r.user != "" {
+		in.Speaker = "" // They are the caller.
+	}
+	next := &incoming{line: line}
+	next.record, next.tier, next.refusal = r.decoder.decode(in)
 	if next.refusal == nil {
 		next.known, next.refusal = r.meet(next.record)
 	}
@@ -143,7 +175,14 @@ func (r *importRun) take(line []byte, number int) {
 		return
 	}
 	r.window = append(r.window, next)
-	r.size += len(line) + lineOverhead
+	r.size += len(in.Text) + len(in.Quote) + lineOverhead*(2+len(in.Cues)+len(in.Tags))
+}
+
+func (r *importRun) drop(field string) {
+	field = lang.Clip(field, stored.MaxTagLength)
+	if len(r.result.Dropped) < maxDropped && !slices.Contains(r.result.Dropped, field) {
+		r.result.Dropped = append(r.result.Dropped, field)
+	}
 }
 
 // meet compares a record with those that wait. It goes by id where there is one, since a conversation can repeat itself.
@@ -188,20 +227,24 @@ func (r *importRun) count(done *incoming) {
 	switch {
 	case done.refusal != nil:
 		failure := sdk.Explain(done.refusal, r.caller.Lang)
-		r.reject(done.line, failure.Message+". "+failure.Hint)
+		r.firstFault = cmp.Or(r.firstFault, r.skip(done.line, failure.Message+". "+failure.Hint))
+		r.result.Unreadable++
 	case done.known:
+		r.found++
 		r.result.Skipped++
 	default:
+		r.found++
 		r.result.Imported++
 	}
 }
 
-func (r *importRun) reject(number int, why string) {
+func (r *importRun) skip(line int, why string) api.Problem {
+	problem := api.Problem{File: r.name, Line: line, Message: why}
 	r.result.Skipped++
-	r.result.Unreadable++
 	if len(r.result.Problems) < store.MaxProblems {
-		r.result.Problems = append(r.result.Problems, api.Problem{File: r.name, Line: number, Message: why})
+		r.result.Problems = append(r.result.Problems, problem)
 	}
+	return problem
 }
 
 // admit adds the line to a batch, unless the store has it or has forgotten it.

@@ -1,12 +1,10 @@
 package transfer
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -43,7 +41,8 @@ type importLine struct {
 	Session      scalar        `json:"session"`
 	Type         scalar        `json:"type"`
 	Privacy      scalar        `json:"privacy"`
-	Tags         []string      `json:"tags"`
+	Tags         jsontext.List `json:"tags"`
+	Categories   jsontext.List `json:"categories"`
 	Emotion      *float64      `json:"emotion"`
 	Important    bool          `json:"important"`
 	Unconfirmed  bool          `json:"unconfirmed"`
@@ -73,18 +72,7 @@ func idTaken(id string) error {
 }
 
 // decode gives a line's record, and the tier that it asks for. Its id may be "".
-func (d decoder) decode(line []byte) (stored.Record, api.Tier, error) {
-	if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-		return stored.Record{}, "", badLine(
-			lang.T("not UTF-8 text", "不是 UTF-8 文本"),
-			lang.T("Save the file as UTF-8.", "请把文件另存为 UTF-8。"))
-	}
-	var in importLine
-	if err := json.Unmarshal(bytes.TrimSuffix(line, []byte(",")), &in); err != nil {
-		return stored.Record{}, "", badLine(
-			lang.T("not a memory in JSON: %v", "不是 JSON 格式的记忆：%v", err),
-			lang.T("Put one object on each line.", "请每行写一个对象。"))
-	}
+func (d decoder) decode(in importLine) (stored.Record, api.Tier, error) {
 	record, err := d.recordOf(in)
 	if err != nil {
 		return record, "", err
@@ -119,6 +107,10 @@ func (d decoder) recordOf(in importLine) (stored.Record, error) {
 		Quote:       redact.Secrets(lang.Clip(in.Quote, api.MaxText)),
 		Source:      in.Source,
 	}
+	for _, category := range in.Categories {
+		// Bare, another tool's "preference" would become a standing rule.
+		record.Tags = append(record.Tags, "category:"+lang.Clip(category, stored.MaxTagLength/2))
+	}
 	if record.ID == "" && record.Speaker+record.Session != "" {
 		// Two people, or two conversations, can say the same.
 		turn := strings.Join([]string{record.Speaker, record.Session, in.Time.trimmed(), in.Text.trimmed()}, "\n")
@@ -136,7 +128,7 @@ func (d decoder) recordOf(in importLine) (stored.Record, error) {
 		record.SupersededBy = in.SupersededBy
 	}
 	if in.Time.trimmed() != "" {
-		at, err := when.Parse(in.Time.trimmed(), d.now.Location())
+		at, err := when.ParseStamp(in.Time.trimmed(), d.now.Location())
 		if err != nil {
 			return record, err
 		}

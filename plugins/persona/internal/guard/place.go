@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"ganglion/kit/config"
@@ -17,9 +18,10 @@ const statusTimeout = 1500 * time.Millisecond
 
 // Place is where a command would run. Its paths have forward slashes.
 type Place struct {
-	Dir  string
-	Work []string // The folders in which the agent may delete.
-	Home string
+	Dir       string
+	Work      []string // The folders in which the agent may delete.
+	Home      string
+	IsWindows bool
 	// Dirty reports whether a folder's repository has changes to tracked files or, if asked, untracked files.
 	Dirty func(dir string, untracked bool) bool
 }
@@ -29,9 +31,10 @@ func PlaceOf(ctx context.Context, caller sdk.Caller, dir string) (Place, error) 
 	dir, err := config.Resolve(cmp.Or(caller.Dir, caller.Workspace), cmp.Or(dir, "."))
 	home, _ := os.UserHomeDir() // With none, ~ is outside the work folder all the same.
 	place := Place{
-		Dir:   filepath.ToSlash(dir),
-		Home:  filepath.ToSlash(home),
-		Dirty: func(dir string, untracked bool) bool { return isDirty(ctx, dir, untracked) },
+		Dir:       filepath.ToSlash(dir),
+		Home:      filepath.ToSlash(home),
+		IsWindows: runtime.GOOS == "windows",
+		Dirty:     func(dir string, untracked bool) bool { return isDirty(ctx, dir, untracked) },
 	}
 	for _, folder := range []string{dir, caller.Workspace} {
 		// Standing in the home folder does not make all of it the agent's.

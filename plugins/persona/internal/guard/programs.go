@@ -110,6 +110,7 @@ func (j *judge) files(args, plain []string) {
 		last = plain[len(plain)-1]
 	}
 	switch program := args[0]; {
+	case program == "rm" && j.IsWindows: // There it is PowerShell's.
 	case words.Among("rm unlink shred", program):
 		j.deletes(plain, false)
 	case program == "find" && findDeletes(args):

@@ -4,7 +4,6 @@ package execute
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -98,8 +97,8 @@ func (e *Executor) programFor(dir, name string, block reply.Block) (program, err
 		python, err := e.FindPython(dir)
 		return program{interpreter: []string{python}, file: name + ".py", code: block.Code}, err
 	}
-	if _, err := exec.LookPath("bash"); err == nil {
-		return program{interpreter: []string{"bash", "-e"}, file: name + ".sh", code: block.Code}, nil
+	if bash := findProgram("bash"); bash != "" {
+		return program{interpreter: []string{bash, "-e"}, file: name + ".sh", code: block.Code}, nil
 	}
 	if runtime.GOOS == "windows" {
 		code := strings.ReplaceAll(block.Code, "\n", "\r\n")

@@ -2,7 +2,6 @@ package execute
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -19,13 +18,13 @@ func (e *Executor) FindPython(dir string) (string, error) {
 	if e.Wrapper.IsContainer() {
 		return "python3", nil // A container has its own.
 	}
-	names := []string{"python3", "python"}
+	names := []string{"python3", "python", "py"}
 	if venv := virtualEnv(dir); venv != "" {
 		names = slices.Insert(names, 0, filepath.Join(programsOf(venv), "python"))
 	}
 	for _, name := range names {
-		if _, err := exec.LookPath(name); err == nil {
-			return name, nil
+		if found := findProgram(name); found != "" {
+			return found, nil
 		}
 	}
 	return "", sdk.Fail(sdk.Unavailable,

@@ -43,8 +43,9 @@ type Event struct {
 	Home string `json:"home"`
 	By   string `json:"by,omitempty"` // Who made the change; empty for cleanup.
 	// Undid is the action that an undo took back.
-	Undid         string      `json:"undid,omitempty"`
-	BeforePrivacy api.Privacy `json:"before_privacy,omitempty"`
+	Undid            string      `json:"undid,omitempty"`
+	BeforePrivacy    api.Privacy `json:"before_privacy,omitempty"`
+	BeforeSharedWith string      `json:"before_shared_with,omitempty"`
 	// BeforeUnconfirmed keeps an undo from confirming a model's text.
 	BeforeUnconfirmed bool     `json:"before_unconfirmed,omitempty"`
 	BeforeTags        []string `json:"before_tags,omitempty"` // The days that the earlier text named.
