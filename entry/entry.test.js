@@ -11,6 +11,7 @@ import { Callers } from "./callers.js";
 import { Host } from "./host.js";
 import { inboundMessageOf, wordsOf } from "./inbound.js";
 import { stateDirOf } from "./launch.js";
+import { identityOf } from "./people.js";
 import { editsOf, outcomeOf } from "./results.js";
 import { platform } from "./unpack.js";
 
@@ -25,6 +26,29 @@ describe("who is asking", () => {
     assert.deepEqual(brief(inGateway().ofTurn(main)), [undefined, "direct"]);
     assert.deepEqual(brief(new Callers().ofTurn(main)), [true, "direct"]);
     assert.deepEqual(brief(new Callers().ofTurn({ ...dm, senderId: undefined })), [true, "direct"]);
+  });
+
+  // Sources: the inbound contexts of @openclaw/discord, slack and whatsapp 2026.9.5, @soimy/dingtalk 3.6.7 and openclaw-weixin 2.4.9.
+  it("is read from each channel's own shape", () => {
+    const discord = { Provider: "discord", SenderId: "41", SenderName: "Sam", NativeChannelId: "77" };
+    const slack = { Provider: "slack", SenderId: "U41", SenderName: "Sam", NativeChannelId: "D77", OriginatingTo: "user:U41" };
+    const whatsApp = { Provider: "whatsapp", SenderId: "+15550001111", SenderName: "Sam", GroupSubject: "Home" };
+    const dingTalk = { Provider: "dingtalk", SenderId: "staff41", SenderName: "小林", GroupSubject: "家", GroupChannel: "agent:main:x" };
+    const weChat = { Provider: "openclaw-weixin", From: "a@im.wechat", To: "a@im.wechat" };
+    const config = { session: { identityLinks: { sam: ["Discord:41", "slack:u41"] } }, commands: { ownerAllowFrom: ["discord:41"] } };
+    for (const [message, chatId, expected] of [
+      [{ ...discord, ChatType: "channel", GroupSubject: "#general" }, "77", { audience: "group", name: "Sam", chat_name: "#general" }],
+      [{ ...slack, ChatType: "direct" }, "D77", { audience: "direct", owner: false, joined: "owner discord:41 slack:u41" }],
+      [{ ...whatsApp, ChatType: "group", OriginatingTo: "120@g.us" }, "120@g.us", { audience: "group", chat_name: "Home", joined: undefined }],
+      [{ ...dingTalk, ChatType: "group", OriginatingTo: "cid7" }, "cid7", { audience: "group", name: "小林", chat_name: "家" }],
+      [{ ...weChat, ChatType: "direct" }, "a@im.wechat", { audience: "direct", owner: false, sender: "a@im.wechat" }],
+    ]) {
+      const callers = inGateway();
+      const identity = identityOf(message, config);
+      const where = { sessionKey: main.sessionKey, channel: message.Provider };
+      callers.receive({ ...where, senderId: message.SenderId ?? identity.sender }, inboundMessageOf(message, false, identity));
+      assert.partialDeepStrictEqual(callers.ofTurn({ ...main, ...where, senderId: message.SenderId, chatId }), { chat: chatId, ...expected });
+    }
   });
 
   it("keeps apart two people who share a session", () => {

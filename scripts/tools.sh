@@ -37,6 +37,15 @@ if [ ! -e "$GANGLION_TOOLS/npm/feishu-${GANGLION_FEISHU##*@}" ]; then
   npm view "$GANGLION_FEISHU" version --cache "$GANGLION_TOOLS/npm" >/dev/null
   touch "$GANGLION_TOOLS/npm/feishu-${GANGLION_FEISHU##*@}"
 fi
+GANGLION_CHANNELS=$GANGLION_CACHE/channels-$(cat tools/channels/* | cksum | cut -d' ' -f1)
+export GANGLION_CHANNELS
+if [ ! -e "$GANGLION_CHANNELS/ready" ]; then
+  mkdir -p "$GANGLION_CHANNELS"
+  cp tools/channels/* "$GANGLION_CHANNELS/"
+  # Their peer is OpenClaw, which loads them.
+  (cd "$GANGLION_CHANNELS" && npm ci --legacy-peer-deps --no-audit --no-fund) >&2
+  touch "$GANGLION_CHANNELS/ready"
+fi
 go mod download
 
 # Runs a command with no network but loopback, where the system can do that. OpenClaw calls out by default.

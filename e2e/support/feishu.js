@@ -4,13 +4,13 @@ import { once } from "node:events";
 import fs from "node:fs";
 import https from "node:https";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { Channel } from "./channel.js";
 import { sendJson } from "./mocks.js";
 import { freePort, until } from "./openclaw.js";
 
 export const BOSS = "ou_boss";
 export const COLLEAGUE = "ou_colleague";
-const names = { [BOSS]: "主人", [COLLEAGUE]: "同事" };
+const names = { [BOSS]: "主人", [COLLEAGUE]: "小林" };
 const bot = { id: "ou_bot", name: "助手" };
 const encryptKey = "scratch";
 
@@ -38,32 +38,34 @@ async function makeCertificate(claw) {
   return { key: fs.readFileSync(key), cert: fs.readFileSync(cert) };
 }
 
-export class Feishu {
-  sent = [];
+export class Feishu extends Channel {
+  owner = BOSS;
+  guest = COLLEAGUE;
+  group = "oc_team";
   #messages = new Map();
 
   /** Installs the plugin, and makes BOSS an owner. Call it before the Gateway starts. */
-  static async join(claw) {
-    const feishu = Object.assign(new Feishu(), { claw, webhookPort: await freePort() });
+  async join() {
+    const { claw } = this;
+    this.webhookPort = await freePort();
     const cache = path.join(claw.home, "npm");
     fs.cpSync(path.join(process.env.GANGLION_TOOLS, "npm"), cache, { recursive: true });
     await claw.run("openclaw", ["plugins", "install", process.env.GANGLION_FEISHU, "--accept-capabilities"], {
       env: { ...claw.env, npm_config_cache: cache },
     });
-    feishu.server = https.createServer(await makeCertificate(claw), async (request, response) => {
+    this.server = https.createServer(await makeCertificate(claw), async (request, response) => {
       const body = Buffer.concat(await request.toArray()).toString();
-      sendJson(response, { code: 0, ...feishu.#answer(request.method, request.url.split("?")[0], JSON.parse(body || "{}")) });
+      sendJson(response, { code: 0, ...this.#answer(request.method, request.url.split("?")[0], JSON.parse(body || "{}")) });
     });
-    await once(feishu.server.listen(0, "127.0.0.1"), "listening");
+    await once(this.server.listen(0, "127.0.0.1"), "listening");
     claw.editConfig((config) => {
       config.commands.ownerAllowFrom.push(`feishu:${BOSS}`);
-      config.channels.feishu = feishu.#config();
+      config.channels.feishu = this.#config();
     });
-    return feishu;
   }
 
   close() {
-    this.server.close().closeAllConnections();
+    this.server?.close().closeAllConnections();
   }
 
   #config() {
@@ -90,7 +92,7 @@ export class Feishu {
     }
     if (route.includes("/contact/")) return { data: { user: { name: names[last] } } };
     if (method === "GET" && this.#messages.has(last)) return { data: { items: [this.#messages.get(last)] } };
-    if (method === "POST" && ["messages", "reply"].includes(last)) this.sent.push(body.content);
+    if (method === "POST" && ["messages", "reply"].includes(last)) this.sent.push({ chat: body.receive_id, text: body.content });
     return { data: { message_id: `om_sent${this.sent.length}`, reaction_id: "reaction", items: [] } };
   }
 
@@ -102,7 +104,7 @@ export class Feishu {
     return id;
   }
 
-  /** Delivers a message. `replyTo` is what the colleague had written, and `card` takes the text's place. */
+  /** Delivers a message. `replyTo` is what the colleague had written, and `card` takes the text's place. @_user_2 mentions the colleague. */
   async receive(text, { from = BOSS, group, replyTo, card } = {}) {
     const chat = group ?? `oc_direct_${from}`;
     const type = card ? "interactive" : "text";
@@ -115,7 +117,8 @@ export class Feishu {
       chat_id: chat,
       chat_type: group ? "group" : "p2p",
       create_time: String(Date.now()),
-      mentions: group && [{ key: "@_user_1", id: { open_id: bot.id }, name: bot.name }],
+      mentions: group && [bot, { id: COLLEAGUE, name: names[COLLEAGUE] }].map(({ id, name }, i) => ({ key: `@_user_${i + 1}`, id: { open_id: id }, name }))
+        .filter(({ key }) => content.includes(key)),
     };
     const header = {
       event_id: `event_${message.message_id}`,
@@ -145,16 +148,5 @@ export class Feishu {
       fetch(`http://127.0.0.1:${this.webhookPort}/feishu/events`, { method: "POST", headers, body }).catch(() => undefined),
     );
     if (!response.ok) throw new Error(`the webhook answered ${response.status}: ${await response.text()}`);
-  }
-
-  /** One whole turn, as OpenClaw.chat gives it. */
-  chat(text, { script, ...how } = {}) {
-    return this.claw.turn(async () => {
-      const seen = this.sent.length;
-      await this.receive(text, how);
-      const reply = await until(`a reply to ${text}`, () => this.sent[seen], 90_000);
-      await sleep(500);
-      return reply;
-    }, script);
   }
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -41,4 +42,15 @@ func powerShell() string {
 		}
 	}
 	return "powershell.exe"
+}
+
+// Command starts a program with no shell. A batch file, as npm makes for `openclaw`, has cmd.exe whatever we do,
+// which would take off the quotes around a path with a space.
+func Command(args []string) *exec.Cmd {
+	if kind := strings.ToLower(filepath.Ext(args[0])); kind != ".cmd" && kind != ".bat" {
+		return exec.Command(args[0], args[1:]...)
+	}
+	cmd := exec.Command("cmd.exe")
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c ""` + strings.Join(args, `" "`) + `""`}
+	return cmd
 }

@@ -8,6 +8,9 @@ import (
 	"syscall"
 )
 
+// Command starts a program with no shell.
+func Command(args []string) *exec.Cmd { return exec.Command(args[0], args[1:]...) }
+
 // ShellCommand gives a line to the system's shell.
 func ShellCommand(line string, _ bool) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
 

@@ -68,9 +68,11 @@ func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
 }
 
 func prepare(command run.Command, output io.Writer) *exec.Cmd {
-	cmd := proc.ShellCommand(command.Shell, command.Encoding != "gbk")
+	var cmd *exec.Cmd
 	if len(command.Args) > 0 {
-		cmd = exec.Command(command.Args[0], command.Args[1:]...)
+		cmd = proc.Command(command.Args)
+	} else {
+		cmd = proc.ShellCommand(command.Shell, command.Encoding != "gbk")
 	}
 	cmd.Dir = command.Dir
 	cmd.Env = command.Env

@@ -29,7 +29,7 @@ type edit struct {
 }
 
 // containers come inner first.
-var containers = []string{"plugins.entries", "plugins", "commands", "session"}
+var containers = []string{"plugins.entries", "plugins", "commands", "session", "tools.sandbox.tools", "tools.sandbox", "tools"}
 
 func ledgerFile(c config.OpenClaw) string { return c.Own("setup.json") }
 

@@ -2,14 +2,34 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, before, describe, it } from "node:test";
+import { mainJobOn } from "./support/channel-job.js";
 import { COLLEAGUE, Feishu } from "./support/feishu.js";
 import { promptIndex, textOf } from "./support/mocks.js";
 import { OpenClaw, repository, until } from "./support/openclaw.js";
+import { WeChat } from "./support/wechat.js";
+import { WeCom } from "./support/wecom.js";
 
 const claw = await OpenClaw.create();
-let feishu;
+const [feishu, weChat, weCom] = [new Feishu(claw), new WeChat(claw), new WeCom(claw)];
+
+before(async () => {
+  await feishu.join();
+  await claw.run(path.join(repository, "scripts/install"), []);
+  await weChat.join();
+  await weCom.join();
+  claw.editConfig((config) => {
+    // The hardest case: every chat in one session.
+    config.session = { dmScope: "main", groupScope: "main", identityLinks: { lin: [`feishu:${COLLEAGUE}`, `wecom:${weCom.guest}`] } };
+    config.messages = { queue: { mode: "followup" } };
+    config.tools = { profile: "coding" };
+    config.plugins.entries.ganglion.config = { "autoresearch-loop": { repo: path.join(claw.home, "project"), max_iterations: 1 } };
+  });
+  await claw.start();
+  weChat.admitGuest();
+});
+
 after(() => {
-  feishu?.close();
+  for (const channel of [feishu, weChat, weCom]) channel.close();
   return claw.close();
 });
 
@@ -17,15 +37,10 @@ after(() => {
 const everything = () => ["ganglion/agents", "ganglion/notes", "ganglion/cache", "memory/experiments"].map((folder) => claw.stored(folder)).join("\n");
 const memories = async () => JSON.parse(await claw.run(claw.binary, ["memory", "today", "--json"])).results.map(({ text }) => text).join("\n");
 
-describe("on OpenClaw's Feishu plugin", () => {
-  before(async () => {
-    feishu = await Feishu.join(claw);
-    await claw.run(path.join(repository, "scripts/install"), []);
-    // The hardest case: every chat in one session.
-    claw.editConfig((config) => Object.assign(config, { session: { dmScope: "main", groupScope: "main" }, messages: { queue: { mode: "followup" } } }));
-    await claw.start();
-  });
+describe("on Tencent's WeChat plugin", () => mainJobOn(weChat, "东湖"));
+describe("on WeCom's plugin", () => mainJobOn(weCom, "西山"));
 
+describe("on OpenClaw's Feishu plugin", () => {
   it("saves the owner's words in a reply, and not the words replied to", async () => {
     const saved = await feishu.chat("记住 团建订在云栖竹径", { replyTo: "我对青霉素过敏" });
     assert.match(saved.reply, /已记住.*团建订在云栖竹径/);
@@ -59,6 +74,20 @@ describe("on OpenClaw's Feishu plugin", () => {
     const { toolResults } = await feishu.chat("Look it up", { script });
     assert.deepEqual(toolResults.map((text) => text.includes("K-4417")), [true, false]);
   });
+
+  it("answers for a member by name, stores a mention as a name, and shares with one person on each of their apps", async () => {
+    const { attached, requests } = await feishu.chat("小林的工位在哪？", { group: feishu.group });
+    assert.match(attached, /小林.*我的工位在七楼东侧/);
+    assert.ok(requests[0].tools.some((tool) => tool.function.name === "ganglion_memory")); // Under the coding profile.
+    assert.match((await feishu.chat("记住 @_user_2 负责订会议室", { group: feishu.group })).reply, /已记住：小林 ?负责订会议室/);
+    await feishu.chat("记住 我老婆是小林");
+    await feishu.chat("记住 备用钥匙在花盆下");
+    assert.match((await feishu.chat("告诉我老婆")).reply, /已分享给 小林/);
+    assert.match((await weCom.chat("备用钥匙在哪？", { from: weCom.guest })).attached, /花盆/);
+    assert.doesNotMatch((await weChat.chat("备用钥匙在哪？", { from: weChat.guest })).attached, /花盆/);
+  });
+
+  mainJobOn(feishu, "南门");
 
   it("keeps a group turn apart from the direct message that overlaps it, in one session", async () => {
     const [from, gate] = [claw.model.requests.length, path.join(claw.home, "gate")];
