@@ -57,6 +57,7 @@ func TestOtherToolsExports(t *testing.T) {
 			"", []string{"2025-03-10 Writes Go", "Has a cat"},
 		},
 		{"好的，以下是记忆：\n**饮食**\n1.不吃香菜\n2、喜欢普洱\n   和龙井\n- 3.5 岁的女儿\n还需要别的吗？", "", []string{"3.5 岁的女儿", "不吃香菜", "喜欢普洱 和龙井"}},
+		{"-\u00a0one\r- two\r", "", []string{"one", "two"}},
 		{"Saved memories\n\nLives in Oslo.\n-5 degrees is fine\n", "", []string{"-5 degrees is fine", "Lives in Oslo."}},
 	} {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(c.file)
@@ -69,6 +70,10 @@ func TestOtherToolsExports(t *testing.T) {
 			sdktest.Equal(t, sdktest.Must(r.Rig, api.Import, owner, in).Imported, 0)
 		}
 	}
+}
+
+func TestWhatIsLeftOutOfAListIsNamed(t *testing.T) {
+	holds(t, newRig(t).importLines("# Food", "- Likes tea").Problems, ":1: left out, since it is a heading")
 }
 
 func TestOnePersonOfAnExport(t *testing.T) {
@@ -85,6 +90,7 @@ func TestAFileThatCannotBeImportedNamesItsCause(t *testing.T) {
 		"[\n  {\n    \"text\": \"a\",\n  }\n]": ":4: the JSON is broken",
 		mem0Export[:200]:                       "the JSON is broken",
 		`[{"title": "Chat", "mapping": 1}]`:    "no text, only mapping, title",
+		"[]":                                   "holds no memory",
 		`[{"text": {"a": 1}}]`:                 "a JSON object",
 		"\xb2\xbb\xb3\xd4\n":                   "not UTF-8",
 		"时间,内容\n2025-01-01,喝茶":                 "a table",

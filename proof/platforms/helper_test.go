@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -23,6 +24,11 @@ func helper(action string, args []string) int {
 		write("cost", map[bool]string{true: "80", false: "90"}[strings.HasPrefix(brief, "Attempt 1") && strings.Contains(brief, "降低")])
 	case "script":
 		fmt.Println("```python\nopen('out.txt', 'w').write('21')\n```")
+	case "-c": // As the sh that comes with Git for Windows, through which git reaches a remote on this machine.
+		name, path, _ := strings.Cut(args[0], " ")
+		cmd := exec.Command(name, strings.Trim(path, "'"))
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+		must(0, cmd.Run())
 	case "openclaw":
 		openclaw(os.Getenv("OPENCLAW_STATE_DIR"), args)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -32,6 +33,19 @@ func TestChecksRunInTheShell(t *testing.T) {
 	m.says("", "task", "edit", "t1", "--check", check)
 	m.says("", "task", "done", "t1")
 	m.says("汉字 100", "task", "show", "t1")
+}
+
+func TestTheHelpsExamplesWork(t *testing.T) {
+	m := newMachine(t)
+	check := regexp.MustCompile(`--check "([^"]*report.pdf[^"]*)"`).FindStringSubmatch(m.says("", "task", "add", "--help"))[1]
+	m.says("t1", "task", "add", "Publish the report", "--check", check)
+	write(filepath.Join(m.dir, "report.pdf"), "")
+	m.says("exited with 1", "task", "done", "t1")
+	write(filepath.Join(m.dir, "report.pdf"), "%PDF")
+	m.says("", "task", "done", "t1")
+	// PowerShell leaves the ~ to the program.
+	m.says("", "backup", "~/ganglion.tar.gz")
+	must(os.Stat(filepath.Join(m.state, "..", "ganglion.tar.gz")))
 }
 
 func TestJobs(t *testing.T) {

@@ -16,7 +16,7 @@ const isWindows = runtime.GOOS == "windows"
 var binary = os.Getenv("GANGLION_BINARY")
 
 func TestMain(m *testing.M) {
-	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == "helper" {
+	if name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); name == "helper" || name == "sh" {
 		os.Exit(helper(os.Args[1], os.Args[2:]))
 	}
 	// The space and the Chinese are in many a Windows user's home.
@@ -25,7 +25,9 @@ func TestMain(m *testing.M) {
 		binary = filepath.Join(programs, program("ganglion"))
 		must(exec.Command("go", "build", "-o", binary, "../../cmd/ganglion").Output())
 	}
-	write(filepath.Join(programs, program("helper")), string(must(os.ReadFile(must(os.Executable())))))
+	for _, name := range []string{program("helper"), "sh.exe"} {
+		write(filepath.Join(programs, name), string(must(os.ReadFile(must(os.Executable())))))
+	}
 	write(filepath.Join(programs, "openclaw"), "#!/bin/sh\nexec helper openclaw \"$@\"\n")
 	write(filepath.Join(programs, "openclaw.cmd"), "@helper.exe openclaw %*\r\n")
 	must(0, os.Setenv("PATH", programs+string(os.PathListSeparator)+os.Getenv("PATH")))

@@ -57,7 +57,7 @@ func (a *app) command(operation sdk.Operation) *cobra.Command {
 		command.ValidArgsFunction = cobra.NoFileCompletions
 	}
 	if len(operation.Examples) > 0 {
-		command.Example = "  ganglion " + strings.Join(operation.Examples, "\n  ganglion ")
+		command.Example = forThisSystem("  ganglion " + strings.Join(operation.Examples, "\n  ganglion "))
 	}
 	input := addFlags(command, operation)
 	command.RunE = func(command *cobra.Command, words []string) error {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -63,6 +64,9 @@ func Run(ctx context.Context, command run.Command) (sdk.Receipt, error) {
 	}
 	if !receipt.TimedOut {
 		receipt.ExitCode = cmd.ProcessState.ExitCode()
+	}
+	if runtime.GOOS == "windows" && receipt.ExitCode == 0 && answersNo(command.Shell, receipt.Output) {
+		receipt.ExitCode = 1
 	}
 	return receipt, ctx.Err()
 }

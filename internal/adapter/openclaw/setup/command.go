@@ -148,7 +148,10 @@ func (c Command) verify(ctx context.Context, caller sdk.Caller, report *setupRep
 }
 
 func (c Command) uninstall(ctx context.Context, caller sdk.Caller, in setupInput) (setupReport, error) {
-	removal, err := NewRemoval(ctx, c.OpenClaw)
+	if _, err := config.LoadFrom(c.OpenClaw.Paths); err != nil {
+		return setupReport{}, err
+	}
+	removal, err := NewRemoval(ctx, c.OpenClaw, c.ConfigError != nil)
 	if err != nil {
 		return setupReport{}, err
 	}

@@ -2,6 +2,7 @@ package setup_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -170,7 +171,17 @@ func TestAVersion1LedgerUndoesSetupAndSparesLaterChanges(t *testing.T) {
 	ledger := `{"version":1,"absent":["plugins.entries","plugins","commands","session"],` +
 		`"edits":[{"path":"commands.ownerAllowFrom","after":["telegram:111"]},{"path":"session.dmScope","after":"per-channel-peer"}]}`
 	sdktest.NoError(t, os.WriteFile(filepath.Join(c.Root, "ganglion/setup.json"), []byte(ledger), 0o600))
-	removal, err := setup.NewRemoval(t.Context(), c)
+	removal, err := setup.NewRemoval(t.Context(), c, false)
 	sdktest.NoError(t, err)
 	sdktest.Equal(t, removal.Changes, []config.Change{{Path: "plugins"}, {Path: "commands"}})
+}
+
+func TestBadSettingsAreClearedAndNothingElse(t *testing.T) {
+	const around = `{ // Mine.
+  plugins: {entries: {z: {config: {a: 1}}, ganglion: {config: {%s}, enabled: true}, a: {config: {}},}},
+}`
+	c := load(t, fmt.Sprintf(around, `persona: {name: "}", /* } */ enabled: 'maybe'},`))
+	sdktest.NoError(t, c.ClearSection())
+	left, _ := os.ReadFile(c.File)
+	sdktest.Equal(t, string(left), fmt.Sprintf(around, ""))
 }

@@ -18,11 +18,15 @@ type Removal struct {
 
 	config config.OpenClaw
 	ledger ledger
+	// isInvalid says that our settings fail our schema.
+	isInvalid bool
 }
 
 // NewRemoval changes nothing.
-func NewRemoval(ctx context.Context, c config.OpenClaw) (r Removal, err error) {
-	r = Removal{Uninstall: isInstalled(ctx, c), config: c}
+func NewRemoval(ctx context.Context, c config.OpenClaw, isInvalid bool) (r Removal, err error) {
+	r = Removal{config: c, isInvalid: isInvalid && c.At(config.SectionPath) != nil}
+	// OpenClaw cannot be asked while its config is invalid.
+	r.Uninstall = r.isInvalid && mayBeInstalled(c) || isInstalled(ctx, c)
 	r.ledger, _, err = readLedger(c)
 	if err != nil {
 		return r, err
@@ -50,8 +54,13 @@ func (r Removal) Apply(ctx context.Context, progress func(lang.Text)) error {
 		return err
 	}
 	defer unlock()
-	if settings := c.At(config.SectionPath); settings != nil && r.Uninstall {
+	if settings := c.At(config.SectionPath); hasSettings(settings) && (r.Uninstall || r.isInvalid) {
 		if err := durable.WriteDocument(c.StandbyFile(), settings); err != nil {
+			return err
+		}
+	}
+	if r.isInvalid {
+		if err := c.ClearSection(); err != nil {
 			return err
 		}
 	}
@@ -88,3 +97,6 @@ func (r Removal) restore(ctx context.Context) error {
 	}
 	return openclaw.Configure(ctx, changes)
 }
+
+// hasSettings is false for the empty section that an interrupted uninstall leaves, which must not replace the saved one.
+func hasSettings(section []byte) bool { return len(section) > len("{}") }

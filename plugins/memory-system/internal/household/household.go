@@ -88,10 +88,10 @@ func namesOf(view *access.View, word string) (names []string) {
 	query := search.Query{Text: word, Now: view.Tx.Now(), Limit: mostRelations, View: view.Weighted(access.Injecting)}
 	found, _ := view.Tx.Search(query, store.Sources{})
 	for one, err := range found {
-		if err != nil || !view.MayRead(one.Entry, access.Injecting) || !view.Said(one.Entry) || one.Entry.Source != "" {
+		if err != nil || !view.MayRead(one.Entry, access.Injecting) || !view.Said(one.Entry) || one.Source != "" {
 			continue
 		}
-		if said := says.FindStringSubmatch(words.Fold(one.Entry.Text)); said != nil {
+		if said := says.FindStringSubmatch(words.Fold(one.Text)); said != nil {
 			names = append(names, strings.Join(said[1:], ""))
 		}
 	}

@@ -129,7 +129,8 @@ func (r *importRun) whyNothing() error {
 		return sdk.Fail(sdk.InvalidInput, lang.T("nothing could be imported: %s", "没有可以导入的内容：%s", r.firstFault),
 			lang.T("It takes a list of lines, a JSON array or JSON Lines.", "支持每行一条的列表、JSON 数组和 JSON Lines。"))
 	}
-	return nil
+	return sdk.Fail(sdk.InvalidInput, lang.T("%s holds no memory", "%s 中没有记忆", r.name),
+		lang.T("Check that the export worked.", "请确认导出是否成功。"))
 }
 
 // take puts an entry in the window. A bad one is counted, and stops no import.
@@ -142,7 +143,7 @@ func (r *importRun) take(e entry) {
 	case e.item != nil:
 		r.takeMemory(*e.item, nil, e.line)
 	case e.json == nil:
-		r.skip(e.line, lang.T("left out, since %s", "未导入：%s", e.leftOut).In(r.caller.Lang))
+		r.skip(e.line, lang.T("left out, since ", "未导入：").Then(e.leftOut).In(r.caller.Lang))
 	default:
 		in, dropped, err := parseMemory(e.json)
 		if err != nil {

@@ -72,12 +72,15 @@ func hasTitle(lines []listLine) bool {
 	return len(lines) > 2 && !lines[0].isMarked && lines[1].number > lines[0].number+1 && lines[2].number == lines[1].number+1
 }
 
+// asTyped undoes what copying from a web page or an old editor does to spaces and line ends.
+var asTyped = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+
 func listLines(text []byte) (lines []listLine, _ error) {
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, notUTF8()
 	}
 	number, isFenced, last := 0, false, 0
-	for typed := range strings.Lines(string(text)) {
+	for typed := range strings.Lines(asTyped.Replace(string(text))) {
 		number++
 		line := lineOf(typed)
 		if strings.HasPrefix(line.text, "```") {

@@ -64,7 +64,7 @@ func TestPowerShell(t *testing.T) {
 		`Remove-Item -Recurse -Force C:\Users\Me\Documents`:                      true,
 		`remove-item -LiteralPath "D:\My Photos" -r -fo`:                         true,
 		`ri -Recurse $env:USERPROFILE\Desktop`:                                   true,
-		`rm -r -fo .\build, ..\other`:                                            true,
+		`rm -r -fo .\build, ..\photos`:                                           true,
 		`Remove-Item -Recurse -Force .\.git`:                                     true,
 		`Set-Location ~; Remove-Item * -Recurse`:                                 true,
 		`$old = "D:\data"; if (Test-Path $old) { Remove-Item $old -Recurse }`:    true,
