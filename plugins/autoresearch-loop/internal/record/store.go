@@ -2,16 +2,15 @@ package record
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"ganglion/kit/durable"
 	"ganglion/kit/job"
+	"ganglion/kit/redact"
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -57,7 +56,7 @@ func locate(r *Record) (jobs job.Store[Record], id string) {
 
 // New gives an empty record with a fresh id. It is not stored yet.
 func (s Store) New(caller sdk.Caller) *Record {
-	id := "l_" + strings.ToLower(rand.Text()[:6])
+	id := redact.NewID("l_", 6)
 	return &Record{
 		Version: formatVersion,
 		Run:     api.Run{ID: id},
