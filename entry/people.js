@@ -39,7 +39,7 @@ export function joinedTo(channel, id, config) {
   const link = Object.values(config.session?.identityLinks ?? {}).find((entries) => entries.some((entry) => mine.includes(folded(entry))));
   if (!link) return undefined;
   const owners = (config.commands?.ownerAllowFrom ?? []).map(folded);
-  const hasOwner = link.some((entry) => owners.includes(folded(entry)));
+  const hasOwner = link.map(folded).some((entry) => owners.includes(entry) || owners.includes(entry.slice(entry.indexOf(":") + 1)));
   const addresses = link.map((entry) => (entry.includes(":") ? entry.trim().replace(/^[^:]+/, folded) : `:${entry.trim()}`));
   return [...(hasOwner ? ["owner"] : []), ...addresses].join(" ");
 }

@@ -58,6 +58,12 @@ func TestOtherToolsExports(t *testing.T) {
 		},
 		{"好的，以下是记忆：\n**饮食**\n1.不吃香菜\n2、喜欢普洱\n   和龙井\n- 3.5 岁的女儿\n还需要别的吗？", "", []string{"3.5 岁的女儿", "不吃香菜", "喜欢普洱 和龙井"}},
 		{"-\u00a0one\r- two\r", "", []string{"one", "two"}},
+		{"1. Wife Lin\n   - Allergic to penicillin\n2. **Pets:**\n\t- A cat", "", []string{"Pets: A cat", "Wife Lin", "Wife Lin: Allergic to penicillin"}},
+		{"[2025-03-10] - .NET at work\n[2025-03-10] -18°C is cold\n1. [2025-03-10]. Runs", "",
+			[]string{"2025-03-10 -18°C is cold", "2025-03-10 .NET at work", "2025-03-10 Runs"}},
+		{"2、3月份去上海\n{name} is his placeholder", "", []string{"2、3月份去上海", "{name} is his placeholder"}},
+		{"- Formats with\n  {\"indent\": 2}\n- Likes tea", "", []string{`Formats with {"indent": 2}`, "Likes tea"}},
+		{`{"data": [], "memories": [{"text": "one", "status": "pinned"}]}`, "status", []string{"one"}},
 		{"Saved memories\n\nLives in Oslo.\n-5 degrees is fine\n", "", []string{"-5 degrees is fine", "Lives in Oslo."}},
 	} {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(c.file)
@@ -87,13 +93,14 @@ func TestOnePersonOfAnExport(t *testing.T) {
 func TestAFileThatCannotBeImportedNamesItsCause(t *testing.T) {
 	r := newRig(t)
 	for file, cause := range map[string]string{
-		"[\n  {\n    \"text\": \"a\",\n  }\n]": ":4: the JSON is broken",
-		mem0Export[:200]:                       "the JSON is broken",
-		`[{"title": "Chat", "mapping": 1}]`:    "no text, only mapping, title",
-		"[]":                                   "holds no memory",
-		`[{"text": {"a": 1}}]`:                 "a JSON object",
-		"\xb2\xbb\xb3\xd4\n":                   "not UTF-8",
-		"时间,内容\n2025-01-01,喝茶":                 "a table",
+		"[\n  {\n    \"text\": \"a\",\n  }\n]":         ":4: the JSON is broken",
+		mem0Export[:200]:                               "the JSON is broken",
+		`[{"title": "Chat", "mapping": 1}]`:            "no text, only mapping, title",
+		"| Date | Memory |\n|---|---|\n| 2025 | tea |": "a table",
+		"[]":                   "holds no memory",
+		`[{"text": {"a": 1}}]`: "a JSON object",
+		"\xb2\xbb\xb3\xd4\n":   "not UTF-8",
+		"时间,内容\n2025-01-01,喝茶": "a table",
 	} {
 		holds(t, sdktest.Refused(r.Rig, sdk.InvalidInput, api.Import, owner, api.ImportInput{File: r.Write("export", file)}), cause)
 	}

@@ -26,8 +26,11 @@ func TestThePrivacyTable(t *testing.T) {
 			id := sdktest.Must(r.Rig, api.Save, author, in).ID
 			for _, reader := range readers {
 				atHome := reader.Home() == author.Home()
-				onRequest := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
-				listed := onRequest && level > 0
+				byLevel := level == 4 || level >= 2 && reader.InGroup() || atHome && (level > 0 || reader.Person() == author.Person())
+				// The owner has spoken in the group, so their direct chat searches it. Lists leave it out.
+				asMember := reader.OwnerInPrivate() && author.InGroup() && level > 0
+				onRequest := byLevel || asMember
+				listed := byLevel && level > 0
 				// What another person says of themselves is no answer to the owner's question about their own things.
 				isOwn := atHome || author.Owner || !reader.OwnerInPrivate()
 				history, _ := api.History.Call(t.Context(), r, reader, api.HistoryInput{ID: id})
@@ -46,10 +49,10 @@ func TestThePrivacyTable(t *testing.T) {
 					"overview": {listed && isOwn, r.Say(reader, "What do you remember?").Reply},
 					"lookup":   {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{Query: topic})},
 					"by id":    {listed, sdktest.Must(r.Rig, lookup, reader, sdk.Lookup{ID: id})},
-					"injection": {listed && reader.Audience != sdk.Background && (author.Owner || !reader.Owner),
+					"injection": {(listed || asMember) && reader.Audience != sdk.Background && (author.Owner || !reader.Owner),
 						r.Say(reader, "what is my "+topic).Context},
 				} {
-					got, masked := fmt.Sprint(read.got), level == 2 && !atHome
+					got, masked := fmt.Sprint(read.got), level == 2 && !atHome && !asMember
 					if strings.Contains(got, topic+" payload") != read.allowed ||
 						strings.Contains(got, topic+" payload 90417") != (read.allowed && !masked) {
 						t.Errorf("%s of P%d by %+v for %+v: allowed %v, got %s", path, level, author, reader, read.allowed, got)

@@ -160,7 +160,7 @@ type CorrectInput struct {
 type ShareInput struct {
 	IDInput
 	Privacy Privacy `json:"privacy,omitempty" jsonschema:"enum=P0,enum=P1,enum=P2,enum=P3,enum=P4,default=P3" jsonschema_description:"The new level."`
-	With    string  `json:"with,omitempty" jsonschema:"maxLength=200" jsonschema_description:"One person or group, by name or CHANNEL:ID, who alone is to see it too. It is then P1."`
+	With    string  `json:"with,omitempty" jsonschema:"minLength=1,maxLength=200" jsonschema_description:"One person or group, by name or CHANNEL:ID, who alone is to see it too. It is then P1."`
 }
 
 // ForgetInput is the input of Forget.

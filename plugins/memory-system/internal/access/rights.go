@@ -66,7 +66,8 @@ func (r *Rights) reaches(where place, label stored.Label, why Purpose) bool {
 	if why == Injecting {
 		isOwnHome := where == atHome && !r.Caller.InGroup()
 		isStrangers := r.person == sdk.OwnerKey && !label.Has(stored.IsByOwner) && !r.hearsOthers && !isOwnHome
-		if isStrangers || label.Has(stored.IsUnconfirmed|stored.IsWorkspace) {
+		isGroupsRule := where == inOwnersGroup && label.Has(stored.IsStanding)
+		if isStrangers || isGroupsRule || label.Has(stored.IsUnconfirmed|stored.IsWorkspace) {
 			return false
 		}
 	}
@@ -171,10 +172,16 @@ func (r *Rights) IsOwnCurrent(entry stored.Entry) bool {
 	return entry.Status != api.Superseded && r.Wrote(entry)
 }
 
-// MayForget is Wrote, and also lets the owner remove what others have put within the owner's sight, or what is in their groups.
+// MayForget is Wrote, and also lets the owner remove what others have put in the same group or at a public level.
 func (r *Rights) MayForget(entry stored.Entry) bool {
-	isOthers := entry.By() != sdk.OwnerKey || r.placeOf(entry) == inOwnersGroup
-	return r.Wrote(entry) || r.Caller.Owner && isOthers && r.MayRead(entry, Asked)
+	switch r.placeOf(entry) {
+	case inOwnersGroup:
+		return r.Said(entry) && r.MayRead(entry, Asked) // In a direct chat, 我 is the owner.
+	case sharedHere:
+		return false
+	default:
+		return r.Wrote(entry) || r.Caller.Owner && entry.By() != sdk.OwnerKey && r.MayRead(entry, Asked)
+	}
 }
 
 // Made reports whether an event is of the caller's own memories.

@@ -51,9 +51,14 @@ func goesBy(view *access.View, name string) []string {
 	})
 }
 
+const relations = `老[婆公爸妈]|爸爸?|妈妈?|父亲|母亲|儿子|女儿|媳妇|太太|先生|丈夫|妻子|爱人|对象|[男女]朋友|哥哥?|姐姐?|弟弟?|妹妹?|[爷奶姥]{2}|外[公婆]|室友|老板|家人`
+
 var (
-	groupWord = words.NewPattern(`^the ?|(?:群聊?|群组| ?group(?: ?chat)?| ?chat)$`)
-	relation  = words.NewPattern(`^(?:我的?|my )(.+)`)
+	groupWord  = words.NewPattern(`^the ?|(?:群聊?|群组| ?group(?: ?chat)?| ?chat)$`)
+	relationIn = words.NewPattern(`\bmy ([a-z]+)|我的?(` + relations + `)`)
+	isRelation = words.NewPattern(`^(?:(?:我的?[^们]|my ).*|` + relations +
+		`|wife|husband|partner|m[ou]m(?:my)?|mother|dad(?:dy)?|father|son|daughter|sister|brother|grand[mp]a|boss|family)$`)
+	mine = words.NewPattern(`^(?:我的?|my )`)
 )
 
 // Find gives the key of the one person or group that is meant.
@@ -61,20 +66,15 @@ func Find(view *access.View, typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
 	word := words.Fold(typed)
 	var keys []string
-	if mine := relation().FindStringSubmatch(word); mine != nil {
-		word = mine[1]
-		// A stranger can call themselves 老婆, so a relation goes only by the caller's own words. A group may be 我们家.
-		keys = slices.DeleteFunc(goesBy(view, typed), func(key string) bool { return !strings.HasPrefix(key, "group:") })
-	} else {
+	for _, name := range namesOf(view, mine().ReplaceAllString(word, "")) {
+		keys = append(keys, goesBy(view, name)...)
+	}
+	// A stranger can call themselves or a group 老婆, so a relation goes only by the caller's own words.
+	if len(keys) == 0 && !isRelation.In(word) {
 		keys = goesBy(view, typed)
 	}
-	if len(keys) == 0 {
-		for _, name := range namesOf(view, word) {
-			keys = append(keys, goesBy(view, name)...)
-		}
-	}
-	slices.Sort(keys)
-	if keys = slices.Compact(keys); len(keys) == 1 {
+	// One id on two of the agent's accounts is one person, who is taken to be where they last spoke.
+	if len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return sdk.AddressOf(key) != sdk.AddressOf(keys[0]) }) {
 		return keys[0], nil
 	}
 	return "", notSure(view, typed, keys)
@@ -119,19 +119,20 @@ func notSure(view *access.View, typed string, keys []string) error {
 	return sdk.Fail(sdk.NotFound, message, hint)
 }
 
-var relationIn = words.NewPattern(`\bmy ([a-z]+)|我的?(老[婆公爸妈]|爸爸?|妈妈?|儿子|女儿|媳妇|太太|先生|爱人|对象|[男女]朋友|哥哥?|姐姐?|弟弟?|妹妹?|室友)`)
-
-// Named gives the people whom a message names, other than its sender.
+// Named gives the people whom a message names, among those who are in a group with its sender, or are their relation.
 func Named(view *access.View, message string) (persons []string) {
-	if !slices.ContainsFunc(view.Seats, func(seat people.Seat) bool { return seat.Person != view.Caller.Person() && seat.Name != "" }) {
+	asker := view.Caller.Person()
+	if !slices.ContainsFunc(view.Seats, func(seat people.Seat) bool { return seat.Person != asker && seat.Name != "" }) {
 		return nil
 	}
-	folded := words.Fold(message)
-	if mine := relationIn().FindStringSubmatch(folded); mine != nil {
-		folded += " " + strings.Join(namesOf(view, mine[1]+mine[2]), " ")
+	folded, related := words.Fold(message), ""
+	if relation := relationIn().FindStringSubmatch(folded); relation != nil {
+		related = strings.Join(namesOf(view, relation[1]+relation[2]), " ")
 	}
+	groups := view.Seats.GroupsOf(asker, view.Tx.Now())
 	for _, seat := range view.Seats {
-		if seat.Person != view.Caller.Person() && !slices.Contains(persons, seat.Person) && isNamedIn(folded, seat.Name) {
+		isNamed := slices.Contains(groups, seat.Home) && isNamedIn(folded, seat.Name) || isNamedIn(related, seat.Name)
+		if isNamed && seat.Person != asker && !slices.Contains(persons, seat.Person) {
 			persons = append(persons, seat.Person)
 		}
 	}

@@ -75,7 +75,7 @@ func (p *Profiles) Of(view *access.View) (Selection, error) {
 		}
 		memory, isShown := view.Show(entry, access.Injecting)
 		text := words.Canonical(memory.Text)
-		isOwn := view.Said(entry) && memory.Group == "" // A rule that was given in a group is for that group.
+		isOwn := view.Said(entry) && memory.Group == ""
 		if !isShown || !isOwn || !entry.InProfile() || seen[text] || entry.HasExpired(view.Tx.Now()) {
 			continue
 		}

@@ -4,7 +4,6 @@ package revise
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"ganglion/kit/redact"
@@ -121,7 +120,7 @@ func (r *Reviser) Share(ctx context.Context, caller sdk.Caller, in api.ShareInpu
 		if err != nil {
 			return change{}, err
 		}
-		if strings.TrimSpace(in.With) == "" {
+		if in.With == "" {
 			return shared(view, old, in.Privacy, ""), nil
 		}
 		if in.Privacy == api.P0 {

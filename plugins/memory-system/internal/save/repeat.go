@@ -32,7 +32,7 @@ func planRepeat(view *access.View, old stored.Entry, again stored.Record, choseL
 		logRepeat(view, batch, old.Record, record, again.Origin)
 	}
 	saved := api.Saved{Duplicate: record.Text == old.Text, Note: NoteOn(record)}
-	if record.Privacy != old.Privacy {
+	if record.Privacy != old.Privacy || record.SharedWith != old.SharedWith {
 		note := lang.T("Its level is now %s, and was %s.", "它的隐私级别现在是 %s，原来是 %s。", record.Privacy, old.Privacy)
 		saved.Note = note.In(view.Caller.Lang)
 	}
@@ -58,6 +58,7 @@ func merged(old, again stored.Record, choseLevel bool) stored.Record {
 	// Saying a secret again seals it, if it was saved before it could be told for one.
 	if choseLevel || again.Privacy == api.P0 && old.Privacy == api.P1 {
 		record.Privacy = again.Privacy
+		record.SharedWith = ""
 	}
 	// Letter case is no difference in a sentence, and all the difference in a path or a password.
 	if spelling(again.Text) != spelling(old.Text) {

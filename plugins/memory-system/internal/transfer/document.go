@@ -86,7 +86,8 @@ func (d *document) readValue(value []byte, at int) error {
 	if err := json.Unmarshal(value, &members); err != nil {
 		return err
 	}
-	names := slices.Sorted(maps.Keys(members))
+	// The longest first, since an empty "data" may stand beside "memories".
+	names := slices.SortedFunc(maps.Keys(members), func(a, b string) int { return len(members[b]) - len(members[a]) })
 	wrapper := slices.IndexFunc(names, func(name string) bool { return isWrapper.In(name) && members[name][0] == '[' })
 	if wrapper < 0 || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, "text") }) {
 		return d.take(entry{line: d.lineAt(at), json: value})

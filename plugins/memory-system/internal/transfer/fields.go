@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"ganglion/kit/text/words"
 	"ganglion/sdk/lang"
 )
 
@@ -23,7 +24,9 @@ var otherNames = map[string][]string{
 
 // ownFields are those of importLine, and then those of an export that an import sets anew.
 var ownFields = strings.Fields(`id text time speaker session type privacy tags categories emotion important unconfirmed
-	status superseded_by tier core cues quote source origin expired`)
+	status superseded_by tier core cues quote source origin`)
+
+var isOurStatus = words.NewPattern(`(?i)^" *(?:active|dormant|superseded) *"$`)
 
 func notUTF8() error {
 	return badLine(lang.T("not UTF-8 text", "不是 UTF-8 文本"), lang.T("Save the file as UTF-8.", "请把文件另存为 UTF-8。"))
@@ -66,6 +69,8 @@ func underOurNames(typed map[string]json.RawMessage) (fields map[string]json.Raw
 	foreign := map[string]string{} // As typed, by the name in lower case.
 	for name, value := range typed {
 		switch folded := strings.ToLower(strings.TrimSpace(name)); {
+		case folded == "status" && !isBlank(value) && !isOurStatus().Match(value):
+			foreign[folded] = name
 		case slices.Contains(ownFields, folded) && string(value) != "null" && string(value) != `""`:
 			fields[folded] = value
 		case !isBlank(value):

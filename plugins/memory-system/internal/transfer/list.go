@@ -11,20 +11,25 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// maxListLines bounds the memory that a list takes.
-const maxListLines = 200_000
+const (
+	// maxListLines bounds the memory that a list takes.
+	maxListLines = 200_000
+	// mostNested is how far above an item its parent is looked for.
+	mostNested = 200
+)
 
 var (
-	bullet = words.NewPattern(`^(?:[-*+–—] +|[•·●▪◦] *|\d{1,4}[.)] +|[(（]?\d{1,4}[、）] *|\(\d{1,4}\) *)(?:\[[ xX]\] +)?`)
+	bullet = words.NewPattern(`^(?:[-*+–—] +|[•·●▪◦] *|\d{1,4}[.)] +|[(（]?\d{1,4}） *|\(\d{1,4}\) *)(?:\[[ xX]\] +)?`)
 	// numbered is how a Chinese list is typed, with no space: 1.喜欢喝茶.
-	numbered = words.NewPattern(`^(\d{1,3}[.．)])\p{Han}`)
+	numbered = words.NewPattern(`^(\d{1,3}[.．)]|\d{1,4}、 *)[^\d\s]`)
 	heading  = words.NewPattern(`^#{1,6} |^\*\*[^*]+\*\*[:：]?$|[:：]$|^【[^】]+】$`)
 	rule     = words.NewPattern("^(?:```.*|[-=*_ ]*)$")
 	// dated is how ChatGPT and Claude write a memory out: "[2025-03-10] - text", or "[unknown] - text".
-	dated = words.NewPattern(`^[\[【]([^\]】]*\d{4}[^\]】]*|(?i:(?:date )?unknown(?: date)?|no date|undated|n/a|(?:日期)?未知(?:日期)?))[\]】][-–—.:： ]*(.*)`)
-	// tableHeader is the first line of a spreadsheet.
-	tableHeader = words.NewPattern(`(?i)^(?:"?[\pL\w]+"?[,;\t])+"?[\pL\w]+"?$`)
-	textColumn  = words.NewPattern(`(?i)\b(?:text|memory|content)\b|内容`)
+	dated = words.NewPattern(`^[\[【]([^\]】]*\d{4}[^\]】]*|(?i:(?:date )?unknown(?: date)?|no date|undated|n/a|(?:日期)?未知(?:日期)?))[\]】]` +
+		`(?:\. | *[-–—]+ | *[:：]|) *(.*)`)
+	// tableStart is the first two lines of a spreadsheet, and tableRule the second of a Markdown table.
+	tableStart = words.NewPattern(`\A\s*((?:"?[\pL\w]+"?[,;\t])+"?[\pL\w]+"?)\n[^\n]*[,;\t]`)
+	tableRule  = words.NewPattern(`(?m)^(.*\|.*)\n *\|? *:?-+:? *\|[-|: ]*$`)
 )
 
 // A listLine is a line that has words.
@@ -33,8 +38,7 @@ type listLine struct {
 	text     string
 	isMarked bool // By a bullet, a number or a date.
 	isFenced bool
-	// continues says that it is indented, right under the line before.
-	continues bool
+	indent   int
 }
 
 // readList takes a memory from each line. Where the list is marked or fenced, the talk around it is left out.
@@ -59,6 +63,7 @@ func readList(text []byte, take func(entry) error) error {
 			next.leftOut = lang.T("it is not an item of the list", "它不是列表中的条目")
 		default:
 			next.item = itemOf(line.text)
+			next.item.Text = scalar(subjectOf(lines, i)) + next.item.Text
 		}
 		if err := take(next); err != nil {
 			return err
@@ -79,8 +84,12 @@ func listLines(text []byte) (lines []listLine, _ error) {
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, notUTF8()
 	}
+	whole := asTyped.Replace(string(text))
+	if err := refuseTable(whole); err != nil {
+		return nil, err
+	}
 	number, isFenced, last := 0, false, 0
-	for typed := range strings.Lines(asTyped.Replace(string(text))) {
+	for typed := range strings.Lines(whole) {
 		number++
 		line := lineOf(typed)
 		if strings.HasPrefix(line.text, "```") {
@@ -90,7 +99,7 @@ func listLines(text []byte) (lines []listLine, _ error) {
 		switch {
 		case rule.In(line.text):
 			continue
-		case line.continues && last == number-1 && len(lines) > 0 && lines[len(lines)-1].isMarked:
+		case !line.isMarked && line.indent > 0 && last == number-1 && len(lines) > 0 && lines[len(lines)-1].isMarked:
 			lines[len(lines)-1].text += " " + line.text
 		default:
 			lines = append(lines, line)
@@ -100,11 +109,29 @@ func listLines(text []byte) (lines []listLine, _ error) {
 			return nil, sdk.Fail(sdk.InvalidInput, lang.T("a list may have %d lines", "列表不能超过 %d 行", maxListLines), splitIt)
 		}
 	}
-	if len(lines) > 0 && tableHeader.In(lines[0].text) && textColumn.In(lines[0].text) {
-		return nil, sdk.Fail(sdk.InvalidInput, lang.T("this is a table, with the columns %s", "这是一张表格，各列为 %s", lines[0].text),
-			lang.T("Copy the column of texts into a file of its own, or export JSON.", "请把内容那一列单独存成文件，或导出为 JSON。"))
-	}
 	return lines, nil
+}
+
+func refuseTable(text string) error {
+	for _, pattern := range []words.Pattern{tableStart, tableRule} {
+		if header := pattern().FindStringSubmatch(text); header != nil {
+			return sdk.Fail(sdk.InvalidInput, lang.T("this is a table, with the columns %s", "这是一张表格，各列为 %s", lang.Clip(header[1], 200)),
+				lang.T("Copy the column of texts into a file of its own, or export JSON.", "请把内容那一列单独存成文件，或导出为 JSON。"))
+		}
+	}
+	return nil
+}
+
+// subjectOf gives the items that a line is nested under, which say whom or what it is about.
+func subjectOf(lines []listLine, at int) (subject string) {
+	indent := lines[at].indent
+	for i := at - 1; i >= max(0, at-mostNested) && indent > 0 && lines[i].isMarked; i-- {
+		if lines[i].indent < indent-1 { // One space is a slip.
+			subject = strings.Trim(string(itemOf(lines[i].text).Text), "*:：.。 ") + ": " + subject
+			indent = lines[i].indent
+		}
+	}
+	return subject
 }
 
 func lineOf(typed string) listLine {
@@ -113,9 +140,8 @@ func lineOf(typed string) listLine {
 	if found := numbered().FindStringSubmatch(text); found != nil {
 		mark = found[1]
 	}
-	line := listLine{text: text[len(mark):], isMarked: mark != "" || dated.In(text)}
-	line.continues = !line.isMarked && !strings.HasPrefix(typed, text)
-	return line
+	indent := strings.Index(strings.ReplaceAll(typed, "\t", "    "), text[:min(1, len(text))])
+	return listLine{text: text[len(mark):], isMarked: mark != "" || dated.In(text), indent: indent}
 }
 
 func itemOf(text string) *importLine {

@@ -35,6 +35,8 @@ var (
 	opensJSON     = words.NewPattern(`(?m)^[ \t]*(?:\{|\[\s*[{"]|\[\s*\]\s*\z)`)
 	opensDocument = words.NewPattern(`^\s*(?:\[?\s*\{[ \t\r]*\n|\[[ \t]*[{"]|\{[^\n]*"(?i:` + wrappers + `)"\s*:\s*\[)`)
 	wholeObject   = words.NewPattern(`(?m)^[ \t]*\{.*\},?[ \t\r]*$`)
+	hasBullet     = words.NewPattern(`(?m)^[ \t]*(?:[-*•]|\d+\.) `)
+	opensWords    = words.NewPattern(`^[ \t]*\{+[^"':{}\n]*\}+ *[^\s,]`)
 	// frame is what stands around memories that were pasted, or written one to a line in an array.
 	frame = words.NewPattern("^(?:```\\w*|[\\[\\]]|)$")
 )
@@ -44,6 +46,9 @@ func readEntries(file io.Reader, take func(entry) error) error {
 	text := bufio.NewReaderSize(durable.TextReader(file), headBytes)
 	head, _ := text.Peek(headBytes) // A shorter file is all head, and a failure comes again below.
 	at := opensJSON().FindIndex(head)
+	if at != nil && isOfAList(head, at[0]) {
+		at = nil
+	}
 	if at != nil && !opensDocument().Match(head[at[0]:]) && isLines(head[at[0]:]) {
 		return readLines(text, take)
 	}
@@ -59,6 +64,11 @@ func readEntries(file io.Reader, take func(entry) error) error {
 		return readList(whole, take)
 	}
 	return readDocument(whole, at[0], take)
+}
+
+// isOfAList reports a brace that is part of what a list says: one under a bullet, or one such as "{name} is …".
+func isOfAList(head []byte, at int) bool {
+	return hasBullet().Match(head[:at]) || opensWords().Match(head[at:])
 }
 
 // isLines reports whether some line is an object, or the first is too long to tell.

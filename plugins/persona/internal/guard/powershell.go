@@ -16,6 +16,8 @@ var (
 	systemVariable  = words.NewPattern(`^(?:\$env:|%)(appdata|localappdata|temp|tmp|systemroot|windir|programfiles|programdata|systemdrive)\b%?`)
 	cmdSwitch       = words.NewPattern(`^/[a-z](?::\S*)?$`)
 	drasticCmdlet   = words.NewPattern(`^(?:format-volume|clear-disk|remove-partition|stop-computer|restart-computer|diskpart|format [a-z]:|reg delete)(?: |$)`)
+	joinedPath      = words.NewPattern(`\(join-path +["']?([^\s"']+)["']? +["']?([^"')]+)["']?\)`)
+	runsFetched     = words.NewPattern(`\b(?:iex|invoke-expression)[ (]+(?:iwr|irm|invoke-webrequest|invoke-restmethod|new-object \S*webclient)\b`)
 	bracedVariable  = words.NewPattern(`\$\{([\w:]+)\}`)
 )
 
@@ -41,8 +43,12 @@ func judgePowerShell(command string, place Place) lang.Text {
 func (j *judge) powerShell(command string) {
 	j.depth++
 	defer func() { j.depth-- }()
+	if runsFetched.In(command) {
+		j.ask(runsDownload)
+	}
+	command = joinedPath().ReplaceAllString(bracedVariable().ReplaceAllString(command, "$$$1"), `"$1/$2"`)
 	var args, piped []string
-	for _, token := range append(powerShellToken().FindAllString(bracedVariable().ReplaceAllString(command, "$$$1"), -1), ";") {
+	for _, token := range append(powerShellToken().FindAllString(command, -1), ";") {
 		if len(token) > 1 || !strings.Contains(";|&{}()\n", token) {
 			args = append(args, j.withFolders(strings.Trim(token, `"'`)))
 			continue
@@ -50,10 +56,11 @@ func (j *judge) powerShell(command string) {
 		if len(args) > 0 && j.depth <= maxNesting {
 			j.cmdlet(args, piped)
 		}
-		if token != "|" {
+		switch {
+		case strings.Contains(";&\n", token):
 			piped = nil
-		} else {
-			piped = append(piped, args...)
+		case token == "|" || piped != nil: // A block in a pipeline is part of it.
+			piped = append(append(piped, args...), "|")
 		}
 		args = nil
 	}
@@ -89,7 +96,11 @@ func (j *judge) cmdlet(args, piped []string) {
 		}
 	case words.Among(removers, program) && len(piped) > 0 && words.Among(listers, piped[0]):
 		isFiltered := has(piped, "", "-filter", "-include", "where-object", "where", "?")
-		j.deletes(append(pathsIn(piped), ".")[:1], isFiltered)
+		listed := pathsIn(piped[:slices.Index(piped, "|")])
+		if len(listed) == 0 {
+			listed = []string{"."}
+		}
+		j.deletes(listed, isFiltered)
 	case words.Among(removers, program):
 		j.deletes(pathsIn(args), false)
 	case words.Among("iex invoke-expression", program) && len(piped) > 0 && words.Among("iwr irm invoke-webrequest invoke-restmethod curl", piped[0]):
@@ -104,8 +115,6 @@ func pathsIn(args []string) (paths []string) {
 		switch arg := args[i]; {
 		case words.Among(valued, arg):
 			i++
-		case words.Among("where-object where ?", arg):
-			return paths
 		case arg != "" && arg[0] != '-' && !cmdSwitch.In(arg) && !strings.Contains(arg, ">"):
 			paths = append(paths, arg)
 		}

@@ -118,7 +118,11 @@ func (b *Book) Meet(ctx context.Context, caller sdk.Caller, now time.Time) error
 		}
 	}
 	return durable.WithLock(ctx, b.path+durable.LockName, func() error {
-		seats := append(Seats{met}, slices.DeleteFunc(slices.Clone(b.Seats()), isHere)...)
+		// A seat from before identityLinks joined them would be a second person of their name.
+		isOld := func(seat Seat) bool {
+			return isHere(seat) || seat.Person != met.Person && slices.Contains(caller.Persons(), seat.Person)
+		}
+		seats := append(Seats{met}, slices.DeleteFunc(slices.Clone(b.Seats()), isOld)...)
 		return durable.WriteDocument(b.path, file{Version: version, Seats: seats[:min(len(seats), maxSeats)]})
 	})
 }
