@@ -11,7 +11,7 @@ export function mainJobOn(channel, word) {
   it("saves, recalls and forgets, for the owner and a guest apart", async () => {
     const saved = await channel.chat(`记住 我的自行车在${word}车棚`);
     assert.deepEqual([/已记住/.test(saved.reply), saved.requests.length], [true, 0]);
-    assert.match((await channel.chat("Remember that my bike is blue", { from: guest })).reply, /Remembered/);
+    assert.match((await channel.chat("Remember that my bike is blue", { from: guest })).reply, /remembered: my bike/i); // One guest is on two apps.
     const theirs = await channel.chat("Where is my bike? 我的自行车在哪", { from: guest });
     assert.deepEqual(["is blue", "车棚"].map((text) => theirs.attached.includes(text)), [true, false]);
     if (group) assert.doesNotMatch((await channel.chat("我的自行车在哪？", { group })).attached, /车棚/);
