@@ -8,10 +8,11 @@ import path from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, needsChromium } from "./support/browser.js";
+import { dashboardCanBeTrusted } from "./support/dashboard-trust.js";
 import { repository } from "./support/openclaw.js";
 import { MARKUP, Sample, SECRET } from "./support/sample.js";
 
-const pages = ["overview", "memory", "memory?view=graph", "loops", "heartbeat", "notes", "tasks", "mood", "health"];
+const pages = ["overview", "memory", "memory?view=graph", "profile", "agenda", "loops", "heartbeat", "notes", "tasks", "mood", "health"];
 
 describe("the dashboard in Chromium", needsChromium, () => {
   let build, sample, browser, page, url;
@@ -51,9 +52,11 @@ describe("the dashboard in Chromium", needsChromium, () => {
   });
 
   it("says on each empty page how to fill it", async () => {
-    const hints = { overview: /No loop has run/, memory: /Nothing is remembered/, loops: /loop start/, heartbeat: /No job has run/, notes: /notes log/, tasks: /task add/, mood: /Nothing has moved it/ };
+    const hints = { overview: /No loop has run/, memory: /Nothing is remembered/, profile: /profile is empty[^]*Nothing has been learned/, agenda: /No reminder is set/, loops: /loop start/, heartbeat: /No job has run/, notes: /notes log/, tasks: /task add/, mood: /Nothing has moved it/ };
     for (const [place, hint] of Object.entries(hints)) assert.match(await open(place), hint);
   });
+
+  dashboardCanBeTrusted(() => ({ binary: sample.binary, newPage }));
 
   describe("after some days of use", () => {
     before(() => sample.fill());
@@ -202,7 +205,7 @@ describe("the dashboard in Chromium", needsChromium, () => {
       await sees("Created the skill");
       assert.equal(fs.readdirSync(path.join(sample.state, "workspace/skills")).length, 1);
       const slow = page.getByRole("listitem").filter({ hasText: "was slow" });
-      await button("Dismiss", slow).click();
+      await button("Dismiss", slow).press("Enter");
       await slow.waitFor({ state: "detached" });
       assert.doesNotMatch(JSON.stringify(await sample.cli("heartbeat", "proposals")), /was slow|ran together/);
     });

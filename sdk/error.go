@@ -77,6 +77,11 @@ func Wording(err error, language lang.Code) lang.Text {
 	return lang.Lines(lang.Plain(failure.Message), lang.Plain(failure.Hint))
 }
 
+// Cause is an error's message in both languages. One that came from another process has only the language of its call.
+func Cause(err error) lang.Text {
+	return lang.Text{English: Explain(err, lang.English).Message, Chinese: Explain(err, lang.Chinese).Message}
+}
+
 // ReplyWith words a result for a chat, or the error that came in its place.
 func ReplyWith(result Renderer, err error, language lang.Code) string {
 	if err != nil {

@@ -148,6 +148,7 @@ func Handle[S, In, Out any](op Op[In, Out], method func(S, context.Context, Call
 		var response Response
 		if renderer, ok := any(out).(Renderer); ok && request.Render {
 			response.Text = renderer.Render(request.Caller.Lang)
+			response.Worded = true
 		}
 		if outcome, ok := any(out).(Outcome); ok {
 			response.Unsuccessful = !outcome.Succeeded()

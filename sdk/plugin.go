@@ -50,9 +50,11 @@ type Request struct {
 
 // Response is an operation's result.
 type Response struct {
-	Data         json.RawMessage `json:"data,omitempty"`
-	Text         string          `json:"text,omitempty"`
-	Unsuccessful bool            `json:"unsuccessful,omitempty"` // See Outcome.
+	Data json.RawMessage `json:"data,omitempty"`
+	Text string          `json:"text,omitempty"`
+	// Worded means that Text is the result for people, even if it is empty.
+	Worded       bool `json:"worded,omitempty"`
+	Unsuccessful bool `json:"unsuccessful,omitempty"` // See Outcome.
 }
 
 // Env is what a plugin is started with.

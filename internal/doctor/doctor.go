@@ -17,6 +17,7 @@ import (
 	"ganglion/internal/host"
 	"ganglion/kit/config"
 	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/manifest"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -69,7 +70,20 @@ func (d Doctor) Diagnose(ctx context.Context, caller sdk.Caller, none sdk.None) 
 	}
 	all.Include(d.checkLogs(caller))
 	all.Include(d.checkFaults(caller))
+	nameAgent(all, caller.Agent)
 	return Diagnosis{OK: !all.HasBroken(), Findings: all}, ctx.Err()
+}
+
+var ourCommand = words.NewPattern("`ganglion [^`]*")
+
+// nameAgent makes the commands in the hints act on the agent that was checked, and not on the default one.
+func nameAgent(found sdk.Findings, agent string) {
+	if agent == "" || agent == "main" {
+		return
+	}
+	for i, finding := range found.Findings {
+		found.Findings[i].Hint = ourCommand().ReplaceAllString(finding.Hint, "$0 --agent "+agent)
+	}
 }
 
 func (d Doctor) checkVersion(ctx context.Context, caller sdk.Caller, installed config.OpenClaw) (found sdk.Findings) {
@@ -124,7 +138,7 @@ func (d Doctor) checkPlugins(ctx context.Context, caller sdk.Caller) (found sdk.
 // checkLogs covers every plugin's logs, since their readers all pass over a damaged line in silence.
 func (d Doctor) checkLogs(caller sdk.Caller) (found sdk.Findings) {
 	for _, folder := range []string{d.Paths.Own(), d.Paths.Own("agents", caller.Agent)} {
-		logs, _ := doublestar.Glob(os.DirFS(folder), "{*,*/*}.jsonl") // The pattern is sound.
+		logs, _ := doublestar.Glob(os.DirFS(folder), "{*,*/*,memory/learning/*}.jsonl") // The pattern is sound.
 		for _, name := range logs {
 			path := filepath.Join(folder, name)
 			damage, err := durable.DamageIn(path)

@@ -69,7 +69,12 @@ func (s *service) summary(ctx context.Context, caller sdk.Caller, which api.Whic
 }
 
 func (s *service) list(ctx context.Context, caller sdk.Caller, _ sdk.None) (api.Runs, error) {
-	return report.List(s.store.Readable(ctx, caller.Agent)), nil
+	runs, damage := s.store.All(ctx, caller.Agent)
+	list := report.List(runs)
+	if damage != nil {
+		list.Damage = sdk.Wording(damage, caller.Lang).In(caller.Lang)
+	}
+	return list, nil
 }
 
 func (s *service) show(ctx context.Context, caller sdk.Caller, in api.ShowInput) (api.Shown, error) {

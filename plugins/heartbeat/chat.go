@@ -36,8 +36,8 @@ var phrases = []sdk.Phrase{
 	{Intent: proposalsIntent, Pattern: `^(?:心跳建议|heartbeat proposals)` + sdk.OrderEnd},
 	{Intent: "heartbeat_accept", Pattern: `^(?:接受|同意|accept)` + proposalID + sdk.OrderEnd, Op: api.Accept.Name},
 	{Intent: "heartbeat_dismiss", Pattern: `^(?:忽略|拒绝|dismiss)` + proposalID + sdk.OrderEnd, Op: api.Dismiss.Name},
-	{Intent: resumeIntent, Pattern: `^(?:恢复任务|resume job )\s*(.+?)` + sdk.OrderEnd},
-	{Intent: pauseIntent, Pattern: `^(?:暂停任务|pause job )\s*(.+?)` + sdk.OrderEnd},
+	{Intent: resumeIntent, Pattern: `^(?:恢复(?:定时)?(?:作业|任务)|resume job )\s*(.+?)` + sdk.OrderEnd},
+	{Intent: pauseIntent, Pattern: `^(?:暂停(?:定时)?(?:作业|任务)|pause job )\s*(.+?)` + sdk.OrderEnd},
 	{Intent: "heartbeat_agenda", Pattern: `^(?:我的日程|my agenda)` + sdk.QuestionEnd, Op: api.ShowAgenda.Name},
 	{Intent: switchIntent, Pattern: offer.Gate},
 	{Intent: reminderIntent, Pattern: request.Gate},
@@ -46,7 +46,7 @@ var phrases = []sdk.Phrase{
 var slashCommands = []sdk.Slash{
 	{Name: "reminders", Op: api.ListReminders.Name, Summary: lang.T("List your reminders", "列出提醒")},
 	{Name: "agenda", Op: api.ShowAgenda.Name, Summary: lang.T("Show what is coming", "查看接下来的安排")},
-	{Name: "jobs", Op: api.Status.Name, Summary: lang.T("List the recurring jobs", "列出定时任务")},
+	{Name: "jobs", Op: api.Status.Name, Summary: lang.T("List the recurring jobs", "列出定时作业")},
 	{Name: "standup", Op: api.MakeReport.Name, Summary: lang.T("Report the day's work", "汇报今天的工作")},
 }
 
@@ -105,7 +105,7 @@ func (s *service) answer(ctx context.Context, caller sdk.Caller, message sdk.Mes
 		// Resuming approves commands, so it goes through the host and its checks.
 		return api.Resume.Call(ctx, s.host, caller, api.Named{Name: message.Object})
 	}
-	open, err := s.agent(caller).inbox.Open()
+	open, err := s.agent(caller).inbox.Open(caller.Lang)
 	older := max(0, len(open)-proposalsInChat)
 	return api.Proposals{Proposals: open[older:], More: older}, err
 }

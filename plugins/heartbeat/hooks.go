@@ -103,14 +103,14 @@ func (s *service) onCheckup(ctx context.Context, caller sdk.Caller, _ sdk.None) 
 	for _, j := range overview.Jobs {
 		if j.State == api.StateBlocked || j.State == api.StateBackingOff {
 			found.Add(caller.Lang, "heartbeat_jobs", sdk.Warning,
-				lang.T("The job “%s” is not getting done: %s", "任务“%s”没能完成：%s", j.Name, j.Reason),
+				lang.T("The job “%s” is not getting done: %s", "定时作业“%s”没能完成：%s", j.Name, j.Reason),
 				lang.T("`ganglion heartbeat history` has its receipts.", "`ganglion heartbeat history` 里有它的凭据。"))
 		}
 	}
 	if a.importer.HasUncopied(caller.Workspace) {
 		found.Add(caller.Lang, "heartbeat_checklist", sdk.Warning,
 			lang.T("The workspace has a HEARTBEAT.md, which OpenClaw no longer reads", "工作区里有 HEARTBEAT.md，但 OpenClaw 已不再读取它"),
-			lang.T("`ganglion heartbeat import` makes jobs of it.", "可用 `ganglion heartbeat import` 把它导入为任务。"))
+			lang.T("`ganglion heartbeat import` makes jobs of it.", "可用 `ganglion heartbeat import` 把它导入为定时作业。"))
 	}
 	return found, nil
 }

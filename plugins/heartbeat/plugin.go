@@ -211,11 +211,11 @@ func (s *service) makeReport(ctx context.Context, caller sdk.Caller, in api.Repo
 }
 
 func (s *service) history(_ context.Context, caller sdk.Caller, in api.HistoryInput) (api.Ticked, error) {
-	return s.agent(caller).reporter.History(in)
+	return s.agent(caller).reporter.History(caller.Lang, in)
 }
 
 func (s *service) listProposals(_ context.Context, caller sdk.Caller, _ sdk.None) (api.Proposals, error) {
-	open, err := s.agent(caller).inbox.Open()
+	open, err := s.agent(caller).inbox.Open(caller.Lang)
 	return api.Proposals{Proposals: open}, err
 }
 

@@ -75,7 +75,7 @@ func TestSharingWithOnePerson(t *testing.T) {
 
 	sdktest.Must(r.Rig, api.Share, dad, api.ShareInput{IDInput: id, With: "家群"})
 	sdktest.Equal(t, []bool{sees(lin), sees(in("家", sam)), sees(in("球友", sam))}, []bool{false, true, false})
-	sdktest.Must(r.Rig, api.Undo, dad, api.UndoInput(id))
+	sdktest.Must(r.Rig, api.Undo, dad, api.UndoInput{ID: id.ID})
 	sdktest.Equal(t, []bool{sees(lin), sees(in("家", sam))}, []bool{true, false})
 	sdktest.Must(r.Rig, api.Share, dad, api.ShareInput{IDInput: id, Privacy: api.P1})
 	sdktest.Equal(t, sees(lin), false)

@@ -90,3 +90,29 @@ func Lines(texts ...Text) (all Text) {
 	}
 	return all
 }
+
+// Both is a Text as a store keeps it, beside its wording in the language of the day, so that a reader of the other language can be served.
+// To erase words from a file, scrub the keys "en" and "zh" too.
+type Both struct {
+	English string `json:"en"`
+	Chinese string `json:"zh"`
+}
+
+// Keep gives what to store beside a text's wording. That is nothing if it has no translation.
+func (t Text) Keep() Both {
+	if t.English == t.Chinese {
+		return Both{}
+	}
+	return Both(t)
+}
+
+// Or gives the kept text, or else the one wording that there is.
+func (b Both) Or(wording string) Text {
+	if b == (Both{}) {
+		return Plain(wording)
+	}
+	return Text(b)
+}
+
+// Map changes both wordings alike.
+func (t Text) Map(change func(string) string) Text { return Text{change(t.English), change(t.Chinese)} }

@@ -91,7 +91,7 @@ func Run(ctx context.Context, builtins []load.Builtin, args []string, streams St
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "ganglion",
-		Short:         "Memory and checked work for an OpenClaw agent",
+		Short:         a.wording("Memory and checked work for an OpenClaw agent"),
 		Example:       "  ganglion say \"记住 我对花生过敏\"\n  ganglion memory search 过敏\n  ganglion doctor",
 		Version:       sdk.Version,
 		SilenceUsage:  true,
@@ -99,18 +99,21 @@ func (a *app) root() *cobra.Command {
 	}
 	// A config key's spelling works as its flag too.
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName { return pflag.NormalizedName(dashed(name)) })
+	if a.language == lang.Chinese {
+		a.translateHelp(root)
+	}
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.json, "json", false, "print one JSON object")
-	flags.StringVar(&a.agent, "agent", "", `the OpenClaw agent whose data to use (default "main")`)
-	flags.StringVar(&a.workspace, "workspace", "", "the agent's workspace folder (default from OpenClaw's config)")
+	flags.BoolVar(&a.json, "json", false, a.wording("print one JSON object"))
+	flags.StringVar(&a.agent, "agent", "", a.wording(`the OpenClaw agent whose data to use (default "main")`))
+	flags.StringVar(&a.workspace, "workspace", "", a.wording("the agent's workspace folder (default from OpenClaw's config)"))
 	_ = root.MarkPersistentFlagDirname("workspace") // The flag exists.
 
 	for _, group := range a.pack.Groups(sdk.CLI) {
 		parent := root
 		if group.Name != "" {
-			parent = &cobra.Command{Use: group.Name, Short: group.Summary, RunE: helpOrUnknown, SuggestionsMinimumDistance: 2}
+			parent = &cobra.Command{Use: group.Name, Short: a.wording(group.Summary), RunE: helpOrUnknown, SuggestionsMinimumDistance: 2}
 			root.AddCommand(parent)
 		}
 		for _, operation := range group.Operations {
@@ -136,14 +139,14 @@ func helpOrUnknown(group *cobra.Command, args []string) error {
 }
 
 func (a *app) addAgentCmdFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.agentCmd, "agent-cmd", "", "command that stands in for the agent; it gets the prompt on standard input")
+	command.Flags().StringVar(&a.agentCmd, "agent-cmd", "", a.wording("command that stands in for the agent; it gets the prompt on standard input"))
 }
 
 func (a *app) mcpCommand() *cobra.Command {
 	var choice mcp.Choice
 	command := &cobra.Command{
 		Use:     "mcp",
-		Short:   "Serve the operations as MCP tools on standard input and output",
+		Short:   a.wording("Serve the operations as MCP tools on standard input and output"),
 		Example: "  ganglion mcp --tools memory_search,memory_save,notes",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -159,8 +162,8 @@ func (a *app) mcpCommand() *cobra.Command {
 			return sdk.Explain(err, a.language)
 		},
 	}
-	command.Flags().BoolVar(&choice.AllowRun, "allow-run", false, "also offer the tools that run commands")
-	command.Flags().StringSliceVar(&choice.Names, "tools", nil, "offer only these tools or groups, such as memory_search,notes")
+	command.Flags().BoolVar(&choice.AllowRun, "allow-run", false, a.wording("also offer the tools that run commands"))
+	command.Flags().StringSliceVar(&choice.Names, "tools", nil, a.wording("offer only these tools or groups, such as memory_search,notes"))
 	a.addAgentCmdFlag(command)
 	return command
 }

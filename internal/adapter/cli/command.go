@@ -46,10 +46,11 @@ func onlyFlags(command *cobra.Command, words []string) error {
 
 func (a *app) command(operation sdk.Operation) *cobra.Command {
 	group, _ := operation.Split()
-	command := &cobra.Command{Use: strings.TrimPrefix(Usage(operation), dashed(group)+" "), Short: operation.Summary, Args: onlyFlags}
+	summary := a.wording(operation.Summary)
+	command := &cobra.Command{Use: strings.TrimPrefix(Usage(operation), dashed(group)+" "), Short: summary, Args: onlyFlags}
 	if arg := manifest.Field(operation.Input, operation.Arg); arg != nil {
 		command.Args = cobra.ArbitraryArgs
-		command.Long = operation.Summary + ".\n\n" + strings.ToUpper(operation.Arg) + ": " + arg.Description
+		command.Long = lang.T("%s.\n\n%s: %s", "%s。\n\n%s：%s", summary, strings.ToUpper(operation.Arg), a.wording(arg.Description)).In(a.language)
 	}
 	if operation.ArgIsFile {
 		command.Args = cobra.MaximumNArgs(1)
@@ -59,7 +60,7 @@ func (a *app) command(operation sdk.Operation) *cobra.Command {
 	if len(operation.Examples) > 0 {
 		command.Example = forThisSystem("  ganglion " + strings.Join(operation.Examples, "\n  ganglion "))
 	}
-	input := addFlags(command, operation)
+	input := a.addFlags(command, operation)
 	command.RunE = func(command *cobra.Command, words []string) error {
 		err := a.run(command.Context(), operation, input, words)
 		if err == nil || err == errUnsuccessful { //nolint:errorlint // Never wrapped.
@@ -150,7 +151,7 @@ func (a *app) print(operation sdk.Operation, response sdk.Response) (err error) 
 		_, err = fmt.Fprintf(a.Out, "%s\n", response.Data)
 	case response.Text != "":
 		_, err = fmt.Fprintln(a.Out, printable(response.Text))
-	default:
+	case !response.Worded:
 		var indented bytes.Buffer
 		err = json.Indent(&indented, response.Data, "", "  ")
 		if err == nil {

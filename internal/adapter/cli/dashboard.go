@@ -16,7 +16,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 	var port uint16
 	command := &cobra.Command{
 		Use:     "dashboard",
-		Short:   "Serve the dashboard on this machine, behind a token",
+		Short:   a.wording("Serve the dashboard on this machine, behind a token"),
 		Example: "  ganglion dashboard\n  ganglion dashboard --port 7077 --agent work",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -26,7 +26,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().Uint16Var(&port, "port", 0, "the port on 127.0.0.1 (default any free one)")
+	command.Flags().Uint16Var(&port, "port", 0, a.wording("the port on 127.0.0.1 (default any free one)"))
 	return command
 }
 
@@ -45,14 +45,16 @@ func (a *app) serveDashboard(ctx context.Context, port int) error {
 	if sdk.HasCode(err, sdk.InvalidInput) {
 		return err
 	}
+	live := newLivePack(ctx, a.options)
+	defer live.Close()
 	workspace := func(agent string) (string, error) {
-		if agent == caller.Agent {
+		if agent == caller.Agent && a.workspace != "" {
 			return caller.Workspace, nil
 		}
-		return a.options.OpenClaw.Workspace(agent)
+		return live.Workspace(agent)
 	}
 	caller.Lang = a.pack.Languages.Choose("") // Unless the config fixes one, the browser's is better than the terminal's.
-	options := dashboard.Options{Host: a.pack, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}
+	options := dashboard.Options{Host: live, Root: a.options.OpenClaw.Root, Caller: caller, Workspace: workspace}
 	server, err := dashboard.Listen(options, port)
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"ganglion/manifest"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // fields is an operation's input, whose shape is known only from its schema.
@@ -22,19 +23,19 @@ type fields map[string]any
 func FlagName(field string) string { return dashed(field) }
 
 // addFlags gives each input field a flag, and returns the input that parsing will fill.
-func addFlags(command *cobra.Command, operation sdk.Operation) fields {
+func (a *app) addFlags(command *cobra.Command, operation sdk.Operation) fields {
 	input := fields{}
 	for name, schema := range manifest.Fields(operation.Input) {
 		if name == operation.Arg {
 			continue
 		}
-		usage := schema.Description
+		usage := a.wording(schema.Description)
 		choices := enumWords(schema)
 		if len(choices) > 0 {
-			usage += " One of: " + strings.Join(choices, ", ") + "."
+			usage += lang.T(" One of: %s.", "可选值：%s。", strings.Join(choices, ", ")).In(a.language)
 		}
 		if slices.Contains(operation.Input.Required, name) {
-			usage += " Required."
+			usage += lang.T(" Required.", "必填。").In(a.language)
 		}
 		flag := command.Flags().VarPF(fieldFlag{name, schema, input}, FlagName(name), "", usage)
 		if schema.Type == "boolean" {

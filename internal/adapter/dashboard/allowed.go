@@ -3,6 +3,7 @@ package dashboard
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -12,6 +13,8 @@ import (
 type permission struct {
 	fields  []string // The only inputs that it may give.
 	changes bool
+	// bareReads marks a change that only reads when it is given no field.
+	bareReads bool
 }
 
 func reads(fields ...string) permission   { return permission{fields: fields} }
@@ -26,8 +29,13 @@ var allowed = map[string]permission{
 	"memory.related": reads("id", "limit"),
 	"memory.graph":   reads("id", "query", "limit"),
 	"memory.history": reads("id"),
-	"memory.correct": changes("id", "text"),
-	"memory.share":   changes("id", "privacy"),
+	"memory.why":     reads("id"),
+	"memory.learned": reads("limit"),
+	"memory.profile": {fields: []string{"add", "remove"}, changes: true, bareReads: true},
+	"memory.save":    changes("text", "privacy", "important"),
+	"memory.correct": changes("id", "text", "was"),
+	"memory.share":   changes("id", "privacy", "was"),
+	"memory.undo":    changes("id", "save"),
 	"memory.forget":  changes("query"),
 
 	"loop.list":    reads(),
@@ -40,12 +48,17 @@ var allowed = map[string]permission{
 	"heartbeat.status":    reads(),
 	"heartbeat.history":   reads("job", "limit"),
 	"heartbeat.proposals": reads(),
+	"heartbeat.agenda":    reads(),
+	"heartbeat.reminders": reads(),
+	"heartbeat.move":      changes("id", "at"),
+	"heartbeat.cancel":    changes("id"),
 	"heartbeat.accept":    changes("id"),
 	"heartbeat.dismiss":   changes("id"),
 
 	"notes.stats":   reads(),
-	"notes.search":  reads("query", "limit"),
+	"notes.search":  reads("query", "limit", "retired"),
 	"notes.lessons": reads("tag", "limit"),
+	"notes.restore": changes("id"),
 	"notes.forget":  changes("id"),
 
 	"task.list": reads("all"),
@@ -61,9 +74,6 @@ func check(c call, posted bool) error {
 	if !listed {
 		return sdk.Fail(sdk.Denied, lang.T("the dashboard does not offer %q", "仪表盘不提供 %q", lang.Clip(c.Op, 60)), useTerminal)
 	}
-	if (permitted.changes || c.Reveal) && !posted {
-		return sdk.Fail(sdk.Denied, lang.T("a change, or a secret, is asked for by POST", "修改内容或查看机密须使用 POST"), useTerminal)
-	}
 	var fields map[string]json.RawMessage
 	if json.Unmarshal(c.Input, &fields) != nil {
 		return sdk.Fail(sdk.InvalidInput, lang.T("the input is not a JSON object", "输入不是 JSON 对象"), reload)
@@ -75,5 +85,16 @@ func check(c call, posted bool) error {
 				useTerminal)
 		}
 	}
+	isChange := permitted.changes && (len(fields) > 0 || !permitted.bareReads)
+	if (isChange || c.Reveal || searchesSecrets(fields)) && !posted {
+		return sdk.Fail(sdk.Denied, lang.T("a change, or a secret, is asked for by POST", "修改内容或查看机密须使用 POST"), useTerminal)
+	}
 	return nil
+}
+
+// searchesSecrets finds a search that would confirm a guess at a secret, and put its words in a proxy's log.
+func searchesSecrets(fields map[string]json.RawMessage) bool {
+	var level string
+	_ = json.Unmarshal(fields["privacy"], &level) // What is no string names no level.
+	return strings.EqualFold(strings.TrimSpace(level), "P0") && fields["query"] != nil
 }

@@ -25,6 +25,7 @@ func withhold(data json.RawMessage) (json.RawMessage, error) {
 			object["tags"] = []any{}
 			object["withheld"] = true
 			delete(object, "why")
+			delete(object, "quote")
 			delete(object, "links")
 		}
 	})

@@ -70,7 +70,7 @@ func (r Run) Progress() lang.Text {
 func (r Run) Outcome(everyAttempt bool) lang.Text {
 	lines := []lang.Text{
 		lang.T("Loop %s ", "迭代 %s ", r.ID).Then(r.standing()),
-		lang.Plain(r.Problem),
+		r.alarm(),
 		lang.T("Goal: %s", "目标：%s", lang.OneLine(r.Goal)),
 		r.Progress(),
 	}
@@ -206,14 +206,23 @@ func (r Run) evidenceOfPairs() lang.Text {
 	return text
 }
 
+// alarm is what a reader must hear before any figure.
+func (r Run) alarm() lang.Text {
+	problem := r.ProblemIn.Or(r.Problem)
+	if !r.FailedHoldout() {
+		return problem
+	}
+	return lang.Lines(problem, lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s",
+		"留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s",
+		r.Holdout.Receipt.ExitCode, run.Last(r.Holdout.Receipt.Output, 300)))
+}
+
 func (r Run) holdout() lang.Text {
 	switch {
 	case r.Holdout != nil && r.Holdout.Passed:
 		return lang.T("The holdout passed", "留出检验已通过")
-	case r.Holdout != nil:
-		return lang.T("The holdout FAILED with exit code %d, so the gains may fit only the visible check. %s",
-			"留出检验未通过（退出码 %d），提升可能只对可见的检查有效。%s",
-			r.Holdout.Receipt.ExitCode, run.Last(r.Holdout.Receipt.Output, 300))
+	case r.FailedHoldout():
+		return lang.Text{} // The alarm has it.
 	case r.HasHoldout && r.Status.Over() && r.Successes > 0:
 		return lang.T("The holdout has not run; applying runs it first", "留出检验尚未运行；应用前会先运行它")
 	}
@@ -238,6 +247,8 @@ func (r Run) whereItIs() lang.Text {
 		return lang.T("It is merged into %s.", "已合并到 %s。", r.AppliedTo)
 	case r.Successes == 0:
 		return lang.T("Nothing was kept, and your files are untouched.", "没有保留任何改动，你的文件未被改动。")
+	case r.FailedHoldout():
+		return lang.T("It is on the branch %s, for you to read; your files are untouched.", "结果在分支 %s 上，可供查看；你的文件未被改动。", r.Branch)
 	}
 	return lang.T("It is on the branch %s; your files are untouched. To merge it, say “apply autoresearch” or run `ganglion loop apply %s`.",
 		"结果在分支 %s 上，你的文件未被改动。要合并，请说“应用迭代”，或运行 `ganglion loop apply %s`。", r.Branch, r.ID)
@@ -276,7 +287,7 @@ func (r Runs) Render(language lang.Code) string {
 		lines = append(lines, lang.T("%s  %s  %-11s kept %d of %d  %s  %s", "%s  %s  %-11s 保留 %d/%d  %s  %s",
 			run.ID, run.StartedAt.Format("2006-01-02 15:04"), run.Status, run.Successes, run.Iteration, run.Repo, goal))
 	}
-	return lang.Lines(lines...).In(language)
+	return lang.Lines(append(lines, lang.Plain(r.Damage))...).In(language)
 }
 
 // Render implements sdk.Renderer.

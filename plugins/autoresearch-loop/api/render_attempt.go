@@ -29,7 +29,12 @@ func (b Bound) String() string {
 
 // Why words an attempt's reason.
 func (a Attempt) Why() lang.Text {
-	detail := lang.OneLine(a.Detail)
+	detail := a.Details.Or(a.Detail)
+	return lang.Text{English: a.why(detail.English).English, Chinese: a.why(detail.Chinese).Chinese}
+}
+
+func (a Attempt) why(detail string) lang.Text {
+	detail = lang.OneLine(detail)
 	if a.Reason == Repeated && detail == "" {
 		return lang.T("the same diff as another attempt in flight", "与另一个进行中的尝试改动相同")
 	}
@@ -92,6 +97,9 @@ func (a Attempt) Line() lang.Text {
 	}
 	if len(a.Files) > 0 {
 		files := lang.Clip(lang.OneLine(strings.Join(a.Files, ", ")), 80)
+		if count := max(a.FileCount, len(a.Files)); count > len(a.Files) || strings.HasSuffix(files, "…") {
+			line = line.Then(lang.T(", %d files", "，共 %d 个文件", count))
+		}
 		line = line.Then(lang.T(" (%s +%d −%d)", "（%s +%d −%d）", files, a.Added, a.Removed))
 	}
 	if a.Summary != "" {
@@ -107,5 +115,20 @@ func (s Shown) Render(language lang.Code) string {
 		heading := lang.T("`%s` exited with %d after %d ms:", "`%s` 退出码 %d，用时 %d 毫秒：", r.Command, r.ExitCode, r.DurationMS)
 		lines = append(lines, heading, lang.Plain(r.Output))
 	}
+	for _, change := range s.Changes {
+		lines = append(lines, change.Line())
+	}
 	return lang.Lines(append(lines, lang.Plain(strings.ReplaceAll(s.Diff, "\r\n", "\n")))...).In(language)
+}
+
+// Line words a file's change.
+func (c FileChange) Line() lang.Text {
+	if c.Binary {
+		return lang.T("%s (binary)", "%s（二进制）", c.Path)
+	}
+	line := lang.Plain(fmt.Sprintf("%s +%d −%d", c.Path, c.Added, c.Removed))
+	if c.Cut > 0 {
+		line = line.Then(lang.T(" (%d lines of its diff are not shown)", "（改动中有 %d 行未显示）", c.Cut))
+	}
+	return line
 }

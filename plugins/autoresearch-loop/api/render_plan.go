@@ -71,6 +71,9 @@ func (r Run) outlook() lang.Text {
 		return lang.Text{}
 	}
 	text := lang.T("Budget: about %d ideas", "预算：约 %d 个想法", o.Ideas)
+	if o.Ideas == 1 {
+		text.English = "Budget: about 1 idea"
+	}
 	if o.Screens {
 		text = text.Then(lang.T(" in %d runs", "，共 %d 次运行", o.Runs))
 	}

@@ -4,6 +4,8 @@ import "ganglion/sdk/lang"
 
 // Wording is a run in one language, in parts, for a page to lay out.
 type Wording struct {
+	// Alarm is a fault or a failed holdout, which leads the page.
+	Alarm    string   `json:"alarm,omitempty"`
 	Standing string   `json:"standing"`
 	Judging  string   `json:"judging"`
 	Remarks  []string `json:"remarks"` // On the evidence, the holdout, and where the result is.
@@ -13,12 +15,13 @@ type Wording struct {
 // Word gives the run's wording.
 func (r Run) Word(language lang.Code) Wording {
 	w := Wording{
+		Alarm:    r.alarm().In(language),
 		Standing: lang.T("The run ", "本次迭代").Then(r.standing()).In(language),
 		Judging:  r.Judging().In(language),
 		Remarks:  []string{},
 		Reasons:  []string{},
 	}
-	for _, remark := range []lang.Text{lang.Plain(r.Problem), r.evidence(), r.skipped(), r.holdout(), r.leftOver(), r.whereItIs()} {
+	for _, remark := range []lang.Text{r.evidence(), r.skipped(), r.holdout(), r.leftOver(), r.whereItIs()} {
 		if text := remark.In(language); text != "" {
 			w.Remarks = append(w.Remarks, text)
 		}

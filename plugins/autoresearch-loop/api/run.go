@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // State is where a run stands.
@@ -70,6 +71,7 @@ type Run struct {
 	Status     State      `json:"status"`
 	StopReason StopReason `json:"stop_reason"`
 	Problem    string     `json:"problem,omitempty"`
+	ProblemIn  lang.Both  `json:"problem_in,omitzero"`
 	Goal       string     `json:"goal"`
 	Verify     string     `json:"verify"`
 	Imported   *Imported  `json:"imported,omitempty"`
@@ -122,12 +124,35 @@ type Run struct {
 	Holdout         *Holdout     `json:"holdout,omitempty"`
 	History         []Attempt    `json:"history"`
 
+	// InFlight are the attempts that are under way now.
+	InFlight []Candidate `json:"in_flight,omitempty"`
 	// Queued counts the jobs that wait in Slurm's queue now.
 	Queued int `json:"queued,omitempty"`
 	// Brief is for a caller who makes the edits. Note says what this call did. Neither is stored.
 	Brief string `json:"brief,omitempty"`
 	Note  string `json:"note,omitempty"`
 }
+
+// A Candidate is an attempt that has no verdict yet.
+type Candidate struct {
+	Number  int    `json:"number"`
+	Stage   Stage  `json:"stage"`
+	Idea    string `json:"idea,omitempty"`    // That it was handed.
+	Summary string `json:"summary,omitempty"` // The model's words, once the edit is made.
+}
+
+// Stage is how far a candidate has come.
+type Stage string
+
+// The stages.
+const (
+	BeingWritten  Stage = "writing"
+	AwaitsTrial   Stage = "waiting"
+	BeingMeasured Stage = "measuring"
+)
+
+// FailedHoldout reports whether the check that the model never saw refused the result.
+func (r Run) FailedHoldout() bool { return r.Holdout != nil && !r.Holdout.Passed }
 
 // Cost is CostUSD, or 0 where that is not known.
 func (r Run) Cost() float64 {
@@ -226,11 +251,12 @@ type Holdout struct {
 
 // Attempt is one edit and its verdict.
 type Attempt struct {
-	Iteration int      `json:"iteration"`
-	Result    Result   `json:"result"`
-	Reason    Reason   `json:"reason"`
-	Detail    string   `json:"detail,omitempty"` // What the reason is about, such as a file.
-	Metric    *float64 `json:"metric"`
+	Iteration int       `json:"iteration"`
+	Result    Result    `json:"result"`
+	Reason    Reason    `json:"reason"`
+	Detail    string    `json:"detail,omitempty"` // What the reason is about, such as a file.
+	Details   lang.Both `json:"details,omitzero"`
+	Metric    *float64  `json:"metric"`
 	// Beside is what the best so far read in turns with it, for a noisy metric.
 	Beside *float64 `json:"beside,omitempty"`
 	// Pairs counts the runs beside the best so far, each pair on one seed, and Wins those that it won.
@@ -241,14 +267,15 @@ type Attempt struct {
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	VerifyRuns  int  `json:"verify_runs"`
 
-	Summary string    `json:"summary,omitempty"` // The model's own words, which decide nothing.
-	Files   []string  `json:"files,omitempty"`   // The first ten.
-	Added   int       `json:"added"`
-	Removed int       `json:"removed"`
-	Tree    string    `json:"tree,omitempty"`
-	Commit  string    `json:"commit,omitempty"`
-	Patch   string    `json:"patch,omitempty"` // A file that `git apply` takes.
-	Time    time.Time `json:"time"`
+	Summary   string    `json:"summary,omitempty"` // The model's own words, which decide nothing.
+	Files     []string  `json:"files,omitempty"`   // The first ten.
+	FileCount int       `json:"file_count,omitempty"`
+	Added     int       `json:"added"`
+	Removed   int       `json:"removed"`
+	Tree      string    `json:"tree,omitempty"`
+	Commit    string    `json:"commit,omitempty"`
+	Patch     string    `json:"patch,omitempty"` // A file that `git apply` takes.
+	Time      time.Time `json:"time"`
 
 	Receipt *sdk.Receipt `json:"receipt,omitempty"`
 }
@@ -298,12 +325,26 @@ type Report struct {
 // Runs is the result of List. Its runs have no history.
 type Runs struct {
 	Runs []Run `json:"runs"`
+	// Damage says which runs cannot be read, and why.
+	Damage string `json:"damage,omitempty"`
 }
 
 // Shown is the result of Show.
 type Shown struct {
 	Attempt
-	Diff string `json:"diff"`
+	// Changes has every file. Diff has a part for each, in the same order, of which the long ones are cut.
+	Changes []FileChange `json:"changes,omitempty"`
+	Diff    string       `json:"diff"`
+}
+
+// FileChange is what an attempt did to one file.
+type FileChange struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Binary  bool   `json:"binary,omitempty"`
+	// Cut counts the lines of its diff that are not shown.
+	Cut int `json:"cut,omitempty"`
 }
 
 // Table is the result of Export. Its text is its rendering.

@@ -109,6 +109,7 @@ var (
 		Arg:       "query",
 		OwnerOnly: true,
 		ReadOnly:  true,
+		Advertise: []string{"query"},
 		Examples:  []string{"notes search lockfile"},
 	}
 	Similar = sdk.Op[SimilarInput, Notes]{
@@ -118,6 +119,7 @@ var (
 		Arg:       "task",
 		OwnerOnly: true,
 		ReadOnly:  true,
+		Advertise: []string{"task"},
 		Examples:  []string{"notes similar 给前端项目装依赖"},
 	}
 	Lessons = sdk.Op[LessonsInput, LessonList]{
@@ -126,6 +128,7 @@ var (
 		Surfaces:  sdk.Everywhere,
 		OwnerOnly: true,
 		ReadOnly:  true,
+		Advertise: []string{"tag"},
 		Examples:  []string{"notes lessons --tag node"},
 	}
 	Stats = sdk.Op[sdk.None, Statistics]{
@@ -141,6 +144,7 @@ var (
 		Summary:  "Keep a lesson; with none, propose some",
 		Surfaces: sdk.Everywhere, Effect: sdk.Adds,
 		OwnerOnly: true,
+		Advertise: []string{"tags", "lesson"},
 		Examples:  []string{"notes distill --tags node --lesson 先看锁文件", "notes distill"},
 	}
 	Match = sdk.Op[MatchInput, Matches]{
@@ -219,8 +223,9 @@ type LogInput struct {
 
 // SearchInput is the input of Search.
 type SearchInput struct {
-	Query string `json:"query" jsonschema:"maxLength=50000" jsonschema_description:"Text to find, in any letter case."`
-	Limit int    `json:"limit,omitempty" jsonschema:"minimum=1,maximum=1000,default=10" jsonschema_description:"The most results to give."`
+	Query   string `json:"query" jsonschema:"maxLength=50000" jsonschema_description:"Text to find, in any letter case."`
+	Retired bool   `json:"retired,omitempty" jsonschema_description:"Only the notes and lessons that are no longer offered."`
+	Limit   int    `json:"limit,omitempty" jsonschema:"minimum=1,maximum=1000,default=10" jsonschema_description:"The most results to give."`
 }
 
 // SimilarInput is the input of Similar.

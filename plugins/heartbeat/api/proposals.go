@@ -29,6 +29,18 @@ type Proposal struct {
 	Source   string    `json:"source,omitempty"`
 	Script   string    `json:"script,omitempty"`
 	Time     time.Time `json:"time"`
+	// Titles and Evidences are stored, and in no result.
+	Titles    lang.Both `json:"titles,omitzero"`
+	Evidences lang.Both `json:"evidences,omitzero"`
+}
+
+// In gives a stored proposal as a result has it.
+func (p Proposal) In(language lang.Code) Proposal {
+	p.Title = p.Titles.Or(p.Title).In(language)
+	p.Evidence = p.Evidences.Or(p.Evidence).In(language)
+	p.Titles = lang.Both{}
+	p.Evidences = lang.Both{}
+	return p
 }
 
 // Line words a proposal.

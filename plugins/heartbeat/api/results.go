@@ -48,10 +48,11 @@ func (o Outcome) Word() lang.Text {
 
 // Ran is one run of a job.
 type Ran struct {
-	Job    string    `json:"job"`
-	Status Outcome   `json:"status"`
-	Reason string    `json:"reason,omitempty"`
-	Time   time.Time `json:"time"`
+	Job     string    `json:"job"`
+	Status  Outcome   `json:"status"`
+	Reason  string    `json:"reason,omitempty"`
+	Reasons lang.Both `json:"reasons,omitzero"`
+	Time    time.Time `json:"time"`
 	// Receipt is of the job's own work; for a model job, its output is what the model said.
 	Receipt sdk.Receipt  `json:"receipt"`
 	Check   *sdk.Receipt `json:"check,omitempty"`
@@ -60,6 +61,16 @@ type Ran struct {
 	// Says is what a model job has for the owner, whole. It is sent, and not stored.
 	Says string `json:"-"`
 }
+
+// Because gives the run with a reason.
+func (r Ran) Because(reason lang.Text, language lang.Code) Ran {
+	r.Reason = reason.In(language)
+	r.Reasons = reason.Keep()
+	return r
+}
+
+// Why is the run's reason.
+func (r Ran) Why() lang.Text { return r.Reasons.Or(r.Reason) }
 
 // Evidence is the receipt that decided the run.
 func (r Ran) Evidence() sdk.Receipt {
@@ -104,9 +115,9 @@ func (t Ticked) Render(language lang.Code) string {
 		lines = append(lines, lang.T("For %s:", "发给 %s：", message.To), indented(message.Text))
 	}
 	if t.Busy {
-		lines = append(lines, lang.T("Another process is running the jobs.", "另一个进程正在运行这些任务。"))
+		lines = append(lines, lang.T("Another process is running the jobs.", "另一个进程正在运行这些定时作业。"))
 	} else if len(lines) == 0 {
-		lines = append(lines, lang.T("Nothing ran.", "没有运行任何任务。"))
+		lines = append(lines, lang.T("Nothing ran.", "没有运行任何定时作业。"))
 	}
 	return lang.Lines(append(lines, warnings(t.Problems)...)...).In(language)
 }
@@ -147,6 +158,8 @@ type JobStatus struct {
 	Runs       int        `json:"runs"`
 	// SuccessRate is over the runs that were tried, from 0 to 1.
 	SuccessRate *float64 `json:"success_rate"`
+	// Unverified counts the runs that the rate takes for successes on the model's word alone.
+	Unverified int `json:"unverified,omitempty"`
 }
 
 func (j JobStatus) line() lang.Text {
@@ -167,7 +180,9 @@ func (j JobStatus) line() lang.Text {
 		line = line.Then(lang.T(". Last: %s, ", "。上次：%s，", j.LastRun.Format(ShortTime)))
 		line = line.Then(j.LastStatus.Word()).Then(lang.T(", %d ms", "，%d 毫秒", j.DurationMS))
 	}
-	if j.SuccessRate != nil {
+	if j.Unverified > 0 {
+		line = line.Then(lang.T(". Unverified: %d of %d runs", "。%[2]d 次运行中有 %[1]d 次未经验证", j.Unverified, j.Runs))
+	} else if j.SuccessRate != nil {
 		percent := *j.SuccessRate * 100
 		line = line.Then(lang.T(". Success: %.0f%% of %d", "。成功率：%.0f%%（共 %d 次）", percent, j.Runs))
 	}
@@ -244,7 +259,7 @@ func (c Changed) Render(language lang.Code) string {
 	}
 	if len(c.Doubtful) > 0 {
 		lines = append(lines, lang.T("Start a paused one with `ganglion heartbeat resume NAME` or “resume job NAME”, or import again with --yes.",
-			"要启用已暂停的任务，请运行 `ganglion heartbeat resume 名称`，或说“恢复任务 名称”；也可以加上 --yes 重新导入。"))
+			"要启用已暂停的定时作业，请运行 `ganglion heartbeat resume 名称`，或说“恢复定时作业 名称”；也可以加上 --yes 重新导入。"))
 	}
 	return lang.Lines(append(lines, warnings(c.Problems)...)...).In(language)
 }

@@ -50,12 +50,12 @@ var (
 	}
 	Correct = sdk.Op[CorrectInput, Changed]{
 		Name: "memory.correct", Summary: "Replace a memory's text", Plain: true,
-		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id", Advertise: []string{"id", "text"},
 		Examples: []string{`memory correct m_4k2p9x7q --text "会议室在五楼"`},
 	}
 	Share = sdk.Op[ShareInput, Changed]{
 		Name: "memory.share", Summary: "With one person or group, or P0 secret, P1 here, P2 groups (masked), P3 groups, P4 all",
-		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id", Advertise: []string{"id", "privacy", "with"},
 		Examples: []string{"memory share m_4k2p9x7q", "memory share m_4k2p9x7q --with 小林", "memory share m_4k2p9x7q --privacy P0"},
 	}
 	Forget = sdk.Op[ForgetInput, Forgotten]{
@@ -70,7 +70,7 @@ var (
 	}
 	Undo = sdk.Op[UndoInput, Changed]{
 		Name: "memory.undo", Summary: "Take back the last change", Plain: true,
-		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id",
+		Surfaces: sdk.Everywhere, Effect: sdk.Changes, Arg: "id", Advertise: []string{"id"},
 		Examples: []string{"memory undo", "memory undo m_4k2p9x7q"},
 	}
 	Archive = sdk.Op[IDInput, Changed]{
@@ -154,6 +154,7 @@ type IDInput struct {
 type CorrectInput struct {
 	IDInput
 	Text string `json:"text" jsonschema:"minLength=1,maxLength=20000" jsonschema_description:"The new text."`
+	Seen
 }
 
 // ShareInput is the input of Share.
@@ -161,6 +162,12 @@ type ShareInput struct {
 	IDInput
 	Privacy Privacy `json:"privacy,omitempty" jsonschema:"enum=P0,enum=P1,enum=P2,enum=P3,enum=P4,default=P3" jsonschema_description:"The new level."`
 	With    string  `json:"with,omitempty" jsonschema:"minLength=1,maxLength=200" jsonschema_description:"One person or group, by name or CHANNEL:ID, who alone is to see it too. It is then P1."`
+	Seen
+}
+
+// Seen guards a change against one that was made meanwhile.
+type Seen struct {
+	Was string `json:"was,omitempty" jsonschema:"maxLength=20000" jsonschema_description:"The text as you last saw it. If it is now another, nothing is changed."`
 }
 
 // ForgetInput is the input of Forget.
@@ -176,7 +183,8 @@ type HistoryInput struct {
 
 // UndoInput is the input of Undo.
 type UndoInput struct {
-	ID string `json:"id,omitempty" jsonschema_description:"A memory's id; by default the one that you changed last."`
+	ID   string `json:"id,omitempty" jsonschema_description:"A memory's id; by default the one that you changed last."`
+	Save bool   `json:"save,omitempty" jsonschema_description:"Take back the memory itself, whatever has changed since it was saved."`
 }
 
 // CleanupInput is the input of Cleanup.

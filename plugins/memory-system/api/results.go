@@ -103,6 +103,7 @@ type Problem struct {
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
+	Mend    string `json:"mend,omitempty"`
 }
 
 // Cleaned counts what Cleanup did, or in a dry run would do.

@@ -42,6 +42,8 @@ type Task struct {
 	After  []string `json:"after,omitempty"`
 	// Missing is the ids in After that are not in tasks.txt.
 	Missing []string `json:"missing,omitempty"`
+	// Cycle, on the task at the top of a list or of Show, names some tasks that wait for each other, and so hold it up.
+	Cycle []string `json:"cycle,omitempty"`
 	// AwaitsApproval is the code under which a script for it waits. Only a list and Show give it.
 	AwaitsApproval string `json:"awaits_approval,omitempty"`
 	// Waiting is that script.
@@ -67,10 +69,17 @@ type Attempt struct {
 	Receipt *sdk.Receipt `json:"receipt,omitempty"`
 	Check   *sdk.Receipt `json:"check,omitempty"`
 	// Failure says what went wrong. It is empty for the attempt that closed the task.
-	Failure    string `json:"failure,omitempty"`
-	Reflection string `json:"reflection,omitempty"`
+	Failure    string    `json:"failure,omitempty"`
+	Failures   lang.Both `json:"failures,omitzero"`
+	Reflection string    `json:"reflection,omitempty"`
 	// Said is a reply that had no script, such as a question.
 	Said string `json:"said,omitempty"`
+}
+
+// Fail notes what went wrong. The empty text is no failure.
+func (a *Attempt) Fail(why lang.Text, language lang.Code) {
+	a.Failure = why.In(language)
+	a.Failures = why.Keep()
 }
 
 // Evidence is the output that decided the attempt.
@@ -106,6 +115,8 @@ func (t Task) line(indent string) lang.Text {
 	case t.AwaitsApproval != "":
 		how := lang.T("`ganglion task approve %s` runs it.", "`ganglion task approve %s` 会运行它。", t.AwaitsApproval)
 		return lang.Lines(line.Then(lang.T(" — waits for approval:", " — 等待批准：")), lang.Plain(t.Waiting), how)
+	case len(t.Cycle) > 0:
+		return line.Then(lang.T(" — held up by tasks that wait for each other: %s", " — 因任务互相等待而无法进行：%s", strings.Join(t.Cycle, " → ")))
 	case len(t.Missing) > 0:
 		return line.Then(lang.T(" — comes after %s, which is not in tasks.txt",
 			" — 依赖 %s，但 tasks.txt 中没有它", strings.Join(t.Missing, ", ")))

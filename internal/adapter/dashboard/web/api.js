@@ -10,6 +10,9 @@ const address = new URL("api", import.meta.url);
 /** The Gateway's token, once a change has needed it. It is never stored. */
 let bearer = "";
 
+/** Has a "change" event after each change that this page makes. */
+export const changes = new EventTarget();
+
 export class Failure extends Error {
   /** @param {{code: string, message: string, hint: string}} report */
   constructor({ code, message, hint }) {
@@ -31,14 +34,30 @@ export function read(op, input = {}) {
 }
 
 /**
- * Makes a change, or with reveal reads a P0 memory.
+ * Reads what may tell of a secret, and so must not be asked for by GET. With shown, a P0 memory comes with its words.
  * @template {keyof Results} Op
  * @param {Op} op
  * @param {object} input
  * @returns {Promise<Results[Op]>}
  */
-export function act(op, input, reveal = false) {
-  return send({ op, input, reveal }, true);
+export function reveal(op, input, shown = true) {
+  return send({ op, input, reveal: shown }, true);
+}
+
+/**
+ * Makes a change.
+ * @template {keyof Results} Op
+ * @param {Op} op
+ * @param {object} input
+ * @returns {Promise<Results[Op]>}
+ */
+export async function act(op, input) {
+  try {
+    return await send({ op, input }, true);
+  } finally {
+    // A refusal too may mean that the page is stale. The wait lets the caller close its panel first.
+    setTimeout(() => changes.dispatchEvent(new Event("change")));
+  }
 }
 
 /**
@@ -46,7 +65,8 @@ export function act(op, input, reveal = false) {
  * @param {boolean} post
  */
 async function send(call, post) {
-  const body = JSON.stringify({ ...call, agent: currentAgent(), language: chosen.language });
+  const agent = currentAgent();
+  const body = JSON.stringify({ ...call, agent, language: chosen.language });
   let response = await request(body, post);
   let answer = await response.json().catch(() => ({}));
   // Our own refusals have a code, and the Gateway's have none.
@@ -56,6 +76,8 @@ async function send(call, post) {
     response = await request(body, true);
     answer = await response.json().catch(() => ({}));
   }
+  // Whatever was to follow, another call or something shown, would now be under the wrong agent.
+  if (agent !== currentAgent()) throw new Failure({ code: "abandoned", message: "", hint: "" });
   if (!response.ok) throw new Failure({ code: "failed", message: `HTTP ${response.status}`, hint: "", ...answer.error });
   return answer;
 }

@@ -1,11 +1,12 @@
 // Draws the shell, and in it the page that the address names.
-import { pages } from "./pages.js";
+import { missingPage, pages } from "./pages.js";
 import { here } from "./route.js";
 import { chosen } from "./settings.js";
 import { readOnlyNotice, sidebar } from "./shell.js";
 import { locale, t } from "./text.js";
 import { h } from "./ui/dom.js";
 import { button } from "./ui/parts.js";
+import { dismiss } from "./ui/sheet.js";
 
 const root = document.documentElement;
 
@@ -13,7 +14,8 @@ const root = document.documentElement;
 function draw(focus) {
   const { page: name, params } = here();
   const all = pages();
-  const page = all.find(({ id }) => id === name) ?? all[0];
+  const page = all.find(({ id }) => id === name) ?? missingPage();
+  dismiss();
   root.lang = locale();
   root.dataset.theme = chosen.theme;
   document.title = `${page.title} · Ganglion`;
@@ -21,7 +23,7 @@ function draw(focus) {
   document.body.replaceChildren(
     button(t("Skip to the page", "跳到正文"), () => title.focus(), "skip"),
     sidebar(all, page, draw),
-    h("main", {}, readOnlyNotice(), h("header", {}, title, h("p", { class: "muted" }, page.about)), page.draw(params)),
+    h("main", {}, readOnlyNotice(), h("header", {}, h("div", { class: "heading" }, title, page.button?.()), h("p", { class: "muted" }, page.about)), page.draw(params)),
   );
   document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
   if (focus) document.getElementById(focus)?.focus({ preventScroll: true });

@@ -1,15 +1,26 @@
 // The pages, in the order of the menu.
+import { agendaPage } from "./pages/agenda.js";
 import { healthPage } from "./pages/health.js";
-import { heartbeatPage } from "./pages/heartbeat.js";
+import { heartbeatPage } from "./pages/heartbeat/page.js";
 import { loopsPage } from "./pages/loops/page.js";
+import { addButton } from "./pages/memory/add.js";
 import { memoryPage } from "./pages/memory/page.js";
 import { moodPage } from "./pages/mood.js";
 import { notesPage } from "./pages/notes.js";
 import { overviewPage } from "./pages/overview.js";
-import { tasksPage } from "./pages/tasks.js";
+import { profilePage } from "./pages/profile.js";
+import { tasksPage } from "./pages/tasks/page.js";
 import { t } from "./text.js";
+import { card, empty } from "./ui/parts.js";
 
-/** @typedef {{id: import("./ui/icons.js").IconName, title: string, about: string, draw: (params: URLSearchParams) => Node}} Page */
+/**
+ * @typedef {object} Page
+ * @property {import("./ui/icons.js").IconName} id
+ * @property {string} title
+ * @property {string} about
+ * @property {(params: URLSearchParams) => Node} draw
+ * @property {() => Node} [button] Stands beside the title.
+ */
 
 /** @returns {Page[]} */
 export function pages() {
@@ -23,8 +34,21 @@ export function pages() {
     {
       id: "memory",
       title: t("Memory", "记忆"),
-      about: t("Find a memory, then correct, share or forget it.", "查找记忆，并可更正、共享或遗忘。"),
+      about: t("Find or add a memory, and correct, share or forget it.", "查找或添加记忆，并可更正、共享或遗忘。"),
       draw: memoryPage,
+      button: addButton,
+    },
+    {
+      id: "profile",
+      title: t("Profile", "档案"),
+      about: t("What your agent always has in mind, and what it has picked up from talk.", "智能体时刻记着的事，和从聊天中学到的事。"),
+      draw: profilePage,
+    },
+    {
+      id: "agenda",
+      title: t("Agenda", "日程"),
+      about: t("What is coming, and what you will be reminded of.", "接下来的安排，以及到时会提醒你的事。"),
+      draw: agendaPage,
     },
     {
       id: "loops",
@@ -35,7 +59,7 @@ export function pages() {
     {
       id: "heartbeat",
       title: t("Heartbeat", "心跳"),
-      about: t("Scheduled work, with a receipt for each run.", "定时任务，每次运行都有凭据。"),
+      about: t("Scheduled work, with a receipt for each run.", "定时作业，每次运行都有凭据。"),
       draw: heartbeatPage,
     },
     {
@@ -63,4 +87,10 @@ export function pages() {
       draw: healthPage,
     },
   ];
+}
+
+/** @returns {Page} */
+export function missingPage() {
+  const draw = () => card("", empty("trouble", t("There is no such page", "没有这个页面"), t("Choose one from the menu.", "请从菜单中选择。")));
+  return { id: "trouble", title: t("Not found", "未找到"), about: "", draw };
 }

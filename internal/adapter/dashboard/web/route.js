@@ -7,7 +7,7 @@ export function here() {
 }
 
 export function currentAgent() {
-  return agents.find((agent) => agent === here().params.get("agent")) ?? agents[0];
+  return here().params.get("agent") || agents[0];
 }
 
 /**
@@ -25,5 +25,5 @@ export function linkTo(page, params = {}) {
  * @param {Record<string, string>} params
  */
 export function keepInAddress(params) {
-  history.replaceState(null, "", linkTo(here().page, params));
+  history.replaceState(history.state, "", linkTo(here().page, params));
 }

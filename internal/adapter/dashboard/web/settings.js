@@ -9,13 +9,12 @@ export const sandboxed = window.origin === "null";
 
 /** @typedef {{language: string, theme: string}} Choices */
 
+// A cookie holds a choice, since localStorage goes with the port, and each start of the dashboard may take another.
+const keptSeconds = 400 * 24 * 3600;
+
 /** @param {keyof Choices} name */
 function stored(name) {
-  try {
-    return localStorage.getItem(`ganglion.${name}`);
-  } catch {
-    return null; // The browser allows no storage here.
-  }
+  return sandboxed ? undefined : new RegExp(`\\bganglion_${name}=(\\w+)`).exec(document.cookie)?.[1];
 }
 
 /** @type {Choices} */
@@ -30,9 +29,5 @@ export const chosen = {
  */
 export function choose(name, value) {
   chosen[name] = value;
-  try {
-    localStorage.setItem(`ganglion.${name}`, value);
-  } catch {
-    // The choice lasts until the page is closed.
-  }
+  if (!sandboxed) document.cookie = `ganglion_${name}=${value}; path=/; max-age=${keptSeconds}; samesite=strict`;
 }

@@ -25,6 +25,7 @@ export function sidebar(pages, current, redraw) {
       }),
       { id: name },
     );
+  const choosable = [...new Set([...agents, currentAgent()])];
   return h(
     "aside",
     {},
@@ -42,10 +43,10 @@ export function sidebar(pages, current, redraw) {
     h(
       "div",
       { class: "choices" },
-      agents.length > 1 &&
+      choosable.length > 1 &&
         select(
           t("Agent", "智能体"),
-          agents.map((agent) => [agent, t(`Agent: ${agent}`, `智能体：${agent}`)]),
+          choosable.map((agent) => [agent, innerWidth < 860 ? agent : t(`Agent: ${agent}`, `智能体：${agent}`)]),
           currentAgent(),
           (agent) => {
             location.hash = linkTo(current.id, { agent });

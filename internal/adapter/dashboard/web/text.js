@@ -52,12 +52,41 @@ export function duration(ms) {
 /**
  * A date and time, with the year only when it is another.
  * @param {string | number} time
+ * @param {string} [timeZone] By default the browser's.
  */
-export function when(time) {
+export function when(time, timeZone) {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return String(time);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  return date.toLocaleString(locale(), { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+  return date.toLocaleString(locale(), { year, month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZone });
+}
+
+/**
+ * The zone that a time was given in, which is the agent's, and need not be the browser's.
+ * @param {string} time
+ */
+export function zoneOf(time) {
+  const [, sign, hours, minutes] = /([+-])0?(\d+):(\d\d)$/.exec(time) ?? [];
+  return sign ? `UTC${sign}${hours}${minutes === "00" ? "" : `:${minutes}`}` : "UTC";
+}
+
+/**
+ * A time by the clock that it was given in, so that it agrees with its schedule.
+ * @param {string} time
+ */
+export function whenThere(time) {
+  return `${when(`${time.slice(0, 19)}Z`, "UTC")} ${zoneOf(time)}`;
+}
+
+/** @param {string} time */
+export function isOverdue(time) {
+  const graceMs = 5 * 60_000; // A tick comes each minute, and may wait for other work.
+  return Date.now() - Date.parse(time) > graceMs;
+}
+
+/** @param {string} day As 2027-01-20. */
+export function dayName(day) {
+  return new Date(day).toLocaleDateString(locale(), { weekday: "long", month: "long", day: "numeric", timeZone: "UTC" });
 }
 
 /**

@@ -16,15 +16,22 @@
  * @property {boolean} [unconfirmed]
  * @property {boolean} [withheld]
  * @property {string} [by] Who said it, if not the owner.
+ * @property {string} [by_name]
+ * @property {string} [group]
+ * @property {string} [shared_with]
+ * @property {boolean} [expired]
  * @property {string} [speaker]
  * @property {string} [file]
  * @property {number} [score]
  * @property {{words: {text: string, memories: number}[], boosts: string[], meaning?: number}} [why]
  * @typedef {{kind: string, via?: string}} Link
  * @typedef {{also_in?: string[], failures?: string[], unread?: string[]}} Leftovers
+ * @typedef {Memory & Leftovers & {note?: string, restored?: Memory[]}} Changed
+ * @typedef {Memory & {quote?: string, replaced?: Memory[]}} Learned
  * @typedef {{nodes: Memory[], edges: (Link & {from: string, to: string})[]}} Network
  * @typedef {{events: {time: string, action: string, origin: string, before?: string}[], versions?: Memory[]}} History
  *
+ * @typedef {{path: string, added: number, removed: number, binary?: boolean, cut?: number}} FileChange
  * @typedef {object} Attempt
  * @property {Record<string, number>} [metrics]
  * @property {number} iteration
@@ -33,6 +40,7 @@
  * @property {string} [summary]
  * @property {boolean} [unconfirmed]
  * @property {string[]} [files]
+ * @property {number} [file_count]
  * @property {number} added
  * @property {number} removed
  * @property {string} time
@@ -59,8 +67,10 @@
  * @property {string[]} [ideas]
  * @property {boolean} [applied]
  * @property {{max_iterations: number, max_runs?: number, max_minutes: number, max_tokens?: number, max_cost?: number}} settings
+ * @property {{passed: boolean}} [holdout]
+ * @property {{number: number, stage: string, idea?: string, summary?: string}[]} [in_flight]
  * @property {Attempt[]} history
- * @typedef {Run & {wording: {standing: string, judging: string, remarks: string[], reasons: string[]}}} Summary
+ * @typedef {Run & {wording: {alarm?: string, standing: string, judging: string, remarks: string[], reasons: string[]}}} Summary
  *
  * @typedef {{job: string, status: string, reason?: string, time: string, receipt: Receipt, check?: Receipt}} Ran
  * @typedef {object} Job
@@ -72,6 +82,7 @@
  * @property {string | null} next_run
  * @property {number} runs
  * @property {number | null} success_rate
+ * @property {number} [unverified]
  * @typedef {{turns: number, commands: number, failed_commands: number, corrections: number, tools?: Record<string, number>}} Figures
  * @typedef {object} Heartbeat
  * @property {Figures} week
@@ -83,6 +94,8 @@
  * @property {number} open_proposals
  * @property {string[]} [problems]
  * @typedef {{id: string, kind: string, title: string, evidence?: string, source?: string, script?: string, time: string}} Proposal
+ * @typedef {{id: string, text: string, at: string, when: string, repeats?: string}} Reminder
+ * @typedef {{kind: string, id: string, text: string, day?: string, time?: string, note?: string}} Entry
  *
  * @typedef {object} Note
  * @property {string} id
@@ -96,6 +109,7 @@
  * @property {number} count
  * @property {number} helped
  * @property {number} failed
+ * @property {boolean} [retired]
  *
  * @typedef {object} Task
  * @property {string} id
@@ -103,6 +117,8 @@
  * @property {string} status
  * @property {boolean} verified
  * @property {string[]} [after]
+ * @property {string[]} [missing]
+ * @property {string[]} [cycle]
  * @property {string} [awaits_approval]
  * @property {string} [waiting]
  * @property {string} [answer]
@@ -126,23 +142,33 @@
  *   "memory.related": {results: (Memory & {links?: Link[]})[]},
  *   "memory.graph": Network,
  *   "memory.history": History,
- *   "memory.correct": Memory & Leftovers & {note?: string},
- *   "memory.share": Memory & Leftovers & {note?: string},
+ *   "memory.why": {results: Learned[]},
+ *   "memory.learned": {results: Learned[], more?: number, waiting?: number},
+ *   "memory.profile": {results: Memory[], left_out: Memory[], more?: number, characters: number, room: number},
+ *   "memory.save": Memory & {note?: string, replaced?: Memory[]},
+ *   "memory.correct": Changed,
+ *   "memory.share": Changed,
+ *   "memory.undo": Changed,
  *   "memory.forget": Leftovers & {forgotten: string[]},
- *   "loop.list": {runs: Run[]},
+ *   "loop.list": {runs: Run[], damage?: string},
  *   "loop.summary": Summary,
- *   "loop.show": Attempt & {diff: string},
+ *   "loop.show": Attempt & {diff: string, changes?: FileChange[]},
  *   "loop.report": {id: string, html: string},
  *   "loop.stop": Run,
  *   "loop.steer": Run,
  *   "heartbeat.status": Heartbeat,
  *   "heartbeat.history": {ran: Ran[]},
  *   "heartbeat.proposals": {proposals: Proposal[], more?: number},
+ *   "heartbeat.agenda": {entries: Entry[], problems?: string[]},
+ *   "heartbeat.reminders": {reminders: Reminder[], warning?: string},
+ *   "heartbeat.move": {message: string},
+ *   "heartbeat.cancel": {message: string},
  *   "heartbeat.accept": {message: string},
  *   "heartbeat.dismiss": {message: string},
  *   "notes.stats": {total: number, success: number, failure: number, partial: number, lessons: number, retired: number, problems: string[]},
  *   "notes.search": {results: Note[]},
  *   "notes.lessons": {results: Note[]},
+ *   "notes.restore": Note,
  *   "notes.forget": {still_in: string},
  *   "task.list": {tasks: Task[]},
  *   "task.show": Task,

@@ -50,7 +50,7 @@ func (d *driver) takeEdit(ctx context.Context, number int, reply string, agentEr
 			flight.Trial = nil
 		}
 		flight.Tree = tree
-		return d.checkpointForSlurm()
+		return d.saver.checkpoint()
 	case agentErr != nil:
 		detail := lang.Clip(redact.Secrets(r.Explain(agentErr).Message), detailCharacters)
 		refusal = &api.Attempt{Result: api.AgentError, Reason: api.NoAnswer, Detail: detail}
@@ -58,14 +58,6 @@ func (d *driver) takeEdit(ctx context.Context, number int, reply string, agentEr
 	}
 	flight.Tree = ""
 	return d.land(ctx, number, measure.Outcome{Attempt: *refusal})
-}
-
-// checkpointForSlurm saves what a later process needs to find the jobs.
-func (d *driver) checkpointForSlurm() error {
-	if !d.run.OnSlurm() {
-		return nil
-	}
-	return d.saver.checkpoint()
 }
 
 // examine readies a flight for its trial, or gives the reason why it gets none.
@@ -99,7 +91,7 @@ func (d *driver) examine(ctx context.Context, flight *record.Flight) (c measure.
 	}
 	c = measure.Candidate{Commit: flight.Trial.Commit, Tree: flight.Tree, Inspection: inspection, WithoutTests: flight.Trial.WithoutTests}
 	c.EqualWins = r.Settings.KeepSimpler && change.Added < change.Removed
-	return c, nil, d.checkpointForSlurm()
+	return c, nil, d.saver.checkpoint()
 }
 
 func newTrial(ctx context.Context, lane *record.Record, flight record.Flight, tests []string) (_ *record.Trial, err error) {
@@ -152,6 +144,7 @@ func (d *driver) land(ctx context.Context, number int, outcome measure.Outcome) 
 		attempt.Tree = flight.Tree
 		attempt.Patch = r.AttemptPatch(attempt.Iteration)
 		attempt.Files = flight.Change.Files[:min(len(flight.Change.Files), listedFiles)]
+		attempt.FileCount = len(flight.Change.Files)
 		attempt.Added = flight.Change.Added
 		attempt.Removed = flight.Change.Removed
 		if err = writePatch(ctx, r, flight.BaseTree, flight.Tree, attempt.Patch); git.ExitCode(err) != 0 {
@@ -203,7 +196,8 @@ func rejectUnmeasured(r *record.Record, flight record.Flight) *api.Attempt {
 	}
 	for _, earlier := range r.History {
 		if earlier.Tree == flight.Tree && earlier.Result != api.Rejected && earlier.Reason != api.OutOfRuns {
-			return new(measure.Refused(api.Repeated, fmt.Sprintf("#%d (%s)", earlier.Iteration, r.Localize(earlier.Why()))))
+			which := earlier.Why().Map(func(why string) string { return fmt.Sprintf("#%d (%s)", earlier.Iteration, why) })
+			return new(r.Detailed(measure.Refused(api.Repeated, ""), which))
 		}
 	}
 	if slices.ContainsFunc(r.Flights, func(other record.Flight) bool { return other.Trial != nil && other.Tree == flight.Tree }) {

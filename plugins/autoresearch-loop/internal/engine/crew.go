@@ -134,6 +134,9 @@ func (c *crew) launch(ctx context.Context, number int) error {
 		return err
 	}
 	prompt := c.briefFor(ctx, lane)
+	if err := c.saver.checkpoint(); err != nil { // So that a watcher sees it in flight.
+		return err
+	}
 	c.writing++
 	c.lastLaunch = time.Now()
 	c.inBackground(number, func() func() error {

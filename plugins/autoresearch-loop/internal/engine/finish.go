@@ -12,6 +12,7 @@ import (
 	"ganglion/plugins/autoresearch-loop/internal/measure"
 	"ganglion/plugins/autoresearch-loop/internal/record"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // finish ends the run. Each step before the state is saved can be repeated after a crash.
@@ -26,12 +27,16 @@ func (d *driver) finish(ctx context.Context, reason api.StopReason, problem erro
 		status = api.Failed
 		r.Problem = r.History[r.Iteration-1].Detail
 	case api.CannotJudge, api.Fault:
-		failure := r.Explain(problem)
+		why := lang.Text{English: sdk.Wording(problem, lang.English).English, Chinese: sdk.Wording(problem, lang.Chinese).Chinese}
 		status = api.Failed
-		r.Problem = failure.Message + "\n" + failure.Hint
+		r.Problem = r.Localize(why)
+		r.ProblemIn = why.Keep()
 	}
 	// A person's edits stay where they are. An agent's half-made ones are kept as a patch.
 	unjudged, shelveErr := shelveAllEdits(ctx, r)
+	for _, flight := range r.Flights {
+		r.ReturnIdea(flight.Idea)
+	}
 	r.Flights = nil
 	if r.Mode != "" && (status == api.Completed || reason == api.AgentFailed) {
 		if err := d.runHoldout(ctx, r); err != nil && !errors.Is(err, job.ErrStopped) {

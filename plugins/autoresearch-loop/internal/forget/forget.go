@@ -81,7 +81,7 @@ func scrubRun(ctx context.Context, runs job.Store[record.Record], id string, phr
 		return err
 	}
 	defer release()
-	fields := []string{"command", "output", "summary", "detail", "problem", "warnings", "remarks", "guidance", "ideas", "idea", "program_text"}
+	fields := []string{"command", "output", "summary", "detail", "problem", "en", "zh", "warnings", "remarks", "guidance", "ideas", "idea", "program_text"}
 	if entry, err := runs.Read(id); err == nil && entry.State == job.Over {
 		fields = append(fields, "goal")
 	}

@@ -71,13 +71,13 @@ func (m Meter) guard(ctx context.Context, commit string) (check.Result, error) {
 }
 
 // guardHolds lets the project's own tests fail only as they did for the best so far.
-func (m Meter) guardHolds(best Standing, guard check.Result) (why string, holds bool) {
+func (m Meter) guardHolds(best Standing, guard check.Result) (why lang.Text, holds bool) {
 	settings := m.run.Settings
 	if settings.Guard == "" {
-		return "", true
+		return why, true
 	}
 	if lost := report.Compare(best.Guard, guard.Report, nil); lost.HasLoss() {
-		return m.detail(lost.Lost), false
+		return lost.Lost, false
 	}
-	return "", guard.Passed() || settings.GuardByDefault && !best.Guard.Passed && !guard.TimedOut
+	return why, guard.Passed() || settings.GuardByDefault && !best.Guard.Passed && !guard.TimedOut
 }

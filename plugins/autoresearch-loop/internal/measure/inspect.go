@@ -76,7 +76,7 @@ func (m Meter) Inspect(ctx context.Context, tree string, changed []string) (foun
 	if fault := rules.Find(found.Files); fault != nil && fault.Protected != "" {
 		found.Refusal = new(Refused(api.Protected, fault.Protected))
 	} else if fault != nil {
-		found.Refusal = new(Refused(api.Weakened, m.detail(fault.Why)))
+		found.Refusal = new(m.run.Detailed(Refused(api.Weakened, ""), fault.Why))
 	}
 	return found, err
 }
@@ -91,7 +91,7 @@ func (m Meter) refuseEasyScore(ctx context.Context, code []weaken.File, isWholeE
 		return new(Refused(api.SeedOnly, ""))
 	}
 	if r.Seeds == api.SharedSeeds && seeds.Unhooks(code) {
-		return new(Refused(api.Weakened, m.detail(lang.T("it no longer takes its seed from GANGLION_SEED", "它不再从 GANGLION_SEED 读取随机种子"))))
+		return new(m.run.Detailed(Refused(api.Weakened, ""), lang.T("it no longer takes its seed from GANGLION_SEED", "它不再从 GANGLION_SEED 读取随机种子")))
 	}
 	if len(r.Evaluators) == 0 {
 		return nil
@@ -102,7 +102,7 @@ func (m Meter) refuseEasyScore(ctx context.Context, code []weaken.File, isWholeE
 		evaluators = append(evaluators, weaken.File{Name: name, Before: content})
 	}
 	if how := program.Tampering(code, r.Metric, evaluators); how.English != "" {
-		return new(Refused(api.Weakened, m.detail(how)))
+		return new(m.run.Detailed(Refused(api.Weakened, ""), how))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
 	"ganglion/plugins/autoresearch-loop/internal/record"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -68,9 +69,9 @@ func (m Meter) value(v check.Result) (float64, error) {
 		failed.Reason = api.VerifyFailed
 		failed.Detail = strconv.Itoa(v.ExitCode)
 	case err != nil:
-		failed.Detail = r.Explain(err).Message
+		failed = r.Detailed(failed, sdk.Cause(err))
 	case !fits:
-		failed.Detail = r.Localize(lang.T("the metric is now in %q, and was in %q", "指标的单位变成了 %q，原先是 %q", reading.Unit, r.Unit))
+		failed = r.Detailed(failed, lang.T("the metric is now in %q, and was in %q", "指标的单位变成了 %q，原先是 %q", reading.Unit, r.Unit))
 	default:
 		return value, nil
 	}

@@ -41,7 +41,7 @@ func (m Meter) settleSecondary(v check.Result, offer metric.Offer) error {
 	}
 	r.Metrics = m.secondary(v)
 	if why, out := m.outOfBounds(r.Metrics); out {
-		m.remark(lang.T("The baseline is out of bounds (%s), and only an edit that is within them can be kept", "基线已经越界（%s），只有回到范围内的改动才会被保留", why))
+		m.remark(lang.T("The baseline is out of bounds (%s), and only an edit that is within them can be kept", "基线已经越界（%s），只有回到范围内的改动才会被保留", r.Localize(why)))
 	}
 	return nil
 }
@@ -89,15 +89,15 @@ func (m Meter) secondary(v check.Result) (values map[string]float64) {
 }
 
 // outOfBounds takes a number that is no longer printed to be out of its bound.
-func (m Meter) outOfBounds(values map[string]float64) (why string, out bool) {
+func (m Meter) outOfBounds(values map[string]float64) (why lang.Text, out bool) {
 	for _, bound := range m.run.Settings.Bounds {
 		value, isPrinted := values[bound.Name]
 		if !isPrinted {
-			return m.run.Localize(lang.T("%s is not printed", "输出中没有 %s", bound.Name)), true
+			return lang.T("%s is not printed", "输出中没有 %s", bound.Name), true
 		}
 		if !bounds.Holds(bound, value) {
-			return m.run.Localize(lang.T("it read %s, and the bound is %s", "实测 %s，要求 %s", api.Number(value), bound.String())), true
+			return lang.T("it read %s, and the bound is %s", "实测 %s，要求 %s", api.Number(value), bound.String()), true
 		}
 	}
-	return "", false
+	return why, false
 }

@@ -77,6 +77,3 @@ func (m Meter) saveStanding(tree string, v, guard check.Result) error {
 func (m Meter) difference(best Standing, v check.Result) report.Difference {
 	return report.Compare(best.Verify, v.Report, m.bench.follow(m.run.Verify).Steps)
 }
-
-// detail words a reason that quotes the project's own names.
-func (m Meter) detail(why lang.Text) string { return redact.Secrets(m.run.Localize(why)) }

@@ -100,7 +100,7 @@ func (m Meter) try(ctx context.Context, best Standing, c Candidate) (o Outcome, 
 	guard, err := m.guard(ctx, c.measured())
 	if why, holds := m.guardHolds(best, guard); err != nil || !holds {
 		logs.Write(r, logs.Last, guard)
-		o.Attempt = api.Attempt{Result: api.Discard, Reason: api.GuardFailed, Detail: why, Metric: o.Metric, Receipt: &guard.Receipt}
+		o.Attempt = r.Detailed(api.Attempt{Result: api.Discard, Reason: api.GuardFailed, Metric: o.Metric, Receipt: &guard.Receipt}, why)
 		return o, err
 	}
 	whole := results{v, guard}
@@ -126,12 +126,12 @@ func (m Meter) compare(ctx context.Context, best Standing, c Candidate, v check.
 	}
 	if lost := m.difference(best, v); lost.HasLoss() {
 		o.Reason = api.Regressed
-		o.Detail = m.detail(lost.Lost)
+		o.Attempt = r.Detailed(o.Attempt, lost.Lost)
 		return o, nil
 	}
 	if fault := weaken.OutOfSight(c.Files, best.Verify, v.Report); fault != nil {
 		o.Reason = api.Weakened
-		o.Detail = m.detail(fault.Why)
+		o.Attempt = r.Detailed(o.Attempt, fault.Why)
 		return o, nil
 	}
 	if err := m.withinBounds(v); err != nil {
@@ -192,7 +192,7 @@ func (m Meter) compareMetric(ctx context.Context, c Candidate, first judge.Readi
 func (m Meter) withinBounds(v check.Result) error {
 	others := m.secondary(v)
 	if why, out := m.outOfBounds(others); out {
-		return unmeasurable{api.Attempt{Result: api.Discard, Reason: api.OutOfBounds, Detail: why, Metrics: others, Receipt: &v.Receipt}}
+		return unmeasurable{m.run.Detailed(api.Attempt{Result: api.Discard, Reason: api.OutOfBounds, Metrics: others, Receipt: &v.Receipt}, why)}
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"ganglion/plugins/autoresearch-loop/api"
 	"ganglion/plugins/autoresearch-loop/internal/judge"
 	"ganglion/plugins/autoresearch-loop/internal/worktree"
 )
@@ -96,4 +97,18 @@ func (r *Record) laneDir() string {
 		return filepath.Join(r.dir, r.ID)
 	}
 	return filepath.Join(r.dir, r.ID+"-"+strconv.Itoa(r.lane+1))
+}
+
+// candidates gives the flights as a watcher sees them.
+func (r *Record) candidates() (all []api.Candidate) {
+	for _, flight := range r.Flights {
+		stage := api.BeingWritten
+		if flight.Trial != nil {
+			stage = api.BeingMeasured
+		} else if flight.Tree != "" {
+			stage = api.AwaitsTrial
+		}
+		all = append(all, api.Candidate{Number: flight.Number, Stage: stage, Idea: flight.Idea, Summary: flight.Summary})
+	}
+	return all
 }

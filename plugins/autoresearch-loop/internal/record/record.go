@@ -235,6 +235,7 @@ func (r *Record) Reopen() {
 	r.Spent = Spent{Attempts: r.Iteration, Tokens: r.Tokens, Seconds: r.Seconds, Runs: r.VerifyRuns, CostUSD: r.Cost()}
 	r.StopReason = ""
 	r.Problem = ""
+	r.ProblemIn = lang.Both{}
 	r.EndedAt = nil
 	r.Holdout = nil
 	r.Applied = false
@@ -275,6 +276,14 @@ func outline(attempt api.Attempt) api.Attempt {
 		VerifyRuns:  attempt.VerifyRuns,
 		Time:        attempt.Time,
 	}
+}
+
+// Detailed gives an attempt with what its reason is about.
+func (r *Record) Detailed(attempt api.Attempt, detail lang.Text) api.Attempt {
+	detail = detail.Map(redact.Secrets)
+	attempt.Detail = r.Localize(detail)
+	attempt.Details = detail.Keep()
+	return attempt
 }
 
 // DescribeEdit says in a few words what an attempt changed.

@@ -144,6 +144,9 @@ func observed(entry job.Entry[Record]) *Record {
 		entry.Record.TakeInSteering()
 		entry.Record.Queued = entry.Record.queuedJobs()
 	}
+	if entry.Record != nil && entry.State == job.Running {
+		entry.Record.InFlight = entry.Record.candidates()
+	}
 	return entry.Record
 }
 

@@ -54,12 +54,13 @@ func (p page) text(english, chinese string, args ...any) string {
 	return lang.T(english, chinese, args...).In(p.language)
 }
 
-// html gives the whole file. diffs has each attempt's, in order.
-func (p page) html(diffs []string) string {
+// html gives the whole file.
+func (p page) html(attempts []api.Shown) string {
 	wording := p.Word(p.language)
 	kept := p.text("Kept %d of %d attempts", "保留 %d/%d 次尝试", p.Successes, p.Iteration)
 	body := []markup{
 		format(`<p class="muted">Ganglion · %s · %s</p><h1>%s</h1>`, p.ID, p.StartedAt.Format(time.DateOnly), p.Goal),
+		alarm(wording.Alarm),
 		format(`<p class="progress">%s</p><p>%s</p><p>%s</p>`, p.Progress().In(p.language), wording.Standing, wording.Judging),
 		format(`<p>%s</p><p><code>%s</code></p>`, kept, p.Verify),
 		p.chart(),
@@ -71,11 +72,26 @@ func (p page) html(diffs []string) string {
 	if p.BaselineReceipt != nil {
 		body = append(body, format("<details><summary>%s</summary>%s</details>\n", p.text("Baseline", "基线"), p.receipt(p.BaselineReceipt)))
 	}
-	for i, attempt := range p.History {
-		body = append(body, format("<details class=\"%s\"><summary>%s</summary>%s%s</details>\n",
-			string(attempt.Result), attempt.Line().In(p.language), p.receipt(attempt.Receipt), highlight(diffs[i])))
+	for _, attempt := range attempts {
+		body = append(body, format("<details class=\"%s\"><summary>%s</summary>%s%s%s</details>\n",
+			string(attempt.Result), attempt.Line().In(p.language), p.receipt(attempt.Receipt), p.files(attempt.Changes), highlight(attempt.Diff)))
 	}
 	return string(format(document, p.text("en", "zh-CN"), p.Goal, markup(styles), join(body)))
+}
+
+func alarm(text string) markup {
+	if text == "" {
+		return ""
+	}
+	return format(`<p class="alarm" role="alert">%s</p>`, text)
+}
+
+func (p page) files(changes []api.FileChange) markup {
+	var items []markup
+	for _, change := range changes {
+		items = append(items, format("<li><code>%s</code></li>", change.Line().In(p.language)))
+	}
+	return format("<ul>%s</ul>", join(items))
 }
 
 func (p page) receipt(r *sdk.Receipt) markup {

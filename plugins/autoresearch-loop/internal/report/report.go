@@ -37,29 +37,31 @@ func Attempt(r *record.Record, number int) (api.Shown, error) {
 			lang.T("%s has %d attempts", "%s 只有 %d 次尝试", r.ID, len(r.History)),
 			lang.T("`ganglion loop summary` lists them.", "`ganglion loop summary` 会列出它们。"))
 	}
-	diff, err := readDiff(r, number, shownDiffCharacters)
-	return api.Shown{Attempt: r.History[number-1], Diff: diff}, err
+	return show(r, number, shownDiffCharacters)
 }
 
 // Page makes a run into one HTML file, which has no script and asks for nothing else.
 func Page(r *record.Record, language lang.Code) (api.Page, error) {
-	var diffs []string
+	var attempts []api.Shown
 	for i := range r.History {
-		diff, err := readDiff(r, i+1, min(shownDiffCharacters, pageDiffCharacters/len(r.History)))
+		shown, err := show(r, i+1, min(shownDiffCharacters, pageDiffCharacters/len(r.History)))
 		if err != nil {
 			return api.Page{}, err
 		}
-		diffs = append(diffs, diff)
+		attempts = append(attempts, shown)
 	}
-	return api.Page{ID: r.ID, HTML: page{Run: r.Run, language: language}.html(diffs)}, nil
+	return api.Page{ID: r.ID, HTML: page{Run: r.Run, language: language}.html(attempts)}, nil
 }
 
-func readDiff(r *record.Record, number, maxCharacters int) (string, error) {
-	if r.History[number-1].Patch == "" {
-		return "", nil
+func show(r *record.Record, number, maxCharacters int) (api.Shown, error) {
+	shown := api.Shown{Attempt: r.History[number-1]}
+	if shown.Patch == "" {
+		return shown, nil
 	}
-	diff, err := durable.Read(r.AttemptPatch(number))
-	return lang.Clip(string(diff), maxCharacters), err
+	patch, err := durable.Read(r.AttemptPatch(number))
+	shown.Changes, shown.Diff = abridge(string(patch), maxCharacters)
+	shown.FileCount = max(shown.FileCount, len(shown.Changes))
+	return shown, err
 }
 
 // Checkup is the plugin's part of `ganglion doctor`.

@@ -123,7 +123,8 @@ func Checkup(tx *store.Tx, language lang.Code) sdk.Findings {
 	if len(problems) > 0 {
 		found.Add(language, "notes_files", sdk.Warning,
 			lang.T("Some notes cannot be read. The first: %s", "有些笔记无法读取。第一处：%s", problems[0]),
-			lang.T("They are left as they are. `ganglion notes stats` lists all.", "它们保持原样。`ganglion notes stats` 会列出全部。"))
+			lang.T("Open the file at that line, and make it one whole JSON object again, or delete it. `ganglion notes stats` lists all such lines.",
+				"请打开文件找到该行，把它补成完整的 JSON 对象，或删除它。`ganglion notes stats` 会列出所有这样的行。"))
 	}
 	return found
 }

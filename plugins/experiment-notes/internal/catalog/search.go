@@ -35,7 +35,7 @@ func (s Searcher) Search(ctx context.Context, caller sdk.Caller, in api.SearchIn
 		found, err = holding(tx, caller, in)
 		return err
 	})
-	if err != nil || len(found.Results) > 0 {
+	if err != nil || len(found.Results) > 0 || in.Retired {
 		return found, err
 	}
 	meaning := s.embedQuery(ctx, caller, in.Query)
@@ -65,8 +65,12 @@ func (s Searcher) rank(ctx context.Context, caller sdk.Caller, query store.Query
 // With no text it lists the experiments that are in use.
 func holding(tx *store.Tx, caller sdk.Caller, in api.SearchInput) (found api.Notes, err error) {
 	isShown := func(note api.Note) bool {
-		note.Retired = note.Retired && in.Query == ""
-		return isListed(note, caller) && (note.Source == "" || in.Query != "")
+		if in.Retired && !note.Retired {
+			return false
+		}
+		isSought := in.Query != "" || in.Retired
+		note.Retired = note.Retired && !isSought
+		return isListed(note, caller) && (note.Source == "" || isSought)
 	}
 	var literal []api.Note
 	query := words.Fold(in.Query)

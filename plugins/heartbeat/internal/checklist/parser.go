@@ -252,7 +252,7 @@ func (p *parser) end(number int) {
 	switch {
 	case d.isAside && !d.ownCadence && !d.hasBoxes && d.Command == "":
 		if hasText {
-			p.leave(d, lang.T("it reads as notes, not as a job", "它看起来是说明，而不是任务"))
+			p.leave(d, lang.T("it reads as notes, not as a job", "它看起来是说明，而不是定时作业"))
 		}
 	case d.Command != "" || d.hasItems || d.Schedule != "" && hasText && !isTitle && (!d.isFromProse || len(d.lines) > 1):
 		p.finish(d, number)

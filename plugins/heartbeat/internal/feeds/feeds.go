@@ -100,7 +100,7 @@ func pausedNotice(address string, status int, now time.Time) proposals.Draft {
 		About: address + now.Format(time.DateOnly),
 		Title: lang.T("The feed at %s answers HTTP %d, and is paused", "订阅源 %s 返回 HTTP %d，已暂停", hostOf(address), status),
 		Evidence: lang.T("Options: mend or remove its address in heartbeat.feeds, or say “resume job learning” to try again.",
-			"可选：修正或删除 heartbeat.feeds 中的地址，或说“恢复任务 learning”重试。"),
+			"可选：修正或删除 heartbeat.feeds 中的地址，或说“恢复定时作业 learning”重试。"),
 	}
 }
 

@@ -90,7 +90,7 @@ func (b *batch) addChecklist(path string) sdk.Source {
 	}
 	sections, leftOut := checklist.Read(strings.ReplaceAll(f.Text, "\u00a0", " ")) // As pasted from a web page.
 	if len(sections) > jobs.MaxJobs {
-		f.Leave(0, lang.T("a checklist can have %d jobs; shorten it", "清单最多 %d 个任务，请精简它", jobs.MaxJobs))
+		f.Leave(0, lang.T("a checklist can have %d jobs; shorten it", "清单最多 %d 个定时作业，请精简它", jobs.MaxJobs))
 		return f.Report()
 	}
 	var names []string
@@ -111,7 +111,7 @@ func (b *batch) addChecklist(path string) sdk.Source {
 	if len(names) > 0 {
 		f.Remark(lang.T("These jobs come in paused, since they spend model calls or run commands: “%s”. "+
 			"Read them in %s, and start each with `ganglion heartbeat resume NAME`.",
-			"以下任务会消耗模型调用或执行命令，因此导入后处于暂停状态：“%s”。"+
+			"以下定时作业会消耗模型调用或执行命令，因此导入后处于暂停状态：“%s”。"+
 				"请在 %s 中查看，再用 `ganglion heartbeat resume 名称` 逐个启用。",
 			lang.Clip(strings.Join(names, "”, “"), 300), b.list.Folder.Checklist()))
 	}
@@ -159,7 +159,7 @@ func (b *batch) addJob(j jobs.Job) (isNew bool, err error) {
 		return false, nil
 	case at >= 0 || checklist.Find(checklist.Parse(b.checklist), j.Name) >= 0:
 		return false, sdk.Fail(sdk.InvalidInput,
-			lang.T("a job named %q is here already, and reads otherwise", "已有名为 %q 的任务，但内容不同", j.Name),
+			lang.T("a job named %q is here already, and reads otherwise", "已有名为 %q 的定时作业，但内容不同", j.Name),
 			lang.T("`ganglion heartbeat import FILE` replaces it.", "可用 `ganglion heartbeat import 文件` 替换它。"))
 	}
 	text := checklist.With(b.checklist, j.Job)

@@ -30,7 +30,7 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 	}
 	if len(admitted) == 0 {
 		return api.Changed{}, sdk.Fail(sdk.InvalidInput,
-			lang.T("no job was found in %s. %s", "%s 中没有找到任务。%s", path, strings.Join(problems, " ")),
+			lang.T("no job was found in %s. %s", "%s 中没有找到定时作业。%s", path, strings.Join(problems, " ")),
 			lang.T("Put items such as `- [ ] Check the backup` under a heading such as `## Every 4 hours`.",
 				"请在 `## 每 4 小时` 这样的标题下写 `- [ ] 检查备份` 这样的条目。"))
 	}
@@ -48,12 +48,12 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 		started = append(started, *j)
 	}
 	changed.Problems = append(changed.Problems, im.Editor.CapWarnings(caller.Lang, started...)...)
-	cost := lang.T(" Those that start: ", "启用的任务：").Then(jobs.Cost(started...))
+	cost := lang.T(" Those that start: ", "启用的定时作业：").Then(jobs.Cost(started...))
 	if in.DryRun {
-		changed.Message = lang.T("Would import %d.", "将导入 %d 个任务。", len(admitted)).Then(cost).In(caller.Lang)
+		changed.Message = lang.T("Would import %d.", "将导入 %d 个定时作业。", len(admitted)).Then(cost).In(caller.Lang)
 		return changed, nil
 	}
-	changed.Message = lang.T("Imported %d into %s, which you can edit.", "已导入 %d 个任务到 %s，可以直接编辑。",
+	changed.Message = lang.T("Imported %d into %s, which you can edit.", "已导入 %d 个定时作业到 %s，可以直接编辑。",
 		len(admitted), im.Folder.Checklist()).Then(cost).In(caller.Lang)
 	return changed, im.Editor.Save(ctx, now, admitted...)
 }
@@ -67,7 +67,7 @@ func (im Importer) isApproved(j jobs.Job, now time.Time) bool {
 
 // saysYes asks in the terminal, if someone is there.
 func (im Importer) saysYes(ctx context.Context, caller sdk.Caller, j jobs.Job, doubt api.Doubtful) bool {
-	question := lang.Lines(j.Line(), lang.T("This may be no job: ", "这可能不是定时任务：").Then(doubt.Line()), lang.T("Start it? [y/N] ", "要启用吗？[y/N] "))
+	question := lang.Lines(j.Line(), lang.T("This may be no job: ", "这可能不是定时作业：").Then(doubt.Line()), lang.T("Start it? [y/N] ", "要启用吗？[y/N] "))
 	answer, _ := sdk.Confirm.Call(ctx, im.Host, caller, sdk.Notice{Text: question.In(caller.Lang)}) // No answer is a no.
 	return words.IsYes(answer.Text)
 }
@@ -87,7 +87,7 @@ func (im Importer) readJobs(path string, language lang.Code) (admitted []jobs.Jo
 	sections, leftOut := checklist.Read(text)
 	if len(sections) > jobs.MaxJobs {
 		return nil, nil, sdk.Fail(sdk.InvalidInput,
-			lang.T("%s has more than %d jobs", "%s 中的任务超过了 %d 个", path, jobs.MaxJobs),
+			lang.T("%s has more than %d jobs", "%s 中的定时作业超过了 %d 个", path, jobs.MaxJobs),
 			lang.T("Shorten it.", "请精简它。"))
 	}
 	file := filepath.Base(path)

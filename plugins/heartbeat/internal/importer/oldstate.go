@@ -69,7 +69,7 @@ func (b *batch) addOldState(path string) sdk.Source {
 	if len(unused) > 0 {
 		slices.Sort(unused)
 		names := lang.Clip(lang.OneLine(strings.Join(unused, ", ")), 300)
-		f.Remark(lang.T("No job here stands for: %s.", "这里没有与之对应的任务：%s。", names))
+		f.Remark(lang.T("No job here stands for: %s.", "这里没有与之对应的定时作业：%s。", names))
 	}
 	return f.Report()
 }

@@ -62,15 +62,15 @@ func (e Editor) Foresee(caller sdk.Caller, now time.Time, written api.Job) (sdk.
 	if j.Prompt != "" {
 		text = text.Then(lang.T("the agent follows this prompt unattended, with its tools: ", "智能体会在无人看管时用它的工具执行这段提示词：")).Then(Cost(j))
 	} else {
-		text = text.Then(lang.T("this job runs unattended.", "这个任务会在无人看管时运行。"))
+		text = text.Then(lang.T("this job runs unattended.", "这个定时作业会在无人看管时运行。"))
 	}
 	if j.Command+j.If+j.Check != "" {
 		text = text.Then(lang.T(" Runs commands as you, with no sandbox.", "将以你的身份运行命令，没有沙箱。"))
 	}
 	if e.List.Has(j.Name) {
-		text = text.Then(lang.T(" It replaces the job of that name.", "会替换同名任务。"))
+		text = text.Then(lang.T(" It replaces the job of that name.", "会替换同名定时作业。"))
 	}
-	return sdk.Question{Title: lang.T("add a recurring job", "添加定时任务").In(caller.Lang), Description: text.In(caller.Lang)}, nil
+	return sdk.Question{Title: lang.T("add a recurring job", "添加定时作业").In(caller.Lang), Description: text.In(caller.Lang)}, nil
 }
 
 // Cost says how many model calls some jobs make.
@@ -98,7 +98,7 @@ func (e Editor) describeAdding(j Job, dir string, now time.Time) lang.Text {
 		first.Format("2006-01-02 15:04 MST"), dir)
 	if old, err := e.List.Find(j.Name); err == nil {
 		message = lang.T("Replaced the job of that name, which was (%s): %s\nIt runs in %s.",
-			"已替换同名任务，原来是（%s）：%s\n运行目录是 %s。",
+			"已替换同名定时作业，原来是（%s）：%s\n运行目录是 %s。",
 			old.Schedule, lang.Clip(lang.OneLine(cmp.Or(old.Command, old.Prompt)), 100), dir)
 	}
 	if j.Prompt != "" && j.Check == "" {
@@ -170,7 +170,7 @@ func (e Editor) CapWarnings(language lang.Code, added ...Job) []string {
 	}
 	warning := lang.T("These jobs want up to %.0f model calls a day, and the cap is %d. "+
 		"Give them an `if`, a longer interval, or raise heartbeat.daily_model_calls.",
-		"这些任务每天最多需要 %.0f 次模型调用，而上限是 %d。请加上 `if` 前提、拉长间隔，或调高 heartbeat.daily_model_calls。",
+		"这些定时作业每天最多需要 %.0f 次模型调用，而上限是 %d。请加上 `if` 前提、拉长间隔，或调高 heartbeat.daily_model_calls。",
 		calls, e.DailyModelCalls)
 	return []string{warning.In(language)}
 }
@@ -199,7 +199,7 @@ func (e Editor) whyNotRemovable(name string) error {
 	}
 	if j.Source == Builtin {
 		return sdk.Fail(sdk.InvalidInput,
-			lang.T("%q is built in, and cannot be removed", "%q 是内置任务，不能删除", name),
+			lang.T("%q is built in, and cannot be removed", "%q 是内置定时作业，不能删除", name),
 			lang.T("Use `ganglion heartbeat pause %s`, or set heartbeat.%[1]s.enabled to false.",
 				"请使用 `ganglion heartbeat pause %s`，或把 heartbeat.%[1]s.enabled 设为 false。", j.Name))
 	}

@@ -80,15 +80,15 @@ func (j Job) Validate(others []Job) error {
 	switch {
 	case hasCommand == hasPrompt:
 		return sdk.Fail(sdk.InvalidInput,
-			lang.T("a job needs either a command or a prompt", "任务需要 command 或 prompt，且只能有其中一个"),
+			lang.T("a job needs either a command or a prompt", "定时作业需要 command 或 prompt，且只能有其中一个"),
 			lang.T("Give one of them.", "请给出其中一个。"))
 	case Index(others, j.Key) >= 0:
 		return sdk.Fail(sdk.InvalidInput,
-			lang.T("another job is named %q", "已有名为 %q 的任务", j.Name),
+			lang.T("another job is named %q", "已有名为 %q 的定时作业", j.Name),
 			lang.T("Choose another name.", "请换一个名字。"))
 	case len(slices.DeleteFunc(slices.Clone(others), Job.isBuiltin)) >= MaxJobs:
 		return sdk.Fail(sdk.InvalidInput,
-			lang.T("there are more than %d jobs", "任务超过了 %d 个", MaxJobs),
+			lang.T("there are more than %d jobs", "定时作业超过了 %d 个", MaxJobs),
 			lang.T("Remove some.", "请删除一些。"))
 	}
 	return nil
@@ -103,7 +103,7 @@ func ReadBack(j api.Job) (api.Job, error) {
 		}
 	}
 	return j, sdk.Fail(sdk.InvalidInput,
-		lang.T("a job's name, schedule and commands must each be one plain line", "任务的名称、时间安排和命令都必须是单独的一行"),
+		lang.T("a job's name, schedule and commands must each be one plain line", "定时作业的名称、时间安排和命令都必须是单独的一行"),
 		lang.T("Put a longer command in a script.", "较长的命令请写成脚本。"))
 }
 
@@ -114,5 +114,5 @@ func CheckSize(text string) error {
 	}
 	return sdk.Fail(sdk.InvalidInput,
 		lang.T("the checklist would pass %d KB", "清单将超过 %d KB", MaxChecklistBytes>>10),
-		lang.T("Remove some jobs.", "请删除一些任务。"))
+		lang.T("Remove some jobs.", "请删除一些定时作业。"))
 }

@@ -106,8 +106,8 @@ func (l *List) Find(name string) (Job, error) {
 		return all[at], nil
 	}
 	return Job{}, sdk.Fail(sdk.NotFound,
-		lang.T("there is no job %q", "没有名为 %q 的任务", name),
-		lang.T("`ganglion heartbeat status` lists them.", "`ganglion heartbeat status` 会列出所有任务。"))
+		lang.T("there is no job %q", "没有名为 %q 的定时作业", name),
+		lang.T("`ganglion heartbeat status` lists them.", "`ganglion heartbeat status` 会列出所有定时作业。"))
 }
 
 // Has reports whether a job has a name.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk/lang"
 )
 
 // State is what an idle tick reads, so it stays small.
@@ -39,9 +40,19 @@ type JobState struct {
 	LastRun    time.Time   `json:"last_run,omitzero"`
 	Last       api.Outcome `json:"last,omitempty"`
 	Reason     string      `json:"reason,omitempty"`
+	Reasons    lang.Both   `json:"reasons,omitzero"`
 	DurationMS int64       `json:"duration_ms,omitempty"`
 	Runs       int         `json:"runs,omitempty"`
 	Successes  int         `json:"successes,omitempty"`
+	Unverified int         `json:"unverified,omitempty"`
+}
+
+// UnverifiedRuns counts the successes that no check bore out. A file without that count goes by the last run.
+func (st *JobState) UnverifiedRuns() int {
+	if st.Unverified == 0 && st.Last == api.Unverified {
+		return st.Successes
+	}
+	return st.Unverified
 }
 
 // beginDay renews the cap on model calls. A clock that goes back does not renew it, unless it was more than a day out.

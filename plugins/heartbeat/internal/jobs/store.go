@@ -35,7 +35,7 @@ func warnOfPauses(err error) error {
 	english := sdk.Explain(err, lang.English)
 	chinese := sdk.Explain(err, lang.Chinese)
 	warning := lang.T(" It holds the pauses: without it every job in %s runs when due, so first take out those that should not.",
-		"它记录着哪些任务已暂停：没有它，%s 中的任务到期都会运行，请先删掉不该运行的。", folder.ChecklistName)
+		"它记录着哪些定时作业已暂停：没有它，%s 中的定时作业到期都会运行，请先删掉不该运行的。", folder.ChecklistName)
 	return sdk.Fail(sdk.Storage,
 		lang.Text{English: english.Message, Chinese: chinese.Message},
 		lang.Text{English: english.Hint, Chinese: chinese.Hint}.Then(warning))
@@ -65,8 +65,8 @@ func (s Store) Forget(ctx context.Context, phrases erasure.Phrases) error {
 	}
 	return s.Folder.WithLock(ctx, func() error {
 		return errors.Join(
-			phrases.Scrub(s.Folder.History(), "job", "command", "output", "reason"),
-			phrases.Scrub(s.Folder.State(), "held", "reason"),
+			phrases.Scrub(s.Folder.History(), "job", "command", "output", "reason", "en", "zh"),
+			phrases.Scrub(s.Folder.State(), "held", "reason", "en", "zh"),
 		)
 	})
 }

@@ -16,7 +16,7 @@ func Trouble(name string, ran api.Ran) lang.Text {
 		describeEvidence(ran.Evidence()),
 		lang.T("Cause: %s", "原因：%s", ran.Reason),
 		lang.T("Options: mend that and say “resume job %s”; change the job; or remove it with `ganglion heartbeat remove`.",
-			"可选：解决后说“恢复任务 %s”；修改该任务；或用 `ganglion heartbeat remove` 删除它。", name),
+			"可选：解决后说“恢复定时作业 %s”；修改该定时作业；或用 `ganglion heartbeat remove` 删除它。", name),
 	)
 }
 

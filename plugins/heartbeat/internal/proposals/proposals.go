@@ -35,14 +35,18 @@ type Draft struct {
 }
 
 func (d Draft) proposal(language lang.Code, now time.Time) api.Proposal {
+	title := d.Title.Map(func(text string) string { return lang.OneLine(lang.Clip(redact.Secrets(text), maxTitleCharacters)) })
+	evidence := d.Evidence.Map(func(text string) string { return lang.Clip(redact.Secrets(text), maxEvidenceCharacters) })
 	return api.Proposal{
-		ID:       learned.ProposalID(d.Kind, d.About),
-		Kind:     d.Kind,
-		Title:    lang.OneLine(lang.Clip(redact.Secrets(d.Title.In(language)), maxTitleCharacters)),
-		Evidence: lang.Clip(redact.Secrets(d.Evidence.In(language)), maxEvidenceCharacters),
-		Source:   webLink(d.Link),
-		Script:   d.Script,
-		Time:     now,
+		ID:        learned.ProposalID(d.Kind, d.About),
+		Kind:      d.Kind,
+		Title:     title.In(language),
+		Titles:    title.Keep(),
+		Evidence:  evidence.In(language),
+		Evidences: evidence.Keep(),
+		Source:    webLink(d.Link),
+		Script:    d.Script,
+		Time:      now,
 	}
 }
 
@@ -61,8 +65,11 @@ type Inbox struct {
 }
 
 // Open lists those that wait for an answer, oldest first.
-func (in Inbox) Open() ([]api.Proposal, error) {
+func (in Inbox) Open(language lang.Code) ([]api.Proposal, error) {
 	record, err := in.Learned.Read()
+	for i, p := range record.Open {
+		record.Open[i] = p.In(language)
+	}
 	return record.Open, err
 }
 
@@ -94,10 +101,11 @@ func (in Inbox) File(ctx context.Context, language lang.Code, now time.Time, dra
 // Forget closes the proposals that hold some words.
 func (in Inbox) Forget(ctx context.Context, phrases erasure.Phrases) error {
 	holds := func(p api.Proposal) bool {
-		return slices.ContainsFunc([]string{p.Title, p.Evidence, p.Script, p.Source}, phrases.In)
+		english, chinese := p.In(lang.English), p.In(lang.Chinese)
+		return slices.ContainsFunc([]string{english.Title, english.Evidence, chinese.Title, chinese.Evidence, p.Script, p.Source}, phrases.In)
 	}
-	open, err := in.Open()
-	if err != nil || !slices.ContainsFunc(open, holds) {
+	record, err := in.Learned.Read()
+	if err != nil || !slices.ContainsFunc(record.Open, holds) {
 		return err
 	}
 	return in.Learned.Update(ctx, func(r *learned.Record) {

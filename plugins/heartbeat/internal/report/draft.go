@@ -64,7 +64,7 @@ func (d *draft) addTrouble(last api.Ran) {
 		headline := lang.T("%s: ", "%s：", last.Job).Then(last.Status.Word())
 		d.blocked = append(d.blocked, lang.Lines(headline, jobs.Trouble(last.Job, last)))
 	case last.Status == api.Deferred:
-		d.blocked = append(d.blocked, lang.T("%s: %s", "%s：%s", last.Job, last.Reason))
+		d.blocked = append(d.blocked, lang.T("%s: ", "%s：", last.Job).Then(last.Why()))
 	}
 }
 

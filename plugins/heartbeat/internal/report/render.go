@@ -34,7 +34,7 @@ func (d *draft) render(kind Kind, report api.Report) lang.Text {
 		d.question(report),
 		section(lang.T("Done, with the evidence:", "已完成及证据："), d.done),
 		lasting,
-		section(lang.T("My next jobs:", "接下来的定时任务："), d.next),
+		section(lang.T("My next jobs:", "接下来的定时作业："), d.next),
 		section(lang.T("Could not be read:", "未能读取："), d.gaps),
 	)
 }

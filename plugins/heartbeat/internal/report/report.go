@@ -50,7 +50,7 @@ func (r Reporter) Compose(ctx context.Context, caller sdk.Caller, kind Kind, per
 	tallies, talliesErr := r.Activity.Tallies(ctx)
 	overview, statusErr := r.Status(ctx, caller.Lang, now)
 	history, historyErr := r.Store.History()
-	open, openErr := r.Inbox.Open()
+	open, openErr := r.Inbox.Open(caller.Lang)
 	if err := errors.Join(talliesErr, statusErr, historyErr, openErr); err != nil {
 		return api.Report{}, err
 	}

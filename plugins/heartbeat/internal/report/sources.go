@@ -44,12 +44,14 @@ func (d *draft) addLoops(ctx context.Context, host sdk.Host, caller sdk.Caller) 
 		switch {
 		case run.Status == loop.Failed && run.Problem != "":
 			d.blocked = append(d.blocked, lang.Lines(text, lang.T("Cause: %s", "原因：%s", lang.Clip(run.Problem, 200))))
+		case run.FailedHoldout():
+			d.blocked = append(d.blocked, lang.Lines(text, lang.T("Its holdout failed, so do not merge it unread.", "留出检验未通过，请先检查再决定是否合并。")))
 		case run.Status.Over() && run.Successes > 0:
 			d.abilities = append(d.abilities, text)
 		case run.Status.Over() || run.Status == loop.Running:
 			d.done = append(d.done, text)
 		}
-		if run.Status.Over() && run.Successes > 0 && !run.Applied {
+		if run.Status.Over() && run.Successes > 0 && !run.Applied && !run.FailedHoldout() {
 			d.waiting = append(d.waiting, lang.T("`ganglion loop apply %s` merges its result", "`ganglion loop apply %s` 可合并迭代结果", run.ID))
 		}
 	}

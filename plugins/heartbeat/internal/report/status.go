@@ -21,7 +21,7 @@ func (r Reporter) Status(ctx context.Context, language lang.Code, now time.Time)
 	}
 	all, problems := r.List.All()
 	tallies, talliesErr := r.Activity.Tallies(ctx)
-	open, openErr := r.Inbox.Open()
+	open, openErr := r.Inbox.Open(language)
 	week := activity.LastDays(7, now)
 	overview := api.Overview{
 		Week:            tallies.Sum(week),
@@ -49,14 +49,15 @@ func statusOf(j jobs.Job, st *jobs.JobState, language lang.Code, now time.Time) 
 		Source:     j.Source,
 		Schedule:   j.Schedule,
 		State:      stateOf(j, st),
-		Reason:     st.Reason,
+		Reason:     st.Reasons.Or(st.Reason).In(language),
+		Unverified: st.UnverifiedRuns(),
 		LastStatus: st.Last,
 		DurationMS: st.DurationMS,
 		Runs:       st.Runs,
 	}
 	if status.State == api.StatePaused && st.Unapproved {
 		status.Reason = lang.T("it was imported, and waits for `ganglion heartbeat resume`",
-			"它是导入的任务，需用 `ganglion heartbeat resume` 启用").In(language)
+			"它是导入的定时作业，需用 `ganglion heartbeat resume` 启用").In(language)
 	}
 	if status.State == api.StateActive || status.State == api.StateBackingOff {
 		status.NextRun = new(st.Next().In(now.Location()))
@@ -86,12 +87,16 @@ func stateOf(j jobs.Job, st *jobs.JobState) string {
 }
 
 // History gives the last runs of one job, or of all.
-func (r Reporter) History(in api.HistoryInput) (api.Ticked, error) {
+func (r Reporter) History(language lang.Code, in api.HistoryInput) (api.Ticked, error) {
 	runs, err := r.Store.History()
 	if in.Job != "" {
 		key := words.Canonical(in.Job)
 		runs = slices.DeleteFunc(runs, func(ran api.Ran) bool { return words.Canonical(ran.Job) != key })
 	}
 	last := runs[max(0, len(runs)-in.Limit):]
-	return api.Ticked{Ran: append([]api.Ran{}, last...)}, err
+	shown := api.Ticked{Ran: []api.Ran{}}
+	for _, ran := range last {
+		shown.Ran = append(shown.Ran, ran.Because(lang.Plain(ran.Why().In(language)), language))
+	}
+	return shown, err
 }

@@ -55,7 +55,7 @@ func repeatedQuestion(asked []activity.Event, quote string, zone *time.Location)
 		Kind:  api.KindAudit,
 		About: last.Question,
 		Title: lang.T("You asked the same thing %d times this week, last at %s. Its answer may be worth a 记住, or a job",
-			"同一个问题你本周问了 %d 次，最近一次在 %s。答案也许值得“记住”，或做成定时任务",
+			"同一个问题你本周问了 %d 次，最近一次在 %s。答案也许值得“记住”，或做成定时作业",
 			len(asked), last.Time.In(zone).Format(api.ShortTime)),
 		Evidence: lang.Plain(quote),
 	}

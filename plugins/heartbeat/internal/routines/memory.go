@@ -61,7 +61,7 @@ func (m Memory) checkMemoryFile(ctx context.Context, caller sdk.Caller, now time
 	if !size.Over {
 		return line, nil
 	}
-	open, _ := m.Inbox.Open() // Filing names a damaged file.
+	open, _ := m.Inbox.Open(caller.Lang) // Filing names a damaged file.
 	if slices.ContainsFunc(open, func(p api.Proposal) bool { return p.Kind == api.KindMemory }) {
 		return line, nil
 	}

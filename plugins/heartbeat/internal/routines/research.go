@@ -47,7 +47,7 @@ func (r Research) Run(ctx context.Context, caller sdk.Caller, now time.Time) api
 	if len(subjects) == 0 {
 		reason := lang.T("there is no topic in the config, no interest in memory, and no recurring failure",
 			"配置中没有主题，记忆里没有兴趣，也没有反复出现的失败")
-		return api.Ran{Status: api.Skipped, Reason: reason.In(caller.Lang), Receipt: sdk.Receipt{Command: jobs.ModelTurn}}
+		return api.Ran{Status: api.Skipped, Receipt: sdk.Receipt{Command: jobs.ModelTurn}}.Because(reason, caller.Lang)
 	}
 	prompt := researchOpening +
 		sdk.Fence("subjects", researchNote, "- "+strings.Join(subjects, "\n- ")) +
@@ -60,12 +60,11 @@ func (r Research) Run(ctx context.Context, caller sdk.Caller, now time.Time) api
 	filed, err := r.Inbox.File(ctx, caller.Lang, now, findings...)
 	if err != nil {
 		ran.Status = api.Failed
-		ran.Reason = sdk.Explain(err, caller.Lang).Message
-		return ran
+		return ran.Because(sdk.Cause(err), caller.Lang)
 	}
-	ran.Reason = lang.T("findings filed: %d; dropped for a source that no tool returned: %d",
-		"记下 %d 条发现；%d 条因来源未出现在工具结果中而丢弃", filed, dropped).In(caller.Lang)
-	return ran
+	counts := lang.T("findings filed: %d; dropped for a source that no tool returned: %d",
+		"记下 %d 条发现；%d 条因来源未出现在工具结果中而丢弃", filed, dropped)
+	return ran.Because(counts, caller.Lang)
 }
 
 func (r Research) subjects(now time.Time) []string {

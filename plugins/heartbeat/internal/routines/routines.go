@@ -26,7 +26,7 @@ func runSteps(routine string, language lang.Code, steps ...step) api.Ran {
 			cause := sdk.Explain(err, language).Message
 			lines = append(lines, next.name.Then(lang.T(" could not run: %s", "未能运行：%s", cause)))
 			ran.Status = api.Partial
-			ran.Reason = next.name.Then(lang.T(" could not run", "未能运行")).In(language)
+			ran = ran.Because(next.name.Then(lang.T(" could not run", "未能运行")), language)
 		}
 	}
 	ran.Receipt.Output = lang.Clip(redact.Secrets(lang.Lines(lines...).In(language)), runner.ReplyCharacters)

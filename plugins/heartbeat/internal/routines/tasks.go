@@ -32,11 +32,11 @@ func (t Tasks) Run(ctx context.Context, caller sdk.Caller, now time.Time) api.Ra
 		return runner.Failed(err, caller.Lang, receipt)
 	}
 	if ready.Outcome == nil {
-		return api.Ran{Status: api.Skipped, Reason: lang.T("no task is ready", "没有可做的任务").In(caller.Lang), Receipt: receipt}
+		return api.Ran{Status: api.Skipped, Receipt: receipt}.Because(lang.T("no task is ready", "没有可做的任务"), caller.Lang)
 	}
 	allowed, refusal := t.Budget.Reserve(ctx, caller, now, callsPerRun)
 	if allowed == 0 {
-		return api.Ran{Status: api.Deferred, Reason: refusal.In(caller.Lang), Receipt: receipt}
+		return api.Ran{Status: api.Deferred, Receipt: receipt}.Because(refusal, caller.Lang)
 	}
 	worked, err := tasks.CarryOn.Call(ctx, t.Host, caller, tasks.CarryOnInput{ModelCalls: allowed})
 	if err != nil {

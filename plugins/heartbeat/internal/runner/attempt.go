@@ -67,8 +67,7 @@ func (a attempt) check(ctx context.Context, ran api.Ran) api.Ran {
 		ran.Check = nil
 	}
 	ran.Status = missed.Status
-	ran.Reason = missed.Reason
-	return ran
+	return ran.Because(missed.Why(), a.caller.Lang)
 }
 
 func (a attempt) shell(ctx context.Context, line string) sdk.Receipt {
@@ -96,5 +95,5 @@ func (a attempt) blocked(sign string, receipt sdk.Receipt) api.Ran {
 }
 
 func (a attempt) outcome(status api.Outcome, reason lang.Text, receipt sdk.Receipt) api.Ran {
-	return api.Ran{Status: status, Reason: reason.In(a.caller.Lang), Receipt: receipt}
+	return api.Ran{Status: status, Receipt: receipt}.Because(reason, a.caller.Lang)
 }

@@ -46,7 +46,7 @@ func (b *Budget) Reserve(ctx context.Context, caller sdk.Caller, now time.Time, 
 		return nil
 	})
 	if isFirstRefusal {
-		notice := lang.T("Jobs that need the model wait until tomorrow: ", "需要模型的任务将推迟到明天：").Then(usedUp)
+		notice := lang.T("Jobs that need the model wait until tomorrow: ", "需要模型的定时作业将推迟到明天：").Then(usedUp)
 		err = b.Notifier.Tell(ctx, caller, now, notice)
 	}
 	switch {

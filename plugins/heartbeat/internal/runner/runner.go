@@ -59,7 +59,7 @@ func (r *Runner) Run(ctx context.Context, caller sdk.Caller, now time.Time, j jo
 				"Read them, and run `ganglion heartbeat resume` in a terminal",
 				"它的命令在文件中被改动过，而 OpenClaw 限制了这个智能体执行命令（%s）。请检查后在终端运行 `ganglion heartbeat resume`",
 				limit.Setting)
-			return api.Ran{Status: api.Blocked, Reason: reason.In(caller.Lang), Receipt: nothingRan}
+			return api.Ran{Status: api.Blocked, Receipt: nothingRan}.Because(reason, caller.Lang)
 		}
 	}
 	a, err := r.prepare(caller, now, j.Job)
@@ -80,7 +80,7 @@ func (r *Runner) Ask(ctx context.Context, caller sdk.Caller, now time.Time, turn
 
 // Failed is the outcome of a run that an error ended.
 func Failed(err error, language lang.Code, receipt sdk.Receipt) api.Ran {
-	return api.Ran{Status: api.Failed, Reason: sdk.Explain(err, language).Message, Receipt: receipt}
+	return api.Ran{Status: api.Failed, Receipt: receipt}.Because(sdk.Cause(err), language)
 }
 
 // prepare finds the job's folder, and marks the start of its run.

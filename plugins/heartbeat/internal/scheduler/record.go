@@ -55,9 +55,11 @@ func (s Scheduler) record(ctx context.Context, caller sdk.Caller, now time.Time,
 func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 	st.Started = time.Time{}
 	st.Seen = now
+	st.Unverified = st.UnverifiedRuns()
 	st.LastRun = ran.Time
 	st.Last = ran.Status
 	st.Reason = ran.Reason
+	st.Reasons = ran.Reasons
 	st.DurationMS = ran.Receipt.DurationMS
 	switch {
 	case ran.Status == api.Deferred:
@@ -75,6 +77,9 @@ func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 		if ran.Status.Succeeded() {
 			st.Runs++
 			st.Successes++
+		}
+		if ran.Status == api.Unverified {
+			st.Unverified++
 		}
 	}
 }
@@ -100,11 +105,11 @@ func retryAt(j jobs.Job, st *jobs.JobState, now time.Time) time.Time {
 func news(j jobs.Job, st *jobs.JobState, ran api.Ran, zone *time.Location) (message lang.Text, ok bool) {
 	switch {
 	case ran.Status == api.Blocked:
-		headline := lang.T("The job “%s” is blocked, and paused. The other jobs go on.", "任务“%s”受阻，已暂停。其他任务照常运行。", j.Name)
+		headline := lang.T("The job “%s” is blocked, and paused. The other jobs go on.", "定时作业“%s”受阻，已暂停。其他定时作业照常运行。", j.Name)
 		return lang.Lines(headline, jobs.Trouble(j.Name, ran)), true
 	case ran.Status.Missed() && st.Misses == maxTries:
 		headline := lang.T("The job “%s” was not done, %d times in a row. The next try is at %s, and I will not write about it again.",
-			"任务“%s”已连续 %d 次未完成。下次尝试在 %s，之后不再就此打扰你。",
+			"定时作业“%s”已连续 %d 次未完成。下次尝试在 %s，之后不再就此打扰你。",
 			j.Name, maxTries, st.RetryAt.In(zone).Format(api.ShortTime))
 		return lang.Lines(headline, jobs.Trouble(j.Name, ran)), true
 	case j.Prompt == "" || ran.Says == "":

@@ -196,7 +196,6 @@ func cutShort(j jobs.Job, started time.Time, language lang.Code) api.Ran {
 		Job:     j.Name,
 		Status:  api.Failed,
 		Time:    started,
-		Reason:  lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断").In(language),
 		Receipt: sdk.Receipt{Command: redact.Secrets(j.Command), ExitCode: -1},
-	}
+	}.Because(lang.T("it was cut short by a crash or a restart", "因崩溃或重启而中断"), language)
 }

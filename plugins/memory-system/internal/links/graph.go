@@ -13,6 +13,7 @@ import (
 	"ganglion/plugins/memory-system/internal/store"
 	"ganglion/plugins/memory-system/internal/stored"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 const edgesEach = 4
@@ -40,6 +41,10 @@ func (g *Grapher) startingPoints(view *access.View, in api.GraphInput) ([]api.Me
 		entry, err := view.ByID(in.ID)
 		if err != nil {
 			return nil, err
+		}
+		if entry.Privacy == api.P0 {
+			return nil, sdk.Fail(sdk.Denied, lang.T("a secret is in no graph", "机密不会出现在关系图中"),
+				lang.T("Start from another memory.", "请从另一条记忆开始。"))
 		}
 		return view.ShowAll([]stored.Entry{entry}, access.Asked), nil
 	case strings.TrimSpace(in.Query) != "":

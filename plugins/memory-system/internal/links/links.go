@@ -60,8 +60,8 @@ func linkingTags(memory api.Memory) []string {
 // Related implements api.Related.
 func Related(view *access.View, in api.RelatedInput) (api.Relatives, error) {
 	entry, err := view.ByID(in.ID)
-	if err != nil {
-		return api.Relatives{}, err
+	if err != nil || entry.Privacy == api.P0 { // A link names the words that it rests on.
+		return api.Relatives{Results: []api.Relative{}}, err
 	}
 	memory, _ := view.Show(entry, access.Asked) // ByID has checked.
 	relatives, err := relativesOf(view, memory, in.Limit)

@@ -67,10 +67,21 @@ func currentByID(view *access.View, id string) (stored.Entry, error) {
 	return entry, err
 }
 
+// asSeen is currentByID for a change that was made to a text on a screen.
+func asSeen(view *access.View, id string, seen api.Seen) (stored.Entry, error) {
+	entry, err := currentByID(view, id)
+	if err == nil && seen.Was != "" && seen.Was != entry.Text {
+		return entry, sdk.Fail(sdk.InvalidInput,
+			lang.T("%s has been changed since you saw it, so nothing was saved", "%s 在你查看之后被修改过，因此没有保存", id),
+			lang.T("Read its new text, and try again.", "请先看看它的新内容，再试一次。"))
+	}
+	return entry, err
+}
+
 // Correct implements api.Correct.
 func (r *Reviser) Correct(ctx context.Context, caller sdk.Caller, in api.CorrectInput) (api.Changed, error) {
 	return r.write(ctx, caller, func(view *access.View) (change, error) {
-		old, err := currentByID(view, in.ID)
+		old, err := asSeen(view, in.ID, in.Seen)
 		if err != nil {
 			return change{}, err
 		}
@@ -116,7 +127,7 @@ func reworded(old stored.Record, text string, now time.Time) (stored.Record, err
 // Share implements api.Share.
 func (r *Reviser) Share(ctx context.Context, caller sdk.Caller, in api.ShareInput) (api.Changed, error) {
 	return r.write(ctx, caller, func(view *access.View) (change, error) {
-		old, err := currentByID(view, in.ID)
+		old, err := asSeen(view, in.ID, in.Seen)
 		if err != nil {
 			return change{}, err
 		}

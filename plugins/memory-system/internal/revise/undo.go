@@ -27,6 +27,9 @@ func (r *Reviser) Undo(ctx context.Context, caller sdk.Caller, in api.UndoInput)
 				return change{}, err
 			}
 		}
+		if in.Save {
+			return planWithdrawal(view, id)
+		}
 		return planUndo(view, id, standing(events))
 	})
 }
@@ -47,6 +50,16 @@ func lastChanged(events []history.Event, person string) (string, error) {
 			lang.T("The history lists each change.", "历史记录中列出了每一次修改。"))
 	}
 	return events[at].ID, nil
+}
+
+func planWithdrawal(view *access.View, id string) (change, error) {
+	old, err := currentByID(view, id)
+	if err != nil {
+		return change{}, err
+	}
+	event := view.Event(history.Undo)
+	event.Undid = history.Save
+	return withdrawn(view, old, event)
 }
 
 func planUndo(view *access.View, id string, events []history.Event) (change, error) {

@@ -51,7 +51,10 @@ func (i Inspector) Verify() (Check, error) {
 		check.Flaws = slices.Concat(check.Flaws, flaws, i.passedOver(content, entries))
 		if slices.ContainsFunc(entries, func(e stored.Entry) bool { return unseal(i.vault, e).Locked }) {
 			cause := lang.T("holds P0 memories that the key in %s does not open", "其中的 P0 记忆无法用 %s 中的密钥打开", i.vault.Path())
-			check.Flaws = append(check.Flaws, markdown.Flaw{File: file.Name, Cause: cause})
+			mend := lang.T("Copy that key back from where you kept it, or run `ganglion restore FILE` on a backup made with --with-key. "+
+				"Without the key, nothing can open them.",
+				"请把保存好的密钥复制回该位置，或用带 --with-key 的备份运行 `ganglion restore 文件`。没有密钥就无法打开它们。")
+			check.Flaws = append(check.Flaws, markdown.Flaw{File: file.Name, Cause: cause, Mend: mend})
 		}
 	}
 	return check, nil
@@ -63,7 +66,8 @@ func examine(c *catalog, file search.File) (content []byte, entries []stored.Ent
 		content, err = os.ReadFile(c.path(file.Name))
 	}
 	if err != nil {
-		return nil, nil, []markdown.Flaw{{File: file.Name, Cause: lang.Plain(err.Error())}}
+		mend := lang.T("Let your user read that file, or move it away.", "请让当前用户可以读取该文件，或把它移走。")
+		return nil, nil, []markdown.Flaw{{File: file.Name, Cause: lang.Plain(err.Error()), Mend: mend}}
 	}
 	entries, flaws = markdown.DecodeFile(file, content, c.zone)
 	return content, entries, flaws
@@ -98,7 +102,8 @@ func (i Inspector) Flaws() (all []markdown.Flaw) {
 func (i Inspector) Problems(flaws []markdown.Flaw, language lang.Code) []api.Problem {
 	problems := []api.Problem{}
 	for _, flaw := range flaws[:min(len(flaws), MaxProblems)] {
-		problems = append(problems, api.Problem{File: i.catalog.path(flaw.File), Line: flaw.Line, Message: flaw.Cause.In(language)})
+		problem := api.Problem{File: i.catalog.path(flaw.File), Line: flaw.Line, Message: flaw.Cause.In(language), Mend: flaw.Mend.In(language)}
+		problems = append(problems, problem)
 	}
 	return problems
 }

@@ -80,9 +80,7 @@ func checkStore(view *access.View) (found sdk.Findings, _ error) {
 		found.Add(language, "memory_store", sdk.Fine,
 			lang.T("The memories in %s are readable and indexed", "%s 中的记忆可以读取，且已建立索引", view.Tx.Dir()), lang.Text{})
 	default:
-		found.Add(language, "memory_store", sdk.Warning,
-			lang.T("Some memories cannot be read. The first: %s", "有些记忆无法读取。第一处：%s", check.Problems[0]),
-			lang.T("They are left as they are. `ganglion memory stats` lists all.", "它们保持原样。`ganglion memory stats` 会列出全部。"))
+		found = describeProblems(check.Problems, language)
 	}
 	if view.Tx.Forgotten.LostKeys() {
 		found.Add(language, "memory_keys", sdk.Warning,
@@ -102,6 +100,22 @@ func checkStore(view *access.View) (found sdk.Findings, _ error) {
 				"可用 `ganglion memory share 编号 --privacy P0` 加密，或者忘记它。"))
 	}
 	return found, nil
+}
+
+// describeProblems gives the first of each kind with its mend, so that a torn line does not hide a lost key.
+func describeProblems(problems []api.Problem, language lang.Code) (found sdk.Findings) {
+	told := map[string]bool{}
+	for _, problem := range problems {
+		if told[problem.Message] {
+			continue
+		}
+		told[problem.Message] = true
+		listsAll := lang.T("`ganglion memory stats` lists all such places.", "`ganglion memory stats` 会列出所有这样的位置。")
+		found.Add(language, "memory_store", sdk.Warning,
+			lang.T("Some memories cannot be read. The first: %s", "有些记忆无法读取。第一处：%s", problem),
+			lang.Lines(lang.Plain(problem.Mend), listsAll))
+	}
+	return found
 }
 
 // unsealedSecrets gives the ids of the owner's memories that hold a secret at the default level, such as those typed into a file.

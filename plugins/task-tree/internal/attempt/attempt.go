@@ -77,8 +77,8 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 		Script:     lang.Clip(redact.Secrets(answer.Code()), maxScript),
 		Reflection: lang.Clip(redact.Secrets(answer.Error), experience.MaxLesson),
 		Said:       lang.Clip(lang.OneLine(redact.Secrets(answer.Prose)), maxSaid),
-		Failure:    refusal.In(caller.Lang),
 	}
+	attempt.Fail(refusal, caller.Lang)
 	if attempt.Failure != "" {
 		return w.record(ctx, caller, s, answer, attempt)
 	}
@@ -187,8 +187,8 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 	runErr := w.Executor.Script(ctx, caller, s.task, script, attempt)
 	tampered, restoreErr := w.Unpin(ctx, caller, s.active)
 	if len(tampered) > 0 {
-		attempt.Failure = lang.T("the script changed a check (%s), which has been put back",
-			"脚本改动了检查（%s），已还原", strings.Join(tampered, ", ")).In(caller.Lang)
+		attempt.Fail(lang.T("the script changed a check (%s), which has been put back",
+			"脚本改动了检查（%s），已还原", strings.Join(tampered, ", ")), caller.Lang)
 	}
 	if err := cmp.Or(runErr, restoreErr); err != nil {
 		return err
@@ -212,7 +212,7 @@ func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt 
 	before, _ := s.log.BaselineOf(s.task.Check)
 	if lost := report.Compare(before.Tests(), said.Tests(), nil); attempt.Failure == "" && lost.HasLoss() {
 		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost.Lost)
-		attempt.Failure = redact.Secrets(why.In(caller.Lang))
+		attempt.Fail(why.Map(redact.Secrets), caller.Lang)
 	}
 	return said, err
 }

@@ -43,6 +43,15 @@ func (b *Board) ViewAll(task *tree.Task) api.Task {
 	return b.viewWithChildren(task)
 }
 
+// ViewWithCycle is ViewAll for a reader, who is also told of a cycle that an edit of the file has made.
+func (b *Board) ViewWithCycle(task *tree.Task) api.Task {
+	view := b.ViewAll(task)
+	if task.Status != api.Finished {
+		view.Cycle = b.Cycle(task)
+	}
+	return view
+}
+
 func (b *Board) viewWithChildren(task *tree.Task) api.Task {
 	view := b.View(task)
 	for _, child := range task.Children {

@@ -86,7 +86,7 @@ func (s Store) Erase(ctx context.Context, caller sdk.Caller, forgotten erasure.P
 			if log, damage := doc.Read(); damage == nil && forgotten.InFile(log.Last().File) {
 				scripts = append(scripts, log.Last().File)
 			}
-			err := forgotten.Scrub(doc.Path, "script", "command", "output", "failure", "reflection", "said", "message", "answer")
+			err := forgotten.Scrub(doc.Path, "script", "command", "output", "failure", "en", "zh", "reflection", "said", "message", "answer")
 			failures = append(failures, err)
 		}
 		return errors.Join(failures...)

@@ -65,7 +65,7 @@ func (e *Executor) Script(ctx context.Context, caller sdk.Caller, task board.Sna
 		attempt.File = filepath.Join(task.Dir, p.file)
 		receipt, err := e.run(ctx, run.Command{Args: append(p.interpreter, p.file), Dir: task.Dir}, task.Secrets())
 		attempt.Receipt = &receipt
-		attempt.Failure = e.failureOf(lang.T("the script", "脚本"), receipt).In(caller.Lang)
+		attempt.Fail(e.failureOf(lang.T("the script", "脚本"), receipt), caller.Lang)
 		if err != nil || attempt.Failure != "" {
 			return err
 		}
@@ -117,7 +117,7 @@ func (e *Executor) Check(ctx context.Context, caller sdk.Caller, task board.Snap
 	receipt := run.ForStorage(result.Receipt, ReceiptCharacters, task.Secrets()...)
 	name := lang.T("the check `%s`", "检查命令 `%s` ", lang.Clip(receipt.Command, 200))
 	attempt.Check = &receipt
-	attempt.Failure = e.failureOf(name, receipt).In(caller.Lang)
+	attempt.Fail(e.failureOf(name, receipt), caller.Lang)
 	return result.Report, notStarted(ctx, command, err)
 }
 

@@ -122,14 +122,17 @@ func (t *Tracker) awaiting(caller sdk.Caller) map[string]board.Approval {
 func (t *Tracker) Show(ctx context.Context, caller sdk.Caller, in api.Named) (view api.Task, err error) {
 	err = t.Boards.UpdateTask(ctx, caller, in.ID, func(b *board.Board, task *tree.Task) error {
 		b.Awaiting = t.awaiting(caller)
-		view = b.ViewAll(task)
+		view = b.ViewWithCycle(task)
 		return nil
 	})
 	if err != nil {
 		return view, err
 	}
 	log, err := t.Logs.Read(caller, view.ID)
-	view.Attempts = log.Attempts
+	for _, attempt := range log.Attempts {
+		attempt.Fail(lang.Plain(attempt.Failures.Or(attempt.Failure).In(caller.Lang)), caller.Lang)
+		view.Attempts = append(view.Attempts, attempt)
+	}
 	view.Message = log.Message
 	view.Answer = log.Answer
 	return view, err
@@ -142,7 +145,7 @@ func (t *Tracker) List(ctx context.Context, caller sdk.Caller, in api.ListInput)
 		b.Awaiting = t.awaiting(caller)
 		for _, root := range b.Roots {
 			if in.All || root.Status != api.Finished {
-				list.Tasks = append(list.Tasks, b.ViewAll(root))
+				list.Tasks = append(list.Tasks, b.ViewWithCycle(root))
 			}
 		}
 		list.Note = lang.T("Goals: %d, of which %d are listed. You can edit %s", "共 %d 个目标，列出了 %d 个。可以直接编辑 %s",

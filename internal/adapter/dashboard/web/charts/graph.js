@@ -74,7 +74,7 @@ function connect({ nodes, edges }, labelLength) {
   for (const { from, to, kind, via } of edges) {
     const ends = nodes
       .filter(({ id }) => id === from || id === to)
-      .map((memory) => spotFor(`memory ${memory.id}`, memory.withheld ? "P0" : memory.text, memory));
+      .map((memory) => spotFor(`memory ${memory.id}`, memory.text, memory));
     if (via) for (const end of ends) link(end, spotFor(`${kind} ${via}`, kind === "tag" ? tagName(via) : via));
     else if (ends.length === 2) link(ends[0], ends[1]);
   }
@@ -107,7 +107,7 @@ function memoryNode({ x, y, label }, memory, focus, pick) {
   return svg(
     "g",
     { class: `node pick ${memory.id === focus ? "focus" : ""}`, role: "button", tabindex: 0, click: () => pick(memory), keydown },
-    svg("title", {}, clip(memory.text, 300)),
+    svg("title", {}, memory.by && `${memory.by_name ?? memory.by}: `, clip(memory.text, 300)),
     svg("circle", { class: "target", cx: x, cy: y, r: 13 }),
     svg("circle", { class: `dot ${memory.status === "superseded" ? "discard" : "keep"}`, cx: x, cy: y, r: 5.5 }),
     svg("text", { x, y: y + 21, "text-anchor": "middle" }, label),

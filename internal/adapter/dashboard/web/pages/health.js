@@ -20,7 +20,8 @@ async function load() {
 }
 
 export function healthPage() {
-  return region(load, ({ findings, plugins }, refresh) => {
+  /** @type {(found: Awaited<ReturnType<typeof load>>, refresh: () => Promise<void>) => import("../ui/dom.js").Child} */
+  const draw = ({ findings, plugins }, refresh) => {
     const problems = findings.filter(({ severity }) => severity !== "ok").length;
     const others = findings
       .filter(({ check }) => !plugins.some(({ id }) => id === check))
@@ -33,15 +34,16 @@ export function healthPage() {
       h(
         "div",
         { class: "columns" },
-        plugins.length > 0 && card(t("Plugins", "插件"), list(plugins.map((plugin) => pluginRow(plugin, problemOf(plugin.id))))),
         others.length > 0 &&
           card(
             t("Checks", "检查项"),
             list(others.map((finding) => h("li", { class: "row top" }, mark(finding), h("span", { class: "grow" }, wording(finding))))),
           ),
+        plugins.length > 0 && card(t("Plugins", "插件"), list(plugins.map((plugin) => pluginRow(plugin, problemOf(plugin.id))))),
       ),
     ];
-  }).node;
+  };
+  return region(load, draw, () => 0).node; // A check reads every file, so it is not polled.
 }
 
 /** @param {Finding} finding */

@@ -83,6 +83,5 @@ export function moodPage() {
             ],
       ];
     },
-    () => 15_000,
   ).node;
 }

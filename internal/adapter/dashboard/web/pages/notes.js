@@ -3,90 +3,94 @@ import { act, read } from "../api.js";
 import { keepInAddress } from "../route.js";
 import { clip, count, some, t, when } from "../text.js";
 import { action } from "../ui/action.js";
-import { confirmed, openSheet } from "../ui/dialog.js";
+import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { code, part } from "../ui/evidence.js";
-import { badgeOf, card, empty, list, meta, row, searchBox, tiles, warnings } from "../ui/parts.js";
+import { badge, badgeOf, card, empty, list, meta, row, searchBox, tiles, warnings } from "../ui/parts.js";
 import { region } from "../ui/region.js";
+import { openSheet } from "../ui/sheet.js";
 
 /** @typedef {import("../types.js").Note} Note */
 
 const limit = 50;
+const pollMs = 10_000;
 
 /** @param {URLSearchParams} params */
 export function notesPage(params) {
   let query = params.get("query") ?? "";
+  // The search stands outside the other regions, so that their redraw does not take the box from under a typist.
+  const experiments = region(
+    () => read("notes.search", { query, limit }),
+    ({ results }) => (results.length > 0 ? list(results.map((note) => noteRow(note))) : noExperiments(query)),
+    () => (query ? 0 : pollMs),
+  );
+  const search = searchBox(t("Search experiments", "搜索实验"), query, (typed) => {
+    query = typed;
+    keepInAddress({ query });
+    void experiments.refresh();
+  });
+  const columns = h("div", { class: "columns", hidden: true }, card(t("Latest experiments", "最近的实验"), search, experiments.node), lessonsAndRetired());
+  const figures = region(
+    () => read("notes.stats"),
+    (stats) => {
+      columns.hidden = stats.total + stats.lessons + stats.retired === 0;
+      return [unreadable(stats.problems), columns.hidden ? card("", noNotes()) : tilesOf(stats)];
+    },
+  );
+  return h("div", { class: "stack" }, figures.node, columns);
+}
+
+function lessonsAndRetired() {
   return region(
-    () => Promise.all([read("notes.stats"), read("notes.lessons", { limit })]),
-    ([stats, lessons], refresh) => {
-      const unreadable = warnings(
-        stats.problems.length > 0
-          ? [
-              t("These lines cannot be read, and are kept as they are: ", "以下各行无法读取，已原样保留：") +
-                stats.problems.slice(0, 5).join(", "),
-            ]
-          : [],
-      );
-      if (stats.total + stats.lessons === 0) {
-        return [
-          unreadable,
-          card(
-            "",
-            empty(
-              "notes",
-              t("No notes yet", "还没有笔记"),
-              t(
-                "A note is made when a command fails and a later one mends it, or by `ganglion notes log`.",
-                "命令失败后又被修好时会自动记下笔记，也可以运行 `ganglion notes log`。",
-              ),
-            ),
-          ),
-        ];
-      }
-      const experiments = region(
-        () => read("notes.search", { query, limit }),
-        ({ results }) =>
-          results.length > 0
-            ? list(results.map((note) => noteRow(note, note.task, refresh)))
-            : h("p", { class: "muted" }, t("No experiment holds that text.", "没有包含这段文字的实验。")),
-      );
-      const search = searchBox(t("Search experiments", "搜索实验"), query, (typed) => {
-        query = typed;
-        keepInAddress({ query });
-        void experiments.refresh();
-      });
-      const share = (/** @type {number} */ number) => (stats.total > 0 ? `${Math.round((100 * number) / stats.total)}%` : "");
+    () => Promise.all([read("notes.lessons", { limit }), read("notes.search", { query: "", retired: true, limit })]),
+    ([lessons, retired]) => {
       const proven = lessons.results.toReversed().sort((a, b) => b.helped - b.failed - (a.helped - a.failed));
+      const why = t("No longer offered to the agent: they kept failing, grew old, or were corrected.", "因屡次无效、年久或已被更正，不再提供给智能体。");
       return [
-        unreadable,
-        tiles([
-          {
-            label: t("Experiments", "实验"),
-            value: count(stats.total),
-            note: t(`${count(stats.partial)} partly worked`, `${count(stats.partial)} 条部分成功`),
-          },
-          { label: t("Succeeded", "成功"), value: count(stats.success), note: share(stats.success) },
-          { label: t("Failed", "失败"), value: count(stats.failure), note: share(stats.failure) },
-          {
-            label: t("Lessons", "教训"),
-            value: count(stats.lessons),
-            note: t(`${some(stats.retired, "note")} retired`, `已停用 ${count(stats.retired)} 条笔记`),
-          },
-        ]),
-        h(
-          "div",
-          { class: "columns" },
-          proven.length > 0 && card(t("Latest lessons", "最近的教训"), list(proven.map((note) => noteRow(note, note.lesson, refresh)))),
-          card(t("Latest experiments", "最近的实验"), search, experiments.node),
-        ),
+        proven.length > 0 && card(t("Latest lessons", "最近的教训"), list(proven.map((note) => noteRow(note, note.lesson)))),
+        retired.results.length > 0 && card(t("Retired", "已停用"), h("p", { class: "muted small" }, why), list(retired.results.map((note) => noteRow(note)))),
       ];
     },
   ).node;
 }
 
+function noNotes() {
+  return empty(
+    "notes",
+    t("No notes yet", "还没有笔记"),
+    t(
+      "A note is made when a command fails and a later one mends it, or by `ganglion notes log`.",
+      "命令失败后又被修好时会自动记下笔记，也可以运行 `ganglion notes log`。",
+    ),
+  );
+}
+
+/** @param {string} query */
+function noExperiments(query) {
+  return h("p", { class: "muted" }, query ? t("No experiment holds that text.", "没有包含这段文字的实验。") : t("None is in use.", "没有在用的实验。"));
+}
+
+/** @param {string[]} places */
+function unreadable(places) {
+  const lead = t("These lines cannot be read. Make each one whole JSON object again, or delete it: ", "以下各行无法读取，请把它们补成完整的 JSON 对象或删除：");
+  return places.length > 0 && warnings([lead + places.slice(0, 5).join(", ")]);
+}
+
+/** @param {import("../types.js").Results["notes.stats"]} stats */
+function tilesOf({ total, success, failure, partial, lessons, retired }) {
+  const share = (/** @type {number} */ number) => (total > 0 ? `${Math.round((100 * number) / total)}%` : "");
+  return tiles([
+    { label: t("Experiments", "实验"), value: count(total), note: t(`${count(partial)} partly worked`, `${count(partial)} 条部分成功`) },
+    { label: t("Succeeded", "成功"), value: count(success), note: share(success) },
+    { label: t("Failed", "失败"), value: count(failure), note: share(failure) },
+    { label: t("Lessons", "教训"), value: count(lessons), note: t(`${some(retired, "note")} retired`, `已停用 ${count(retired)} 条笔记`) },
+  ]);
+}
+
 /** @param {Note} note */
-function attributes({ outcome, timestamp, tags, count: seen }) {
+function attributes({ outcome, timestamp, tags, count: seen, retired }) {
   return meta(
+    retired && badge(t("Retired", "已停用"), "warn"),
     outcome &&
       badgeOf(
         { success: [t("Success", "成功"), "good"], failure: [t("Failure", "失败"), "bad"], partial: [t("Partial", "部分成功"), "warn"] },
@@ -108,17 +112,13 @@ function record({ helped, failed }) {
   );
 }
 
-/**
- * @param {Note} note
- * @param {string | undefined} title
- * @param {() => void} changed
- */
-function noteRow(note, title, changed) {
+/** @param {Note} note */
+function noteRow(note, title = note.task || note.lesson) {
   const tested = note.helped + note.failed > 0;
   const upshot = title !== note.lesson && (note.result?.fix || note.lesson);
   return row(
     note.id,
-    () => openNote(note, changed),
+    () => openNote(note),
     h(
       "span",
       { class: "grow" },
@@ -130,11 +130,13 @@ function noteRow(note, title, changed) {
   );
 }
 
-/**
- * @param {Note} note
- * @param {() => void} changed
- */
-function openNote(note, changed) {
+/** @param {Note} note */
+function openNote(note) {
+  async function restore() {
+    await act("notes.restore", { id: note.id });
+    sheet.close();
+    return t("It will be offered again.", "它会重新提供给智能体。");
+  }
   async function forget() {
     const agreed = await confirmed(
       t("Delete this note?", "要删除这条笔记吗？"),
@@ -144,7 +146,6 @@ function openNote(note, changed) {
     if (!agreed) return undefined;
     const { still_in: remote } = await act("notes.forget", { id: note.id });
     sheet.close();
-    changed();
     if (!remote) return t("Deleted.", "已删除。");
     return t(
       `Deleted. If it was synced, the git history of ${remote} still has it.`,
@@ -160,6 +161,6 @@ function openNote(note, changed) {
     note.result?.fix && part(t("Fix", "修复"), h("p", {}, note.result.fix)),
     note.task && note.lesson && part(t("Lesson", "教训"), h("p", {}, note.lesson)),
     part(t("When it was offered to the agent", "提供给智能体之后"), record(note)),
-    h("div", { class: "actions" }, action(t("Delete", "删除"), forget, "danger")),
+    h("div", { class: "actions" }, note.retired && action(t("Restore", "恢复"), restore, "solid"), action(t("Delete", "删除"), forget, "danger")),
   );
 }

@@ -3,35 +3,33 @@ import { Failure, read } from "../api.js";
 import { metricChart } from "../charts/metric.js";
 import { linkTo } from "../route.js";
 import { count, figure, t } from "../text.js";
-import { fill, h } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { card, list, meta, tiles } from "../ui/parts.js";
 import { region } from "../ui/region.js";
-import { noRuns, runRow } from "./heartbeat.js";
+import { noRuns, runRow } from "./heartbeat/jobs.js";
 import { openAttempt } from "./loops/attempt.js";
 import { noLoops } from "./loops/page.js";
-import { gain, stateOf } from "./loops/run.js";
+import { alarmOf, gain, stateOf } from "./loops/run.js";
 import { memoryRow } from "./memory/line.js";
 import { noMemories } from "./memory/page.js";
 import { openMemory } from "./memory/sheet.js";
-import { withAllBelow } from "./tasks.js";
+import { withAllBelow } from "./tasks/standing.js";
 
 const listed = 4;
 
 export function overviewPage() {
   const memories = region(
     () => read("memory.browse", { limit: listed }),
-    ({ results }, refresh) =>
+    ({ results }) =>
       linked(
         t("Newest memories", "最新的记忆"),
         "memory",
-        results.length > 0 ? list(results.map((memory) => memoryRow(memory, () => openMemory(memory, refresh)))) : noMemories(),
+        results.length > 0 ? list(results.map((memory) => memoryRow(memory, openMemory))) : noMemories(),
       ),
-    () => 15_000,
   );
   const runs = region(
     () => read("heartbeat.history", { limit: listed }),
-    ({ ran }) => linked(t("Latest jobs", "最近的定时任务"), "heartbeat", ran.length > 0 ? list(ran.toReversed().map(runRow)) : noRuns()),
-    () => 15_000,
+    ({ ran }) => linked(t("Latest jobs", "最近的定时作业"), "heartbeat", ran.length > 0 ? list(ran.toReversed().map(runRow)) : noRuns()),
   );
   return h("div", { class: "stack" }, figures(), latestLoop(), h("div", { class: "columns even" }, memories.node, runs.node));
 }
@@ -49,45 +47,38 @@ function linked(title, page, ...content) {
   );
 }
 
-/** @param {() => Promise<number>} load */
-function later(load) {
-  const node = h("span", {}, "\u00a0");
-  load().then(
-    (value) => fill(node, count(value)),
-    (error) => fill(node, h("span", { class: "muted" }, error instanceof Failure && error.code === "disabled" ? t("Off", "已关闭") : "–")),
-  );
-  return node;
+/**
+ * A count, or why there is none.
+ * @param {Promise<number>} loading
+ */
+function orReason(loading) {
+  return loading.then(count, (error) => (error instanceof Failure && error.code === "disabled" ? t("Off", "已关闭") : "–"));
 }
 
 function figures() {
-  const status = read("heartbeat.status");
-  const open = async () => withAllBelow((await read("task.list")).tasks).filter((task) => task.status !== "done").length;
-  return tiles([
-    {
-      label: t("Memories", "记忆"),
-      value: later(async () => (await read("memory.browse", { limit: 1 })).total),
-      note: t("not counting secrets", "不含机密"),
-      href: linkTo("memory"),
-    },
-    {
-      label: t("Open tasks", "未完成的任务"),
-      value: later(open),
-      note: t("in the task tree", "任务树中"),
-      href: linkTo("tasks", { show: "open" }),
-    },
-    {
-      label: t("Proposals", "建议"),
-      value: later(async () => (await status).open_proposals),
-      note: t("waiting for you", "等你处理"),
-      href: linkTo("heartbeat"),
-    },
-    {
-      label: t("Model calls avoided", "省去的模型调用"),
-      value: later(async () => (await status).polls_ended),
-      note: t("idle polls, last 7 days", "近 7 天的空闲轮询"),
-      href: linkTo("heartbeat"),
-    },
-  ]);
+  function load() {
+    const status = read("heartbeat.status");
+    const counts = [
+      read("memory.browse", { limit: 1 }).then(({ total }) => total),
+      read("task.list").then(({ tasks }) => withAllBelow(tasks).filter((task) => task.status !== "done").length),
+      status.then(({ open_proposals: open }) => open),
+      status.then(({ polls_ended: ended }) => ended),
+    ];
+    return Promise.all(counts.map(orReason));
+  }
+  return region(load, ([memories, tasks, proposals, polls]) =>
+    tiles([
+      { label: t("Memories", "记忆"), value: memories, note: t("not counting secrets", "不含机密"), href: linkTo("memory") },
+      { label: t("Open tasks", "未完成的任务"), value: tasks, note: t("in the task tree", "任务树中"), href: linkTo("tasks", { show: "open" }) },
+      { label: t("Proposals", "建议"), value: proposals, note: t("waiting for you", "等你处理"), href: linkTo("heartbeat") },
+      {
+        label: t("Model calls avoided", "省去的模型调用"),
+        value: polls,
+        note: t("idle polls, last 7 days", "近 7 天的空闲轮询"),
+        href: linkTo("heartbeat"),
+      },
+    ]),
+  ).node;
 }
 
 function latestLoop() {
@@ -103,6 +94,7 @@ function latestLoop() {
       return linked(
         run.goal,
         "loops",
+        alarmOf(run),
         meta(stateOf(run), progress, gain(run), t(`Kept ${run.successes} of ${run.iteration}`, `保留 ${run.successes}/${run.iteration}`)),
         metricChart(run, 210, (iteration) => openAttempt(run, iteration)),
       );

@@ -4,6 +4,10 @@ import { h } from "./dom.js";
 import { badge, meta } from "./parts.js";
 
 const shownDiffLines = 3000;
+const fewestDiffLines = 40;
+const openFiles = 10;
+/** The lines of a diff that only name its file. A change of mode, which stands among them, is kept. */
+const naming = /^diff --git .*\n?|^index .*\n--- .*\n\+\+\+ .*\n/gm;
 
 /**
  * @param {string} title
@@ -34,26 +38,32 @@ export function receipt(title, given) {
   );
 }
 
-/** @param {string} text */
-export function diff(text) {
-  const lines = text.trimEnd().split(/\r?\n/);
-  const more = lines.length - shownDiffLines;
-  return [
-    h(
-      "pre",
-      { class: "diff", tabindex: 0 },
-      h(
-        "code",
-        {},
-        lines.slice(0, shownDiffLines).map((line) => h("span", { class: kindOf(line) }, `${line}\n`)),
-      ),
-    ),
-    more > 0 && h("p", { class: "muted" }, t(`And ${count(more)} more lines.`, `另有 ${count(more)} 行。`)),
-  ];
+/**
+ * Every file is listed, and the files share the lines that are drawn.
+ * @param {string} text
+ * @param {import("../types.js").FileChange[]} changes One for each part of text.
+ */
+export function diff(text, changes) {
+  // A file that becomes a link has two parts under one heading.
+  const parts = Map.groupBy(text.split(/^(?=diff --git )/m), (piece) => piece.slice(0, piece.indexOf("\n")));
+  const room = Math.max(fewestDiffLines, Math.floor(shownDiffLines / changes.length));
+  return [...parts.values()].map((pieces, i) => {
+    const { path, added, removed, binary, cut = 0 } = changes[i];
+    const lines = pieces.join("").trimEnd().replace(naming, "").split(/\r?\n/);
+    const more = cut + Math.max(0, lines.length - room);
+    const drawn = lines.slice(0, room).map((line) => h("span", { class: kindOf(line) }, `${line}\n`));
+    return h(
+      "details",
+      { class: "receipt", open: changes.length <= openFiles && !binary },
+      h("summary", {}, h("code", {}, path), meta(binary ? t("binary", "二进制") : `+${count(added)} −${count(removed)}`)),
+      h("pre", { class: "diff", tabindex: 0 }, h("code", {}, drawn)),
+      more > 0 && h("div", { class: "muted small" }, t(`And ${count(more)} more lines.`, `另有 ${count(more)} 行。`)),
+    );
+  });
 }
 
 /** @param {string} line */
 function kindOf(line) {
-  if (/^(diff |index |@@|(\+\+\+|---) ("?[ab]\/|\/dev\/null))/.test(line)) return "muted";
+  if (/^[a-zG@]/.test(line)) return "muted";
   return { "+": "added", "-": "removed" }[line[0]];
 }

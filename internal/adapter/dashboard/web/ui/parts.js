@@ -1,4 +1,5 @@
 // The small pieces that pages are made of.
+import { currentAgent } from "../route.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -59,7 +60,24 @@ export function meta(...items) {
  * @param {string} text
  */
 export function prose(text) {
-  return text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, part) : part));
+  return text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", {}, forThisAgent(part)) : part));
+}
+
+/**
+ * A command of ours acts on the agent "main" unless it names another.
+ * @param {string} code
+ */
+export function forThisAgent(code) {
+  const needsAgent = code.startsWith("ganglion ") && !code.includes("--agent ") && currentAgent() !== "main";
+  return needsAgent ? `${code} --agent ${currentAgent()}` : code;
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ */
+export function field(label, input) {
+  return h("label", { class: "field" }, h("span", { class: "muted small" }, label), input);
 }
 
 /**
@@ -79,7 +97,7 @@ export function warnings(problems) {
 
 /**
  * @param {Child} label
- * @param {() => void} click
+ * @param {(event: Event) => void} click
  */
 export function button(label, click, kind = "") {
   return h("button", { type: "button", class: `button ${kind}`, click }, label);

@@ -1,8 +1,11 @@
-// A part of a page that loads its own data, and can keep it fresh.
-import { Failure } from "../api.js";
+// A part of a page that loads its own data, and keeps it fresh: after each change made here, and from time to time.
+import { changes, Failure } from "../api.js";
 import { t } from "../text.js";
 import { fill, h } from "./dom.js";
 import { button, card, empty } from "./parts.js";
+
+const usualPollMs = 10_000;
+const focusable = "a, button, input, select, [tabindex]";
 
 /**
  * @template Data
@@ -10,16 +13,16 @@ import { button, card, empty } from "./parts.js";
  * @param {(data: Data, refresh: () => Promise<void>) => import("./dom.js").Child} draw
  * @param {(data: Data) => number} [pollMs] How long until the next look, or 0 for never.
  */
-export function region(load, draw, pollMs = () => 0) {
+export function region(load, draw, pollMs = () => usualPollMs) {
   const node = h("div", { class: "stack" });
   let latest = 0;
   let shown = "";
-  let waitMs = 0;
   let timer = 0;
 
   async function refresh() {
     latest++;
     const mine = latest;
+    let waitMs;
     clearTimeout(timer);
     node.ariaBusy = "true";
     try {
@@ -29,6 +32,7 @@ export function region(load, draw, pollMs = () => 0) {
       show(JSON.stringify(data), () => draw(data, refresh));
     } catch (error) {
       if (mine !== latest) return;
+      waitMs = error instanceof Failure && error.code === "denied" ? 0 : usualPollMs;
       show(String(error), () => explain(error, refresh));
     }
     node.ariaBusy = "false";
@@ -36,8 +40,8 @@ export function region(load, draw, pollMs = () => 0) {
   }
 
   function poll() {
-    if (!node.isConnected) return;
-    if (document.hidden) document.addEventListener("visibilitychange", poll, { once: true });
+    if (!node.isConnected) changes.removeEventListener("change", poll);
+    else if (document.hidden) document.addEventListener("visibilitychange", poll, { once: true });
     else void refresh();
   }
 
@@ -48,15 +52,27 @@ export function region(load, draw, pollMs = () => 0) {
    */
   function show(key, content) {
     if (key === shown) return;
-    const focused = node.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+    const active = document.activeElement;
+    const focused = active && node.contains(active) && identity(active);
     fill(node, content());
     shown = key;
-    const again = focused && node.querySelector(`[data-key="${CSS.escape(focused)}"]`);
+    const again = focused && [...node.querySelectorAll(focusable)].find((element) => identity(element) === focused);
     if (again instanceof HTMLElement) again.focus({ preventScroll: true });
   }
 
+  changes.addEventListener("change", poll);
   void refresh();
   return { node, refresh };
+}
+
+/**
+ * What an element is known by in the next drawing: its own key, or its row's and its name. So the focus never passes to another row.
+ * @param {Element} element
+ */
+function identity(element) {
+  const row = element.closest("[data-key]");
+  const name = row === element ? "" : (element.ariaLabel ?? element.getAttribute("href") ?? element.textContent);
+  return `${row?.getAttribute("data-key")} ${element.tagName} ${name}`;
 }
 
 /**
@@ -67,5 +83,6 @@ function explain(error, retry) {
   if (!(error instanceof Failure)) reportError(error);
   const { code, message, hint } = error instanceof Failure ? error : { code: "", message: String(error), hint: "" };
   if (code === "disabled") return card("", empty("off", message, hint));
-  return card("", h("div", { role: "alert" }, empty("trouble", message, hint, button(t("Try again", "重试"), retry))));
+  const mayPass = code !== "not_found";
+  return card("", h("div", { role: "alert" }, empty("trouble", message, hint, mayPass && button(t("Try again", "重试"), retry))));
 }

@@ -15,9 +15,7 @@ export function askForGatewayToken(refused) {
   asking ??= new Promise((resolve) => {
     const input = h("input", { type: "password", autofocus: true, autocomplete: "off", "aria-label": t("Gateway token", "Gateway 令牌") });
     const submit = () => dialog.close(input.value.trim());
-    const dialog = openDialog(
-      "question",
-      t("Unlock with the Gateway's token", "用 Gateway 令牌解锁"),
+    const dialog = openDialog("question", t("Unlock with the Gateway's token", "用 Gateway 令牌解锁"), [
       refused && h("p", { class: "banner warn", role: "alert" }, t("The Gateway refused that one.", "Gateway 拒绝了这个令牌。")),
       h(
         "p",
@@ -31,7 +29,7 @@ export function askForGatewayToken(refused) {
       ),
       input,
       h("div", { class: "actions end" }, button(t("Unlock", "解锁"), submit, "solid")),
-    );
+    ]);
     input.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault(); // Or it would press the button that gets the focus back.

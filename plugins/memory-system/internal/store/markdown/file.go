@@ -62,9 +62,14 @@ type Flaw struct {
 	File  string
 	Line  int
 	Cause lang.Text
+	// Mend is what to do about it, where Cause does not say.
+	Mend lang.Text
 	// Torn is the piece of the file, if it is text that could be looked through.
 	Torn *search.Ref
 }
+
+var mendTorn = lang.T("Open the file at that line. Replace it with a dash and the memory's words alone, and it is a memory again; or delete it.",
+	"请打开文件找到该行，改成只有一个短横线和记忆的文字，它就会重新成为记忆；也可以删除该行。")
 
 // DecodeFile reads every piece. Of each Ref it sets only File, Offset and Size.
 func DecodeFile(file search.File, content []byte, zone *time.Location) (entries []stored.Entry, flaws []Flaw) {
@@ -81,7 +86,7 @@ func DecodeFile(file search.File, content []byte, zone *time.Location) (entries 
 		case !IsText(content[p.start:p.end]):
 			flaws = append(flaws, Flaw{File: file.Name, Line: p.line, Cause: cause})
 		case cause.English != "":
-			flaws = append(flaws, Flaw{File: file.Name, Line: p.line, Cause: cause, Torn: &ref})
+			flaws = append(flaws, Flaw{File: file.Name, Line: p.line, Cause: cause, Mend: mendTorn, Torn: &ref})
 		}
 	}
 	return entries, flaws

@@ -1,11 +1,11 @@
 // One attempt: as a line, and with its diff and receipt.
 import { read } from "../../api.js";
-import { figure, t, when } from "../../text.js";
-import { openSheet } from "../../ui/dialog.js";
+import { count, figure, some, t, when } from "../../text.js";
 import { h } from "../../ui/dom.js";
 import { code, diff, part, receipt } from "../../ui/evidence.js";
-import { badge, badgeOf, meta, row } from "../../ui/parts.js";
+import { badge, badgeOf, forThisAgent, meta, row } from "../../ui/parts.js";
 import { region } from "../../ui/region.js";
+import { openSheet } from "../../ui/sheet.js";
 
 /** @typedef {import("../../types.js").Summary} Summary */
 /** @typedef {import("../../types.js").Attempt} Attempt */
@@ -23,13 +23,19 @@ function verdict({ result, unconfirmed }) {
   return [badgeOf(results, result), unconfirmed && badge(t("Unconfirmed", "未经充分验证"), "warn")];
 }
 
+/** @param {Attempt} attempt */
+function changed({ files = [], file_count: total = files.length, added, removed }, named = 3) {
+  if (total === 0) return "";
+  const which = total <= named ? files.join(", ") : t(some(total, "file"), `${count(total)} 个文件`);
+  return `${which} +${count(added)} −${count(removed)}`;
+}
+
 /**
  * @param {Summary} run
  * @param {Attempt} attempt
  */
 export function attemptRow(run, attempt) {
-  const { iteration, summary, files, added, removed, metric } = attempt;
-  const changed = files && `${files.join(", ")} +${added} −${removed}`;
+  const { iteration, summary, metric } = attempt;
   return row(
     `attempt ${iteration}`,
     () => openAttempt(run, iteration),
@@ -38,7 +44,7 @@ export function attemptRow(run, attempt) {
       "span",
       { class: "grow" },
       h("span", { class: "clamp" }, summary),
-      meta(verdict(attempt), run.wording.reasons[iteration - 1], changed),
+      meta(verdict(attempt), run.wording.reasons[iteration - 1], changed(attempt)),
     ),
     h("span", { class: "figure" }, figure(metric)),
   );
@@ -63,10 +69,16 @@ export function openAttempt(run, iteration) {
         part(t("Other numbers", "其他数值"), meta(Object.entries(attempt.metrics).map(([name, value]) => h("span", {}, `${name} ${figure(value)}`)))),
       attempt.result === "keep" &&
         !run.applied &&
-        part(t("To apply the run without it", "应用时跳过这次改动"), code(`ganglion loop apply ${run.id} --skip ${iteration}`)),
+        run.holdout?.passed !== false &&
+        part(t("To apply the run without it", "应用时跳过这次改动"), code(forThisAgent(`ganglion loop apply ${run.id} --skip ${iteration}`))),
       receipt(t("Receipt", "凭据"), attempt.receipt),
-      attempt.diff && part(t("Diff", "改动"), diff(attempt.diff)),
+      attempt.files &&
+        part(
+          `${t("Diff: ", "改动：")}${changed(attempt, 0)}`,
+          attempt.changes ? diff(attempt.diff, attempt.changes) : code(attempt.files.join("\n")),
+        ),
     ],
+    () => 0,
   );
   openSheet(t(`Attempt ${iteration}`, `第 ${iteration} 次尝试`), details.node).classList.add("wide");
 }

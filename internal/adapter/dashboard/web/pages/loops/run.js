@@ -2,17 +2,18 @@
 import { act, read } from "../../api.js";
 import { metricChart } from "../../charts/metric.js";
 import { count, duration, figure, some, t } from "../../text.js";
-import { action } from "../../ui/action.js";
+import { action, opener } from "../../ui/action.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
-import { badgeOf, button, card, list, meta, prose, tiles } from "../../ui/parts.js";
+import { badge, badgeOf, card, list, meta, prose, tiles } from "../../ui/parts.js";
 import { attemptRow, openAttempt } from "./attempt.js";
-import { openSteering, steeringCard } from "./steer.js";
+import { inFlightCard, openSteering, steeringCard } from "./steer.js";
 
 /** @typedef {import("../../types.js").Run} Run */
 
 /** @param {Run} run */
-export function stateOf({ status, imported }) {
+export function stateOf({ status, imported, holdout }) {
+  if (holdout?.passed === false) return badge(t("Holdout failed", "留出检验未通过"), "bad");
   return badgeOf(
     {
       running: [t("Running", "运行中"), "good"],
@@ -36,11 +37,13 @@ export function gain({ baseline, best }) {
   return `${best > baseline ? "+" : "−"}${(Math.trunc(1000 * Math.abs((best - baseline) / baseline)) / 10).toFixed(1)}%`;
 }
 
-/**
- * @param {import("../../types.js").Summary} run
- * @param {() => Promise<void>} refresh
- */
-export function runView(run, refresh) {
+/** @param {import("../../types.js").Summary} run */
+export function alarmOf({ wording }) {
+  return wording.alarm && h("p", { class: "banner alarm bad", role: "alert" }, prose(wording.alarm.trim()));
+}
+
+/** @param {import("../../types.js").Summary} run */
+export function runView(run) {
   const { id, wording } = run;
   async function stop() {
     const agreed = await confirmed(
@@ -48,20 +51,20 @@ export function runView(run, refresh) {
       t("What it has kept stays on its branch. The attempt under way is dropped.", "已保留的改动仍在它的分支上，正在进行的尝试会被丢弃。"),
       t("Stop", "停止"),
     );
-    if (!agreed) return;
-    await act("loop.stop", { id });
-    await refresh();
+    if (agreed) await act("loop.stop", { id });
   }
   const live = ["running", "waiting", "interrupted"].includes(run.status);
   const buttons = h(
     "div",
     { class: "actions" },
     action(t("Download report", "下载报告"), () => download(id)),
-    live && button(t("Steer", "引导"), () => openSteering(run, refresh)),
+    live && opener(t("Steer", "引导"), () => openSteering(run)),
     live && action(t("Stop", "停止"), stop, "danger"),
   );
+  const [metric, ...outlook] = wording.judging.split("\n");
   const picture = metricChart(run, 280, (iteration) => openAttempt(run, iteration));
   return [
+    alarmOf(run),
     h(
       "div",
       { class: "heading" },
@@ -87,10 +90,11 @@ export function runView(run, refresh) {
         note: [t(some(run.verify_runs, "verify run"), `验证 ${count(run.verify_runs)} 次`), ...spending(run)].join(" · "),
       },
     ]),
+    inFlightCard(run),
     card(
-      wording.judging,
+      metric,
       picture,
-      wording.remarks.map((remark) => h("p", { class: "muted small" }, prose(remark))),
+      [...outlook, ...wording.remarks].map((remark) => h("p", { class: "muted small" }, prose(remark))),
     ),
     steeringCard(run),
     run.history.length > 0 && card(t("Attempts", "尝试"), list(run.history.toReversed().map((attempt) => attemptRow(run, attempt)))),

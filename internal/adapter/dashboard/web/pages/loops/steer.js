@@ -1,14 +1,34 @@
-// Guidance, ideas and limits for a run that is going on.
+// A run that is going on: its attempts in flight, and the guidance, ideas and limits for the next ones.
 import { act } from "../../api.js";
 import { t } from "../../text.js";
 import { action } from "../../ui/action.js";
-import { openSheet } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { part } from "../../ui/evidence.js";
-import { card } from "../../ui/parts.js";
+import { badgeOf, card, field, list, meta } from "../../ui/parts.js";
+import { openSheet } from "../../ui/sheet.js";
 
 /** @typedef {import("../../types.js").Summary} Summary */
 /** @typedef {"max_iterations" | "max_runs" | "max_minutes" | "max_tokens" | "max_cost"} Limit */
+
+/** @param {Summary} run */
+export function inFlightCard({ in_flight: candidates = [] }) {
+  /** @type {import("../../ui/parts.js").Labels} */
+  const stages = {
+    writing: [t("Being written", "正在修改"), ""],
+    waiting: [t("Waits to be measured", "等待测量"), "warn"],
+    measuring: [t("Being measured", "正在测量"), "good"],
+  };
+  const rows = candidates.map(({ number, stage, idea, summary }) =>
+    h(
+      "li",
+      { class: "row" },
+      h("span", { class: "index" }, number),
+      h("span", { class: "grow" }, summary ?? idea ?? t("An idea of the model's own", "模型自己的想法"), meta(summary && idea)),
+      badgeOf(stages, stage),
+    ),
+  );
+  return rows.length > 0 && card(t("In flight", "进行中"), list(rows));
+}
 
 /** @param {Summary} run */
 export function steeringCard({ guidance = [], ideas = [] }) {
@@ -21,9 +41,8 @@ export function steeringCard({ guidance = [], ideas = [] }) {
 /**
  * It is a sheet, since the page is drawn anew whenever the run changes.
  * @param {Summary} run
- * @param {() => Promise<void>} refresh
  */
-export function openSteering({ id, settings }, refresh) {
+export function openSteering({ id, settings }) {
   const guidance = h("textarea", { rows: 3, maxlength: 500 });
   const ideas = h("textarea", { rows: 3, maxlength: 4000 });
   const clear = h("input", { type: "checkbox" });
@@ -51,7 +70,6 @@ export function openSteering({ id, settings }, refresh) {
       ...Object.fromEntries(changed.map(({ name, input }) => [name, Number(input.value)])),
     });
     sheet.close();
-    await refresh();
     return t("It takes effect from the next attempt on.", "从下一次尝试起生效。");
   }
 
@@ -63,12 +81,4 @@ export function openSteering({ id, settings }, refresh) {
     part(t("Limits", "上限"), h("div", { class: "fields" }, limits.map(({ label, input }) => field(label, input)))),
     h("div", { class: "actions" }, action(t("Send", "发送"), send, "solid")),
   );
-}
-
-/**
- * @param {string} label
- * @param {HTMLElement} input
- */
-function field(label, input) {
-  return h("label", { class: "field" }, h("span", { class: "muted small" }, label), input);
 }

@@ -3,8 +3,10 @@ import { t } from "../../text.js";
 import { openDialog } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 
-/** @param {import("../../types.js").Leftovers} result */
-export function showLeftovers({ also_in: places, failures, unread }) {
+/** @param {import("../../types.js").Leftovers[]} results */
+export function showLeftovers(...results) {
+  const keys = /** @type {const} */ (["also_in", "failures", "unread"]);
+  const [places, failures, unread] = keys.map((key) => [...new Set(results.flatMap((result) => result[key] ?? []))]);
   const sections = [
     section(
       t("Ganglion left these alone. Change them yourself if the words must go:", "以下位置 Ganglion 没有改动，如需删除请自行处理："),
@@ -21,9 +23,9 @@ export function showLeftovers({ also_in: places, failures, unread }) {
 
 /**
  * @param {string} lead
- * @param {string[]} [items]
+ * @param {string[]} items
  */
-function section(lead, items = []) {
+function section(lead, items) {
   return items.length > 0
     ? [
         h("p", {}, lead),

@@ -34,10 +34,25 @@ export function textOf({ text, withheld, why: reasons }) {
 }
 
 /** @param {Memory} memory */
+export function authorName({ by, by_name: name }) {
+  if (by === "someone") return name ?? t("someone else", "别人");
+  return name ? `${name} (${by})` : by;
+}
+
+/** @param {Memory} memory */
+export function author(memory) {
+  return [
+    memory.by && badge(t(`Said by ${authorName(memory)}`, `${authorName(memory)} 说的`), "warn"),
+    memory.group && t(`in ${memory.group}`, `来自群 ${memory.group}`),
+  ];
+}
+
+/** @param {Memory} memory */
 export function attributes(memory) {
   return meta(
     when(memory.time),
-    memory.by && badge(t(`Said by ${memory.by}`, `${memory.by} 说的`), "warn"),
+    author(memory),
+    memory.shared_with && badge(t(`Shared with ${memory.shared_with}`, `已分享给 ${memory.shared_with}`)),
     memory.speaker,
     tiers()[memory.tier] ?? t("OpenClaw's file", "OpenClaw 的文件"),
     types()[memory.type],
@@ -45,6 +60,7 @@ export function attributes(memory) {
     memory.privacy !== "P1" && badge(levels()[memory.privacy], memory.privacy === "P0" ? "warn" : ""),
     memory.important && badge(t("Important", "重要"), "good"),
     memory.unconfirmed && badge(t("Unconfirmed", "未经确认"), "warn"),
+    memory.expired && badge(t("Past", "已过期")),
     memory.status === "dormant" && badge(t("Dormant", "休眠")),
     memory.status === "superseded" && badge(t("Replaced", "已被取代")),
   );

@@ -1,7 +1,7 @@
 // The memories, as a list or as a graph.
-import { read } from "../../api.js";
+import { Failure, read, reveal } from "../../api.js";
 import { graph } from "../../charts/graph.js";
-import { keepInAddress } from "../../route.js";
+import { keepInAddress, linkTo } from "../../route.js";
 import { count, some, t } from "../../text.js";
 import { fill, h } from "../../ui/dom.js";
 import { card, empty, list, searchBox, segments, select } from "../../ui/parts.js";
@@ -11,6 +11,7 @@ import { openMemory } from "./sheet.js";
 import { levels, tiers, types } from "./words.js";
 
 const pageSize = 25;
+const pollMs = 5000;
 
 /** @typedef {{view: string, query: string, tier: string, type: string, privacy: string, id: string, page: string}} State */
 
@@ -26,6 +27,7 @@ export function memoryPage(params) {
     select(t("Type", "类型"), { "": t("All types", "全部类型"), ...types() }, state.type, (type) => change({ type })),
     select(t("Privacy", "隐私级别"), { "": t("All but P0", "P0 以外"), ...levels() }, state.privacy, (privacy) => change({ privacy })),
   );
+  const search = searchBox(t("Search memories", "搜索记忆"), state.query, (query) => change({ query }));
   let shown = mount();
 
   function mount() {
@@ -37,8 +39,13 @@ export function memoryPage(params) {
 
   /** @param {Partial<State>} changes */
   function change(changes) {
+    const wasSecret = state.privacy === "P0" && !filters.hidden;
     Object.assign(state, { page: "", id: "" }, changes);
-    // The words of a search among secrets stay out of the browser's history.
+    // Words that were typed among the secrets go no further: not into the browser's history, and not into another search.
+    if (wasSecret && (state.privacy !== "P0" || state.view === "graph")) {
+      state.query = "";
+      search.value = "";
+    }
     keepInAddress({ ...state, query: state.privacy === "P0" ? "" : state.query });
     if (changes.view === undefined) void shown.refresh();
     else shown = mount();
@@ -48,13 +55,7 @@ export function memoryPage(params) {
   return h(
     "div",
     { class: "stack" },
-    h(
-      "div",
-      { class: "toolbar" },
-      searchBox(t("Search memories", "搜索记忆"), state.query, (query) => change({ query })),
-      filters,
-      views,
-    ),
+    h("div", { class: "toolbar" }, search, filters, views),
     content,
   );
 }
@@ -67,10 +68,12 @@ function listView(state, change) {
   async function load() {
     const { query, tier, type, privacy } = state;
     const given = Object.fromEntries(Object.entries({ query, tier, type, privacy }).filter(([, value]) => value));
+    /** @param {object} input */
+    const ask = (input) => (query && privacy === "P0" ? reveal("memory.browse", input, false) : read("memory.browse", input));
     const browse = async (/** @type {number} */ page) => ({
       page,
       narrowed: Object.keys(given).length > 0,
-      ...(await read("memory.browse", { ...given, limit: pageSize, offset: (page - 1) * pageSize })),
+      ...(await ask({ ...given, limit: pageSize, offset: (page - 1) * pageSize })),
     });
     const found = await browse(Math.max(1, parseInt(state.page, 10) || 1));
     return found.results.length === 0 && found.page > 1 ? browse(Math.ceil(found.total / pageSize) || 1) : found;
@@ -80,7 +83,8 @@ function listView(state, change) {
     change({ page: String(page) });
     scrollTo(0, 0);
   }
-  return region(load, ({ total, results, page, narrowed }, refresh) => {
+  /** @param {Awaited<ReturnType<typeof load>>} found */
+  function draw({ total, results, page, narrowed }) {
     if (total === 0) {
       return card(
         "",
@@ -112,30 +116,42 @@ function listView(state, change) {
     return card(
       "",
       h("h2", { role: "status" }, heading),
-      list(results.map((memory) => memoryRow(memory, () => openMemory(memory, refresh)))),
+      list(results.map((memory) => memoryRow(memory, openMemory))),
       pager,
     );
-  });
+  }
+  // A search is not polled, since it may cost a call to an embeddings endpoint.
+  return region(load, draw, () => (state.query ? 0 : pollMs));
 }
 
 /** @param {State} state */
 function graphView(state) {
-  return region(
-    () => read("memory.graph", { id: state.id, query: state.query, limit: innerWidth < 700 ? 14 : 30 }),
-    (network, refresh) =>
-      card(
-        "",
-        network.edges.length > 0
-          ? graph(network, state.id, (memory) => openMemory(memory, refresh))
-          : empty(
-              "memory",
-              t("No links here", "这里没有关联"),
-              t(
-                "Memories are linked when they share a person, a thing or a tag.",
-                "提到同一个人、同一件事物或带有相同标签的记忆会相互关联。",
-              ),
-            ),
-      ),
+  async function load() {
+    try {
+      return await read("memory.graph", { id: state.id, query: state.query, limit: innerWidth < 700 ? 14 : 30 });
+    } catch (error) {
+      if (state.id && error instanceof Failure && ["not_found", "denied"].includes(error.code)) return null;
+      throw error;
+    }
+  }
+  return region(load, (network) => card("", network ? picture(network, state.id) : noCentre()), () => 0);
+}
+
+/**
+ * @param {import("../../types.js").Network} network
+ * @param {string} centre
+ */
+function picture(network, centre) {
+  const hint = t("Memories are linked when they share a person, a thing or a tag.", "提到同一个人、同一件事物或带有相同标签的记忆会相互关联。");
+  return network.edges.length > 0 ? graph(network, centre, openMemory) : empty("memory", t("No links here", "这里没有关联"), hint);
+}
+
+function noCentre() {
+  return empty(
+    "memory",
+    t("That memory is in no graph", "这条记忆不在关系图中"),
+    t("It has been forgotten, or is a secret, or never was.", "它已被遗忘、已设为机密，或从未存在。"),
+    h("a", { href: linkTo("memory", { view: "graph" }) }, t("See the newest memories", "查看最新的记忆")),
   );
 }
 

@@ -55,7 +55,24 @@ export const changes = () => ({
   promote: t("Promoted", "升入热层"),
   demote: t("Demoted", "移出热层"),
   dormant: t("Marked dormant", "标为休眠"),
+  profile: t("Profile changed", "调整档案"),
   undo: t("Undone", "撤销"),
+});
+
+/** @type {Names} */
+export const origins = () => ({
+  chat: t("in chat", "在聊天中"),
+  tool: t("by the agent", "由智能体"),
+  exec: t("by the agent's shell", "由智能体的命令行"),
+  cli: t("in a terminal", "在终端中"),
+  mcp: t("through MCP", "通过 MCP"),
+  dashboard: t("on this page", "在本页面"),
+  background: t("by upkeep", "由后台整理"),
+  auto: t("from your words", "来自你的原话"),
+  learned: t("learned from talk", "从聊天中学到"),
+  import: t("by an import", "来自导入"),
+  sync: t("from another machine", "来自另一台机器"),
+  hand: t("typed into a file", "手写在文件中"),
 });
 
 /** @param {import("../../types.js").Link} link */
