@@ -51,6 +51,7 @@ func filled(t *testing.T, root string) (tokens map[string][]string) {
 	p := start(t, root)
 	tokens = map[string][]string{}
 	defer p.stop()
+	p.must("say", `{"text": "Next month I am moving to a flat near the river"}`) // It waits for the model.
 	for _, s := range stores {
 		tokens[s.name] = s.fill(p, 0, 8)
 	}
@@ -118,7 +119,7 @@ func TestAGarbledLogIsNamed(t *testing.T) {
 	p := start(t, root)
 	sdktest.Lacks(t, p.must("doctor", `{}`), ".jsonl")
 	logs := slices.DeleteFunc(filesIn(root), func(name string) bool { return filepath.Ext(name) != ".jsonl" })
-	sdktest.Holds(t, logs, "tombstones.jsonl", "ledger.jsonl", "outbox.jsonl", "heartbeat/history.jsonl")
+	sdktest.Holds(t, logs, "tombstones.jsonl", "ledger.jsonl", "outbox.jsonl", "heartbeat/history.jsonl", "learning/turns.jsonl")
 	for _, name := range logs {
 		path := filepath.Join(root, name)
 		content, _ := os.ReadFile(path) // It was just listed.

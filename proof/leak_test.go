@@ -91,6 +91,7 @@ func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids 
 			m.level = memory.P0 // The case that matters most is in every store, and stays.
 		}
 		in := memory.SaveInput{Text: m.text(), Privacy: m.level, Tags: []string{topic}, Important: rapid.Bool().Draw(t, "important")}
+		in.Cues = []string{m.word + "cue"} // Whatever is asked of its word is then asked of its cue.
 		m.id = sdktest.Must(r, memory.Save, m.author, in).ID
 		m.first = m.level
 		memories = append(memories, m)
@@ -113,17 +114,19 @@ func plant(t *rapid.T, r *sdktest.Rig, catchUp func()) (memories []planted, ids 
 	return memories, ids
 }
 
-// ownersWord is in a note, a lesson, a job, a task and the persona, none of which has a level.
+// ownersWord is in a note, a lesson, a job, a reminder, a task, the persona and a turn that waits, none of which has a level.
 const ownersWord = "wombatx"
 
 func plantOwnersWork(r *sdktest.Rig) {
 	for op, input := range map[string]string{
 		"notes.log": `{"task": %q, "outcome": "failure"}`, "notes.distill": `{"tags": "birds", "lesson": %q}`, "task.add": `{"title": %q}`,
 		"heartbeat.add": `{"name": %q, "schedule": "daily 09:00", "command": "true"}`, "persona.init": `{"user": %q}`,
+		"heartbeat.remind": `{"text": %q, "at": "2h"}`,
 	} {
 		_, err := r.Call(r.T.Context(), sdk.Request{Op: op, Caller: sdktest.Owner, Input: fmt.Appendf(nil, input, topic+" "+ownersWord)})
 		sdktest.NoError(r.T, err)
 	}
+	r.Say(sdktest.Owner, "Last week my "+topic+" moved to "+ownersWord)
 }
 
 func (m planted) checkReach(t *rapid.T, reader sdk.Caller, paths map[string]string) {

@@ -9,7 +9,11 @@ import (
 
 	"ganglion/internal/adapter/openclaw/envelope"
 	"ganglion/internal/settings"
+	"ganglion/kit/check"
+	"ganglion/kit/check/report"
+	"ganglion/kit/check/weaken"
 	"ganglion/kit/redact"
+	"ganglion/kit/run/command"
 	"ganglion/kit/text/speech"
 	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
@@ -40,6 +44,28 @@ var parsers = sdktest.Parsers{
 			words.Figures(text)
 		},
 	},
+	{
+		Name: "command lines", Sample: "cd app && sed -i s/a/b/ x.py; FOO=1 npm test 2>&1 | tail -n 5 > log || true\n",
+		Parse: func(_ testing.TB, text string) {
+			command.Parse(text).Failed(0, text)
+			command.Silences(text)
+			check.Strict(text)
+			check.Scripts(text)
+		},
+	},
+	{
+		Name: "edits", Sample: "[tool.ruff]\nignore = [\"E501\"]\n@pytest.mark.skip\ndef test_a():  # noqa\n    assert 1\n",
+		Parse: func(_ testing.TB, text string) {
+			for _, name := range []string{"pyproject.toml", "package.json", "setup.cfg", ".golangci.yml", "tests/test_a.py", "app.ts"} {
+				file := weaken.File{Name: name, Before: text[:len(text)/2], After: text}
+				weaken.Rules{Seen: []report.Tool{report.Pytest, report.Ruff}}.Find([]weaken.File{file})
+				file.AddsTests()
+			}
+		},
+	},
+	stored("heartbeat", "heartbeat/reminders.json",
+		`{"version":1,"reminders":[{"id":"r_1","text":"关火","due":"2030-05-02T09:15:00+08:00"}]}`, "heartbeat.reminders"),
+	stored("memory-system", "memory/learning/turns.jsonl", `{"id":"A","time":"2026-05-02T09:15:00Z","text":"我搬家了"}`+"\n", "memory.learned"),
 	stored("memory-system", "memory/daily/2026-05-02.md",
 		"- [id:m_1] 会议室<br>在三楼 <!-- {\"time\":\"2026-05-02T09:15:00+08:00\",\"type\":\"semantic\","+
 			"\"privacy\":\"P1\",\"origin\":\"chat\",\"home\":\"owner\"} -->\n- typed\n", "memory.export"),

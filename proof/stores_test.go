@@ -61,6 +61,11 @@ var stores = []store{
 		write: "owner.notify", input: `{"text": %q}`,
 		list: "event.prompt", filter: `{"text": "Hello", "dry_run": true}`, latest: 20,
 	},
+	{
+		name: "cues", folder: agentFolder + "memory",
+		write: "memory.save", input: `{"text": "x%[1]s", "cues": [%[1]q]}`,
+		list: "memory.export", filter: `{}`, field: "cues",
+	},
 }
 
 // token is a word that no two records share, and that ends in a letter so that a cut shows.
@@ -72,7 +77,7 @@ func (s store) held(p *pack) (map[string]int, error) {
 		err = errors.New(problems) // Heartbeat lists its own jobs even when the checklist is refused.
 	}
 	counts := map[string]int{}
-	pattern := `"` + s.field + `":"(tok\w+z)"`
+	pattern := `"` + s.field + `":\[?"(tok\w+z)"`
 	if s.field == "" {
 		pattern = `(tok` + s.name + `\w+z)`
 	}

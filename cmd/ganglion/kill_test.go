@@ -115,3 +115,65 @@ func TestKilledLoopResumes(t *testing.T) {
 		sdktest.Equal(t, branch, commits+"\n95\n")
 	}
 }
+
+// killAtRandom runs a script, and kills it somewhere within its usual time. With none, it finds that time.
+func (s shell) killAtRandom(script string, random *rand.Rand, usual *time.Duration) {
+	began := time.Now()
+	cmd := s.command(script)
+	sdktest.NoError(s.t, cmd.Start())
+	if *usual == 0 {
+		_ = cmd.Wait()
+		*usual = time.Since(began)
+		return
+	}
+	time.Sleep(time.Duration(random.Float64() * float64(*usual)))
+	victims := random.IntN(3)
+	kill(cmd, victims != 0, victims != 1)
+}
+
+func TestKilledLoopWithCandidatesInFlightResumes(t *testing.T) {
+	const start = `exec ganglion loop start --goal lower --verify 'echo METRIC cost=$(cat f* | wc -l)' --max-iterations 4 --parallel 2 \
+		--agent-cmd 'sed -i.old 1d f$(sed -n "1s/Attempt \([0-9]*\).*/\1/p"); rm *.old'`
+	random := rand.New(rand.NewPCG(1, 2))
+	var usual time.Duration
+	for range 1 + *kills/3 {
+		s := shell{t, filepath.Join(t.TempDir(), "repo")}
+		_ = os.Mkdir(s.dir, 0o700)
+		s.run(`git init -q -b main; for n in 1 2 3 4 5 6; do seq 9 > f$n; done; git add .; git -c user.name=u -c user.email=u@example.com commit -qm first`)
+		s.killAtRandom(start, random, &usual)
+		if strings.Contains(s.run("ganglion loop status --json || true"), "not_found") {
+			continue
+		}
+		var run loop.Run
+		_ = json.Unmarshal([]byte(s.run("ganglion loop resume --json")), &run)
+		sdktest.Equal(t, []any{run.Status, run.Iteration, len(run.History), run.InFlight}, []any{loop.Completed, 4, 4, []loop.Candidate(nil)})
+		// Each keep took one line away, and is on the branch once.
+		onBranch := s.run("git status --porcelain; git grep -h . " + run.Branch + " | wc -l")
+		sdktest.Equal(t, []any{strings.TrimSpace(onBranch), *run.Best}, []any{strconv.Itoa(54 - run.Successes), float64(54 - run.Successes)})
+	}
+}
+
+func TestKilledLearningLosesNoTurnAndLearnsNoneTwice(t *testing.T) {
+	const (
+		talk  = `for pet in badger ferret parrot; do ganglion say "Last month my neighbour gave me a $pet"; done`
+		learn = `exec ganglion memory learn --agent-cmd 'sh model'`
+		model = `facts=$(grep -o "my neighbour gave me a [a-z]*" | sort -u | sed 's/.* \(.*\)/{"text": "A neighbour gave the user a \1.", "quote": "&", "cues": ["pet"]}/')
+			echo "{\"facts\": [$(echo "$facts" | paste -sd, -)]}"`
+	)
+	random := rand.New(rand.NewPCG(1, 3))
+	var usual time.Duration
+	for range 1 + *kills/2 {
+		s := shell{t, t.TempDir() + "/home"}
+		_ = os.Mkdir(s.dir, 0o700)
+		sdktest.NoError(t, os.WriteFile(filepath.Join(s.dir, "model"), []byte(model), 0o600))
+		s.run(talk)
+		s.killAtRandom(learn, random, &usual)
+		s.run(learn)
+		kept := s.run("ganglion memory export")
+		for _, pet := range []string{"badger", "ferret", "parrot"} {
+			sdktest.Equal(t, strings.Count(kept, "gave the user a "+pet), 1)
+		}
+		sdktest.Equal(t, strings.Count(kept, `"cues":["pet"]`), 3)
+		sdktest.Lacks(t, s.run("ganglion memory learned --json"), `"waiting"`)
+	}
+}
