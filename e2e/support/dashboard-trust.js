@@ -182,7 +182,7 @@ export function dashboardCanBeTrusted(given) {
       await page.getByRole("button", { name: /meeting room/ }).click();
       await correctTo("Half a thought");
       const escape = () => sheet().getByRole("textbox").press("Escape");
-      for (const leave of [() => page.mouse.click(300, 400), escape, escape, () => page.goBack()]) {
+      for (const leave of [() => page.mouse.click(300, 400), escape, escape, () => page.goBack(), () => page.evaluate("location.hash = '#/notes'")]) {
         await leave();
         await button("Cancel", question()).click();
         assert.equal(await sheet().getByRole("textbox").inputValue(), "Half a thought");
@@ -190,8 +190,7 @@ export function dashboardCanBeTrusted(given) {
       await button("Close").click();
       await button("Discard").click();
       await page.waitForFunction("history.state === null");
-      await page.goBack();
-      await page.getByRole("heading", { name: "Overview" }).waitFor();
+      await page.getByRole("heading", { name: "Notes" }).waitFor();
     });
 
     it("does not write over a newer correction unseen", async () => {
@@ -206,6 +205,28 @@ export function dashboardCanBeTrusted(given) {
       await button("Save").press("Enter");
       await sees("Corrected.");
       assert.match((await stored(id)).text, /fifth/);
+    });
+
+    it("does not share what has become a secret since the panel was opened", async () => {
+      const id = await save("The spare key is with the neighbour", "--privacy", "P3");
+      for (const privacy of ["P2", "P4"]) {
+        await cli("memory", "share", id, "--privacy", "P3");
+        await openRow("memory", /spare key/);
+        await cli("memory", "share", id, "--privacy", "P0");
+        await level(privacy);
+        await button("Apply").press("Enter");
+        await sees("It is P0 Secret", sheet());
+        assert.deepEqual([(await stored(id)).privacy, await sheet().getByRole("combobox").inputValue()], ["P0", "P0"]);
+      }
+    });
+
+    it("keeps a secret's words out of the history of what replaced them", async () => {
+      const id = await save("The wifi password is hunter2xyz");
+      await cli("memory", "correct", id, "--text", "The wifi is in the hall");
+      await cli("memory", "share", id, "--privacy", "P1");
+      await openRow("memory", /in the hall/);
+      await sees("The earlier text was a secret", sheet());
+      assert.doesNotMatch(await page.content(), /hunter2/);
     });
 
     it("adds a memory, and keeps counts and lists fresh", async () => {

@@ -100,14 +100,16 @@ func (s *service) onHeard(ctx context.Context, caller sdk.Caller, message sdk.Me
 		slog.Debug("nothing is learned from a message", "may_keep", mayKeep(caller), "via", caller.Via)
 		return none, nil
 	}
-	if taught, ok := style.TaughtBy(message.Text); ok && s.config.Cognition.Enabled {
+	taught, teaches := style.TaughtBy(message.Text)
+	if teaches && s.config.Cognition.Enabled {
 		slog.Debug("a message teaches a manner", "style", sdk.Label(taught.Style), "detail", sdk.Label(taught.Detail))
 		err = s.guide.Amend(ctx, caller, taught)
 	}
 	if !s.config.Input.Enabled {
 		return none, err
 	}
-	if event, ok := mood.EventIn(message.Text); ok {
+	// "简洁一点" has the words of praise, and asks for a change.
+	if event, ok := mood.EventIn(message.Text); ok && (!teaches || event != mood.Praise) {
 		err = errors.Join(err, s.feel(ctx, caller, event))
 	}
 	return none, err

@@ -115,6 +115,19 @@ func TestIdentityFilesAreReadAsUsersSaveThem(t *testing.T) {
 	sdktest.Equal(t, r.state().Profile, api.Profile{Name: "Nova", Role: "管家"})
 }
 
+func TestAskingForAnotherMannerIsNoPraise(t *testing.T) {
+	r := newRig(t, "")
+	for _, remark := range []string{"简洁一点", "详细一点", "别那么正式", "be more concise"} {
+		r.say(remark)
+	}
+	for _, moment := range r.state().History {
+		sdktest.Lacks(t, moment.Event, "praise")
+	}
+	r.say("做得很好，谢谢")
+	history := r.state().History
+	sdktest.Equal(t, history[len(history)-1].Event, "praise")
+}
+
 func TestMoodMovesAndFades(t *testing.T) {
 	r := newRig(t, "")
 	r.Say(sdktest.Stranger, "太差了")

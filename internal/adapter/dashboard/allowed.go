@@ -34,8 +34,8 @@ var allowed = map[string]permission{
 	"memory.profile": {fields: []string{"add", "remove"}, changes: true, bareReads: true},
 	"memory.save":    changes("text", "privacy", "important"),
 	"memory.correct": changes("id", "text", "was"),
-	"memory.share":   changes("id", "privacy", "was"),
-	"memory.undo":    changes("id", "save"),
+	"memory.share":   changes("id", "privacy", "was", "was_privacy"),
+	"memory.undo":    changes("id", "save", "was"),
 	"memory.forget":  changes("query"),
 
 	"loop.list":    reads(),

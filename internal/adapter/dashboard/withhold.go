@@ -8,7 +8,7 @@ import (
 // withhold takes the words out of every P0 memory in a result, wherever it stands, and marks it "withheld".
 // The host imports no plugin, so a memory is known by its "privacy" alone.
 func withhold(data json.RawMessage) (json.RawMessage, error) {
-	if !bytes.Contains(data, []byte(`"P0"`)) {
+	if !bytes.Contains(data, []byte(`"P0"`)) && !bytes.Contains(data, []byte(`"secret":true`)) {
 		return data, nil
 	}
 	var result any
@@ -19,6 +19,9 @@ func withhold(data json.RawMessage) (json.RawMessage, error) {
 	}
 	secret := false
 	eachObject(result, func(object map[string]any) {
+		if object["secret"] == true {
+			delete(object, "before")
+		}
 		if object["privacy"] == "P0" {
 			secret = true
 			object["text"] = ""

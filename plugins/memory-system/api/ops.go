@@ -167,7 +167,8 @@ type ShareInput struct {
 
 // Seen guards a change against one that was made meanwhile.
 type Seen struct {
-	Was string `json:"was,omitempty" jsonschema:"maxLength=20000" jsonschema_description:"The text as you last saw it. If it is now another, nothing is changed."`
+	Was        string  `json:"was,omitempty" jsonschema:"maxLength=20000" jsonschema_description:"The text as you last saw it. If it is now another, nothing is changed."`
+	WasPrivacy Privacy `json:"was_privacy,omitempty" jsonschema:"enum=P0,enum=P1,enum=P2,enum=P3,enum=P4" jsonschema_description:"The level as you last saw it. If it is now another, nothing is changed."`
 }
 
 // ForgetInput is the input of Forget.
@@ -185,6 +186,7 @@ type HistoryInput struct {
 type UndoInput struct {
 	ID   string `json:"id,omitempty" jsonschema_description:"A memory's id; by default the one that you changed last."`
 	Save bool   `json:"save,omitempty" jsonschema_description:"Take back the memory itself, whatever has changed since it was saved."`
+	Seen
 }
 
 // CleanupInput is the input of Cleanup.

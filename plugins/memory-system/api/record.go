@@ -134,6 +134,8 @@ type Event struct {
 	Session string `json:"session,omitempty"`
 	Related string `json:"related,omitempty"` // The memory that replaced this one.
 	Before  string `json:"before,omitempty"`  // The text that a correction replaced.
+	// Secret means that Before was P0, whatever the memory is now.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // IDsOf gives the ids of some memories, in their order.

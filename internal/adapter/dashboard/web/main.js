@@ -6,7 +6,7 @@ import { readOnlyNotice, sidebar } from "./shell.js";
 import { locale, t } from "./text.js";
 import { h } from "./ui/dom.js";
 import { button } from "./ui/parts.js";
-import { dismiss } from "./ui/sheet.js";
+import { dismiss, isSheetOpen } from "./ui/sheet.js";
 
 const root = document.documentElement;
 
@@ -30,6 +30,7 @@ function draw(focus) {
 }
 
 addEventListener("hashchange", () => {
+  if (isSheetOpen()) return;
   draw("title");
   scrollTo(0, 0);
 });

@@ -12,6 +12,7 @@
  * @property {string} privacy
  * @property {string} tier
  * @property {string} status
+ * @property {string} origin
  * @property {boolean} important
  * @property {boolean} [unconfirmed]
  * @property {boolean} [withheld]
@@ -29,7 +30,7 @@
  * @typedef {Memory & Leftovers & {note?: string, restored?: Memory[]}} Changed
  * @typedef {Memory & {quote?: string, replaced?: Memory[]}} Learned
  * @typedef {{nodes: Memory[], edges: (Link & {from: string, to: string})[]}} Network
- * @typedef {{events: {time: string, action: string, origin: string, before?: string}[], versions?: Memory[]}} History
+ * @typedef {{events: {time: string, action: string, origin: string, before?: string, secret?: boolean}[], versions?: Memory[]}} History
  *
  * @typedef {{path: string, added: number, removed: number, binary?: boolean, cut?: number}} FileChange
  * @typedef {object} Attempt

@@ -35,6 +35,7 @@ func History(view *access.View, in api.HistoryInput) (api.Events, error) {
 	for _, event := range events[max(0, len(events)-in.Limit):] {
 		if id != "" {
 			event.Before = view.Tx.History.Earlier(event) // Naming the memory is the request that P0 needs.
+			event.Secret = event.BeforeSealed != nil
 		}
 		result.Events = append(result.Events, event.Event)
 	}

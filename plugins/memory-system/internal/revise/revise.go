@@ -70,12 +70,19 @@ func currentByID(view *access.View, id string) (stored.Entry, error) {
 // asSeen is currentByID for a change that was made to a text on a screen.
 func asSeen(view *access.View, id string, seen api.Seen) (stored.Entry, error) {
 	entry, err := currentByID(view, id)
-	if err == nil && seen.Was != "" && seen.Was != entry.Text {
-		return entry, sdk.Fail(sdk.InvalidInput,
-			lang.T("%s has been changed since you saw it, so nothing was saved", "%s 在你查看之后被修改过，因此没有保存", id),
-			lang.T("Read its new text, and try again.", "请先看看它的新内容，再试一次。"))
+	if err != nil {
+		return entry, err
 	}
-	return entry, err
+	return entry, checkSeen(entry, seen)
+}
+
+func checkSeen(entry stored.Entry, seen api.Seen) error {
+	if seen.Was != "" && seen.Was != entry.Text || seen.WasPrivacy != "" && seen.WasPrivacy != entry.Privacy {
+		return sdk.Fail(sdk.InvalidInput,
+			lang.T("%s has been changed since you saw it, so nothing was saved", "%s 在你查看之后被修改过，因此没有保存", entry.ID),
+			lang.T("See how it stands now, and try again.", "请先看看它现在的内容，再试一次。"))
+	}
+	return nil
 }
 
 // Correct implements api.Correct.

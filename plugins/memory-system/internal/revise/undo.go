@@ -27,6 +27,13 @@ func (r *Reviser) Undo(ctx context.Context, caller sdk.Caller, in api.UndoInput)
 				return change{}, err
 			}
 		}
+		entry, err := view.OwnByID(id)
+		if err == nil {
+			err = checkSeen(entry, in.Seen)
+		}
+		if err != nil {
+			return change{}, err
+		}
 		if in.Save {
 			return planWithdrawal(view, id)
 		}

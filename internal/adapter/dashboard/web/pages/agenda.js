@@ -95,6 +95,7 @@ function openMove({ id, text, when, repeats }) {
     h("p", { class: "quote" }, text),
     meta(when, repeats),
     field(t("The new time, in your own words", "新的时间，照平时的说法写"), input),
+    repeats && h("p", { class: "muted small" }, t("A date moves only the next one. A time alone moves them all.", "写日期只会改下一次；只写时间则每次都改。")),
     h("div", { class: "actions" }, save),
   );
   input.focus();

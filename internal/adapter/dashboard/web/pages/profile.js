@@ -50,9 +50,9 @@ function learnedCard({ results, more = 0, waiting = 0 }) {
 }
 
 /** @param {import("../types.js").Learned} learned */
-function learnedRow({ id, text, quote, time, replaced = [] }) {
+function learnedRow({ id, text, quote, time, origin, replaced = [] }) {
   async function takeBack() {
-    const { restored = [] } = await act("memory.undo", { id, save: true });
+    const { restored = [] } = await act("memory.undo", { id, save: true, was: text });
     return [t("Taken back.", "已撤回。"), ...restored.map((old) => t(`In force again: ${old.text}`, `已恢复：${old.text}`))].join("\n");
   }
   return h(
@@ -64,7 +64,7 @@ function learnedRow({ id, text, quote, time, replaced = [] }) {
       h("span", {}, text),
       quote && h("blockquote", {}, quote),
       replaced.map((old) => h("span", { class: "muted small" }, t("In place of ", "取代了 "), h("del", {}, old.text))),
-      meta(when(time), !quote && t("In your own words", "你的原话")),
+      meta(when(time), !quote && (origin === "learned" ? t("The words behind it are no longer kept", "依据的原话已不再保留") : t("In your own words", "你的原话"))),
     ),
     action(t("Take back", "撤回"), takeBack),
   );

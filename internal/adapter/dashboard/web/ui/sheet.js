@@ -6,6 +6,8 @@ import { confirmed, openDialog } from "./dialog.js";
 let current;
 /** Whether a step back of our own is under way, to drop the history entry of a panel that was closed. */
 let steppingBack = false;
+/** The address of the page that the panel belongs to. */
+let address = "";
 
 /**
  * Opens a panel, in place of any that is open.
@@ -16,19 +18,29 @@ export function openSheet(title, ...content) {
   dismiss();
   const sheet = openDialog("sheet", title, content, leave);
   current = sheet;
+  address = location.href;
   markInHistory();
   sheet.addEventListener("close", () => {
     if (current !== sheet) return;
     current = undefined;
-    steppingBack = history.state === "panel";
-    if (steppingBack) history.back();
+    dropMark();
   });
   sheet.addEventListener("click", followLink, { capture: true });
   return sheet;
 }
 
 function markInHistory() {
-  if (!steppingBack && history.state !== "panel") history.pushState("panel", "");
+  if (!steppingBack && (history.state !== "panel" || location.href !== address)) history.pushState("panel", "", address);
+}
+
+function dropMark() {
+  steppingBack = history.state === "panel";
+  if (steppingBack) history.back();
+}
+
+/** Once the address has changed, that is so only for a panel that has held its page for the sake of an edit. */
+export function isSheetOpen() {
+  return current !== undefined;
 }
 
 /** Closes every dialog, and leaves the history alone. */
@@ -53,6 +65,7 @@ function mayDiscard() {
 }
 
 async function leave() {
+  if (document.querySelector("dialog.question[open]")) return;
   if (!hasEdits() || (await mayDiscard())) current?.close();
 }
 
@@ -83,3 +96,5 @@ addEventListener("popstate", () => {
 });
 
 addEventListener("beforeunload", (event) => hasEdits() && event.preventDefault());
+
+dropMark(); // A reload has closed the panel that left one.

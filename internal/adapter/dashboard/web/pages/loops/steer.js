@@ -57,11 +57,17 @@ export function openSteering({ id, settings }) {
   const limits = labels.map(([name, label]) => ({
     name,
     label,
-    input: h("input", { type: "number", min: 0, step: "any", value: settings[name] ?? "", placeholder: t("No limit", "不限") }),
+    input: h("input", { type: "number", min: 0, step: "any", value: settings[name] ?? "", placeholder: !settings[name] && t("No limit", "不限") }),
   }));
 
   async function send() {
+    const emptied = limits.find(({ name, input }) => input.value === "" && settings[name]);
+    if (emptied) {
+      emptied.input.focus();
+      return t("A limit can be raised, but not removed. Nothing was sent.", "上限可以调高，但不能取消。没有发送任何内容。");
+    }
     const changed = limits.filter(({ name, input }) => input.value !== "" && Number(input.value) !== settings[name]);
+    if (changed.length === 0 && !clear.checked && !(guidance.value + ideas.value).trim()) return sheet.close();
     await act("loop.steer", {
       id,
       text: guidance.value,

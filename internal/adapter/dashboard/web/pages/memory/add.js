@@ -22,7 +22,8 @@ function openNewMemory() {
     const saved = await act("memory.save", { text: text.value, privacy: level.value || undefined, important: important.checked });
     sheet.close();
     const replaced = (saved.replaced ?? []).map((old) => old.text && t(`It replaces: ${old.text}`, `它取代了：${old.text}`));
-    const lead = saved.privacy === "P0" ? t("Saved as a secret, under the P0 filter.", "已存为机密，可在 P0 筛选下找到。") : t("Saved.", "已保存。");
+    const asSecret = t("Saved as a secret, under the P0 filter. No turn is given a secret.", "已存为机密，可在 P0 筛选下找到。机密不会附在对话中。");
+    const lead = saved.privacy === "P0" ? asSecret : t("Saved.", "已保存。");
     return [lead, ...replaced, saved.privacy !== "P0" && saved.note].filter(Boolean).join("\n");
   }
 

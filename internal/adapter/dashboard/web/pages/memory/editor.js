@@ -44,21 +44,24 @@ function mayPublish(text, level) {
  * @param {{reopen: (memory: Memory) => void, close: () => void}} panel
  */
 export function editor(opened, panel) {
+  /** As the panel last saw it. */
   let memory = opened;
   /** @type {HTMLTextAreaElement | undefined} */
   let input;
   const head = h("div", { class: "stack" });
   const newer = h("p", { class: "banner warn", role: "alert", hidden: true });
-  const reach = h("p", { class: "muted small" }, reaches()[memory.privacy]);
+  const reach = h("p", { class: "muted small" });
   const apply = action(t("Apply", "应用"), save, "solid");
   const title = t("Who sees it", "谁可以看到");
-  const level = select(title, levels(), memory.privacy, (privacy) => {
-    reach.textContent = reaches()[privacy];
-    apply.hidden = privacy === memory.privacy;
-  });
-  apply.hidden = true;
+  const level = select(title, levels(), memory.privacy, showReach);
   level.disabled = apply.disabled;
   showText();
+  showReach();
+
+  function showReach() {
+    reach.textContent = reaches()[level.value];
+    apply.hidden = level.value === memory.privacy;
+  }
 
   function showText() {
     input = undefined;
@@ -84,9 +87,10 @@ export function editor(opened, panel) {
 
   /** The narrower of the two levels is in force while the text changes. */
   async function save() {
+    const before = memory.privacy;
     const privacy = level.value;
-    const text = input && input.value !== input.defaultValue ? input.value : undefined;
-    const widens = privacy > opened.privacy;
+    const text = input && input.value !== input.defaultValue ? input.value.trim() : undefined;
+    if (text === "") return t("A memory needs some text. Forget erases it.", "记忆不能为空。要删除它，请用“遗忘”。");
     /** @type {Changed[]} */
     const results = [];
     /** @param {Changed} result */
@@ -94,20 +98,23 @@ export function editor(opened, panel) {
       results.push(result);
       memory = { ...result, text: seen, withheld: memory.withheld };
     };
+    /** @param {string} [was] */
+    const share = (was) => act("memory.share", { id: memory.id, privacy, was, was_privacy: memory.privacy });
     try {
-      if (privacy < opened.privacy) take(await act("memory.share", { id: memory.id, privacy }));
-      if (text !== undefined) take(await act("memory.correct", { id: memory.id, text, was: memory.text }), text.trim());
-      const agreed = widens && (await textToShare(privacy));
-      if (agreed) take(await act("memory.share", { id: memory.id, privacy, was: agreed }));
+      if (privacy < before) take(await share());
+      if (text) take(await act("memory.correct", { id: memory.id, text, was: memory.text }), text);
+      const agreed = privacy > before && (await textToShare(privacy));
+      if (agreed) take(await share(agreed));
     } catch (error) {
       if (error instanceof Failure && error.code === "invalid_input") await catchUp();
       throw error;
     }
     const last = results.at(-1);
-    if (!last) return widens ? undefined : showText();
+    if (!last) return privacy > before ? undefined : showText();
     panel.reopen(last);
     showLeftovers(...results);
-    return last.note ?? [text !== undefined && t("Corrected.", "已更正。"), last.privacy !== opened.privacy && reaches()[last.privacy]].filter(Boolean).join(" ");
+    const said = [text && t("Corrected.", "已更正。"), last.privacy !== before && reaches()[last.privacy]];
+    return last.note ?? said.filter(Boolean).join(" ");
   }
 
   /**
@@ -120,13 +127,20 @@ export function editor(opened, panel) {
     return head.isConnected && (await mayPublish(text, privacy)) ? text : "";
   }
 
-  /** Shows a newer text beside the person's own, which a second Save then puts in its place. */
+  /** Shows how the memory now stands, beside the person's own text, which a second Save then puts in its place. */
   async function catchUp() {
     const now = await fetchAgain(memory, memory.privacy === "P0" && !memory.withheld);
-    if (!now || now.withheld || now.text === memory.text) return;
+    if (!now) return;
+    const isSealed = now.withheld && !memory.withheld;
+    newer.hidden = !isSealed && now.text === memory.text && now.privacy === memory.privacy;
+    const lead = t(`It was changed meanwhile. It is ${levels()[now.privacy]}`, `它刚被修改过，现在是“${levels()[now.privacy]}”`);
+    fill(newer, lead, now.withheld ? t(".", "。") : [t(", and now reads: ", "，内容是："), now.text]);
+    // A level that was chosen to follow the old one must be chosen again.
+    const chosen = now.privacy === memory.privacy ? level.value : now.privacy;
+    for (const option of level.options) option.defaultSelected = option.value === now.privacy;
+    level.value = chosen;
     memory = now;
-    fill(newer, t("It was changed meanwhile, and now reads: ", "它刚被修改过，现在的内容是："), now.text);
-    newer.hidden = false;
+    showReach();
     if (!input) showText();
   }
 

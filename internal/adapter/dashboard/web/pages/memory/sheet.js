@@ -73,6 +73,7 @@ function eventRow(event) {
     "li",
     {},
     meta(h("b", {}, changes()[event.action] ?? event.action), when(event.time), origins()[event.origin] ?? event.origin),
+    event.secret && !event.before && h("span", { class: "muted small" }, t("The earlier text was a secret.", "之前的内容是机密。")),
     event.before && h("del", {}, event.before),
   );
 }
