@@ -14,7 +14,8 @@ export async function goals(agent) {
     const dir = fs.mkdtempSync(path.join(scratch, "goal-"));
     execFileSync("bash", [path.join(all, name, "setup.sh")], { cwd: dir });
     const goal = fs.readFileSync(path.join(all, name, "goal.txt"), "utf8");
-    const flags = ["--dir", dir, "--check", `python3 "${path.join(all, name, "check.py")}"`, "--yes", "--agent-cmd", agent];
+    const check = `python3 "${path.join(all, "../check_goal.py")}" "${path.join(all, name, "expected.json")}"`;
+    const flags = ["--dir", dir, "--check", check, "--yes", "--agent-cmd", agent];
     /** @type {{status: string, verified: boolean, model_calls: number}} */
     const { status, verified, model_calls: calls } = new Ganglion().json("task", "run", goal, ...flags);
     console.log(`${name}: ${verified ? "verified" : status} after ${calls} model calls`);

@@ -1,20 +1,17 @@
-"""Run with the work folder as the current directory."""
+"""Compares a goal's output with the expected.json that is named. Run it in the work folder."""
 import csv
+import json
 import re
 import sys
 
-OUTPUT = 'endpoints.csv'
-COLUMNS = ['endpoint', 'requests', 'errors', 'p95_ms']
-TOLERANCE = [None, 0, 0, 0]
-KEY_COLUMNS = 1
-ORDERED = True
-EXPECTED = [
-    ['/api/orders', 497, 58, 912],
-    ['/api/orders/{id}', 528, 58, 1073],
-    ['/api/orders/{id}/items', 485, 61, 981],
-    ['/api/users/{id}', 504, 51, 923],
-    ['/api/v2/search', 529, 65, 974],
-]
+with open(sys.argv[1], encoding="utf-8") as f:
+    goal = json.load(f)
+OUTPUT = goal["output"]
+COLUMNS = goal["columns"]
+TOLERANCE = goal["tolerance"]
+KEY_COLUMNS = goal["key_columns"]
+ORDERED = goal["ordered"]
+EXPECTED = goal["rows"]
 
 def fail(message):
     print("FAIL: " + message)
