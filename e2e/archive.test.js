@@ -5,7 +5,7 @@ import { after, before, describe, it } from "node:test";
 import { dashboardInTheGateway } from "./support/dashboard.js";
 import { heartbeatInTheGateway } from "./support/heartbeat.js";
 import { loopInTheGateway } from "./support/loop.js";
-import { mainJob } from "./support/main-job.js";
+import { killTheGateway, mainJob } from "./support/main-job.js";
 import { memoryInTheGateway } from "./support/memory.js";
 import { notesInTheGateway } from "./support/notes.js";
 import { personaInTheGateway } from "./support/persona.js";
@@ -57,8 +57,9 @@ describe("installed from a packed archive by scripts/install", () => {
     assert.match((await claw.chat("Which locker is mine?")).attached, /318/);
   });
 
-  it("works under `openclaw agent --local`, which still ends by itself", async () => {
-    await claw.stop();
+  killTheGateway(claw);
+
+  it("recalls after that kill, under `openclaw agent --local`, which still ends by itself", async () => {
     assert.match((await claw.agent("你还记得我对什么过敏吗", "--local")).reply, /花生/);
   });
 });

@@ -14,7 +14,8 @@ const [feishu, weChat, weCom] = [new Feishu(claw), new WeChat(claw), new WeCom(c
 
 before(async () => {
   await feishu.join();
-  await claw.run(path.join(repository, "scripts/install"), []);
+  const dist = path.join(claw.home, "dist");
+  await claw.run(path.join(repository, "scripts/package"), ["--host", "--quick", "--out", dist]);
   await weChat.join();
   await weCom.join();
   claw.editConfig((config) => {
@@ -22,7 +23,13 @@ before(async () => {
     config.session = { dmScope: "main", groupScope: "main", identityLinks: { lin: [`feishu:${COLLEAGUE}`, `wecom:${weCom.guest}`] } };
     config.messages = { queue: { mode: "followup" } };
     config.tools = { profile: "coding" };
-    config.plugins.entries.ganglion.config = { "autoresearch-loop": { repo: path.join(claw.home, "project"), max_iterations: 1 } };
+    // Loaded in place, since the other suites try each way to install.
+    config.plugins.load.paths.push(path.join(dist, "skill/ganglion/plugin"));
+    config.plugins.entries.ganglion = {
+      enabled: true,
+      hooks: { allowConversationAccess: true },
+      config: { "autoresearch-loop": { repo: path.join(claw.home, "project"), max_iterations: 1 } },
+    };
   });
   await claw.start();
   weChat.admitGuest();

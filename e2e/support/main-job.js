@@ -23,21 +23,12 @@ export function mainJob(claw) {
     const theirs = await claw.chat("我对什么过敏？", { from: STRANGER });
     assert.match(theirs.attached, /芒果/);
     assert.doesNotMatch(theirs.attached, /花生/);
-    // Delivers the owner's notice, so that only recall can bring the fact after the restart.
+    // Delivers the owner's notice, so that only recall can bring the fact to the next session.
     assert.doesNotMatch((await claw.chat("我对什么过敏？")).attached, /芒果/);
   });
 
-  it("runs one host and one plugin, and neither outlives a SIGKILLed Gateway", async () => {
+  it("attaches the fact to a later turn, in a new session", async () => {
     await claw.chat("/new");
-    const ours = [...claw.descendants(host), ...claw.descendants(plugin)];
-    assert.equal(ours.length, 2);
-    process.kill(ours[1].pid, "SIGSTOP");
-    await claw.stop("SIGKILL");
-    await until("our processes to end", () => !processes().some(({ pid }) => ours.some((one) => one.pid === pid)), 20_000);
-  });
-
-  it("attaches the fact to a later turn, after a restart, in a new session", async () => {
-    await claw.start();
     const { attached, requests } = await claw.chat("我对什么过敏？");
     assert.match(attached, /Relevant:\n- \[.*\] 我对花生过敏/);
     assert.doesNotMatch(JSON.stringify(requests), /芒果/);
@@ -84,5 +75,16 @@ export function mainJob(claw) {
     await claw.configure({});
     assert.match((await claw.chat("我对什么过敏？")).attached, /花生/);
     assert.equal(claw.descendants(host).length, 1);
+  });
+}
+
+/** Leaves the Gateway stopped. */
+export function killTheGateway(claw) {
+  it("runs one host and one plugin, and neither outlives a SIGKILLed Gateway", async () => {
+    const ours = [...claw.descendants(host), ...claw.descendants(plugin)];
+    assert.equal(ours.length, 2);
+    process.kill(ours[1].pid, "SIGSTOP");
+    await claw.stop("SIGKILL");
+    await until("our processes to end", () => !processes().some(({ pid }) => ours.some((one) => one.pid === pid)), 20_000);
   });
 }
