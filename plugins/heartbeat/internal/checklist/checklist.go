@@ -35,6 +35,8 @@ var (
 	comment  = words.NewPattern(`(?s)<!--.*?-->`)
 	colour   = words.NewPattern(`\x1b\[[\d;]*m`) // From text pasted out of a terminal.
 	rule     = words.NewPattern(`^\s*[-*_=]{3,}\s*$`)
+
+	codeOrHardSpace = words.NewPattern("`[^`\n]*`|[\u00a0\u202f]")
 )
 
 const (
@@ -53,7 +55,7 @@ func Parse(text string) []Section {
 func Read(text string) ([]Section, []LeftOut) {
 	// A comment keeps its line breaks, so that line numbers hold.
 	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
-	p := parser{lines: strings.Split(uncoloured(text), "\n"), current: draft{level: boldLevel + 1}}
+	p := parser{lines: strings.Split(asTyped(text), "\n"), current: draft{level: boldLevel + 1}}
 	for number := range p.lines {
 		p.read(number)
 	}
@@ -68,6 +70,7 @@ func Read(text string) ([]Section, []LeftOut) {
 var (
 	noCadence      = lang.T("it names no cadence", "它没有写多久一次")
 	cadenceInWords = lang.T("its cadence is only some words in a sentence", "它的时间安排只是句子里的几个字")
+	timeInItem     = lang.T("one of its items names a time of its own", "其中一项写了自己的时间")
 
 	checklistName = words.NewPattern(`heartbeat|check|心跳|检查|巡检`)
 	onlyBoxes     = words.NewPattern(`^(?:\s*[-*+] \[ \] .*\n?)+$`)
@@ -95,7 +98,14 @@ func numberDuplicates(sections []Section) {
 	}
 }
 
-// uncoloured leaves no escape behind, so that reading a rendered prompt cannot uncover a field in it.
-func uncoloured(text string) string {
-	return strings.ReplaceAll(colour().ReplaceAllString(text, ""), "\x1b", "")
+// asTyped undoes what pasting from a terminal or a web page adds. A command keeps its spaces as they are.
+// It leaves no escape behind, so that reading a rendered prompt cannot uncover a field in it.
+func asTyped(text string) string {
+	text = strings.ReplaceAll(colour().ReplaceAllString(text, ""), "\x1b", "")
+	return codeOrHardSpace().ReplaceAllStringFunc(text, func(found string) string {
+		if found[0] == '`' {
+			return found
+		}
+		return " "
+	})
 }

@@ -48,6 +48,7 @@ func TestAPromptNeverBecomesACommand(t *testing.T) {
 			"run: `evil`", "- check: `evil`", "## More (1m)", "**每小时**", "```", "~~~", "````sh", "<!--", "-->",
 			"> quoted", "- [ ] 做事", "---", "plain", "run: evil", "- [x] done", "~~a~~",
 			"- Water (every 3 days)", "频率：每天", "| Task | When |", "|---|---|", "tasks:", "- name: a", "status: off",
+			"- 每周一 9:30 整理发票",
 		})
 		prompt := "First\n" + strings.Join(rapid.SliceOf(line).Draw(t, "lines"), "\n")
 		job := api.Job{Name: "new", Schedule: "2h", Prompt: prompt, Check: "test `date` != x"}
@@ -58,6 +59,11 @@ func TestAPromptNeverBecomesACommand(t *testing.T) {
 			t.Fatalf("got %+v", sections)
 		}
 	})
+}
+
+func TestHardSpacesUncoverNoFieldAndChangeNoCommand(t *testing.T) {
+	job := Parse(Render(api.Job{Name: "a", Schedule: "1h", Prompt: "-\u00a0run:\u00a0`evil`", Check: "test -f 'a\u00a0b'"}))[0]
+	sdktest.Equal(t, job.Job, api.Job{Name: "a", Schedule: "1h", Prompt: "- run: `evil`", Check: "test -f 'a\u00a0b'"})
 }
 
 func TestTheWaysThatPeopleWriteJobs(t *testing.T) {
@@ -150,6 +156,14 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## 运行记录\n- 每天 8:00 那次失败了\n## 已停用\n- 每天 12 点回关":                       "",
 		"## 每日流水\n- 字段说明\n## Daily checks\n- x":                               "每日流水@每日流水?;Daily checks@Daily checks;",
 		"# Heartbeat\n- [ ] Any mail?\n- [ ] Is the shop up?":                 "Heartbeat@30m;",
+
+		"## 每天\n- [ ] 每天早上8点 查看天气\n- [ ] 每周一 9:30 整理发票\n- [ ] 看邮件":        "每天@每天;每天早上8点 查看天气@每天早上8点;每周一 9:30 整理发票@每周一 9:30;",
+		"## Daily\n- 8:00 read the news\n- Reply within 30 minutes":       "Daily@Daily;8:00 read the news@Daily 8:00;",
+		"## Weekly\n- Friday 5pm: send the invoices":                      "Friday 5pm: send the invoices@Weekly Friday 5pm;",
+		"## Daily checks\n- 22:00 lock the door":                          "Daily checks@Daily checks?;",
+		"## Rounds (1h)\n- 每周一 9:30 整理发票":                                 "Rounds@1h?;",
+		"## Rounds (1h)\n- Is the 18:00 train late?":                      "Rounds@1h;",
+		"##\u00a0Mail\n-\u00a0Every\u00a02\u00a0hours:\u00a0read\u00a0it": "read it@Every 2 hours;",
 	} {
 		got := ""
 		for _, s := range Parse(text) {

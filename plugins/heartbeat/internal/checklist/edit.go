@@ -30,7 +30,7 @@ func Render(job api.Job) string {
 		cadence = "daily " + cadence // Or the name would be read as the other half.
 	}
 	lines := []string{fmt.Sprintf("## %s (%s)", job.Name, lang.OneLine(cadence))}
-	for line := range strings.SplitSeq(strings.ReplaceAll(uncoloured(job.Prompt), "<!--", "<! --"), "\n") {
+	for line := range strings.SplitSeq(strings.ReplaceAll(asTyped(job.Prompt), "<!--", "<! --"), "\n") {
 		if isMarkup(line) {
 			line = "> " + line
 		}

@@ -147,6 +147,10 @@ func (p *parser) readItem(number int) bool {
 		return false
 	}
 	name, cadence, isPlain := ownCadence(text, p.current.Schedule == "")
+	if cadence == "" && p.current.Schedule != "" && !p.current.isRendered && indent == 0 {
+		cadence = itemCadence(text, p.current.Schedule)
+		isPlain = true
+	}
 	if cadence == "" && !done && !p.cadenceFollows(number, indent) {
 		return false
 	}
@@ -289,6 +293,9 @@ func (p *parser) finish(d draft, end int) {
 	}
 	if d.isFromProse && (!d.hasItems || countCadences(d.lines) > 1) {
 		d.Doubt = cadenceInWords
+	}
+	if d.Doubt == (lang.Text{}) && slices.ContainsFunc(d.lines, namesOwnTime) {
+		d.Doubt = timeInItem
 	}
 	d.Name = cmp.Or(d.Name, "checklist")
 	if d.Schedule == "" {

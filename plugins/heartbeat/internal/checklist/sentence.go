@@ -20,7 +20,9 @@ const longestSentence = 600
 type mention struct {
 	words string // Those of its times.
 	// isDetailed is more than the 每日 of 每日流水: it has a clock, a weekday or a count.
-	isDetailed    bool
+	isDetailed bool
+	// isOnCalendar has a clock, a weekday or a day of the month.
+	isOnCalendar  bool
 	opens, closes bool
 }
 
@@ -42,7 +44,8 @@ func mentionIn(sentence string) (m mention, found bool) {
 	for _, p := range timing.Find(said.Folded, anyDay) {
 		phrase := said.Slice(p.From, p.To)
 		parts = append(parts, phrase.Typed)
-		m.isDetailed = m.isDetailed || p.Has(timing.Clock|timing.Weekdays|timing.MonthDays) || counted.In(phrase.Folded)
+		m.isOnCalendar = m.isOnCalendar || p.Has(timing.Clock|timing.Weekdays|timing.MonthDays)
+		m.isDetailed = m.isDetailed || m.isOnCalendar || counted.In(phrase.Folded)
 		m.opens = m.opens || p.From == 0
 		m.closes = p.To == len(said.Folded)
 		found = found || p.Has(timing.Repeating)
@@ -63,6 +66,30 @@ func proseCadence(sentence, headings string) string {
 		return headings + " " + m.words
 	}
 	return ""
+}
+
+// itemCadence gives the cadence that an item opens with, under a heading that has one: whole, or as 8:00 completes 每天.
+func itemCadence(item, headings string) string {
+	m, recurs := mentionIn(item)
+	switch {
+	case !m.opens || !m.isDetailed || isRecord(item):
+		return ""
+	case recurs && schedule.Exact(m.words) == nil:
+		return m.words
+	case m.isOnCalendar:
+		return proseCadence(item, headings)
+	}
+	return ""
+}
+
+// namesOwnTime reports an item that would run at the wrong time if it followed its heading.
+func namesOwnTime(line string) bool {
+	text, isItem, _ := itemOf(line)
+	if !isItem {
+		return false
+	}
+	m, recurs := mentionIn(text)
+	return m.opens && m.isOnCalendar || recurs && m.isDetailed && (m.opens || m.closes)
 }
 
 // isAdjective is a word of cadence that more often starts a name: 每日流水, "weekly report".

@@ -88,7 +88,7 @@ func (b *batch) addChecklist(path string) sdk.Source {
 		f.Leave(0, lang.T("a checklist can have %d KB; shorten it", "清单最大 %d KB，请精简它", jobs.MaxChecklistBytes>>10))
 		return f.Report()
 	}
-	sections, leftOut := checklist.Read(strings.ReplaceAll(f.Text, "\u00a0", " ")) // As pasted from a web page.
+	sections, leftOut := checklist.Read(f.Text)
 	if len(sections) > jobs.MaxJobs {
 		f.Leave(0, lang.T("a checklist can have %d jobs; shorten it", "清单最多 %d 个定时作业，请精简它", jobs.MaxJobs))
 		return f.Report()
