@@ -1,4 +1,5 @@
-// From `clawhub install` to an uninstall, on a machine with no Go. GANGLION_E2E_DIST names a full release to use in place of this platform's.
+// From `clawhub install` to an uninstall, on a machine with no Go.
+// `scripts/prove release` gives it a whole release, which ClawHub would take, in place of a quick one for this platform.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,6 +8,7 @@ import { textOf } from "./support/mocks.js";
 import { GROUP, OpenClaw, OWNER, repository, STRANGER, until } from "./support/openclaw.js";
 import { startRegistry } from "./support/registry.js";
 
+const wholeRelease = process.env.GANGLION_E2E_DIST;
 const claw = await OpenClaw.create();
 const dist = path.join(claw.home, "dist");
 const registry = await startRegistry(dist);
@@ -27,25 +29,16 @@ const settings = () => ({ ...claw.config, meta: undefined });
 describe("installed from ClawHub", () => {
   let original;
   before(async () => {
-    if (process.env.GANGLION_E2E_DIST) fs.cpSync(process.env.GANGLION_E2E_DIST, dist, { recursive: true });
-    else await claw.run(path.join(repository, "scripts/package"), ["--host", "--out", dist]);
+    if (wholeRelease) fs.cpSync(wholeRelease, dist, { recursive: true });
+    else await claw.run(path.join(repository, "scripts/package"), ["--host", "--quick", "--out", dist]);
     claw.hideGo();
     claw.env.OPENCLAW_CLAWHUB_URL = registry.url;
     fs.writeFileSync(included, "{ mainKey: 'main' }");
     claw.editConfig((config) => Object.assign(config, { commands: undefined, session: { $include: "./session.json5" } }));
+    claw.editConfig((config) => (config.memory.search = { provider: "openai-compatible", model: "e", remote: { baseUrl: `${claw.model.url}/v1`, apiKey: "x" } }));
     // OpenClaw's first write spells out some defaults of its own.
     await claw.run("openclaw", ["config", "set", "agents.defaults.userTimezone", "Asia/Shanghai"]);
     original = settings();
-  });
-
-  it("passes clawhub's validation and dry-run publish, as a plugin and as a skill", async () => {
-    const plugin = path.join(dist, "skill/ganglion/plugin");
-    const copy = path.join(claw.home, "to validate");
-    fs.cpSync(plugin, copy, { recursive: true });
-    assert.match(await clawhub("package", "validate", copy, "--openclaw", path.join(process.env.GANGLION_TOOLS, "node_modules/openclaw")), /PASS/);
-    const source = ["--source-repo", "publisher/ganglion", "--source-commit", "0".repeat(40)];
-    assert.equal(JSON.parse(await clawhub("package", "publish", path.join(dist, "ganglion-plugin.tgz"), "--dry-run", "--json", ...source)).family, "code-plugin");
-    assert.equal(JSON.parse(await clawhub("skill", "publish", path.dirname(plugin), "--version", "0.1.0", "--dry-run", "--json")).status, "would-publish");
   });
 
   it("lets the agent use every plugin through the skill alone", async () => {
@@ -129,6 +122,13 @@ describe("installed from ClawHub", () => {
     assert.equal(JSON.parse(await ganglion("memory", "search", "普洱", "--json")).results[0].privacy, "P1");
   });
 
+  it("attaches a paraphrase, through the endpoint of OpenClaw's own memory search", async () => {
+    await ganglion("memory", "save", "自行车停在北门车棚");
+    await until("the tick to embed", () => claw.model.embedded.includes("自行车停在北门车棚"), 90_000);
+    await until("the paraphrase", async () => /Relevant:[^]*北门/.test((await claw.chat("Where did I leave my bike?")).attached), 60_000);
+    assert.doesNotMatch((await claw.chat("Explain how tides work")).attached, /Relevant:/);
+  });
+
   it("is safe to repeat, and upgrades in place with the data and the settings kept", async () => {
     await claw.stop();
     const configured = settings();
@@ -156,23 +156,26 @@ describe("installed from ClawHub", () => {
     assert.match(claw.stored(), /B2-117/);
   });
 
+  if (!wholeRelease) return;
+
+  it("passes clawhub's validation and dry-run publish, as a plugin and as a skill", async () => {
+    const plugin = path.join(dist, "skill/ganglion/plugin");
+    const copy = path.join(claw.home, "to validate");
+    fs.cpSync(plugin, copy, { recursive: true });
+    assert.match(await clawhub("package", "validate", copy, "--openclaw", path.join(process.env.GANGLION_TOOLS, "node_modules/openclaw")), /PASS/);
+    const source = ["--source-repo", "publisher/ganglion", "--source-commit", "0".repeat(40)];
+    assert.equal(JSON.parse(await clawhub("package", "publish", path.join(dist, "ganglion-plugin.tgz"), "--dry-run", "--json", ...source)).family, "code-plugin");
+    assert.equal(JSON.parse(await clawhub("skill", "publish", path.dirname(plugin), "--version", "0.1.0", "--dry-run", "--json")).status, "would-publish");
+  });
+
   it("installs as a ClawHub plugin too, and finds the same data", async () => {
     await clawhub("uninstall", "@publisher/ganglion", "--yes");
     await claw.run("openclaw", ["plugins", "install", "clawhub:ganglion", "--accept-capabilities"]);
     assert.match(await claw.run("openclaw", ["ganglion", "setup", "--yes", "--owner", `telegram:${OWNER}`]), /Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
     assert.equal(claw.config.plugins.entries.ganglion.config["memory-system"].dormant_days, 45);
-    // For the next case. OpenClaw takes this only at a start, and holds its channels back after several starts in a row.
-    claw.editConfig((config) => (config.memory.search = { provider: "openai-compatible", model: "e", remote: { baseUrl: `${claw.model.url}/v1`, apiKey: "x" } }));
-    await claw.run(claw.binary, ["memory", "save", "自行车停在北门车棚"]);
     await claw.start();
     assert.match((await claw.chat("Remember that my kettle is green")).reply, /kettle is green/);
     assert.match((await claw.chat("记得我的车位吗？")).reply, /B2-117/);
-  });
-
-  it("attaches a paraphrase, through the endpoint of OpenClaw's own memory search", async () => {
-    await until("the tick to embed", () => claw.model.embedded.includes("自行车停在北门车棚"), 90_000);
-    await until("the paraphrase", async () => /Relevant:[^]*北门/.test((await claw.chat("Where did I leave my bike?")).attached), 60_000);
-    assert.doesNotMatch((await claw.chat("Explain how tides work")).attached, /Relevant:/);
   });
 });
