@@ -38,6 +38,10 @@ export async function talk(name, command) {
 /** Ids differ from run to run, so a recorded reply names a memory by its text. @param {string} prompt */
 const memoriesIn = (prompt) => [...prompt.matchAll(/^- (m_\w+): (.*) \([\d-]+\)[ *?]*$/gm)].map(([, id, text]) => ({ id, text }));
 
+/** A fact may name the day on which it was said. On any other day that date would be refused as made up. */
+const today = new Date().toLocaleDateString("sv");
+const todayMark = "{today}";
+
 /** @param {string} text */
 const reference = (text) => JSON.stringify(`memory: ${text}`);
 
@@ -52,7 +56,7 @@ function recording(name, command) {
   return (prompt) => {
     const reply = execSync(command, { input: prompt, encoding: "utf8" });
     const named = memoriesIn(prompt).reduce((text, memory) => text.replaceAll(`"${memory.id}"`, () => reference(memory.text)), reply);
-    fs.appendFileSync(file, `${JSON.stringify({ reply: named })}\n`);
+    fs.appendFileSync(file, `${JSON.stringify({ reply: named.replaceAll(today, todayMark) })}\n`);
     return reply;
   };
 }
@@ -65,7 +69,8 @@ function replaying(name) {
   const replies = readLines(path.join(folder, `${name}.replies.jsonl`));
   return (prompt) => {
     const { reply = '{"facts": []}' } = replies.shift() ?? {};
-    return memoriesIn(prompt).reduce((text, memory) => text.replaceAll(reference(memory.text), `"${memory.id}"`), reply);
+    const dated = reply.replaceAll(todayMark, today);
+    return memoriesIn(prompt).reduce((text, memory) => text.replaceAll(reference(memory.text), `"${memory.id}"`), dated);
   };
 }
 
