@@ -160,6 +160,8 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## 每天\n- [ ] 每天早上8点 查看天气\n- [ ] 每周一 9:30 整理发票\n- [ ] 看邮件":        "每天@每天;每天早上8点 查看天气@每天早上8点;每周一 9:30 整理发票@每周一 9:30;",
 		"## Daily\n- 8:00 read the news\n- Reply within 30 minutes":       "Daily@Daily;8:00 read the news@Daily 8:00;",
 		"## Weekly\n- Friday 5pm: send the invoices":                      "Friday 5pm: send the invoices@Weekly Friday 5pm;",
+		"## Daily\n- Water the plants at 6pm":                             "Daily@Daily?;",
+		"## 每天\n- 查看天气，早上8点":                                              "每天@每天?;",
 		"## Daily checks\n- 22:00 lock the door":                          "Daily checks@Daily checks?;",
 		"## Rounds (1h)\n- 每周一 9:30 整理发票":                                 "Rounds@1h?;",
 		"## Rounds (1h)\n- Is the 18:00 train late?":                      "Rounds@1h;",

@@ -89,7 +89,7 @@ func namesOwnTime(line string) bool {
 		return false
 	}
 	m, recurs := mentionIn(text)
-	return m.opens && m.isOnCalendar || recurs && m.isDetailed && (m.opens || m.closes)
+	return (m.opens || m.closes) && (m.isOnCalendar || recurs && m.isDetailed)
 }
 
 // isAdjective is a word of cadence that more often starts a name: 每日流水, "weekly report".
