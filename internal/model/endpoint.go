@@ -64,8 +64,10 @@ type chatResponse struct {
 
 type choice struct {
 	Message struct {
-		Content   string `json:"content"`
-		Reasoning string `json:"reasoning_content"`
+		Content          string `json:"content"`
+		ReasoningContent string `json:"reasoning_content"`
+		// Reasoning is vLLM's name for it. No standard gives its type, and another must not spoil the reply.
+		Reasoning any `json:"reasoning"`
 	} `json:"message"`
 	FinishReason string `json:"finish_reason"`
 }
@@ -74,7 +76,8 @@ func (c choice) isCut() bool { return c.FinishReason == "length" }
 
 // answer leaves out the model's reasoning. It is empty if that left no room for a whole answer.
 func (c choice) answer() string {
-	text, reasoned := c.Message.Content, c.Message.Reasoning != ""
+	reasoning, _ := c.Message.Reasoning.(string)
+	text, reasoned := c.Message.Content, c.Message.ReasoningContent != "" || reasoning != ""
 	if strings.HasPrefix(strings.TrimSpace(text), "<think>") {
 		_, text, _ = strings.Cut(text, "</think>")
 		text, reasoned = strings.TrimSpace(text), true

@@ -35,7 +35,13 @@ func TestEndpointErrors(t *testing.T) {
 			9,
 			"1 the model endpoint gave no completion: HTTP 401 Incorrect key [redacted]\nCheck the key",
 		},
-		{400, `{"error": {"message": "Use max_completion_tokens"}}`, 1, "2 hi true"},
+		// OpenAI, in a user's report: https://github.com/microsoft/clarity-agent/issues/59.
+		{
+			400,
+			`{"error": {"message": "Use max_completion_tokens", "type": "invalid_request_error", "param": "max_tokens", "code": "unsupported_parameter"}}`,
+			1,
+			"2 hi true",
+		},
 		{400, `{"error": "too long for the context"}`, 9, "longer context"},
 		{200, `{"choices": []}`, 9, "1 the model endpoint gave no completion: HTTP 200"},
 		{200, `{"choices": [{"message": {"content": null}}]}`, 9, "1  false"},

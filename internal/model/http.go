@@ -45,17 +45,21 @@ func (a httpAnswer) complaint() complaint {
 	return c
 }
 
-// creditCodes are Zhipu's, SiliconFlow's two, and DashScope's. They come with a status that means something else.
-var creditCodes = []string{"1113", "30001", "30011", "Arrearage"}
+// creditCodes are Zhipu's, SiliconFlow's two, and DashScope's two. They come with a status that means something else.
+var creditCodes = []string{"1113", "30001", "30011", "Arrearage", "AllocationQuota.FreeTierOnly"}
 
 // quotaWords are in the answers of OpenAI and of Moonshot.
 var quotaWords = []string{"insufficient_quota", "exceeded_current_quota"}
+
+// tokenLimitLink ends DashScope's answer to too many tokens in a minute, which otherwise reads as OpenAI's empty account.
+const tokenLimitLink = "#token-limit"
 
 var noCredit = lang.T("The account is out of credit.", "账户额度已用完。")
 
 func (a httpAnswer) outOfCredit() bool {
 	code := strings.Trim(string(a.complaint().Code), `"`)
-	return a.status == http.StatusPaymentRequired || slices.Contains(creditCodes, code) || slices.ContainsFunc(quotaWords, a.mentions)
+	overQuota := slices.ContainsFunc(quotaWords, a.mentions) && !a.mentions(tokenLimitLink)
+	return a.status == http.StatusPaymentRequired || slices.Contains(creditCodes, code) || overQuota
 }
 
 func (a httpAnswer) mentions(word string) bool { return bytes.Contains(a.body, []byte(word)) }

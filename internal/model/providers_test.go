@@ -37,13 +37,15 @@ func ask(t *testing.T, endpoint Endpoint, answer func(sent string) (int, string)
 
 const hello = `{"choices": [{"message": {"content": "hello"}, "finish_reason": "stop"}], "usage": {"total_tokens": 7}}`
 
-// Source: Alibaba Cloud Model Studio, "Error messages", under InvalidParameter.
+// The status and message are in https://help.aliyun.com/en/model-studio/error-code.
+// The body is from a user's report, https://github.com/infiniflow/ragflow/issues/8972.
 func TestDashScopesQwen3(t *testing.T) {
 	dashScope := func(sent string) (int, string) {
 		if strings.Contains(sent, `"enable_thinking":false`) {
 			return 200, hello
 		}
-		return 400, `{"error": {"code": "invalid_parameter_error", "message": "parameter.enable_thinking must be set to false for non-streaming calls"}}`
+		return 400, `{"error": {"code": "invalid_parameter_error", "param": null, "type": "invalid_request_error",
+			"message": "parameter.enable_thinking must be set to false for non-streaming calls"}, "id": "chatcmpl-1", "request_id": "1"}`
 	}
 	for requests, extra := range map[int]Fields{2: nil, 1: {"enable_thinking": json.RawMessage("false")}} {
 		if reply, said, sent := ask(t, Endpoint{ExtraBody: extra}, dashScope); reply.Text != "hello" || len(sent) != requests {
@@ -52,10 +54,20 @@ func TestDashScopesQwen3(t *testing.T) {
 	}
 }
 
-// Sources: DeepSeek's "Reasoning Model" guide for reasoning_content, and MiniMax's OpenAI-compatible API for <think>.
 func TestReasoningThatUsedUpTheLimitGetsRoom(t *testing.T) {
-	for _, message := range []string{`{"content": "", "reasoning_content": "hm"}`, `{"content": "hel", "reasoning_content": "hm"}`,
-		`{"content": "<think>hm"}`, `{"content": null}`} {
+	for _, message := range []string{
+		// DeepSeek, in a user's report: https://github.com/deepseek-ai/DeepSeek-V3/issues/1610.
+		`{"content": "", "reasoning_content": "hm"}`,
+		// vLLM names the field in https://docs.vllm.ai/en/v0.35.0/features/reasoning_outputs/.
+		// The null is from a user's report, https://github.com/vllm-project/vllm/issues/52640.
+		`{"content": null, "reasoning": "hm"}`,
+		// The tag is in README.md of github.com/MiniMax-AI/MiniMax-M2.
+		`{"content": "<think>hm"}`,
+		// From no source: the limit falls inside the answer, or the reasoning is not shown.
+		`{"content": "hel", "reasoning_content": "hm"}`,
+		`{"content": "hel", "reasoning": "hm"}`,
+		`{"content": null}`,
+	} {
 		reply, said, sent := ask(t, Endpoint{}, func(sent string) (int, string) {
 			if strings.Contains(sent, `"max_tokens":500`) {
 				return 200, fmt.Sprintf(`{"choices": [{"message": %s, "finish_reason": "length"}], "usage": {"total_tokens": 500}}`, message)
@@ -68,29 +80,77 @@ func TestReasoningThatUsedUpTheLimitGetsRoom(t *testing.T) {
 	}
 }
 
-// Sources: the error code pages of Zhipu's BigModel, SiliconFlow, Alibaba Cloud Model Studio and DeepSeek.
-func TestNoCreditIsSaidAndNotTriedAgain(t *testing.T) {
-	for status, body := range map[int]string{
-		429: `{"error": {"code": "1113", "message": "余额不足"}}`,
-		403: `{"code": 30011, "message": "balance", "data": null}`,
-		400: `{"error": {"code": "Arrearage", "message": "Access denied"}}`,
-		402: `{"error": {"message": "Insufficient Balance"}}`,
-	} {
-		if _, said, sent := ask(t, Endpoint{}, func(string) (int, string) { return status, body }); !strings.Contains(said, "out of credit") || len(sent) != 1 {
-			t.Error(said, sent)
-		}
-		endpoint := vectortest.New(t)
-		endpoint.Script(func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
-			http.Error(w, body, status)
-			return true
+func TestACutAnswerWithNoReasoningIsKept(t *testing.T) {
+	for _, message := range []string{`{"content": "hel"}`, `{"content": "hel", "reasoning": null}`, `{"content": "hel", "reasoning": ""}`} {
+		reply, said, sent := ask(t, Endpoint{}, func(string) (int, string) {
+			return 200, fmt.Sprintf(`{"choices": [{"message": %s, "finish_reason": "length"}]}`, message)
 		})
-		_, err := embedderAt(endpoint.URL, Embeddings{}).Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: []string{"a", "b"}})
-		if !strings.Contains(sdk.Wording(err, lang.English).English, "out of credit") || len(endpoint.Sent()) != 2 {
-			t.Error(status, err)
+		if reply.Text != "hel" || !reply.Truncated || len(sent) != 1 {
+			t.Error(message, reply, said, sent)
 		}
 	}
 }
 
+func TestNoCreditIsSaidAndNotTriedAgain(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+	}{
+		// Zhipu: the status and code are in https://docs.z.ai/api-reference/api-code.
+		// The body is from a user's report, https://github.com/langgenius/dify/issues/5850.
+		{429, `{"error": {"code": "1113", "message": "余额不足"}}`},
+		// SiliconFlow: the body is in https://docs.siliconflow.cn/faqs/error-code.
+		// The status and code are from a user's report, https://github.com/FoundationAgents/OpenManus/issues/438.
+		{403, `{"code": 30011, "message": "no paid balance", "data": null}`},
+		// DashScope: the code is in https://help.aliyun.com/en/model-studio/error-code. The status and body are from users' reports,
+		// https://github.com/1Panel-dev/MaxKB/issues/5297 and https://github.com/hsliuping/TradingAgents-CN/issues/170.
+		{400, `{"error": {"code": "Arrearage", "param": null, "message": "overdue", "type": "Arrearage"}, "id": "chatcmpl-1", "request_id": "1"}`},
+		// DashScope, in a user's report that breaks off inside the code: https://github.com/axoviq-ai/synthadoc/issues/215.
+		{403, `{"error": {"message": "free quota used up", "type": "AllocationQuota.FreeTierOnly", "param": null, "code": "AllocationQuota.FreeTierOnly"}}`},
+		// DeepSeek: the status is in https://api-docs.deepseek.com/quick_start/error_codes.
+		// The body is from a user's report, https://github.com/harry0703/MoneyPrinterTurbo/issues/770.
+		{402, `{"error": {"message": "no balance", "type": "unknown_error", "param": null, "code": "invalid_request_error"}}`},
+		// Moonshot, in a user's report: https://github.com/MoonshotAI/kimi-code/pull/1857.
+		{429, `{"error": {"message": "suspended", "type": "exceeded_current_quota_error"}}`},
+		// OpenAI, in a user's report: https://github.com/simonw/llm/issues/494.
+		{429, `{"error": {"message": "pay", "type": "insufficient_quota", "param": null, "code": "insufficient_quota"}}`},
+	} {
+		_, said, sent := ask(t, Endpoint{}, func(string) (int, string) { return c.status, c.body })
+		if !strings.Contains(said, "out of credit") || len(sent) != 1 {
+			t.Error(said, sent)
+		}
+		endpoint := vectortest.New(t)
+		endpoint.Script(func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
+			http.Error(w, c.body, c.status)
+			return true
+		})
+		_, err := embedderAt(endpoint.URL, Embeddings{}).Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: []string{"a", "b"}})
+		if !strings.Contains(sdk.Wording(err, lang.English).English, "out of credit") || len(endpoint.Sent()) != 2 {
+			t.Error(c.body, err)
+		}
+	}
+}
+
+// The limit on tokens a minute is in https://help.aliyun.com/en/model-studio/rate-limit.
+// The code and the link are from a user's report, https://github.com/can1357/oh-my-pi/issues/8496.
+func TestDashScopesTokenLimitIsTriedAgain(t *testing.T) {
+	const limited = `{"error": {"code": "insufficient_quota", "param": null, "type": "insufficient_quota",
+		"message": "Over quota, see: https://help.aliyun.com/zh/model-studio/error-code#token-limit"}}`
+	requests := 0
+	reply, said, sent := ask(t, Endpoint{}, func(string) (int, string) {
+		requests++
+		if requests == 1 {
+			return 429, limited
+		}
+		return 200, hello
+	})
+	if reply.Text != "hello" || len(sent) != 2 {
+		t.Error(reply, said, sent)
+	}
+}
+
+// OpenAI's 429 may have the header: https://developers.openai.com/ja-JP/api/docs/guides/error-codes.
+// Azure's counts seconds, in a user's report: https://github.com/icereed/paperless-gpt/issues/814. The fraction keeps the test short.
 func TestEmbeddingsHonourRetryAfter(t *testing.T) {
 	for retryAfter, want := range map[string]string{"0.01": "3 requests, 0 failed", "600": "1 requests, 2 failed"} {
 		endpoint, requests, failed := vectortest.New(t), 0, 0
@@ -114,7 +174,8 @@ func TestEmbeddingsHonourRetryAfter(t *testing.T) {
 	}
 }
 
-// Source: Model Studio's text-embedding-v3 and v4 take ten texts in a request.
+// DashScope's limit of ten is in https://help.aliyun.com/en/model-studio/text-embedding-synchronous-api.
+// The status and body are from a user's report, https://github.com/memodb-io/memobase/issues/142.
 func TestABatchLimitIsLearnedOnce(t *testing.T) {
 	endpoint := vectortest.New(t)
 	var sizes []int
@@ -122,7 +183,7 @@ func TestABatchLimitIsLearnedOnce(t *testing.T) {
 		sizes = append(sizes, len(texts))
 		refused := len(texts) > 10 || slices.Contains(texts, "poison")
 		if refused {
-			w.WriteHeader(http.StatusBadRequest)
+			http.Error(w, `{"error": {"message": "too many", "type": "InvalidParameter", "param": null, "code": "InvalidParameter"}}`, http.StatusBadRequest)
 		}
 		return refused
 	})
@@ -138,5 +199,21 @@ func TestABatchLimitIsLearnedOnce(t *testing.T) {
 	sixteen := slices.Repeat([]string{"a"}, 16)
 	if got := fmt.Sprint(embed(sixteen...), embed(sixteen...)); got != "[16 8 8] [8 8]" {
 		t.Error(got)
+	}
+}
+
+// The limit of 64 and the status are from a user's report, https://github.com/apecloud/ApeRAG/pull/724,
+// and the body from https://github.com/apecloud/ApeRAG/issues/716.
+func TestSiliconFlowsBatchLimit(t *testing.T) {
+	endpoint := vectortest.New(t)
+	endpoint.Script(func(w http.ResponseWriter, _ *http.Request, texts []string) bool {
+		if len(texts) > 64 {
+			http.Error(w, `{"code": 20042, "message": "too many", "data": null}`, http.StatusRequestEntityTooLarge)
+		}
+		return len(texts) > 64
+	})
+	got, err := embedderAt(endpoint.URL, Embeddings{}).Embed(t.Context(), sdk.Caller{}, sdk.Texts{Texts: slices.Repeat([]string{"a"}, 65)})
+	if err != nil || slices.ContainsFunc(got.Vectors, func(vector []float32) bool { return len(vector) == 0 }) {
+		t.Error(got, err)
 	}
 }
