@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"ganglion/kit/check"
 	"ganglion/kit/check/report"
 	"ganglion/kit/redact"
 	"ganglion/kit/run"
@@ -58,7 +57,7 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 	}
 	s := &step{active: active, task: task, log: log}
 	isFresh := log.Tries == 0 && active.Record.PendingFor(task.ID) == nil
-	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck || s.needsBaseline()) {
+	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck) || s.needsBaseline() {
 		closed, err := w.checkFirst(ctx, caller, s)
 		if closed || err != nil {
 			return err
@@ -128,6 +127,7 @@ func (w *Worker) list(ctx context.Context, caller sdk.Caller, s *step, steps []s
 func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step) (closed bool, err error) {
 	attempt := api.Attempt{Time: time.Now()}
 	isParent := len(s.task.Children) > 0
+	needsBaseline := s.needsBaseline()
 	said, err := w.check(ctx, caller, s, &attempt)
 	if err != nil {
 		return false, err
@@ -139,8 +139,8 @@ func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step) (cl
 		} else if passed && s.task.ModelsCheck && len(log.Attempts) == 0 {
 			log.Vacuous = fingerprint.Of(s.task.Check)
 		}
-		if !isParent && s.needsBaseline() {
-			log.Before = &evidence.Baseline{Check: fingerprint.Of(s.task.Check), Report: said.WithMessages(0, nil)}
+		if needsBaseline {
+			log.TakeBaseline(s.task.Check, s.terms(), said)
 		}
 		s.log = *log
 	})
@@ -193,24 +193,21 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 	if err := cmp.Or(runErr, restoreErr); err != nil {
 		return err
 	}
-	if attempt.Failure != "" || s.task.Check == "" {
-		return nil
+	isWhole := false
+	if attempt.Failure == "" && s.task.Check != "" {
+		said, err := w.check(ctx, caller, s, attempt)
+		if err != nil {
+			return err
+		}
+		isWhole = !s.since(said).HasLoss()
 	}
-	_, err := w.check(ctx, caller, s, attempt)
-	return err
-}
-
-// needsBaseline reports whether the check runs tests or a linter, and has not yet been heard.
-func (s *step) needsBaseline() bool {
-	_, taken := s.log.BaselineOf(s.task.Check)
-	return !taken && len(check.OnDisk(s.task.Dir).Follow(s.task.Check).Tools()) > 0
+	return w.noteAfterScript(ctx, caller, s, isWhole)
 }
 
 // check runs the task's check. A pass does not count if a test that ran before any work no longer does.
 func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (report.Report, error) {
 	said, err := w.Executor.Check(ctx, caller, s.task, attempt)
-	before, _ := s.log.BaselineOf(s.task.Check)
-	if lost := report.Compare(before.Tests(), said.Tests(), nil); attempt.Failure == "" && lost.HasLoss() {
+	if lost := s.since(said); attempt.Failure == "" && lost.HasLoss() {
 		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost.Lost)
 		attempt.Fail(why.Map(redact.Secrets), caller.Lang)
 	}
@@ -224,7 +221,12 @@ func (w *Worker) pin(ctx context.Context, caller sdk.Caller, s *step) error {
 	s.active.Record.Pins = &pins
 	s.active.Record.Pending = nil
 	saveErr := s.active.Save()
-	logErr := w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) { log.Written = append(log.Written, toWrite...) })
+	logErr := w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
+		log.Written = append(log.Written, toWrite...)
+		if log.Before != nil {
+			log.Before.Unchecked = true
+		}
+	})
 	return errors.Join(saveErr, logErr)
 }
 

@@ -30,7 +30,7 @@ type Log struct {
 	// Tries counts the attempts since the task was last blocked or closed, and Failed holds the fingerprints of their scripts.
 	Tries  int      `json:"tries,omitempty"`
 	Failed []string `json:"failed,omitempty"`
-	// Vacuous is the fingerprint of a model's check that passed before any work was done.
+	// Vacuous is the fingerprint of a model's check that passed before any work was done, or of one that a script may have weakened.
 	Vacuous string `json:"vacuous,omitempty"`
 	// Before is what the check's tests and linters said before any work, until the task is done.
 	Before *Baseline `json:"before,omitempty"`
@@ -63,6 +63,20 @@ func (l *Log) Printed() string {
 type Baseline struct {
 	Check  string        `json:"check"`
 	Report report.Report `json:"report"`
+	// Terms is the fingerprint of the check's tests and settings as the last script left them. Any other is someone else's doing.
+	Terms string `json:"terms,omitempty"`
+	// Unchecked is set from when a script runs until the check shows that no test is lost.
+	Unchecked bool `json:"unchecked,omitempty"`
+}
+
+// TakeBaseline holds later runs of a check to this one. If tests have gone since an earlier baseline,
+// and a script may be the cause, no pass of the check proves anything.
+func (l *Log) TakeBaseline(check, terms string, said report.Report) {
+	earlier, taken := l.BaselineOf(check)
+	if taken && l.Before.Unchecked && report.Compare(earlier.Tests(), said.Tests(), nil).HasLoss() {
+		l.Vacuous = fingerprint.Of(check)
+	}
+	l.Before = &Baseline{Check: fingerprint.Of(check), Report: said.WithMessages(0, nil), Terms: terms}
 }
 
 // BaselineOf gives what a check said before any work, if it is the one that was run then.

@@ -1,0 +1,28 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"ganglion/kit/check"
+	"ganglion/kit/check/weaken"
+	"ganglion/plugins/task-tree/internal/board"
+	"ganglion/plugins/task-tree/internal/fingerprint"
+)
+
+// Terms is a fingerprint of the files that say what a check asks for: its scripts, its tests and its tools' settings.
+func Terms(c board.Check) string {
+	settings := check.SettingsGlobs(check.OnDisk(c.Dir).Follow(c.Line).Tools())
+	paths, _ := findFiles(c.Dir, func(name string) bool { return weaken.IsConfig(name) || matchesAny(settings, name) })
+	parts, _ := filesOf(c)
+	for _, part := range parts[:min(len(parts), maxPinnedFiles)] {
+		paths = append(paths, part.path)
+	}
+	slices.Sort(paths)
+	var all strings.Builder
+	for _, path := range paths {
+		file, _ := read(path)
+		all.WriteString(fingerprint.Of(path + "\n" + string(file.Content)))
+	}
+	return fingerprint.Of(all.String())
+}
