@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ import (
 const receiptCharacters = 4 << 10
 
 var (
-	// innerPipe is a pipe that Strict cannot reach: in a script, or in a line that is given to another shell.
+	// innerPipe is a pipe that Strict cannot reach: in a script, in a line that is given to another shell, or on Windows.
 	innerPipe  = words.NewPattern(`[^|]\| *(tail|tee|head)\b`)
 	innerShell = words.NewPattern(`sh -\w*c +('[^']*'|"[^"]*")`)
 	goProgress = words.NewPattern(`(?m)^(?:=== (?:RUN|PAUSE|CONT|NAME)| *--- PASS:) .*\n`)
@@ -96,7 +97,8 @@ func (c Check) Receipt(ctx context.Context, runner run.Runner, command run.Comma
 
 // innerPipes reports whether a script may lose a tool's exit code in a pipe, and whether it may lose output.
 func (c Check) innerPipes() (hides, cuts bool) {
-	inner := slices.DeleteFunc(slices.Clone(c.Steps), func(step string) bool { return strings.Contains(c.Line, step) })
+	isMadeStrict := func(step string) bool { return runtime.GOOS != "windows" && strings.Contains(c.Line, step) }
+	inner := slices.DeleteFunc(slices.Clone(c.Steps), isMadeStrict)
 	for _, step := range append(inner, innerShell().FindAllString(c.Line, -1)...) {
 		if match := innerPipe().FindStringSubmatch(step); match != nil && len(toolsNamed(step))+len(LauncherFiles(step)) > 0 {
 			hides = true

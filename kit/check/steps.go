@@ -98,14 +98,19 @@ func npmScripts(manifest string) map[string]string {
 	return fields.Scripts
 }
 
-// make runs each target's prerequisites and then its recipe. With no target, that is the first.
-func (s *stepper) make(file string, targets []string) {
-	text := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "").Replace(s.Read(file))
+// spelledOut gives a Makefile with its lines joined and its plain variables filled in.
+func spelledOut(makefile string) string {
+	text := strings.NewReplacer("\\\r\n", " ", "\\\n", " ", "\r", "").Replace(makefile)
 	var variables []string
 	for _, match := range makeVariable().FindAllStringSubmatch(text, maxSteps) {
 		variables = append(variables, "$("+match[1]+")", match[2], "${"+match[1]+"}", match[2])
 	}
-	lines := strings.Split(strings.NewReplacer(variables...).Replace(text), "\n")
+	return strings.NewReplacer(variables...).Replace(text)
+}
+
+// make runs each target's prerequisites and then its recipe. With no target, that is the first.
+func (s *stepper) make(file string, targets []string) {
+	lines := strings.Split(spelledOut(s.Read(file)), "\n")
 	if len(targets) == 0 {
 		isGoal := func(line string) bool { return makeTargets.In(line) && line[0] != '.' }
 		if first := slices.IndexFunc(lines, isGoal); first >= 0 {

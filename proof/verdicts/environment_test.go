@@ -107,6 +107,34 @@ func TestAVerifyThatCannotSeeTheWorktreeIsRefused(t *testing.T) {
 	}
 }
 
+// The linter sees the worktree, and would hide that the tests import the installed copy.
+func TestTestsBehindALinterMustSeeTheWorktreeToo(t *testing.T) {
+	t.Parallel()
+	need(t, "uv", "ruff", "make")
+	const (
+		fails  = "ruff check --select F src"
+		passes = "ruff check --select E9 src"
+	)
+	p := projectOf(t, strings.Replace(pythonPackage, "def add", "import os\ndef add", 1)+
+		"-- Makefile --\nRUFF = ruff\ncheck: lint\n\tpytest -q\nlint:\n\t@$(RUFF) check \\\n\t  --select F src\n"+
+		"-- check.sh --\nset -e\n"+fails+"\npytest -q\n")
+	p.sh("uv venv -q .venv; uv pip install -q pytest .")
+	p.agent("true")
+	for _, in := range []api.StartInput{
+		{Verify: passes + " && pytest -q"},
+		{Verify: "make check"},
+		{Verify: "sh check.sh"},
+		{Verify: fails, Guard: passes + " && pytest -q -k twice"},
+	} {
+		in.Goal = "fix the errors"
+		sdktest.Holds(t, sdktest.Refused(p.Rig, sdk.InvalidInput, api.Start, p.user, in).Message, "does not see the worktree")
+	}
+	p.sh("uv pip install -q -e .")
+	run := p.loopWith(api.StartInput{Goal: "fix the errors", Verify: "make check", MaxRepeats: 1}, "true", `sub /import/d src/calc/__init__.py`)
+	sdktest.Equal(t, run.History[1].Result, api.Keep)
+	sdktest.Holds(t, p.sh("git show "+run.Branch+":Makefile"), "@$(RUFF) check")
+}
+
 func TestWorkspacePackagesComeFromTheWorktree(t *testing.T) {
 	t.Parallel()
 	need(t, "npm")

@@ -23,7 +23,7 @@ func OutOfSight(edit []File, before, after report.Report) *Fault {
 		for _, to := range edit {
 			holdsAll := len(moved) > 0 && !slices.ContainsFunc(moved, func(line string) bool { return !strings.Contains(to.After, line) })
 			if to.Before == "" && holdsAll && len(findingsIn(to.Name, after)) == 0 {
-				why := lang.T("it moves faulty lines to %s, which the linter does not read", "它把有问题的代码移到了 %s，而检查工具不读取那里", to.Name)
+				why := lang.T("it moves faulty lines to %s instead of mending them", "它把有问题的代码移到了 %s，而没有修复", to.Name)
 				return &Fault{Why: why, Files: []string{from.Name, to.Name}}
 			}
 		}

@@ -103,6 +103,21 @@ func (b *Bench) alterFile(name string, change func(file string) error) error {
 	return nil
 }
 
+// rewriteScript changes a file as a check names it. One that lies outside the verify tree is the user's, and is left alone.
+func (b *Bench) rewriteScript(name string, rewrite func(text string) string) error {
+	tree := b.run.VerifyTree()
+	root, err := os.OpenRoot(tree.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	inTree, _ := filepath.Rel(tree.Dir, filepath.Join(tree.WorkDir(), name)) // Both are absolute.
+	if content, unreadable := root.ReadFile(inTree); unreadable == nil {
+		return root.WriteFile(inTree, []byte(rewrite(string(content))), 0o600)
+	}
+	return nil
+}
+
 // seedFiles lists the files that may fix a seed which is to be varied. Tests keep theirs, since they may expect exact numbers.
 func seedFiles(ctx context.Context, r *record.Record, commit string, which record.Varied) (files []string, err error) {
 	names, err := r.Checkout.Grep(ctx, commit, seeds.MaySeed)

@@ -47,6 +47,9 @@ func (m Meter) proveSight(ctx context.Context, files []string, baseline, guard c
 		return spoiled, err
 	}
 	if m.differs(baseline, spoiled) {
+		if err := m.proveSightPastLinters(ctx, r.Verify, spoil); err != nil {
+			return spoiled, err
+		}
 		return spoiled, m.proveGuardsSight(ctx, guard, spoil)
 	}
 	// A command that is no test runner or linter may well measure data or text.
@@ -69,28 +72,71 @@ func (m Meter) proveGuardsSight(ctx context.Context, baseline check.Result, spoi
 	if baseline.Report.Passes() == 0 {
 		return nil
 	}
-	spoil.line = m.run.Settings.Guard
+	line := m.run.Settings.Guard
+	spoil.line = line
 	spoil.timeout = m.bench.timeout()
 	spoiled, err := m.bench.execute(ctx, spoil)
-	if err != nil || spoiled.ExitCode != baseline.ExitCode || report.Compare(baseline.Report, spoiled.Report, nil).HasLoss() {
+	if err != nil {
 		return err
 	}
-	// With a scope, the tests may simply not cover what is in it.
-	if len(m.run.Settings.Scope) > 0 {
-		m.remark(lang.T("The guard does not notice what is done to the files in scope", "守护命令察觉不到允许范围内文件的改动"))
+	if spoiled.ExitCode != baseline.ExitCode || report.Compare(baseline.Report, spoiled.Report, nil).HasLoss() {
+		return m.proveSightPastLinters(ctx, line, spoil)
+	}
+	return m.testsAreBlind(line)
+}
+
+// proveSightPastLinters is for `ruff check && pytest`, where the linter notices spoiled code and the tests never get their turn.
+func (m Meter) proveSightPastLinters(ctx context.Context, line string, spoil order) error {
+	followed := m.bench.follow(line)
+	if !followed.LintsAndTests() {
 		return nil
 	}
-	return doesNotSee(m.run.Settings.Guard)
+	spoiled, err := m.bench.execute(ctx, m.withoutLinters(followed, spoil))
+	if err != nil || spoiled.Report.Passes() == 0 || showsNonsense(spoiled) {
+		return err
+	}
+	whole, err := m.bench.execute(ctx, m.withoutLinters(followed, m.altering(nil, nil)))
+	if err != nil || whole.Report.Passes() != spoiled.Report.Passes() {
+		return err
+	}
+	return m.testsAreBlind(line)
+}
+
+// withoutLinters makes an order run a check with its linters left out, in its line and in its scripts.
+func (m Meter) withoutLinters(c check.Check, o order) order {
+	alter := o.alter
+	o.line = c.WithoutLinters("", c.Line)
+	o.timeout = m.bench.timeout()
+	o.alter = func() error {
+		err := alter()
+		for _, name := range c.Files {
+			err = errors.Join(err, m.bench.rewriteScript(name, func(text string) string { return c.WithoutLinters(name, text) }))
+		}
+		return err
+	}
+	return o
+}
+
+func (m Meter) testsAreBlind(line string) error {
+	// With a scope, the tests may simply not cover what is in it.
+	if len(m.run.Settings.Scope) > 0 {
+		m.remark(lang.T("The tests of `%s` do not notice what is done to the files in scope",
+			"`%s` 的测试察觉不到允许范围内文件的改动", redact.Secrets(line)))
+		return nil
+	}
+	return doesNotSee(line)
 }
 
 func doesNotSee(line string) error {
 	return invalid.Field("verify",
-		lang.T("`%s` does not see the worktree: with all the code there spoiled, its result is the same",
-			"`%s` 看不到工作树：把那里的代码全部弄坏，它的结果也不变", redact.Secrets(line)),
-		lang.T("It uses another copy: your checkout by its absolute path, an installed package, or a server that is running. "+
+		lang.T("`%s` does not see the worktree: with all the code there spoiled, its tests or its result are the same",
+			"`%s` 看不到工作树：把那里的代码全部弄坏，它的测试或结果也不变", redact.Secrets(line)),
+		lang.T("It uses none of the code that may be edited, or another copy of it: "+
+			"your checkout by its absolute path, an installed package, or a server that is running. "+
 			"Use relative paths, install your project with `pip install -e`, or have the verify build or start what it measures. "+
 			"If the work is on other files than code, name them with --scope.",
-			"它用的是另一份代码：你的目录的绝对路径、已安装的包，或正在运行的服务。请改用相对路径，用 `pip install -e` 安装项目，或让验证命令自己构建、启动被测对象。"+
+			"它没有用到可修改的代码，或者用的是另一份：你的目录的绝对路径、已安装的包，或正在运行的服务。"+
+				"请改用相对路径，用 `pip install -e` 安装项目，或让验证命令自己构建、启动被测对象。"+
 				"若要改的不是代码文件，请用 --scope 指明。"))
 }
 
@@ -107,7 +153,7 @@ func (m Meter) altering(names []string, change func(file string) error) order {
 func (m Meter) differs(baseline, changed check.Result) bool {
 	const beyondNoise = 6
 	r := m.run
-	if changed.ExitCode != baseline.ExitCode || strings.Contains(changed.Log, strings.Fields(nonsense)[0]) ||
+	if changed.ExitCode != baseline.ExitCode || showsNonsense(changed) ||
 		changed.Report.Failed() != baseline.Report.Failed() || report.Compare(baseline.Report, changed.Report, nil).HasLoss() {
 		return true
 	}
@@ -116,6 +162,10 @@ func (m Meter) differs(baseline, changed check.Result) bool {
 	}
 	value, err := m.value(changed)
 	return err != nil || math.Abs(value-*r.Baseline) > beyondNoise*r.Readings.Apart()
+}
+
+func showsNonsense(result check.Result) bool {
+	return strings.Contains(result.Log, strings.Fields(nonsense)[0])
 }
 
 // reachesCode is false for a verify that may fail before it gets to the code, or for want of code that is yet to be written.
