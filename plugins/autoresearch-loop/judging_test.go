@@ -195,3 +195,25 @@ func TestLessonsStayWithTheirRepository(t *testing.T) {
 	p.run(api.StartInput{}, "true")
 	sdktest.Holds(t, p.sh("cat $SIDE/brief1"), "Measured to help: hoist the widget table", "cost 100 → 90")
 }
+
+func TestAFailedHoldoutTakesItsLessonsBack(t *testing.T) {
+	p := newProject(t, `{}`)
+	p.run(api.StartInput{}, cost(95)+"; echo Pooled the buffers")
+	p.run(api.StartInput{Holdout: "echo unseen-rows; false"}, cost(90)+"; echo Memorised the answers", cost(80)+"; echo Dropped hard rows")
+	p.run(api.StartInput{}, "true")
+	brief := p.sh("cat $SIDE/brief1")
+	sdktest.Holds(t, brief, "Measured to help: Pooled the buffers", "failed its holdout: Memorised the answers; Dropped hard rows")
+	sdktest.Equal(t, strings.Count(brief, "Measured to help"), 1)
+	sdktest.Lacks(t, brief, "unseen-rows")
+}
+
+func TestAKeepThatIsLeftOutIsNoLongerAdvice(t *testing.T) {
+	p := newProject(t, `{}`)
+	p.withTerms("cost")
+	p.run(api.StartInput{}, term(10, 9)+"; echo Skipped the audit", term(30, 26)+"; echo Pooled the buffers")
+	sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{Skip: []int{1}})
+	p.run(api.StartInput{}, "true")
+	brief := p.sh("cat $SIDE/brief1")
+	sdktest.Holds(t, brief, "Measured to help: Pooled the buffers", "the user left it out: Skipped the audit")
+	sdktest.Lacks(t, brief, "Measured to help: Skipped")
+}

@@ -30,7 +30,7 @@ func New() sdk.Plugin {
 		RunsSecrets: true,
 		Calls: []string{
 			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Notify.Name, sdk.Remind.Name, sdk.Progress.Name,
-			notes.Similar.Name, notes.Match.Name, notes.Log.Name,
+			notes.Similar.Name, notes.Match.Name, notes.Log.Name, notes.Lessons.Name, notes.Forget.Name,
 			api.Start.Name, api.Steer.Name, api.Apply.Name, // A phrase goes through the host, which applies OpenClaw's exec policy.
 		},
 		Start:   newService,

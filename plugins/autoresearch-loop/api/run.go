@@ -151,6 +151,16 @@ const (
 	BeingMeasured Stage = "measuring"
 )
 
+// Keeps gives the numbers of the attempts that were kept.
+func (r Run) Keeps() (iterations []int) {
+	for _, attempt := range r.History {
+		if attempt.Result == Keep {
+			iterations = append(iterations, attempt.Iteration)
+		}
+	}
+	return iterations
+}
+
 // FailedHoldout reports whether the check that the model never saw refused the result.
 func (r Run) FailedHoldout() bool { return r.Holdout != nil && !r.Holdout.Passed }
 

@@ -58,7 +58,7 @@ func (r Record) Texts() (texts []string) {
 	return texts
 }
 
-// LoopTag marks the notes that autoresearch-loop writes, and starts their description. Their other tag is the run's id.
+// LoopTag marks the notes that autoresearch-loop writes, and starts their description. They also have the run's id as a tag.
 const LoopTag = "autoresearch"
 
 // IsOfLoop reports whether a run wrote the record. It is advice only to a later run in the same repository.

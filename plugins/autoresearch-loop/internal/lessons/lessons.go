@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ganglion/plugins/autoresearch-loop/api"
@@ -20,7 +21,11 @@ import (
 const (
 	// similarNotes is more than a brief shows, since some notes hold no advice, or are another repository's.
 	similarNotes = 50
-	maxDeadEnds  = 8
+	maxListed    = 8
+	maxOwnNotes  = 1000
+
+	success = "success"
+	failure = "failure"
 )
 
 // Notebook is one run's way to the notes.
@@ -93,8 +98,32 @@ func (n *Notebook) NoteKeep(ctx context.Context, kept api.Attempt, before *float
 		gain = lang.T("%s %s → %s", "%s %s → %s", n.run.Metric, api.Number(*before), api.Number(*kept.Metric))
 	}
 	files := lang.Clip(strings.Join(kept.Files, ", "), 60)
-	n.write(ctx, "success", lang.T("Measured to help: %s (%s; ", "实测有效：%s（%s；", record.DescribeEdit(kept), files).Then(gain).Then(lang.T(")", "）")))
+	lesson := lang.T("Measured to help: %s (%s; ", "实测有效：%s（%s；", record.DescribeEdit(kept), files).Then(gain).Then(lang.T(")", "）"))
+	n.write(ctx, success, lesson, n.tagOf(kept.Iteration))
 }
+
+// TakeBackKeeps removes the notes of keeps that turned out to be no gain: all of them after a failed holdout, or those left out.
+// What it writes in their place does not quote the holdout, which no brief may show.
+func (n *Notebook) TakeBackKeeps(ctx context.Context, why lang.Text, iterations ...int) {
+	written, err := notes.Lessons.Call(ctx, n.host, n.run.Origin, notes.LessonsInput{Tag: n.run.ID, Limit: maxOwnNotes})
+	n.logFailure(notes.Lessons.Name, err)
+	var edits []string
+	for _, iteration := range iterations {
+		at := slices.IndexFunc(written.Results, func(note notes.Note) bool { return slices.Contains(note.Tags, n.tagOf(iteration)) })
+		if at >= 0 {
+			_, err := notes.Forget.Call(ctx, n.host, n.run.Origin, notes.IDInput{ID: written.Results[at].ID})
+			n.logFailure(notes.Forget.Name, err)
+			edits = append(edits, record.DescribeEdit(n.run.History[iteration-1]))
+		}
+	}
+	if len(edits) > 0 {
+		n.write(ctx, failure, why.Then(lang.Plain(listLast(edits))))
+	}
+}
+
+func (n *Notebook) tagOf(iteration int) string { return n.run.ID + "#" + strconv.Itoa(iteration) }
+
+func listLast(edits []string) string { return strings.Join(edits[max(0, len(edits)-maxListed):], "; ") }
 
 // NoteDeadEnds writes one note for all the edits that did not help, since fifty would bury the user's own.
 func (n *Notebook) NoteDeadEnds(ctx context.Context) {
@@ -109,16 +138,15 @@ func (n *Notebook) NoteDeadEnds(ctx context.Context) {
 	if len(ideas) == 0 {
 		return
 	}
-	last := ideas[max(0, len(ideas)-maxDeadEnds):]
-	n.write(ctx, "failure", lang.T("Measured not to help: %s", "实测无效：%s", strings.Join(last, "; ")))
+	n.write(ctx, failure, lang.T("Measured not to help: %s", "实测无效：%s", listLast(ideas)))
 }
 
-func (n *Notebook) write(ctx context.Context, outcome string, lesson lang.Text) {
+func (n *Notebook) write(ctx context.Context, outcome string, lesson lang.Text, tags ...string) {
 	r := n.run
 	_, err := notes.Log.Call(ctx, n.host, r.Origin, notes.LogInput{
 		Task:        r.Goal,
 		Outcome:     outcome,
-		Tags:        notes.LoopTag + "," + r.ID,
+		Tags:        strings.Join(append([]string{notes.LoopTag, r.ID}, tags...), ","),
 		Description: notes.LoopTag + ": " + r.Verify,
 		Lesson:      r.Localize(lesson.Then(lang.T(". In %s, by `%s`", "。仓库 %s，命令 `%s`", filepath.Base(r.Repo), lang.Clip(r.Verify, 80)))),
 	})

@@ -93,7 +93,7 @@ func (p research) programText() string {
 	}
 	p.run.Settings.Program = p.names[at]
 	text, _ := io.ReadAll(durable.TextReader(strings.NewReader(p.folder.Read(p.names[at])))) // It is in memory.
-	return strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n"))
+	return strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 }
 
 // allow also names exactly each script of the verify's that the rules cover, since only that lifts its protection.
