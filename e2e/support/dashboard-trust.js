@@ -375,6 +375,24 @@ export function dashboardCanBeTrusted(given) {
       assert.match(report, /<\/h1><p class="alarm"[^]*13 files[^]*a big 表\.txt \+60000 −0[^]*part9 \+1[^]*\+90/);
     });
 
+    it("applies a run without the keep that fails its holdout", async () => {
+      repository();
+      const edits = "if test -e cheat; then echo 80 > cost; echo Cache; else touch cheat; echo Cheat; fi";
+      const verify = "echo METRIC cost=$(($(cat cost) - $(ls | grep -c cheat)))";
+      const flags = ["--goal", "Lower the cost", "--verify", verify, "--holdout", "test ! -e cheat", "--max-iterations", "2"];
+      await cli("loop", "start", "--repo", sample.project, "--agent-cmd", edits, ...flags);
+      await open("loops");
+      await button("Leave out a keep").click();
+      await button("Merge").press("Enter");
+      await sees("fails the holdout", sheet());
+      await page.getByLabel("#1 Cheat").uncheck();
+      await button("Merge").press("Enter");
+      await sees("Left out: #1");
+      assert.equal(fs.readFileSync(path.join(sample.project, "cost"), "utf8"), "80\n");
+      assert.ok(!fs.existsSync(path.join(sample.project, "cheat")));
+      assert.equal(await button("Apply").count(), 0);
+    });
+
     it("says so when the address names no run, a damaged one, no agent or no page", async () => {
       repository();
       await cli(...sample.loopWith("Lower the cost", "echo 90 > cost", "--max-iterations", "1"));

@@ -20,7 +20,8 @@ type permission struct {
 func reads(fields ...string) permission   { return permission{fields: fields} }
 func changes(fields ...string) permission { return permission{fields: fields, changes: true} }
 
-// allowed has no operation that starts a user's command or a model, and no field that is a path.
+// allowed has no operation that starts a model, and no field that is a command or a path.
+// loop.apply alone runs commands: those that the owner gave its run.
 var allowed = map[string]permission{
 	"doctor":       reads(),
 	"plugins.list": reads(),
@@ -43,6 +44,7 @@ var allowed = map[string]permission{
 	"loop.show":    reads("id", "iteration"),
 	"loop.report":  reads("id"),
 	"loop.stop":    changes("id"),
+	"loop.apply":   changes("id", "skip"),
 	"loop.steer":   changes("id", "text", "idea", "clear", "max_iterations", "max_runs", "max_minutes", "max_tokens", "max_cost"),
 
 	"heartbeat.status":    reads(),

@@ -99,6 +99,7 @@ func TestWhatIsServedAndWhatIsRefused(t *testing.T) {
 		"a profile's change by GET": {api + "?call=" + url.QueryEscape(`{"op":"memory.profile","input":{"add":"x"}}`), "", "", 403, "POST"},
 		"an unlisted call":          {api, `{"op":"memory.import","language":"zh"}`, "", 403, "仪表盘不提供"},
 		"an unlisted field":         {api, `{"op":"memory.history","input":{"file":"x"}}`, "", 403, "does not pass"},
+		"a forced merge":            {api, `{"op":"loop.apply","input":{"force":true}}`, "", 403, "does not pass"},
 		"not JSON":                  {api, "{", "", 400, "JSON"},
 		"too much":                  {api, read + strings.Repeat(" ", maxCallBytes), "", 413, "256 KB"},
 	} {

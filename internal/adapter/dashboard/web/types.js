@@ -67,6 +67,8 @@
  * @property {string[]} [guidance]
  * @property {string[]} [ideas]
  * @property {boolean} [applied]
+ * @property {string} [applied_to]
+ * @property {string} [repo]
  * @property {{max_iterations: number, max_runs?: number, max_minutes: number, max_tokens?: number, max_cost?: number}} settings
  * @property {{passed: boolean}} [holdout]
  * @property {{number: number, stage: string, idea?: string, summary?: string}[]} [in_flight]
@@ -156,6 +158,7 @@
  *   "loop.show": Attempt & {diff: string, changes?: FileChange[]},
  *   "loop.report": {id: string, html: string},
  *   "loop.stop": Run,
+ *   "loop.apply": Run,
  *   "loop.steer": Run,
  *   "heartbeat.status": Heartbeat,
  *   "heartbeat.history": {ran: Ran[]},

@@ -6,6 +6,7 @@ import { action, opener } from "../../ui/action.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { badge, badgeOf, card, list, meta, prose, tiles } from "../../ui/parts.js";
+import { applyButton } from "./apply.js";
 import { attemptRow, openAttempt } from "./attempt.js";
 import { inFlightCard, openSteering, steeringCard } from "./steer.js";
 
@@ -60,6 +61,7 @@ export function runView(run) {
     action(t("Download report", "下载报告"), () => download(id)),
     live && opener(t("Steer", "引导"), () => openSteering(run)),
     live && action(t("Stop", "停止"), stop, "danger"),
+    !live && applyButton(run),
   );
   const [metric, ...outlook] = wording.judging.split("\n");
   const picture = metricChart(run, 280, (iteration) => openAttempt(run, iteration));
