@@ -43,7 +43,14 @@ func itemOf(line string) (text string, isItem, done bool) {
 	if match == nil {
 		return "", false, false
 	}
-	return match[3], true, strings.EqualFold(match[1]+match[2], "[x]") || turnedOff.In(words.Fold(match[3]))
+	text = match[3]
+	return text, true, strings.EqualFold(match[1]+match[2], "[x]") || turnedOff.In(words.Fold(text)) || isMostlyStruck(text)
+}
+
+// isMostlyStruck finds an item that is struck out, with a remark after it on why.
+func isMostlyStruck(text string) bool {
+	at := struck().FindStringIndex(text)
+	return at != nil && tidy(text[:at[0]]) == "" && at[1]-at[0] > len(text)-at[1]
 }
 
 // take reads a line of the body.

@@ -19,7 +19,7 @@ type Section struct {
 	api.Job
 	Start, End int
 	Problem    error // Why it cannot be scheduled.
-	// Doubt is why it may not be meant as a job, or as one of this cadence.
+	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
 }
 
@@ -63,26 +63,7 @@ func Read(text string) ([]Section, []LeftOut) {
 	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
 	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
 	numberDuplicates(p.sections)
-	trustPlainChecklist(p.sections)
 	return p.sections, p.leftOut
-}
-
-var (
-	noCadence      = lang.T("it names no cadence", "它没有写多久一次")
-	cadenceInWords = lang.T("its cadence is only some words in a sentence", "它的时间安排只是句子里的几个字")
-	timeInItem     = lang.T("one of its items names a time of its own", "其中一项写了自己的时间")
-
-	checklistName = words.NewPattern(`heartbeat|check|心跳|检查|巡检`)
-	onlyBoxes     = words.NewPattern(`^(?:\s*[-*+] \[ \] .*\n?)+$`)
-)
-
-// trustPlainChecklist takes one list of boxes with no cadence for what OpenClaw did with it: a turn every half hour.
-func trustPlainChecklist(sections []Section) {
-	hasNone := func(s Section) bool { return s.Doubt == noCadence }
-	at := slices.IndexFunc(sections, hasNone)
-	if at >= 0 && !slices.ContainsFunc(sections[at+1:], hasNone) && checklistName.In(words.Fold(sections[at].Name)) && onlyBoxes.In(sections[at].Prompt) {
-		sections[at].Doubt = lang.Text{}
-	}
 }
 
 // numberDuplicates gives each job a name of its own: "Mail", "Mail 2".

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -134,10 +135,12 @@ func TestWithoutKeepsItemsThatAreJobs(t *testing.T) {
 	sdktest.Equal(t, rest, "## Water (every 3 days)\nWater (every 3 days)\n")
 }
 
+var inBeijing = anyDay.In(time.FixedZone("", 8*3600))
+
 var parsers = sdktest.Parsers{{
 	Name:   "checklists",
 	Sample: "## 巡检（每 8 小时）\n### Skills\n- [ ] 确认备份\n- check: `test -f a`\n",
-	Parse:  func(_ testing.TB, text string) { Read(text) },
+	Parse:  func(_ testing.TB, text string) { Review(text, inBeijing) },
 }}
 
 func FuzzParsers(f *testing.F)     { parsers.Fuzz(f) }
@@ -157,18 +160,42 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## 每日流水\n- 字段说明\n## Daily checks\n- x":                               "每日流水@每日流水?;Daily checks@Daily checks;",
 		"# Heartbeat\n- [ ] Any mail?\n- [ ] Is the shop up?":                 "Heartbeat@30m;",
 
-		"## 每天\n- [ ] 每天早上8点 查看天气\n- [ ] 每周一 9:30 整理发票\n- [ ] 看邮件":        "每天@每天;每天早上8点 查看天气@每天早上8点;每周一 9:30 整理发票@每周一 9:30;",
-		"## Daily\n- 8:00 read the news\n- Reply within 30 minutes":       "Daily@Daily;8:00 read the news@Daily 8:00;",
-		"## Weekly\n- Friday 5pm: send the invoices":                      "Friday 5pm: send the invoices@Weekly Friday 5pm;",
-		"## Daily\n- Water the plants at 6pm":                             "Daily@Daily?;",
-		"## 每天\n- 查看天气，早上8点":                                              "每天@每天?;",
-		"## Daily checks\n- 22:00 lock the door":                          "Daily checks@Daily checks?;",
-		"## Rounds (1h)\n- 每周一 9:30 整理发票":                                 "Rounds@1h?;",
-		"## Rounds (1h)\n- Is the 18:00 train late?":                      "Rounds@1h;",
+		"## 每天\n- [ ] 每天早上8点 查看天气\n- [ ] 每周一 9:30 整理发票\n- [ ] 看邮件":  "每天@每天;每天早上8点 查看天气@每天早上8点;每周一 9:30 整理发票@每周一 9:30;",
+		"## Daily\n- 8:00 read the news\n- Reply within 30 minutes": "Daily@Daily;8:00 read the news@Daily 8:00;",
+		"## Weekly\n- Friday 5pm: send the invoices":                "Friday 5pm: send the invoices@Weekly Friday 5pm;",
+		"## Daily\n- Water the plants at 6pm":                       "Daily@Daily?;",
+		"## 每天\n- 查看天气，早上8点":                                        "每天@每天?;",
+		"## Daily checks\n- 22:00 lock the door":                    "Daily checks@Daily checks?;",
+		"## Rounds (1h)\n- 每周一 9:30 整理发票":                           "Rounds@1h?;",
+		"## Rounds (1h)\n- Is the 18:00 train late?":                "Rounds@1h?;",
+
+		"## Daily\n- Remind me at 6pm to water the plants":                    "Daily@Daily?;",
+		"## 每天\n- 看邮件\n- 到了周五交周报":                                             "每天@每天?;",
+		"## Daily\n- Draft replies twice a week or so":                        "Daily@Daily?;",
+		"## 每天\n- 月底记得对账":                                                     "每天@每天?;",
+		"## 每天 22:00\n- 导出每日流水\n- Run `at 12:00`":                             "每天 22:00@每天 22:00;",
+		"## 每天\n- 9:00 汇总昨天的销量":                                               "9:00 汇总昨天的销量@每天 9:00;",
+		"## 每天\n- 15:30 列订单（快递5点来）":                                           "15:30 列订单（快递5点来）@每天 15:30?;",
+		"- Every day look at the 18:00 train":                                 "Every day look at the 18:00 train@Every day look at the 18:00 train?;",
+		"## Weekdays\n- Every 2 hours: read mail":                             "read mail@Every 2 hours?;",
+		"| When | Task |\n|-|-|\n| Last trading day of the month | Export |":  "Export@Last trading day of the month?;",
+		"- ~~每周三下午4点带泳衣~~ 冬天不游了":                                              "",
+		"## Daily\n- ~~8:00~~ 9:00 read the news":                             "9:00 read the news@Daily 9:00;",
+		"## 先不做\n### 推广\n* 每天发朋友圈\n## 固定\n* 每晚7点对账":                           "每天发朋友圈@每天发朋友圈?;每晚7点对账@每晚7点对账;",
+		"**Paused until launch**\n- Every Tuesday: sort notes":                "sort notes@Every Tuesday?;",
+		"## 白天（每两小时）\n- 查快递\n## Monday checks (every 2h)\n- x":                "白天@每两小时?;Monday checks@every 2h?;",
+		"- 提醒喝水，白天每两小时一次":                                                     "提醒喝水，白天每两小时一次@提醒喝水，白天每两小时一次?;",
+		"## Ideas, not active\n- Every day at 9am: post a clip":               "",
+		"All times US Eastern.\n## Mail (daily 9:00)\n- x\n## Site (1h)\n- y": "Mail@daily 9:00?;Site@1h;",
+		"## Mail (daily 9:00)\n- x\n## Rules\n- TZ: Europe/Zurich":            "Mail@daily 9:00?;",
+		"时间都按北京时间 (UTC+8, Asia/Shanghai)\n## 邮件（每天 9:00）\n- x":                "邮件@每天 9:00;",
+		"## Daily\n- 8am Pacific: coupons\n- 9am mail":                        "8am Pacific: coupons@Daily 8am?;9am mail@Daily 9am;",
+
 		"##\u00a0Mail\n-\u00a0Every\u00a02\u00a0hours:\u00a0read\u00a0it": "read it@Every 2 hours;",
 	} {
 		got := ""
-		for _, s := range Parse(text) {
+		sections, _ := Review(text, inBeijing)
+		for _, s := range sections {
 			sdktest.NoError(t, s.Problem)
 			got += s.Name + "@" + s.Schedule + strings.Repeat("?", min(1, len(s.Doubt.English))) + ";"
 		}

@@ -146,6 +146,9 @@ func (p *parser) readItem(number int) bool {
 	if kind, _ := fieldOf(line); !isItem || kind != "" || text == "" || p.current.isAside && !strings.Contains(line, "[ ]") {
 		return false
 	}
+	if !done {
+		text = struck().ReplaceAllString(text, "") // A time that is struck out is no longer meant.
+	}
 	name, cadence, isPlain := ownCadence(text, p.current.Schedule == "")
 	if cadence == "" && p.current.Schedule != "" && !p.current.isRendered && indent == 0 {
 		cadence = itemCadence(text, p.current.Schedule)
@@ -158,11 +161,13 @@ func (p *parser) readItem(number int) bool {
 	entry.Name = cmp.Or(name, shortName(text))
 	entry.Schedule = cadence
 	entry.ownCadence = cadence != ""
-	if cadence != "" && (!isPlain || indent > 0 && cadence == tidy(text)) { // That may be a detail of the item above.
+	m, _ := mentionIn(text)
+	mayBeDetail := indent > 0 && cadence == tidy(text) // Of the item above.
+	if cadence != "" && (!isPlain || mayBeDetail || m.times > 1) {
 		entry.Doubt = cadenceInWords
 	}
 	entry.off = entry.off || done
-	entry.lines = []string{struck().ReplaceAllString(text, "")}
+	entry.lines = []string{text}
 	return true
 }
 
@@ -232,6 +237,9 @@ func (p *parser) endEntry(number int) {
 	if d := p.entry; d != nil {
 		p.entry = nil
 		d.Schedule = under(p.current.Schedule, d.Schedule)
+		if dropsDays(p.current.Schedule, d.Schedule) {
+			d.Doubt = daysAbove
+		}
 		p.finish(*d, number)
 	}
 }
@@ -249,7 +257,11 @@ func (p *parser) end(number int) {
 	p.endEntry(number)
 	d := p.current
 	if len(p.outer) > 0 && p.outer[len(p.outer)-1].Start != d.Start {
-		d.Schedule = under(p.outer[len(p.outer)-1].Schedule, d.Schedule)
+		above := p.outer[len(p.outer)-1].Schedule
+		d.Schedule = under(above, d.Schedule)
+		if dropsDays(above, d.Schedule) {
+			d.Doubt = daysAbove
+		}
 	}
 	hasText := slices.ContainsFunc(d.lines, func(line string) bool { return !words.Heading.In(line) })
 	isTitle := d.level == 1 && !d.hasScheduleField || d.level > boldLevel
@@ -294,8 +306,8 @@ func (p *parser) finish(d draft, end int) {
 	if d.isFromProse && (!d.hasItems || countCadences(d.lines) > 1) {
 		d.Doubt = cadenceInWords
 	}
-	if d.Doubt == (lang.Text{}) && slices.ContainsFunc(d.lines, namesOwnTime) {
-		d.Doubt = timeInItem
+	if d.hasScheduleField && schedule.Exact(d.Schedule) != nil {
+		d.Doubt = partlyRead
 	}
 	d.Name = cmp.Or(d.Name, "checklist")
 	if d.Schedule == "" {

@@ -18,7 +18,10 @@ const longestSentence = 600
 
 // A mention is how a sentence speaks of something that recurs.
 type mention struct {
-	words string // Those of its times.
+	// words are those of its first time, and of the later ones that complete it.
+	words string
+	// times counts the places where it names a clock, a day of the week or month, or a cycle.
+	times int
 	// isDetailed is more than the 每日 of 每日流水: it has a clock, a weekday or a count.
 	isDetailed bool
 	// isOnCalendar has a clock, a weekday or a day of the month.
@@ -38,12 +41,21 @@ func mentionIn(sentence string) (m mention, found bool) {
 	}
 	said := words.NewSpan(tidy(strings.ReplaceAll(sentence, "**", "")))
 	if phrase := beat().FindString(said.Folded); phrase != "" {
-		return mention{words: phrase, isDetailed: true, opens: true}, true
+		return mention{words: phrase, times: 1, isDetailed: true, opens: true}, true
 	}
 	var parts []string
+	var whole timing.Phrase
 	for _, p := range timing.Find(said.Folded, anyDay) {
 		phrase := said.Slice(p.From, p.To)
-		parts = append(parts, phrase.Typed)
+		// The 昨天 of "9:00 汇总昨天的销量" is no part of a cadence.
+		if !p.Has(timing.Clock|timing.MonthDays|timing.Repeating) && schedule.Weekdays(phrase.Folded) == "" {
+			continue
+		}
+		m.times++
+		if joined, completes := whole.With(p); completes {
+			whole = joined
+			parts = append(parts, phrase.Typed)
+		}
 		m.isOnCalendar = m.isOnCalendar || p.Has(timing.Clock|timing.Weekdays|timing.MonthDays)
 		m.isDetailed = m.isDetailed || m.isOnCalendar || counted.In(phrase.Folded)
 		m.opens = m.opens || p.From == 0
@@ -80,16 +92,6 @@ func itemCadence(item, headings string) string {
 		return proseCadence(item, headings)
 	}
 	return ""
-}
-
-// namesOwnTime reports an item that would run at the wrong time if it followed its heading.
-func namesOwnTime(line string) bool {
-	text, isItem, _ := itemOf(line)
-	if !isItem {
-		return false
-	}
-	m, recurs := mentionIn(text)
-	return (m.opens || m.closes) && (m.isOnCalendar || recurs && m.isDetailed)
 }
 
 // isAdjective is a word of cadence that more often starts a name: 每日流水, "weekly report".

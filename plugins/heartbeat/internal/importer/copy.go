@@ -24,7 +24,7 @@ import (
 // and its doubtful ones wait for a yes. Each replaces the job of its name.
 func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, in api.ImportInput) (api.Changed, error) {
 	path := cmp.Or(in.File, filepath.Join(caller.Workspace, folder.ChecklistName))
-	admitted, problems, err := im.readJobs(path, caller.Lang)
+	admitted, problems, err := im.readJobs(path, caller.Lang, now)
 	if err != nil {
 		return api.Changed{}, err
 	}
@@ -73,7 +73,7 @@ func (im Importer) saysYes(ctx context.Context, caller sdk.Caller, j jobs.Job, d
 }
 
 // readJobs gives the jobs of a file that can be added, and a line for each other part of it.
-func (im Importer) readJobs(path string, language lang.Code) (admitted []jobs.Job, problems []string, err error) {
+func (im Importer) readJobs(path string, language lang.Code, now time.Time) (admitted []jobs.Job, problems []string, err error) {
 	text, err := durable.ReadTyped(path, jobs.MaxChecklistBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, sdk.Fail(sdk.NotFound,
@@ -84,7 +84,7 @@ func (im Importer) readJobs(path string, language lang.Code) (admitted []jobs.Jo
 	if err != nil {
 		return nil, nil, err
 	}
-	sections, leftOut := checklist.Read(text)
+	sections, leftOut := checklist.Review(text, now)
 	if len(sections) > jobs.MaxJobs {
 		return nil, nil, sdk.Fail(sdk.InvalidInput,
 			lang.T("%s has more than %d jobs", "%s 中的定时作业超过了 %d 个", path, jobs.MaxJobs),

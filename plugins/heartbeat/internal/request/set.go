@@ -20,9 +20,7 @@ var (
 	notOwn = words.NewPattern("[\"“”「」`]|(?:说|写|问|叫|让|比如|例如)[ ,:]*$" +
 		`|\b(?:said|says|say|told \w+|asked|wrote|typed?|like|such as|e\.g)[ ,:.]*$|翻译|\btranslate\b`)
 	// conditional is a reminder that waits for something other than a time.
-	conditional = words.NewPattern(`如果|要是|假如|万一|若是|除了|除外|除非|节假日|\b(?:if|unless|except|whenever|as soon as)\b|\b(?:when|once) (?:i|we|it|the|he|she|they)\b`)
-	otherZone   = words.NewPattern(`(?:北京|美[东西国]|纽约|伦敦|东京|当地|那边)时间|\b(?:utc|gmt|[ecmp][sd]?t|cet|bst|ist|jst)\b` +
-		`|\b(?:eastern|pacific|central|their|his|her|local|london|york|beijing|tokyo|uk) time\b`)
+	conditional    = words.NewPattern(`如果|要是|假如|万一|若是|除了|除外|除非|节假日|\b(?:if|unless|except|whenever|as soon as)\b|\b(?:when|once) (?:i|we|it|the|he|she|they)\b`)
 	correctsItself = words.NewPattern(`不对|哦不|不是|还是|改[成到]|\b(?:no,? wait|wait,? no|i mean|make (?:it|that)|sorry|or rather|scratch that|or maybe)\b`)
 	// secondRequest is a clause that asks for something more.
 	secondRequest = words.NewPattern(`(?:^|[,。;!? ])(?:另外|顺便|然后|还有|再|先|并且?|同时)?(?:帮我|请你?|麻烦你?|给我|告诉我|查一?下|查查)|^(?:写|起草|编|发)[一个条份段]|^(?:write|draft)\b` +
@@ -61,7 +59,7 @@ func readSet(said words.Span, now time.Time) Request {
 	if s.isQuestion(said.Folded) {
 		return unsure(!s.before.IsEmpty() || !s.after.IsEmpty())
 	}
-	if s.asksMore() || correctsItself.In(said.Folded) || conditional.In(said.Folded) && !s.isConditionInText() || otherZone.In(said.Folded) {
+	if s.asksMore() || correctsItself.In(said.Folded) || conditional.In(said.Folded) && !s.isConditionInText() || timing.NamesZone(said.Typed) {
 		return unsure(hasTime)
 	}
 	r := s.withTime(now)
