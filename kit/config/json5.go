@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -83,25 +84,40 @@ func (r *reader) resolve(node any, dir string, depth int) (resolved any, err err
 }
 
 func (r *reader) include(targets any, dir string, depth int) (merged any, err error) {
-	list, ok := targets.([]any)
-	if !ok {
-		list = []any{targets}
-	}
-	for _, target := range list {
+	for _, target := range targetsOf(targets) {
 		path, ok := target.(string)
 		if !ok {
 			return nil, fmt.Errorf("$include takes a path or a list of paths, not %v", target)
 		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		tree, err := r.file(path, depth+1)
+		tree, err := r.file(includedPath(dir, path), depth+1)
 		if err != nil {
 			return nil, err
 		}
 		merged = merge(merged, tree)
 	}
 	return merged, nil
+}
+
+// HasInclude reports whether the main file has an $include at or below a path. OpenClaw will not delete such a key.
+func (c OpenClaw) HasInclude(path string) bool {
+	text, _ := durable.ReadText(c.File)         // A missing file has none.
+	unresolved, _ := json.Marshal(parsed(text)) // The config has been loaded, so it encodes.
+	return bytes.Contains(at(unresolved, path), []byte(`"$include"`))
+}
+
+// targetsOf takes the value of an $include, which is one path or a list.
+func targetsOf(value any) []any {
+	if list, isList := value.([]any); isList || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+func includedPath(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 // merge joins objects key by key and lists end to end. Otherwise the later value wins.

@@ -84,7 +84,7 @@ func (l ledger) undo(c config.OpenClaw) ([]config.Change, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(l.Absent, path) && string(after.At(path)) == "{}" {
+		if slices.Contains(l.Absent, path) && string(after.At(path)) == "{}" && !c.HasInclude(path) {
 			changes = slices.DeleteFunc(changes, func(change config.Change) bool { return strings.HasPrefix(change.Path, path+".") })
 			changes = append(changes, config.Change{Path: path})
 		}

@@ -185,3 +185,31 @@ func TestBadSettingsAreClearedAndNothingElse(t *testing.T) {
 	left, _ := os.ReadFile(c.File)
 	sdktest.Equal(t, string(left), fmt.Sprintf(around, ""))
 }
+
+func TestBadSettingsAreClearedInIncludedFiles(t *testing.T) {
+	dir := t.TempDir()
+	files := map[string]string{
+		"plugins.json5":  `{entries: {$include: ["other.json5", "ours.json5"], ganglion: {config: {%s}}}} // Mine.`,
+		"other.json5":    `{z: {config: {a: 1}}}%.0s`,
+		"ours.json5":     `{"ganglion": {"$include": "ganglion.json5"}}%.0s`,
+		"ganglion.json5": `{enabled: true, config: {%s}}`,
+	}
+	for name, around := range files {
+		sdktest.NoError(t, os.WriteFile(filepath.Join(dir, name), fmt.Appendf(nil, around, "persona: {enabled: 'maybe'}"), 0o600))
+	}
+	c := load(t, fmt.Sprintf(`{plugins: {$include: %q}}`, filepath.Join(dir, "plugins.json5")))
+	sdktest.NoError(t, c.ClearSection())
+	for name, around := range files {
+		left, _ := os.ReadFile(filepath.Join(dir, name))
+		sdktest.Equal(t, string(left), fmt.Sprintf(around, ""))
+	}
+}
+
+// OpenClaw 2026.9.6 answers such a patch with "Config write would flatten $include-owned config".
+func TestAnUninstallDeletesNoKeyThatIsAnInclude(t *testing.T) {
+	included := filepath.Join(t.TempDir(), "plugins.json5")
+	sdktest.NoError(t, os.WriteFile(included, []byte(`{entries: {ganglion: {enabled: false}}}`), 0o600))
+	removal, err := setup.NewRemoval(t.Context(), load(t, fmt.Sprintf(`{plugins: {$include: %q}}`, included)), false)
+	sdktest.NoError(t, err)
+	sdktest.Equal(t, removal.Changes, []config.Change{{Path: "plugins.entries"}})
+}
