@@ -66,6 +66,15 @@ func Contains(text, phrase string) bool {
 	return false
 }
 
+// Blank puts spaces wherever Contains would find the phrase.
+func Blank(text, phrase string) string {
+	blanked := []byte(text)
+	for at := range places(text, phrase) {
+		copy(blanked[at:], strings.Repeat(" ", len(phrase)))
+	}
+	return string(blanked)
+}
+
 // places yields the offsets at which a phrase stands in a text.
 func places(text, phrase string) iter.Seq[int] {
 	first, _ := utf8.DecodeRuneInString(phrase)

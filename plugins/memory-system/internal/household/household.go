@@ -120,10 +120,11 @@ func notSure(view *access.View, typed string, keys []string) error {
 }
 
 // Named gives the people whom a message names, among those who are in a group with its sender, or are their relation.
-func Named(view *access.View, message string) (persons []string) {
+// It also gives those of their names that stand in the message, folded.
+func Named(view *access.View, message string) (persons, names []string) {
 	asker := view.Caller.Person()
 	if !slices.ContainsFunc(view.Seats, func(seat people.Seat) bool { return seat.Person != asker && seat.Name != "" }) {
-		return nil
+		return nil, nil
 	}
 	folded, related := words.Fold(message), ""
 	if relation := relationIn().FindStringSubmatch(folded); relation != nil {
@@ -134,9 +135,10 @@ func Named(view *access.View, message string) (persons []string) {
 		isNamed := slices.Contains(groups, seat.Home) && isNamedIn(folded, seat.Name) || isNamedIn(related, seat.Name)
 		if isNamed && seat.Person != asker && !slices.Contains(persons, seat.Person) {
 			persons = append(persons, seat.Person)
+			names = append(names, strings.Fields(words.Fold(seat.Name))...)
 		}
 	}
-	return persons
+	return persons, slices.DeleteFunc(names, func(name string) bool { return !words.Contains(folded, name) })
 }
 
 // isNamedIn takes a first name too. A name that is a common word names nobody, or its bearer would be in every turn.
