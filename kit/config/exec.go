@@ -12,7 +12,8 @@ import (
 type toolPolicy struct {
 	Profile string `json:"profile"`
 	toolLists
-	Sandbox struct {
+	ByProvider map[string]providerTools `json:"byProvider"`
+	Sandbox    struct {
 		Tools *toolLists `json:"tools"`
 	} `json:"sandbox"`
 	Exec struct {

@@ -14,12 +14,20 @@ type toolLists struct {
 	Deny      []string `json:"deny"`
 }
 
+// providerTools narrows the tools for one provider or model.
+type providerTools struct {
+	Profile string `json:"profile"`
+	toolLists
+}
+
 // SandboxToolsPath is the list that lets more tools into every sandboxed session.
 const SandboxToolsPath = "tools.sandbox.tools.alsoAllow"
 
 // ToolLimit is a setting that keeps Ganglion's tools from an agent.
 type ToolLimit struct {
 	Agent string
+	// Provider is set if it holds for that provider's or model's turns only.
+	Provider string
 	// Key is the list to mend: to take Ganglion out of if Denies, and else to put it in.
 	Key    string
 	Denies bool
@@ -34,7 +42,7 @@ func namesOurTools(patterns ...[]string) bool {
 	})
 }
 
-// ToolLimits gives each such setting once. It does not read tools.byProvider, nor a channel's own lists.
+// ToolLimits gives each such setting once. It does not read the lists of a channel or a sender.
 func (c OpenClaw) ToolLimits() (limits []ToolLimit) {
 	agents := slices.Sorted(maps.Keys(c.Agents.Entries))
 	if len(agents) == 0 {
@@ -54,6 +62,7 @@ func (c OpenClaw) ToolLimits() (limits []ToolLimit) {
 func (c OpenClaw) toolLimitsOf(id string) (limits []ToolLimit) {
 	agent, ownKey := c.Agents.Entries[id], "agents.entries."+id+".tools"
 	limits = slices.Concat(c.Tools.limits("tools"), agent.Tools.limits(ownKey))
+	limits = slices.Concat(limits, c.Tools.providerLimits("tools"), agent.Tools.providerLimits(ownKey))
 	isLetIn := namesOurTools(c.Tools.AlsoAllow, agent.Tools.AlsoAllow, c.Tools.Allow, agent.Tools.Allow)
 	if cmp.Or(agent.Tools.Profile, c.Tools.Profile) == "minimal" && !isLetIn {
 		limits = append(limits, ToolLimit{Key: "tools.alsoAllow"})
@@ -70,6 +79,21 @@ func (c OpenClaw) toolLimitsOf(id string) (limits []ToolLimit) {
 		limits = append(limits, ToolLimit{Key: key + ".alsoAllow"})
 	}
 	return append(limits, lists.limits(key)...)
+}
+
+func (p toolPolicy) providerLimits(key string) (limits []ToolLimit) {
+	for _, provider := range slices.Sorted(maps.Keys(p.ByProvider)) {
+		own, ownKey := p.ByProvider[provider], key+".byProvider."+provider
+		found := own.limits(ownKey)
+		if found == nil && own.Profile == "minimal" && !namesOurTools(own.Allow, own.AlsoAllow) {
+			found = []ToolLimit{{Key: ownKey + ".alsoAllow"}}
+		}
+		for _, limit := range found {
+			limit.Provider = provider
+			limits = append(limits, limit)
+		}
+	}
+	return limits
 }
 
 func (l toolLists) limits(key string) []ToolLimit {

@@ -139,10 +139,12 @@ func (i *inspection) tools() {
 		if limit.Denies {
 			mend = lang.T("Take what matches them out of %s.", "请从 %s 中去掉与它们匹配的条目。", limit.Key)
 		}
-		i.add("tools", sdk.Warning,
-			lang.T("The agent %s is not given Ganglion's tools, so only phrases and recall work",
-				"智能体 %s 拿不到 Ganglion 的工具，只有触发语和自动回忆可用", limit.Agent),
-			mend)
+		message := lang.T("The agent %s is not given Ganglion's tools, so only phrases and recall work",
+			"智能体 %s 拿不到 Ganglion 的工具，只有触发语和自动回忆可用", limit.Agent)
+		if limit.Provider != "" {
+			message = message.Then(lang.T(" when it uses %s", "（使用 %s 时）", limit.Provider))
+		}
+		i.add("tools", sdk.Warning, message, mend)
 	}
 }
 

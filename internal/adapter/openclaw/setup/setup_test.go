@@ -213,3 +213,12 @@ func TestAnUninstallDeletesNoKeyThatIsAnInclude(t *testing.T) {
 	sdktest.NoError(t, err)
 	sdktest.Equal(t, removal.Changes, []config.Change{{Path: "plugins.entries"}})
 }
+
+// The shape is that of OpenClaw 2026.9.6's docs/gateway/config-tools/tool-policy.md.
+func TestAProvidersOwnToolListsAreNamed(t *testing.T) {
+	c := load(t, `{tools: {byProvider: {zai: {profile: "minimal"}, "qwen/max": {allow: ["group:fs"]}, openai: {deny: ["exec"]}}}}`)
+	sdktest.Equal(t, c.ToolLimits(), []config.ToolLimit{
+		{Agent: "main", Provider: "qwen/max", Key: "tools.byProvider.qwen/max.allow"},
+		{Agent: "main", Provider: "zai", Key: "tools.byProvider.zai.alsoAllow"},
+	})
+}
