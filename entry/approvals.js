@@ -67,19 +67,21 @@ export function takeApproval({ approved }, toolCallId, params) {
 export async function execPolicy(api, { caller: { agent: agentId = "main" } }) {
   const { agents, tools } = liveConfig(api);
   const own = agents?.entries?.[agentId];
-  /** @param {Pick<NonNullable<Api["config"]["tools"]>, "profile" | "allow" | "alsoAllow" | "deny" | "exec">} [policy] */
-  const limits = ({ profile, allow, alsoAllow, deny, exec } = {}) => ({
+  /** @param {Pick<NonNullable<Api["config"]["tools"]>, "profile" | "allow" | "alsoAllow" | "deny" | "byProvider" | "exec">} [policy] */
+  const limits = ({ profile, allow, alsoAllow, deny, byProvider, exec } = {}) => ({
     profile,
     allow,
     alsoAllow,
     deny,
+    byProvider,
     exec: { mode: exec?.mode, security: exec?.security, ask: exec?.ask, host: exec?.host },
   });
   const { loadExecApprovals, resolveExecApprovalsFromFile } = await import("openclaw/plugin-sdk/infra-runtime");
   const { security, ask } = resolveExecApprovalsFromFile({ file: loadExecApprovals(), agentId }).agent;
-  const entries = { [agentId]: { tools: limits(own?.tools), sandbox: { mode: own?.sandbox?.mode } } };
+  const entries = { [agentId]: { model: own?.model, tools: limits(own?.tools), sandbox: { mode: own?.sandbox?.mode } } };
+  const defaults = { model: agents?.defaults?.model, sandbox: { mode: agents?.defaults?.sandbox?.mode } };
   return {
-    config: { tools: limits(tools), agents: { defaults: { sandbox: { mode: agents?.defaults?.sandbox?.mode } }, entries } },
+    config: { tools: limits(tools), agents: { defaults, entries } },
     needs_approval: security !== "full" || ask === "always",
   };
 }

@@ -78,3 +78,21 @@ func TestABadFileNamesTheCause(t *testing.T) {
 		}
 	}
 }
+
+// The shape is that of OpenClaw 2026.9.6's docs/gateway/config-tools/tool-policy.md.
+func TestAProvidersListsLimitExecForTheAgentsThatUseIt(t *testing.T) {
+	const tools = `tools: {byProvider: {zai: {deny: ["exec"]}, "qwen/max": {profile: "minimal"}, openai: {allow: ["group:runtime"]}}}`
+	for model, want := range map[string]string{
+		`"zai/glm"`: "tools.byProvider.zai",
+		`{primary: "openai/gpt", fallbacks: ["qwen/max"]}`: "tools.byProvider.qwen/max",
+		`"an-alias"`:   "tools.byProvider.qwen/max",
+		`"openai/gpt"`: "",
+		`"qwen/plus"`:  "",
+	} {
+		isolate(t, map[string]string{"openclaw.json": `{` + tools + `, agents: {defaults: {model: ` + model + `}}}`})
+		c, err := Load()
+		if got := c.ExecLimit("main", ""); err != nil || got != want {
+			t.Errorf("%s: %q, %v", model, got, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -43,6 +44,9 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 		if len(policy.Allow) > 0 && !namesExec(policy.Allow) {
 			return "tools.allow"
 		}
+		if provider := policy.providerWithoutExec(c.modelsOf(agent)); provider != "" {
+			return "tools.byProvider." + provider
+		}
 	}
 	profile := cmp.Or(own.Profile, shared.Profile)
 	if (profile == "minimal" || profile == "messaging") && !namesExec(slices.Concat(own.AlsoAllow, shared.AlsoAllow)) {
@@ -61,6 +65,25 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 	} {
 		if setting.value != "" && !words.Among(setting.free, setting.value) {
 			return setting.key + ": " + setting.value
+		}
+	}
+	return ""
+}
+
+// modelsOf gives the JSON of an agent's model setting, in lower case.
+func (c OpenClaw) modelsOf(a agent) string {
+	return strings.ToLower(cmp.Or(string(a.Model), string(c.Agents.Defaults.Model)))
+}
+
+// providerWithoutExec gives a provider or model that the agent may be using, and whose own lists take exec away.
+func (p toolPolicy) providerWithoutExec(models string) string {
+	isUnknown := !strings.Contains(models, "/") // It is OpenClaw's default, or an alias.
+	for _, provider := range slices.Sorted(maps.Keys(p.ByProvider)) {
+		own := p.ByProvider[provider]
+		isNarrowed := len(own.Allow) > 0 || own.Profile == "minimal" || own.Profile == "messaging"
+		lacksExec := namesExec(own.Deny) || isNarrowed && !namesExec(slices.Concat(own.Allow, own.AlsoAllow))
+		if lacksExec && (isUnknown || strings.Contains(models, `"`+strings.ToLower(provider))) {
+			return provider
 		}
 	}
 	return ""
