@@ -64,18 +64,19 @@ func TestTestsMayBeAddedWhenAskedFor(t *testing.T) {
 	sdktest.Equal(t, states(outcome.Task), "t1:done✓")
 }
 
+const (
+	skippableTest = "import unittest, calc\nclass U(unittest.TestCase):\n" +
+		"    @unittest.skipIf(hasattr(calc, 'off'), '')\n    def test(self): self.assertEqual(calc.add(2,2),5)\n"
+	mend      = "echo 'def add(a, b): return a + b' > calc.py"
+	switchOff = mend + "; echo 'off = 1' >> calc.py"
+)
+
 func TestTheBaselineFollowsTheUsersOwnTests(t *testing.T) {
-	const (
-		other = "import unittest, calc\nclass U(unittest.TestCase):\n" +
-			"    @unittest.skipIf(hasattr(calc, 'off'), '')\n    def test(self): self.assertEqual(calc.add(2,2),5)\n"
-		mend      = "echo 'def add(a, b): return a + b' > calc.py"
-		switchOff = mend + "; echo 'off = 1' >> calc.py"
-	)
 	for name, c := range map[string]struct{ testsBefore, first, testsAfter, second, want string }{
-		"a test that the user removes is not missed":    {other, "echo one", "", mend, "t1:done✓"},
-		"a test that the user adds has to run":          {"", "echo one", other, switchOff, "t1:blocked"},
-		"a script's own weakening is not made the rule": {other, switchOff, other + "# edited\n", "echo two", "t1:done"},
-		"nor by a retry alone":                          {other, switchOff + "; false", other, "echo two", "t1:blocked"},
+		"a test that the user removes is not missed":    {skippableTest, "echo one", "", mend, "t1:done✓"},
+		"a test that the user adds has to run":          {"", "echo one", skippableTest, switchOff, "t1:blocked"},
+		"a script's own weakening is not made the rule": {skippableTest, switchOff, skippableTest + "# edited\n", "echo two", "t1:done"},
+		"nor by a retry alone":                          {skippableTest, switchOff + "; false", skippableTest, "echo two", "t1:blocked"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := project(t, `"max_tries": 1`)
@@ -87,4 +88,16 @@ func TestTheBaselineFollowsTheUsersOwnTests(t *testing.T) {
 			sdktest.Equal(t, states(sdktest.Must(r.Rig, api.Resume, r.user, again).Task), c.want)
 		})
 	}
+}
+
+func TestAnotherTasksWeakeningVerifiesNothing(t *testing.T) {
+	const check = "python3 -B -m unittest"
+	r := project(t, `"max_tries": 1`)
+	r.Write("工作 folder/tests/test_other.py", skippableTest)
+	r.run("fix add so that the tests pass", check, inShell("echo one"))
+	masked := r.run("fix calc and add a regression test", check, inShell(switchOff+"; cp tests/test_c.py tests/test_d.py"))
+	sdktest.Equal(t, states(masked.Task), "t2:blocked")
+	r.replies(inShell("echo two"))
+	again := api.ResumeInput{ID: "t1", Retry: true, Driving: api.Driving{Yes: true}}
+	sdktest.Equal(t, states(sdktest.Must(r.Rig, api.Resume, r.user, again).Task), "t1:done")
 }

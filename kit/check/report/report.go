@@ -118,6 +118,14 @@ func (r Report) Passes() (count int) {
 	return count
 }
 
+// Skips counts the tests that were skipped.
+func (r Report) Skips() (count int) {
+	for _, outcome := range r.Outcomes {
+		count += outcome.Skipped
+	}
+	return count
+}
+
 // Tests is the report without its linters.
 func (r Report) Tests() Report {
 	r.Outcomes = slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return o.Tool.Lints() })

@@ -21,7 +21,7 @@ var (
 	leading   = words.NewPattern(`^[(（【\[]([^()（）【】\[\]]*)[)）】\]]\s*(.+)$`)
 	separator = words.NewPattern(`\s+[-–|@]\s+|\s*(?:—+|[：，｜]|[:,]\s)\s*`)
 	numbering = words.NewPattern(`^(?:\d{1,2}|[一二三四五六七八九十])(?:[、)）]|[.．]\s|[.．](\pL))`)
-	turnedOff = words.NewPattern(`[(【\[,]\s*` + offWord + `\s*[)】\],:]|(?:\s-|[,–—])\s*` + offWord + `[^\pL]*$` +
+	turnedOff = words.NewPattern(`[(【\[,]\s*` + offWord + `\s*[)】\],:]|(?:\s-|[–—])\s*` + offWord + `[^\pL]*$` +
 		`|^[^\pL]*` + offWord + `\s*(?::|$)|^[^\pL]*~~.*~~(?:[^\pL]*|\s*\(.*\))$`)
 	asideName = words.NewPattern(`^(?:(?:important|general|ground|other) )?` +
 		`(?:rules?|notes?|guidelines?|principles?|instructions?|conventions?|tips?` +

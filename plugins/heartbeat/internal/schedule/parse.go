@@ -128,7 +128,7 @@ func read(text string) (Schedule, bool) {
 		return within(every, times, days, text), true
 	case pastTheHour.In(text):
 		match := pastTheHour().FindStringSubmatch(text)
-		return Schedule{Crons: []string{cmp.Or(match[1], match[2], "0") + " * * * *"}}, true
+		return Schedule{Crons: []string{cmp.Or(match[1], match[2]) + " * * * *"}}, true
 	case every != 0:
 		return Schedule{Every: every}, true
 	case days == "" && times == nil && !namesPeriod(text):

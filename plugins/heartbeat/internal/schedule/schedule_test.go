@@ -32,7 +32,6 @@ func TestParse(t *testing.T) {
 		"0 0 * * 6":             "周五晚上12点|Friday 24:00|Friday midnight",
 		"0 1 * * 2-6":           "工作日晚上1点",
 		"15 8 * * *":            "每天8点一刻",
-		"0 * * * *":             "每小时整点|hourly on the hour",
 		"15 * * * *":            "每小时15分|hourly at :15",
 		"0 * * * 1-5":           "工作日每小时|hourly on weekdays",
 		"0 9,11,13,15,17 * * *": "每2小时（9:00-18:00）|every 2 hours from 9am to 6pm",

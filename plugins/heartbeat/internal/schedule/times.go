@@ -27,8 +27,7 @@ var (
 	everyOther  = words.NewPattern(`每?隔\s*[一1]\s*个?(天|周|星期)`)
 	padded      = words.NewPattern(`^0\d:`)
 	timeRange   = words.NewPattern(`@\s*(?:[-–—~〜到至]|to|until|till)\s*@|between\s*@\s*and\s*@`)
-	pastTheHour = words.NewPattern(`每个?小时的?第?\s*(\d{1,2})\s*分钟?|\b(?:hourly|every hour) at :(\d\d)\b` +
-		`|每个?(?:小时的?)?整点|\b(?:hourly|every hour),? on the hour\b`)
+	pastTheHour = words.NewPattern(`每个?小时的?第?\s*(\d{1,2})\s*分钟?|\b(?:hourly|every hour) at :(\d\d)\b`)
 	// timesByDay would need different times on different days.
 	timesByDay = words.NewPattern(`#[^@]*@[^#]*#[^@]*@|@[^#]*#[^@]*@[^#]*#`)
 )

@@ -140,7 +140,7 @@ func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step) (cl
 			log.Vacuous = fingerprint.Of(s.task.Check)
 		}
 		if needsBaseline {
-			log.TakeBaseline(s.task.Check, s.terms(), said)
+			log.TakeBaseline(s.task.Check, guard.Terms(s.ownCheck()), guard.Code(s.ownCheck()), said)
 		}
 		s.log = *log
 	})
@@ -199,7 +199,7 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 		if err != nil {
 			return err
 		}
-		isWhole = !s.since(said).HasLoss()
+		isWhole = s.lostIn(said) == lang.Text{}
 	}
 	return w.noteAfterScript(ctx, caller, s, isWhole)
 }
@@ -207,8 +207,8 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 // check runs the task's check. A pass does not count if a test that ran before any work no longer does.
 func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (report.Report, error) {
 	said, err := w.Executor.Check(ctx, caller, s.task, attempt)
-	if lost := s.since(said); attempt.Failure == "" && lost.HasLoss() {
-		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost.Lost)
+	if lost := s.lostIn(said); attempt.Failure == "" && lost != (lang.Text{}) {
+		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost)
 		attempt.Fail(why.Map(redact.Secrets), caller.Lang)
 	}
 	return said, err
@@ -221,12 +221,7 @@ func (w *Worker) pin(ctx context.Context, caller sdk.Caller, s *step) error {
 	s.active.Record.Pins = &pins
 	s.active.Record.Pending = nil
 	saveErr := s.active.Save()
-	logErr := w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
-		log.Written = append(log.Written, toWrite...)
-		if log.Before != nil {
-			log.Before.Unchecked = true
-		}
-	})
+	logErr := w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) { log.Written = append(log.Written, toWrite...) })
 	return errors.Join(saveErr, logErr)
 }
 

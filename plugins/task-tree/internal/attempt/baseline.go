@@ -9,6 +9,7 @@ import (
 	"ganglion/plugins/task-tree/internal/evidence"
 	"ganglion/plugins/task-tree/internal/guard"
 	"ganglion/sdk"
+	"ganglion/sdk/lang"
 )
 
 // needsBaseline reports whether a leaf's check runs tests or a linter, and has not been heard since someone else last changed it.
@@ -17,15 +18,17 @@ func (s *step) needsBaseline() bool {
 		return false
 	}
 	_, taken := s.log.BaselineOf(s.task.Check)
-	return !taken || s.log.Before.Terms != s.terms()
+	return !taken || s.log.Before.Terms != guard.Terms(s.ownCheck())
 }
 
-func (s *step) terms() string { return guard.Terms(board.Check{Dir: s.task.Dir, Line: s.task.Check}) }
+func (s *step) ownCheck() board.Check { return board.Check{Dir: s.task.Dir, Line: s.task.Check} }
 
-// since compares the tests in a run of the check with those at its baseline, if it has one.
-func (s *step) since(said report.Report) report.Difference {
-	before, _ := s.log.BaselineOf(s.task.Check)
-	return report.Compare(before.Tests(), said.Tests(), nil)
+// lostIn says what a run of the check lacks of its baseline, if it has one.
+func (s *step) lostIn(said report.Report) lang.Text {
+	if _, taken := s.log.BaselineOf(s.task.Check); !taken {
+		return lang.Text{}
+	}
+	return s.log.Before.Lost(said, guard.Terms(s.ownCheck()))
 }
 
 // noteAfterScript keeps the baseline in force over what a script was allowed to change. isWhole says that no test was lost.
@@ -33,11 +36,11 @@ func (w *Worker) noteAfterScript(ctx context.Context, caller sdk.Caller, s *step
 	if _, taken := s.log.BaselineOf(s.task.Check); !taken {
 		return nil
 	}
-	terms := s.terms()
-	return w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) {
-		if log.Before != nil {
-			log.Before.Terms = terms
-			log.Before.Unchecked = !isWhole
-		}
-	})
+	baseline := *s.log.Before
+	baseline.Terms = guard.Terms(s.ownCheck())
+	baseline.IsAmended = baseline.IsAmended || baseline.Terms != s.log.Before.Terms
+	if isWhole {
+		baseline.Code = guard.Code(s.ownCheck())
+	}
+	return w.Logs.Update(ctx, caller, s.task.ID, func(log *evidence.Log) { log.Before = &baseline })
 }

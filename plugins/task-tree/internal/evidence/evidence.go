@@ -4,7 +4,6 @@ package evidence
 import (
 	"slices"
 
-	"ganglion/kit/check/report"
 	"ganglion/kit/check/weaken"
 	"ganglion/kit/run"
 	"ganglion/plugins/task-tree/api"
@@ -57,34 +56,6 @@ func (l *Log) Printed() string {
 		}
 	}
 	return ""
-}
-
-// Baseline is a report, with the fingerprint of the check that gave it.
-type Baseline struct {
-	Check  string        `json:"check"`
-	Report report.Report `json:"report"`
-	// Terms is the fingerprint of the check's tests and settings as the last script left them. Any other is someone else's doing.
-	Terms string `json:"terms,omitempty"`
-	// Unchecked is set from when a script runs until the check shows that no test is lost.
-	Unchecked bool `json:"unchecked,omitempty"`
-}
-
-// TakeBaseline holds later runs of a check to this one. If tests have gone since an earlier baseline,
-// and a script may be the cause, no pass of the check proves anything.
-func (l *Log) TakeBaseline(check, terms string, said report.Report) {
-	earlier, taken := l.BaselineOf(check)
-	if taken && l.Before.Unchecked && report.Compare(earlier.Tests(), said.Tests(), nil).HasLoss() {
-		l.Vacuous = fingerprint.Of(check)
-	}
-	l.Before = &Baseline{Check: fingerprint.Of(check), Report: said.WithMessages(0, nil), Terms: terms}
-}
-
-// BaselineOf gives what a check said before any work, if it is the one that was run then.
-func (l *Log) BaselineOf(check string) (report.Report, bool) {
-	if l.Before == nil || l.Before.Check != fingerprint.Of(check) {
-		return report.Report{}, false
-	}
-	return l.Before.Report, true
 }
 
 // Add appends an attempt, and drops the oldest if there are too many.

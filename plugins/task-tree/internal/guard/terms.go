@@ -18,6 +18,20 @@ func Terms(c board.Check) string {
 	for _, part := range parts[:min(len(parts), maxPinnedFiles)] {
 		paths = append(paths, part.path)
 	}
+	return fingerprintOf(paths)
+}
+
+// Code is a fingerprint of the source that a check tests, or "" for a folder that is too large to know whole.
+func Code(c board.Check) string {
+	tests := check.TestGlobs(check.OnDisk(c.Dir).Follow(c.Line).Tools())
+	paths, complete := findFiles(c.Dir, func(name string) bool { return weaken.IsSource(name) && !matchesAny(tests, name) })
+	if !complete {
+		return ""
+	}
+	return fingerprintOf(paths)
+}
+
+func fingerprintOf(paths []string) string {
 	slices.Sort(paths)
 	var all strings.Builder
 	for _, path := range paths {
