@@ -44,13 +44,19 @@ func itemOf(line string) (text string, isItem, done bool) {
 		return "", false, false
 	}
 	text = match[3]
-	return text, true, strings.EqualFold(match[1]+match[2], "[x]") || turnedOff.In(words.Fold(text)) || isMostlyStruck(text)
+	return text, true, strings.EqualFold(match[1]+match[2], "[x]") || turnedOff.In(words.Fold(text)) || losesItsTime(text)
 }
 
-// isMostlyStruck finds an item that is struck out, with a remark after it on why.
-func isMostlyStruck(text string) bool {
+// losesItsTime finds an item that is struck out with its time, and has only a remark after it.
+func losesItsTime(text string) bool {
 	at := struck().FindStringIndex(text)
-	return at != nil && tidy(text[:at[0]]) == "" && at[1]-at[0] > len(text)-at[1]
+	if at == nil || tidy(text[:at[0]]) != "" {
+		return false
+	}
+	gone, _ := mentionIn(text[at[0]:at[1]])
+	left, _ := mentionIn(text[at[1]:])
+	isOnlyATime := gone.opens && gone.closes
+	return gone.isDetailed && !isOnlyATime && left.times == 0
 }
 
 // take reads a line of the body.

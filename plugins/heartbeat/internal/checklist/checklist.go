@@ -21,6 +21,8 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
+
+	mayBeOff bool // By the words of a heading that it stands under.
 }
 
 // LeftOut is a part of the text that makes no job.

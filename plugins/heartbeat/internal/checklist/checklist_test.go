@@ -108,6 +108,7 @@ func TestTheWaysThatPeopleWriteJobs(t *testing.T) {
 		{"## Sign-off (1h)\n- 提醒：暂停订阅", "Sign-off|1h|- 提醒：暂停订阅||;"},
 		{"\x1b[31m## a (1h)\x1b[0m\n- x", "a|1h|- x||;"},
 		{"## Mail\nLook at it.", "-Mail;"},
+		{"## a (1h)\n- 检查空调，关闭\n- ~~check the old mailbox~~ check Gmail\n- ~~9:00~~ x", "a|1h|- 检查空调，关闭\n- check Gmail\n- x||;"},
 	} {
 		sections, leftOut := Read(c.text)
 		var got strings.Builder
@@ -185,7 +186,11 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"**Paused until launch**\n- Every Tuesday: sort notes":                "sort notes@Every Tuesday?;",
 		"## 白天（每两小时）\n- 查快递\n## Monday checks (every 2h)\n- x":                "白天@每两小时?;Monday checks@every 2h?;",
 		"- 提醒喝水，白天每两小时一次":                                                     "提醒喝水，白天每两小时一次@提醒喝水，白天每两小时一次?;",
-		"## Ideas, not active\n- Every day at 9am: post a clip":               "",
+		"## Ideas, not active\n- Every day at 9am: post a clip":               "post a clip@Every day at 9am?;",
+		"# Jobs\n# 先不做\n```\n# x\n```\n## 推广（每天 9:00）\n- x":                   "推广@每天 9:00?;",
+		"- 每小时整点：看积压":                                                         "每小时整点：看积压@每小时整点：看积压?;",
+		"Times are in Pacific Standard Time\n## Mail (daily 9:00)\n- x":       "Mail@daily 9:00?;",
+		"以下都是德国时间\n## 邮件（每天 9:00）\n- x":                                       "邮件@每天 9:00?;",
 		"All times US Eastern.\n## Mail (daily 9:00)\n- x\n## Site (1h)\n- y": "Mail@daily 9:00?;Site@1h;",
 		"## Mail (daily 9:00)\n- x\n## Rules\n- TZ: Europe/Zurich":            "Mail@daily 9:00?;",
 		"时间都按北京时间 (UTC+8, Asia/Shanghai)\n## 邮件（每天 9:00）\n- x":                "邮件@每天 9:00;",

@@ -40,7 +40,7 @@ func Review(text string, now time.Time) ([]Section, []LeftOut) {
 		}
 		isElsewhere := isFileElsewhere || timing.NamesOtherZone(s.Schedule+"\n"+s.Prompt, now)
 		switch {
-		case mayBeOff.In(words.Fold(headingsOver(lines, s.Start))):
+		case s.mayBeOff:
 			s.Doubt = setAside
 		case !isWhollyRead(s.Schedule), dropsDays(s.Name, s.Schedule), dropsHours(s.Name, s.Schedule):
 			s.Doubt = partlyRead
@@ -67,16 +67,16 @@ var mayBeOff = words.NewPattern(`[不停暂废旧]|别做|以后|将来|待定|�
 	`|n't\b|\b(?:not?|never|off|old|hold|later|maybe|someday|future|until|ideas?|wishlist|backlog|drafts)\b` +
 	`|\b(?:paus|disabl|inactiv|suspend|park|shelv|archiv|retir|deprecat|stopp|dropp|cancell?)(?:e|ed)\b`)
 
-// headingsOver gives the headings that a line stands under, or is.
-func headingsOver(lines []string, number int) (titles string) {
-	inside := boldLevel + 1
-	for _, line := range slices.Backward(lines[:number+1]) {
-		if level, title := headingOf(strings.TrimSpace(line)); 1 < level && level < inside {
-			inside = level
-			titles += title + "\n"
-		}
+// noteHeading keeps track of which heading, if any, may have put off what follows it. The file's own title says no such thing.
+func (p *parser) noteHeading(level int, title string) {
+	isTitle := level == 1 && !p.hadHeading
+	p.hadHeading = true
+	if level <= p.offLevel {
+		p.offLevel = 0
 	}
-	return titles
+	if p.offLevel == 0 && !isTitle && mayBeOff.In(words.Fold(title)) {
+		p.offLevel = level
+	}
 }
 
 // forWholeFile leaves out the items and rows of jobs, which speak for themselves only.
@@ -133,10 +133,10 @@ func dropsDays(above, cadence string) bool {
 	return schedule.Weekdays(words.Fold(above)) != "" && schedule.Weekdays(words.Fold(cadence)) == ""
 }
 
-var someHours = words.NewPattern(`白天|日间|[早晚夜]间|夜里|[上下]午|晚上|[上下]班|盘中|期间|时段|(?:工作|营业|交易)时间` +
-	`|\b(?:day ?time|(?:over)?nights?|mornings?|afternoons?|evenings?|during|(?:business|work|working|office|market|waking|opening) hours)\b`)
+var someHours = words.NewPattern(`白天|日间|[早晚夜]间|夜里|[上下]午|晚上|[上下]班|盘中|期间|时段|(?:工作|营业|交易)时间|整点` +
+	`|\b(?:day ?time|(?:over)?nights?|mornings?|afternoons?|evenings?|during|on the hour|(?:business|work|working|office|market|waking|opening) hours)\b`)
 
-// dropsHours reports an interval that would run round the clock, beside words for a part of the day.
+// dropsHours reports an interval that would run round the clock, beside words that keep it to certain hours.
 func dropsHours(name, cadence string) bool {
 	parsed, _ := schedule.Parse(cadence) // A section with no problem has one.
 	return parsed.Every != 0 && parsed.Every < 24*time.Hour && someHours.In(words.Fold(name+" "+cadence))

@@ -9,14 +9,15 @@ import (
 )
 
 var (
-	zoneName = words.NewPattern(`(?:北京|美[东西国]|纽约|伦敦|东京|香港|当地|那边)时间|[东西][一二三四五六七八九十]+区` +
+	zoneName = words.NewPattern(`(?:\p{Han}[国洲]|北京|美[东西]|纽约|伦敦|东京|日本|香港|当地|那边)时间|[东西][一二三四五六七八九十]+区` +
 		`|\b(?:utc|gmt)(?: ?[+-]\d\d?)?\b|\b(?:[ecmp][sd]?t|ces?t|bst|ist|jst|sgt|hkt|ae[sd]t)\b` +
 		`|\b(?:eastern|pacific|central|mountain|their|his|her|local|london|york|beijing|china|tokyo|uk) time\b` +
+		`|\b(?:standard|daylight|summer) time\b` +
 		`|(?:\bus|\d ?[ap]m|:\d\d) (?:eastern|pacific|central|mountain)\b`)
 	// zoneID is matched as typed, since its letter case is part of it.
-	zoneID     = words.NewPattern(`\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific)/[A-Z]\w+`)
+	zoneID     = words.NewPattern(`\b(?:Africa|America|Asia|Atlantic|Australia|Europe|Pacific|US)/[A-Z]\w+`)
 	fixedZone  = words.NewPattern(`^(?:utc|gmt) ?([+-]\d+)?$`)
-	chinasZone = words.NewPattern(`^(?:北京|香港|东八区|beijing|china|hkt|sgt)`)
+	chinasZone = words.NewPattern(`^(?:北京|中国|香港|东八区|beijing|china|hkt|sgt)`)
 )
 
 // NamesZone reports whether a text says which time zone its times are in.
