@@ -87,7 +87,10 @@ func TestAProvidersListsLimitExecForTheAgentsThatUseIt(t *testing.T) {
 		`{primary: "openai/gpt", fallbacks: ["qwen/max"]}`: "tools.byProvider.qwen/max",
 		`"an-alias"`:   "tools.byProvider.qwen/max",
 		`"openai/gpt"`: "",
-		`"qwen/plus"`:  "",
+		`{primary: "an-alias", fallbacks: ["openai/gpt"]}`: "tools.byProvider.qwen/max",
+		`"qwen/max-2"`:     "",
+		`"zai-coding/glm"`: "",
+		`"qwen/plus"`:      "",
 	} {
 		isolate(t, map[string]string{"openclaw.json": `{` + tools + `, agents: {defaults: {model: ` + model + `}}}`})
 		c, err := Load()

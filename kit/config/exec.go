@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -44,7 +45,7 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 		if len(policy.Allow) > 0 && !namesExec(policy.Allow) {
 			return "tools.allow"
 		}
-		if provider := policy.providerWithoutExec(c.modelsOf(agent)); provider != "" {
+		if provider := policy.providerWithoutExec(agent.Model.over(c.Agents.Defaults.Model)); provider != "" {
 			return "tools.byProvider." + provider
 		}
 	}
@@ -70,19 +71,36 @@ func (c OpenClaw) ExecLimit(agentID, session string) string {
 	return ""
 }
 
-// modelsOf gives the JSON of an agent's model setting, in lower case.
-func (c OpenClaw) modelsOf(a agent) string {
-	return strings.ToLower(cmp.Or(string(a.Model), string(c.Agents.Defaults.Model)))
+// models is a model setting, which is a name or an object.
+type models struct {
+	Primary   string   `json:"primary"`
+	Fallbacks []string `json:"fallbacks"`
 }
 
-// providerWithoutExec gives a provider or model that the agent may be using, and whose own lists take exec away.
-func (p toolPolicy) providerWithoutExec(models string) string {
-	isUnknown := !strings.Contains(models, "/") // It is OpenClaw's default, or an alias.
+func (m *models) UnmarshalJSON(value []byte) error {
+	type object models
+	if json.Unmarshal(value, &m.Primary) == nil {
+		return nil
+	}
+	return json.Unmarshal(value, (*object)(m))
+}
+
+// over gives the models that an agent may be using.
+func (m models) over(defaults models) []string {
+	return slices.Concat([]string{cmp.Or(m.Primary, defaults.Primary)}, m.Fallbacks, defaults.Fallbacks)
+}
+
+// providerWithoutExec gives a provider or a model among those whose own lists take exec away.
+func (p toolPolicy) providerWithoutExec(names []string) string {
 	for _, provider := range slices.Sorted(maps.Keys(p.ByProvider)) {
 		own := p.ByProvider[provider]
 		isNarrowed := len(own.Allow) > 0 || own.Profile == "minimal" || own.Profile == "messaging"
 		lacksExec := namesExec(own.Deny) || isNarrowed && !namesExec(slices.Concat(own.Allow, own.AlsoAllow))
-		if lacksExec && (isUnknown || strings.Contains(models, `"`+strings.ToLower(provider))) {
+		mayBeIts := func(name string) bool {
+			prefix, _, hasProvider := strings.Cut(name, "/") // With none it is OpenClaw's default, or an alias.
+			return !hasProvider || strings.EqualFold(prefix, provider) || strings.EqualFold(name, provider)
+		}
+		if lacksExec && slices.ContainsFunc(names, mayBeIts) {
 			return provider
 		}
 	}

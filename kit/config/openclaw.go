@@ -54,11 +54,11 @@ type Entry struct {
 }
 
 type agent struct {
-	Model             json.RawMessage `json:"model"` // A name, or a primary with its fallbacks.
-	Workspace         string          `json:"workspace"`
-	UserTimezone      string          `json:"userTimezone"`
-	BootstrapMaxChars int             `json:"bootstrapMaxChars"`
-	Tools             toolPolicy      `json:"tools"`
+	Model             models     `json:"model"`
+	Workspace         string     `json:"workspace"`
+	UserTimezone      string     `json:"userTimezone"`
+	BootstrapMaxChars int        `json:"bootstrapMaxChars"`
+	Tools             toolPolicy `json:"tools"`
 	Sandbox           struct {
 		Mode string `json:"mode"`
 	} `json:"sandbox"`
