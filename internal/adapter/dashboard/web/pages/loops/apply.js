@@ -45,7 +45,7 @@ function openApply({ id, repo, history }) {
   );
   const sheet = openSheet(
     t("Apply this run", "应用这次迭代"),
-    h("p", {}, prose(t(`It is merged into the branch that \`${repo}\` is on.`, `将合并到 \`${repo}\` 当前所在的分支。`))),
+    h("p", {}, prose(t(`It will be merged into the branch that \`${repo}\` is on.`, `将合并到 \`${repo}\` 当前所在的分支。`))),
     part(t("Keeps to include", "要包含的改动"), choices),
     h(
       "p",
