@@ -18,9 +18,9 @@ type platform struct{ system, processor string }
 
 var platforms = []platform{{"linux", "amd64"}, {"linux", "arm64"}, {"darwin", "amd64"}, {"darwin", "arm64"}, {"windows", "amd64"}}
 
-// Brotli's qualities. 10 takes a minute for each binary, and at 9 one is too large for ClawHub.
+// Brotli's qualities. 11 takes three minutes for each binary, and at 10 two are within 2 KB of ClawHub's limit.
 const (
-	releaseQuality = 10
+	releaseQuality = 11
 	quickQuality   = 4
 )
 
