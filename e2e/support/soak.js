@@ -39,19 +39,22 @@ const gatewayUsage = (claw) =>
       .map(({ pid }) => pid),
   );
 
+/** With four digits a word is taken for a password, and sealed. */
+const wordOf = (n) => `soak${n % 1000}${n < 1000 ? "z" : "y"}`;
+
 /** Runs one turn of the mix, and gives the word that it saved, if any. */
 async function mixedTurn(claw, n) {
   const say = { say: `answer ${n}` };
   claw.model.requests.length = 0;
   if (n % 25 === 24) await claw.chat("/new");
   if (n % 4 === 0) {
-    const { reply } = await claw.chat(`记住 soak${n}z 放在柜子里`, { script: [say] });
-    if (reply.includes("已记住")) return [`soak${n}z`];
+    const { reply } = await claw.chat(`记住 ${wordOf(n)} 放在柜子里`, { script: [say] });
+    if (reply.includes("已记住")) return [wordOf(n)];
     assert.equal(reply, say.say);
   } else {
     const script = n % 8 === 1 ? [{ tool: "exec", args: { command: `sh -c 'echo error ${n}; exit ${n % 3}'` } }, say] : [say];
     assert.equal(
-      (await claw.chat(`Where is soak${n - (n % 4)}z kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply,
+      (await claw.chat(`Where is ${wordOf(n - (n % 4))} kept?`, { script, ...(n % 8 === 7 && { from: STRANGER }) })).reply,
       say.say,
     );
   }
