@@ -35,10 +35,12 @@ type catalog struct {
 	sweep      listing.Sweeper
 	generation search.File // The history's stamp as we last saw it.
 	watch      copyWatch
+	// latest is kept for ids on several lines until the files may have changed, or each line would read all the others.
+	latest map[string]latestLines
 }
 
 func newCatalog(dir string, zone *time.Location, keys *keyring.Keyring, forgotten *tombstone.Set) *catalog {
-	c := &catalog{dir: dir, zone: zone, keys: keys, forgotten: forgotten}
+	c := &catalog{dir: dir, zone: zone, keys: keys, forgotten: forgotten, latest: map[string]latestLines{}}
 	c.index = search.New(search.Options{Root: dir, Dir: c.path(indexDir), Format: stored.IndexFormat, Parse: c.parse})
 	return c
 }
@@ -50,6 +52,7 @@ func (c *catalog) has(name string) bool { return search.Stat(c.path(name)) != se
 func (c *catalog) list() ([]search.File, error) { return c.sweep.List(c.dir, tierDirs...) }
 
 func (c *catalog) refresh(generation search.File, force bool) error {
+	clear(c.latest)
 	if !force && generation == c.generation && !c.sweep.Due() {
 		return nil
 	}

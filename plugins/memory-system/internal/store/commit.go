@@ -40,6 +40,7 @@ func commit(b *Batch) error {
 	}
 	c := b.tx.catalog
 	b.tx.sealed.invalidate()
+	clear(c.latest)
 	if err := write(b, changes); err != nil {
 		c.sweep.Reset()
 		return err

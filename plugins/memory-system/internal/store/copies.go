@@ -63,7 +63,8 @@ func (w *copyWatch) takeOutdated() []string {
 // lookForCopies finds the outdated lines among those of files that changed behind our back.
 func (c *catalog) lookForCopies(ids []string) error {
 	for _, id := range ids {
-		if !c.forgotten.HasID(id) && !c.hasCopies(id) {
+		_, isJudged := c.latest[id]
+		if isJudged || !c.forgotten.HasID(id) && !c.hasCopies(id) {
 			continue
 		}
 		if _, err := c.copies(id); err != nil {
@@ -98,30 +99,50 @@ func (c *catalog) withID(id string) (lines []stored.Entry, _ error) {
 	return lines, nil
 }
 
+// latestLines has the latest of a memory's lines, for each home.
+type latestLines map[string]stored.Entry
+
+func (l latestLines) isPast(line stored.Entry) bool {
+	latest, isKnown := l[line.Home]
+	return isKnown && isLater(latest, line)
+}
+
+func isLater(line, other stored.Entry) bool {
+	sealsIt := line.Revision == other.Revision && line.Privacy == api.P0 && other.Privacy != api.P0
+	return line.Revision > other.Revision || sealsIt
+}
+
 // copies gives every line of a memory, the outdated ones too.
 func (c *catalog) copies(id string) ([]stored.Entry, error) {
 	lines, err := c.withID(id)
-	for i := range lines {
-		lines[i] = c.judgedAmong(lines[i], lines)
+	if err != nil {
+		return nil, err
 	}
-	return lines, err
+	latest := latestLines{}
+	for _, line := range lines {
+		if !latest.isPast(line) {
+			latest[line.Home] = line
+		}
+	}
+	if len(lines) > 1 {
+		c.latest[id] = latest
+	}
+	for i := range lines {
+		lines[i] = c.judgedBy(lines[i], latest)
+	}
+	return lines, nil
 }
 
 // judged marks an entry that is outdated.
-func (c *catalog) judged(entry stored.Entry) (stored.Entry, error) {
-	if !c.hasCopies(entry.ID) {
-		return c.judgedAmong(entry, nil), nil
+func (c *catalog) judged(entry stored.Entry) (_ stored.Entry, err error) {
+	if _, isKnown := c.latest[entry.ID]; !isKnown && c.hasCopies(entry.ID) {
+		_, err = c.copies(entry.ID)
 	}
-	lines, err := c.withID(entry.ID)
-	return c.judgedAmong(entry, lines), err
+	return c.judgedBy(entry, c.latest[entry.ID]), err
 }
 
-func (c *catalog) judgedAmong(entry stored.Entry, lines []stored.Entry) stored.Entry {
-	isLater := func(other stored.Entry) bool {
-		sealsIt := other.Revision == entry.Revision && other.Privacy == api.P0 && entry.Privacy != api.P0
-		return other.Home == entry.Home && (other.Revision > entry.Revision || sealsIt)
-	}
-	entry.Outdated = c.forgotten.HasID(entry.ID) || slices.ContainsFunc(lines, isLater)
+func (c *catalog) judgedBy(entry stored.Entry, latest latestLines) stored.Entry {
+	entry.Outdated = c.forgotten.HasID(entry.ID) || latest.isPast(entry)
 	// A typed line may have been typed again on purpose, so it is only passed over, and named by Verify.
 	if entry.Outdated && entry.Origin != stored.OriginHand {
 		c.watch.noteOutdated(entry.ID)

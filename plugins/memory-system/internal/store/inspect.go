@@ -41,6 +41,7 @@ func (i Inspector) Verify() (Check, error) {
 	}
 	index := i.catalog.index
 	index.Sync(files)
+	clear(i.catalog.latest)
 	check := Check{Files: len(files), Repaired: index.Discarded}
 	for _, file := range files {
 		content, entries, flaws := examine(i.catalog, file)

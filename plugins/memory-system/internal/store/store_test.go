@@ -209,6 +209,18 @@ func TestAnOldCopyOfAFileUndoesNothing(t *testing.T) {
 	sdktest.Holds(t, f.file("history.jsonl"), "dentist on Ash")
 }
 
+func TestALineThatIsThereManyTimesIsNotReadOnceForEach(t *testing.T) {
+	allocations := func(times int) float64 {
+		f := newFixture(t)
+		f.add("dentist on Elm", api.P1)
+		f.put(testDay, strings.Repeat(f.file(testDay), times))
+		return testing.AllocsPerRun(1, func() { sdktest.Equal(t, len(f.reopened().texts()), times) })
+	}
+	if few, many := allocations(20), allocations(200); many > 15*few {
+		t.Errorf("ten times the lines took %.0f times the allocations", many/few)
+	}
+}
+
 func TestSealingHidesTextTagsAndHistory(t *testing.T) {
 	f := newFixture(t)
 	id := f.add("key under the walnut", api.P1)
