@@ -218,13 +218,13 @@ func (e *Extractor) Checkup(language lang.Code) (found sdk.Findings) {
 	found.AddFailure(language, check, sdk.Warning, errors.Join(ledgerErr, queueErr))
 	if calls.Failures > 0 && len(turns) > 0 {
 		found.Add(language, check, sdk.Warning,
-			lang.T("Learning from talk fails, and %d turns wait: %s", "从聊天中学习失败，有 %d 轮对话在等待：%s", len(turns), calls.Cause),
+			lang.T("Learning from talk fails (turns waiting: %d): %s", "从聊天中学习失败，有 %d 轮对话在等待：%s", len(turns), calls.Cause),
 			lang.T("It is tried again by itself. If you have just set learning.model, run `ganglion setup`.",
 				"稍后会自动重试。如果刚设置了 learning.model，请运行 `ganglion setup`。"))
 		return found
 	}
 	found.Add(language, check, sdk.Fine,
-		lang.T("Learning from talk: %d of %d model calls today, and %d turns wait", "从聊天中学习：今天已调用模型 %d/%d 次，%d 轮对话在等待",
+		lang.T("Learning from talk: %d of %d model calls today; turns waiting: %d", "从聊天中学习：今天已调用模型 %d/%d 次，%d 轮对话在等待",
 			calls.callsOn(e.Scrubber.Store.Now()), e.Settings.DailyCalls, len(turns)), lang.Text{})
 	return found
 }
