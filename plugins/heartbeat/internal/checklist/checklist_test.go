@@ -197,6 +197,8 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## Daily\n- 8am Pacific: coupons\n- 9am mail":                        "8am Pacific: coupons@Daily 8am?;9am mail@Daily 9am;",
 
 		"##\u00a0Mail\n-\u00a0Every\u00a02\u00a0hours:\u00a0read\u00a0it": "read it@Every 2 hours;",
+
+		"## Daily\n- Look at " + strings.Repeat("this and that, ", 50) + "but only on Fridays": "Daily@Daily?;",
 	} {
 		got := ""
 		sections, _ := Review(text, inBeijing)

@@ -113,7 +113,8 @@ var (
 // hasOtherTime reports whether a line of the job says when, beyond the words of its cadence.
 func (s Section) hasOtherTime(line string) bool {
 	if len(line) > longestSentence {
-		return slices.ContainsFunc(words.Sentences(line), func(part string) bool { return len(part) <= longestSentence && s.hasOtherTime(part) })
+		// A sentence that is too long to read may say anything.
+		return slices.ContainsFunc(words.Sentences(line), func(part string) bool { return len(part) > longestSentence || s.hasOtherTime(part) })
 	}
 	rest := words.Fold(inlineCode().ReplaceAllString(strings.ReplaceAll(line, "**", ""), " "))
 	cadence := words.Fold(s.Schedule)
