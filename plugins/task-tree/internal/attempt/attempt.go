@@ -57,8 +57,9 @@ func (w *Worker) Step(ctx context.Context, caller sdk.Caller, active *runs.Activ
 	}
 	s := &step{active: active, task: task, log: log}
 	isFresh := log.Tries == 0 && active.Record.PendingFor(task.ID) == nil
-	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck) || s.needsBaseline() {
-		closed, err := w.checkFirst(ctx, caller, s)
+	needsBaseline := s.needsBaseline()
+	if isFresh && task.Check != "" && (len(task.Children) > 0 || task.ModelsCheck) || needsBaseline {
+		closed, err := w.checkFirst(ctx, caller, s, needsBaseline)
 		if closed || err != nil {
 			return err
 		}
@@ -124,11 +125,10 @@ func (w *Worker) list(ctx context.Context, caller sdk.Caller, s *step, steps []s
 
 // checkFirst closes a parent whose parts were enough. For a leaf, it finds out whether the model's check can fail at all,
 // and which tests there are to keep.
-func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step) (closed bool, err error) {
+func (w *Worker) checkFirst(ctx context.Context, caller sdk.Caller, s *step, needsBaseline bool) (closed bool, err error) {
 	attempt := api.Attempt{Time: time.Now()}
 	isParent := len(s.task.Children) > 0
-	needsBaseline := s.needsBaseline()
-	said, err := w.check(ctx, caller, s, &attempt)
+	said, _, err := w.check(ctx, caller, s, &attempt)
 	if err != nil {
 		return false, err
 	}
@@ -195,23 +195,25 @@ func (w *Worker) try(ctx context.Context, caller sdk.Caller, s *step, script []r
 	}
 	isWhole := false
 	if attempt.Failure == "" && s.task.Check != "" {
-		said, err := w.check(ctx, caller, s, attempt)
-		if err != nil {
+		var err error
+		if _, isWhole, err = w.check(ctx, caller, s, attempt); err != nil {
 			return err
 		}
-		isWhole = s.lostIn(said) == lang.Text{}
 	}
 	return w.noteAfterScript(ctx, caller, s, isWhole)
 }
 
-// check runs the task's check. A pass does not count if a test that ran before any work no longer does.
-func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (report.Report, error) {
-	said, err := w.Executor.Check(ctx, caller, s.task, attempt)
-	if lost := s.lostIn(said); attempt.Failure == "" && lost != (lang.Text{}) {
+// check runs the task's check. A pass does not count if a test that ran before any work no longer does;
+// isWhole says that all still run.
+func (w *Worker) check(ctx context.Context, caller sdk.Caller, s *step, attempt *api.Attempt) (said report.Report, isWhole bool, err error) {
+	said, err = w.Executor.Check(ctx, caller, s.task, attempt)
+	lost := s.lostIn(said)
+	isWhole = lost == lang.Text{}
+	if attempt.Failure == "" && !isWhole {
 		why := lang.T("the check passes, but covers less than before: ", "检查通过了，但覆盖范围比之前少：").Then(lost)
 		attempt.Fail(why.Map(redact.Secrets), caller.Lang)
 	}
-	return said, err
+	return said, isWhole, err
 }
 
 // pin stores the checks as they are. It also uses up the approval, so that a crash cannot run the script twice on one yes.

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -35,8 +37,16 @@ func fingerprintOf(paths []string) string {
 	slices.Sort(paths)
 	var all strings.Builder
 	for _, path := range paths {
-		file, _ := read(path)
-		all.WriteString(fingerprint.Of(path + "\n" + string(file.Content)))
+		all.WriteString(fingerprint.Of(path + "\n" + stateOf(path)))
 	}
 	return fingerprint.Of(all.String())
+}
+
+// stateOf is a file's content, or the size and time of one that is too large to read at each try.
+func stateOf(path string) string {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxPinnedBytes {
+		return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+	}
+	file, _ := read(path)
+	return string(file.Content)
 }
