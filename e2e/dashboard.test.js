@@ -7,8 +7,14 @@ import os from "node:os";
 import path from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch, needsChromium } from "./support/browser.js";
-import { dashboardCanBeTrusted } from "./support/dashboard-trust.js";
+import { heartbeatTests } from "./dashboard/heartbeat.js";
+import { loopsTests } from "./dashboard/loops.js";
+import { memoryTests } from "./dashboard/memory.js";
+import { notesTests } from "./dashboard/notes.js";
+import { shellTests } from "./dashboard/shell.js";
+import { tasksTests } from "./dashboard/tasks.js";
+import { visitForEachTest } from "./dashboard/visit.js";
+import { launch, loadAnew, needsChromium } from "./support/browser.js";
 import { repository } from "./support/openclaw.js";
 import { MARKUP, Sample, SECRET } from "./support/sample.js";
 
@@ -26,12 +32,7 @@ describe("the dashboard in Chromium", needsChromium, () => {
     made.on("request", (request) => /^(http:\/\/127\.0\.0\.1:|file:|blob:)/.test(request.url()) || faults.push(request.url()));
     return made;
   }
-  async function open(place, on = page, address = url) {
-    await on.goto("about:blank");
-    await on.goto(`${address}#/${place}`);
-    await on.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
-    return on.locator("main").innerText();
-  }
+  const open = (place, on = page, address = url) => loadAnew(on, `${address}#/${place}`);
   const button = (name, within = page) => within.getByRole("button", { name, exact: true });
   const sheet = () => page.locator("dialog.sheet[open]");
   const sees = (text, within = page) => within.getByText(text).first().waitFor();
@@ -56,7 +57,15 @@ describe("the dashboard in Chromium", needsChromium, () => {
     for (const [place, hint] of Object.entries(hints)) assert.match(await open(place), hint);
   });
 
-  dashboardCanBeTrusted(() => ({ binary: sample.binary, newPage }));
+  describe("can be trusted", () => {
+    visitForEachTest(() => ({ binary: sample.binary, newPage }));
+    memoryTests();
+    heartbeatTests();
+    notesTests();
+    tasksTests();
+    loopsTests();
+    shellTests();
+  });
 
   describe("after some days of use", () => {
     before(() => sample.fill());

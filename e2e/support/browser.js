@@ -29,3 +29,13 @@ export function launchProfile(folder, { thirdPartyCookies }) {
   );
   return chromium().launchPersistentContext(folder, { ...options, locale: "en-US" });
 }
+
+/** Loads a page of the dashboard from nothing, and gives its text. */
+export async function loadAnew(page, address) {
+  // A panel that has closed steps back in the history, which would cancel a navigation that starts meanwhile.
+  await page.waitForFunction(() => globalThis.history.state !== "panel" || globalThis.document.querySelector("dialog.sheet[open]"));
+  await page.goto("about:blank");
+  await page.goto(address);
+  await page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
+  return page.locator("main").innerText();
+}
