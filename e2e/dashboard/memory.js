@@ -125,7 +125,7 @@ export function memoryTests() {
     }
     await button("Close").click();
     await button("Discard").click();
-    await page.waitForFunction("history.state === null");
+    await page.waitForFunction(() => globalThis.history.state === null);
     await page.getByRole("heading", { name: "Notes" }).waitFor();
   });
 

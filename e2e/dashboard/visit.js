@@ -1,21 +1,32 @@
-// One test's visit to the dashboard, with a page and data of its own.
+// A visit to the dashboard, with a page and data of its own.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { afterEach, beforeEach } from "node:test";
+import { after, afterEach, before, beforeEach } from "node:test";
 import { loadAnew } from "../support/browser.js";
 import { Sample } from "../support/sample.js";
 
 export let sample, page;
 let url;
 
+async function arrive({ binary, newPage }) {
+  sample = new Sample(binary);
+  [page] = await Promise.all([newPage(), restart()]);
+}
+
+const leave = () => Promise.all([page.close(), sample.close()]);
+
 export function visitForEachTest(given) {
   beforeEach(async () => {
-    sample = new Sample(given().binary);
-    [page] = await Promise.all([given().newPage(), restart()]);
+    await arrive(given());
     await page.clock.install();
   });
-  afterEach(() => Promise.all([page.close(), sample.close()]));
+  afterEach(leave);
+}
+
+export function visitForAllTests(given) {
+  before(() => arrive(given()));
+  after(leave);
 }
 
 export async function restart() {
@@ -42,7 +53,7 @@ export const button = (name, within = page) => within.getByRole("button", { name
 export const sheet = () => page.locator("dialog.sheet[open]");
 export const question = () => page.locator("dialog.question[open]");
 export const sees = (text, within = page) => within.getByText(text).first().waitFor();
-export const open = (place) => loadAnew(page, `${url}#/${place}`);
+export const open = (place, on = page, address = url) => loadAnew(on, `${address}#/${place}`);
 
 export async function openRow(place, name) {
   await open(place);
