@@ -42,7 +42,7 @@ func (e *Engine) Apply(ctx context.Context, caller sdk.Caller, in api.ApplyInput
 	}
 	if len(in.Skip) > 0 {
 		*r = *result
-		d.notebook.TakeBackKeeps(ctx, lang.T("Gained on the verify, but the user left it out: ", "验证指标有提升，但用户没有采用："), r.Skipped.Iterations...)
+		d.notebook.ReviseKeeps(ctx)
 		err = r.Checkout.SetBranch(ctx, r.Branch, r.Head)
 	}
 	r.Applied = true

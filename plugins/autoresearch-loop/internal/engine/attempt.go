@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -158,7 +157,6 @@ func (d *driver) land(ctx context.Context, number int, outcome measure.Outcome) 
 	if err != nil {
 		return err
 	}
-	before := cmp.Or(attempt.Beside, r.Best)
 	r.Add(attempt)
 	r.Vacate(number)
 	if err := d.saver.checkpoint(); err != nil {
@@ -169,7 +167,7 @@ func (d *driver) land(ctx context.Context, number int, outcome measure.Outcome) 
 	d.owner.AnnounceAttempt(ctx, attempt)
 	if attempt.Result == api.Keep {
 		logs.Write(r, logs.Best, outcome.Verify)
-		d.notebook.NoteKeep(ctx, attempt, before)
+		d.notebook.NoteKeep(ctx, attempt)
 	}
 	// The agent's lane is reset when it is next used.
 	if r.Editor == record.ByCaller || r.Lanes() > 1 {

@@ -107,8 +107,8 @@ func (d *driver) runHoldout(ctx context.Context, r *record.Record) error {
 		return nil
 	})
 	// A result with keeps left out is only a proposal, and its failure says nothing of the run's own.
-	if r == d.run && r.FailedHoldout() {
-		d.notebook.TakeBackKeeps(ctx, lang.T("Gained on the verify, but the result failed its holdout: ", "验证指标有提升，但结果未通过留出检验："), r.Keeps()...)
+	if r == d.run && r.Holdout != nil {
+		d.notebook.ReviseKeeps(ctx)
 	}
 	return ending.Err
 }

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ganglion/plugins/autoresearch-loop/api"
@@ -22,7 +21,6 @@ const (
 	// similarNotes is more than a brief shows, since some notes hold no advice, or are another repository's.
 	similarNotes = 50
 	maxListed    = 8
-	maxOwnNotes  = 1000
 
 	success = "success"
 	failure = "failure"
@@ -90,38 +88,6 @@ func (n *Notebook) knownFixes(ctx context.Context) (lines []string) {
 	}
 	return lines
 }
-
-// NoteKeep writes down an edit that helped, with its own gain over the best before it.
-func (n *Notebook) NoteKeep(ctx context.Context, kept api.Attempt, before *float64) {
-	gain := kept.Why()
-	if before != nil && kept.Metric != nil {
-		gain = lang.T("%s %s → %s", "%s %s → %s", n.run.Metric, api.Number(*before), api.Number(*kept.Metric))
-	}
-	files := lang.Clip(strings.Join(kept.Files, ", "), 60)
-	lesson := lang.T("Measured to help: %s (%s; ", "实测有效：%s（%s；", record.DescribeEdit(kept), files).Then(gain).Then(lang.T(")", "）"))
-	n.write(ctx, success, lesson, n.tagOf(kept.Iteration))
-}
-
-// TakeBackKeeps removes the notes of keeps that turned out to be no gain: all of them after a failed holdout, or those left out.
-// What it writes in their place does not quote the holdout, which no brief may show.
-func (n *Notebook) TakeBackKeeps(ctx context.Context, why lang.Text, iterations ...int) {
-	written, err := notes.Lessons.Call(ctx, n.host, n.run.Origin, notes.LessonsInput{Tag: n.run.ID, Limit: maxOwnNotes})
-	n.logFailure(notes.Lessons.Name, err)
-	var edits []string
-	for _, iteration := range iterations {
-		at := slices.IndexFunc(written.Results, func(note notes.Note) bool { return slices.Contains(note.Tags, n.tagOf(iteration)) })
-		if at >= 0 {
-			_, err := notes.Forget.Call(ctx, n.host, n.run.Origin, notes.IDInput{ID: written.Results[at].ID})
-			n.logFailure(notes.Forget.Name, err)
-			edits = append(edits, record.DescribeEdit(n.run.History[iteration-1]))
-		}
-	}
-	if len(edits) > 0 {
-		n.write(ctx, failure, why.Then(lang.Plain(listLast(edits))))
-	}
-}
-
-func (n *Notebook) tagOf(iteration int) string { return n.run.ID + "#" + strconv.Itoa(iteration) }
 
 func listLast(edits []string) string { return strings.Join(edits[max(0, len(edits)-maxListed):], "; ") }
 
