@@ -84,12 +84,16 @@ func (s Schedule) PerDay() float64 {
 	if s.Every > 0 {
 		return float64(24*time.Hour) / float64(s.Every)
 	}
-	const days = 7
+	// Whole weeks are counted: one for a frequent job, and a year of them for a rare one.
+	const week, year, enough = 7, 364, 100
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	end := start.AddDate(0, 0, days)
-	count := 0.0
-	for at := s.onTheClock(start, time.UTC); !at.IsZero() && at.Before(end); at = s.onTheClock(at, time.UTC) {
-		count++
+	at := s.onTheClock(start.Add(-time.Second), time.UTC)
+	days, count := 0, 0
+	for days < year && count < enough {
+		days += week
+		for end := start.AddDate(0, 0, days); !at.IsZero() && at.Before(end); at = s.onTheClock(at, time.UTC) {
+			count++
+		}
 	}
-	return count / days
+	return float64(count) / float64(days)
 }
