@@ -139,6 +139,9 @@ func (d *draft) takeYAML(line string) {
 		return
 	}
 	value := match[2]
+	if fieldNamed(match[1]) == enabledField {
+		value, _, _ = strings.Cut(value, " #")
+	}
 	if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], "\"'`") {
 		value = value[1:last]
 	}

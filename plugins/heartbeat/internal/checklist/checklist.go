@@ -21,8 +21,6 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
-
-	mayBeOff bool // By the words of a heading that it stands under.
 }
 
 // LeftOut is a part of the text that makes no job.
@@ -55,9 +53,7 @@ func Parse(text string) []Section {
 
 // Read takes items that are under no cadence to be for every beat, as OpenClaw did.
 func Read(text string) ([]Section, []LeftOut) {
-	// A comment keeps its line breaks, so that line numbers hold.
-	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
-	p := parser{lines: strings.Split(asTyped(text), "\n"), current: draft{level: boldLevel + 1}}
+	p := parser{lines: linesOf(text), current: draft{level: boldLevel + 1}}
 	for number := range p.lines {
 		p.read(number)
 	}
@@ -66,6 +62,12 @@ func Read(text string) ([]Section, []LeftOut) {
 	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
 	numberDuplicates(p.sections)
 	return p.sections, p.leftOut
+}
+
+// linesOf leaves a comment's lines empty, so that line numbers hold.
+func linesOf(text string) []string {
+	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
+	return strings.Split(asTyped(text), "\n")
 }
 
 // numberDuplicates gives each job a name of its own: "Mail", "Mail 2".

@@ -19,7 +19,7 @@ var (
 	partlyRead     = lang.T("its cadence has words that were not understood", "它的时间安排里有没看懂的字")
 	otherTime      = lang.T("its text names a time or a day that its cadence does not have", "它的内容里写了时间安排之外的时间或日子")
 	daysAbove      = lang.T("its heading names days that its own cadence does not keep to", "它的标题限定了日子，而它自己的时间安排没有")
-	setAside       = lang.T("its heading may mean that it is not in use", "它的标题可能表示它没有在用")
+	remarked       = lang.T("it has a remark, which may mean that it is not in use", "它带有备注，可能表示它没有在用")
 	otherZone      = lang.T("its time may be of another time zone than the agent's", "它的时间可能不是智能体所在时区的")
 
 	checklistName = words.NewPattern(`heartbeat|check|心跳|检查|巡检`)
@@ -27,22 +27,29 @@ var (
 )
 
 // Review is Read for a file that was not written for us. A job is beyond doubt only if its cadence accounts for
-// every time that it names. now is in the agent's zone.
+// every time that it names, and nothing else is said of it. now is in the agent's zone.
 func Review(text string, now time.Time) ([]Section, []LeftOut) {
 	sections, leftOut := Read(text)
 	trustPlainChecklist(sections)
-	lines := strings.Split(text, "\n")
-	isFileElsewhere := timing.NamesOtherZone(forWholeFile(lines, sections), now)
+	lines := linesOf(text)
+	above := leadInsOf(lines)
+	isFileElsewhere := timing.NamesOtherZone(forWholeFile(strings.Split(text, "\n"), sections), now)
 	for i := range sections {
 		s := &sections[i]
 		if s.Doubt != (lang.Text{}) || s.Problem != nil {
 			continue
 		}
+		over := above[s.Start]
 		isElsewhere := isFileElsewhere || timing.NamesOtherZone(s.Schedule+"\n"+s.Prompt, now)
 		switch {
-		case s.mayBeOff:
-			s.Doubt = setAside
-		case !isWhollyRead(s.Schedule), dropsDays(s.Name, s.Schedule), dropsHours(s.Name, s.Schedule):
+		case over.unknown != "":
+			s.Doubt = lang.T("it stands under “%s”, and only you can tell whether that puts it off",
+				"它写在“%s”下面，是否因此不用做，只有你能判断", lang.Clip(over.unknown, longestName))
+		case s.hasRemark(lines[s.Start]):
+			s.Doubt = remarked
+		case over.hasDays && isOnAllDays(s.Schedule):
+			s.Doubt = daysAbove
+		case !isWhollyRead(s.Schedule), dropsDays(s.Name, s.Schedule), dropsHours(s.Name, s.Schedule), over.hasHours && isRoundTheClock(s.Schedule):
 			s.Doubt = partlyRead
 		case slices.ContainsFunc(strings.Split(s.Prompt, "\n"), s.hasOtherTime):
 			s.Doubt = otherTime
@@ -59,23 +66,6 @@ func trustPlainChecklist(sections []Section) {
 	at := slices.IndexFunc(sections, hasNone)
 	if at >= 0 && !slices.ContainsFunc(sections[at+1:], hasNone) && checklistName.In(words.Fold(sections[at].Name)) && onlyBoxes.In(sections[at].Prompt) {
 		sections[at].Doubt = lang.Text{}
-	}
-}
-
-// mayBeOff is wide, since it only leads to a question: any word that denies, stops or puts off.
-var mayBeOff = words.NewPattern(`[不停暂废旧]|别做|以后|将来|待定|想法|备选|草稿|搁置|归档|取消|下线` +
-	`|n't\b|\b(?:not?|never|off|old|hold|later|maybe|someday|future|until|ideas?|wishlist|backlog|drafts)\b` +
-	`|\b(?:paus|disabl|inactiv|suspend|park|shelv|archiv|retir|deprecat|stopp|dropp|cancell?)(?:e|ed)\b`)
-
-// noteHeading keeps track of which heading, if any, may have put off what follows it. The file's own title says no such thing.
-func (p *parser) noteHeading(level int, title string) {
-	isTitle := level == 1 && !p.hadHeading
-	p.hadHeading = true
-	if level <= p.offLevel {
-		p.offLevel = 0
-	}
-	if p.offLevel == 0 && !isTitle && mayBeOff.In(words.Fold(title)) {
-		p.offLevel = level
 	}
 }
 
@@ -131,14 +121,20 @@ func (s Section) hasOtherTime(line string) bool {
 
 // dropsDays reports a cadence that would run on all days, under a heading that names some.
 func dropsDays(above, cadence string) bool {
-	return schedule.Weekdays(words.Fold(above)) != "" && schedule.Weekdays(words.Fold(cadence)) == ""
+	return !isOnAllDays(above) && isOnAllDays(cadence)
 }
+
+func isOnAllDays(cadence string) bool { return schedule.Weekdays(words.Fold(cadence)) == "" }
 
 var someHours = words.NewPattern(`白天|日间|[早晚夜]间|夜里|[上下]午|晚上|[上下]班|盘中|期间|时段|(?:工作|营业|交易)时间|整点` +
 	`|\b(?:day ?time|(?:over)?nights?|mornings?|afternoons?|evenings?|during|on the hour|(?:business|work|working|office|market|waking|opening) hours)\b`)
 
 // dropsHours reports an interval that would run round the clock, beside words that keep it to certain hours.
 func dropsHours(name, cadence string) bool {
+	return isRoundTheClock(cadence) && someHours.In(words.Fold(name+" "+cadence))
+}
+
+func isRoundTheClock(cadence string) bool {
 	parsed, _ := schedule.Parse(cadence) // A section with no problem has one.
-	return parsed.Every != 0 && parsed.Every < 24*time.Hour && someHours.In(words.Fold(name+" "+cadence))
+	return parsed.Every != 0 && parsed.Every < 24*time.Hour
 }

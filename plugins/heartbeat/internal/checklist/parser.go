@@ -24,9 +24,6 @@ type parser struct {
 	columns []string
 	fence   words.Fence
 	yaml    bool
-
-	hadHeading bool
-	offLevel   int // Of the heading in force that may put its jobs off, or 0.
 }
 
 func (p *parser) line(number int) string {
@@ -114,7 +111,7 @@ func (p *parser) nextText(number int) string {
 }
 
 func (p *parser) beginEntry(number, indent int) *draft {
-	p.entry = &draft{Section: Section{Start: number, mayBeOff: p.offLevel > 0}, indent: indent, off: p.current.off}
+	p.entry = &draft{Section: Section{Start: number}, indent: indent, off: p.current.off}
 	p.current.hasEntries = true
 	return p.entry
 }
@@ -204,10 +201,9 @@ func (p *parser) readHeading(number int) bool {
 	if level == 0 {
 		return false
 	}
-	p.noteHeading(level, title)
 	name, cadence := split(title)
 	next := draft{
-		Section:    Section{Job: api.Job{Name: name, Schedule: cadence}, Start: number, mayBeOff: p.offLevel > 0},
+		Section:    Section{Job: api.Job{Name: name, Schedule: cadence}, Start: number},
 		level:      level,
 		ownCadence: cadence != "",
 		isRendered: cadence != "" && strings.HasSuffix(title, ")"),
