@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { after, afterEach, before, describe, it } from "node:test";
+import { after, afterEach, before, describe } from "node:test";
 import { heartbeatTests } from "./dashboard/heartbeat.js";
 import { loopsTests } from "./dashboard/loops.js";
 import { memoryTests } from "./dashboard/memory.js";
