@@ -62,7 +62,7 @@ func TestLessonsComeBackWhenTheHoldoutPassesWithoutAKeep(t *testing.T) {
 	p.run(api.StartInput{Holdout: "grep -qx 10 src/cost"}, term(10, 9)+"; echo Skipped the audit", term(30, 26)+"; echo Pooled the buffers")
 	sdktest.Must(p.Rig, api.Apply, p.user, api.ApplyInput{Skip: []int{1}})
 	brief := p.nextBrief()
-	sdktest.Holds(t, brief, "Measured to help: Pooled the buffers", "cost 59 → 55", "passed only without it: Skipped the audit")
+	sdktest.Holds(t, brief, "Measured to help: Pooled the buffers", "cost 59 → 55", "the user left it out: Skipped the audit")
 	sdktest.Lacks(t, brief, "failed its holdout")
 	sdktest.Lacks(t, brief, "Measured to help: Skipped")
 }

@@ -106,7 +106,7 @@ func (d *driver) runHoldout(ctx context.Context, r *record.Record) error {
 		r.Holdout = &api.Holdout{Passed: result.Passed(), Receipt: result.Receipt}
 		return nil
 	})
-	// A result with keeps left out is only a proposal, and its failure says nothing of the run's own.
+	// A result with keeps left out is only a proposal, and its holdout says nothing of the run's own.
 	if r == d.run && r.Holdout != nil {
 		d.notebook.ReviseKeeps(ctx)
 	}

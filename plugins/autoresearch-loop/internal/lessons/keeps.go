@@ -15,10 +15,9 @@ import (
 
 const maxOwnNotes = 1000
 
-// None of these quotes the holdout, which no brief may show.
+// Neither quotes the holdout, which no brief may show.
 var (
 	failedHoldout = lang.T("Gained on the verify, but the result failed its holdout: ", "验证指标有提升，但结果未通过留出检验：")
-	brokeHoldout  = lang.T("Gained on the verify, but the holdout passed only without it: ", "验证指标有提升，但去掉它之后才通过留出检验：")
 	leftOut       = lang.T("Gained on the verify, but the user left it out: ", "验证指标有提升，但用户没有采用：")
 )
 
@@ -60,10 +59,8 @@ func (n *Notebook) ReviseKeeps(ctx context.Context) {
 	case hadFailed && r.Holdout != nil:
 		n.forget(ctx, written, n.holdoutTag())
 		n.restore(ctx, written, remaining)
-		n.takeBack(ctx, written, skipped, brokeHoldout, n.skipTag())
-	default:
-		n.takeBack(ctx, written, skipped, leftOut, n.skipTag())
 	}
+	n.takeBack(ctx, written, skipped, leftOut, n.skipTag())
 }
 
 // noteIDs holds a run's notes by their tags.
