@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/adhocore/gronx"
+
+	"ganglion/kit/text/words"
 )
 
 // Schedule is an interval, or times on the wall clock.
@@ -79,21 +81,36 @@ func Instant(wall time.Time, zone *time.Location) time.Time {
 	return jump
 }
 
-// PerDay is about how often it comes round in a day.
-func (s Schedule) PerDay() float64 {
+// PerDay is how often it comes round in a day, on average.
+func (s Schedule) PerDay() (runs float64) {
 	if s.Every > 0 {
 		return float64(24*time.Hour) / float64(s.Every)
 	}
-	// Whole weeks are counted: one for a frequent job, and a year of them for a rare one.
-	const week, year, enough = 7, 364, 100
+	for _, cron := range s.Crons {
+		runs += ticksPerDay(cron)
+	}
+	return runs
+}
+
+var sameEachWeek = words.NewPattern(`^\S+ \S+ \* \* [\d*,-]+$`)
+
+// ticksPerDay counts the ticks of one day only, since a cron line has the same on each of its days.
+func ticksPerDay(cron string) float64 {
+	days := 365
+	if sameEachWeek.In(cron) {
+		days = 7
+	}
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
-	at := s.onTheClock(start.Add(-time.Second), time.UTC)
-	days, count := 0, 0
-	for days < year && count < enough {
-		days += week
-		for end := start.AddDate(0, 0, days); !at.IsZero() && at.Before(end); at = s.onTheClock(at, time.UTC) {
-			count++
+	ticks, activeDays := 0, 0
+	for day := start; ; day = day.AddDate(0, 0, 1) {
+		at, ok := nextTick(cron, day.Add(-time.Minute), time.UTC)
+		if !ok || !at.Before(start.AddDate(0, 0, days)) {
+			return float64(ticks*activeDays) / float64(days)
+		}
+		day = at.Truncate(24 * time.Hour)
+		activeDays++
+		for ; activeDays == 1 && ok && at.Before(day.AddDate(0, 0, 1)); at, ok = nextTick(cron, at, time.UTC) {
+			ticks++
 		}
 	}
-	return float64(count) / float64(days)
 }

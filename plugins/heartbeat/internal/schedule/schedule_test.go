@@ -116,7 +116,10 @@ func FuzzParsers(f *testing.F)     { parsers.Fuzz(f) }
 func BenchmarkGrowth(b *testing.B) { parsers.Growth(b) }
 
 func TestRunsPerDay(t *testing.T) {
-	for text, want := range map[string]string{"30m": "48.00", "daily 0:00": "1.00", "工作日 9:00": "0.71", "每月3号": "0.03", "每月15号": "0.03"} {
+	for text, want := range map[string]string{
+		"30m": "48.00", "daily 0:00": "1.00", "工作日 9:00": "0.71", "每月3号": "0.03", "每月15号": "0.03",
+		"* * 1 * *": "47.34", "* * 15 * *": "47.34", "*/10 * * 6 *": "11.84", "0 9,18 * * *": "2.00",
+	} {
 		parsed, err := Parse(text)
 		sdktest.NoError(t, err)
 		sdktest.Equal(t, fmt.Sprintf("%s %.2f", text, parsed.PerDay()), text+" "+want)
