@@ -157,6 +157,7 @@ func (d *draft) setColumn(label, value string) {
 	case value == "":
 	case kind == enabledField:
 		d.off = d.off || saysOff(value)
+		d.status = value
 	case kind == whenField:
 		d.set(scheduleField, value)
 	case kind == textField && d.Name == "":

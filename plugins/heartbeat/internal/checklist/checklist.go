@@ -21,6 +21,10 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
+
+	text    []string // All but its fields. A job that has a command has none of it in its prompt.
+	status  string   // From a column, or from YAML.
+	isEntry bool     // An item, a row or a YAML task.
 }
 
 // LeftOut is a part of the text that makes no job.

@@ -19,7 +19,7 @@ var (
 	partlyRead     = lang.T("its cadence has words that were not understood", "它的时间安排里有没看懂的字")
 	otherTime      = lang.T("its text names a time or a day that its cadence does not have", "它的内容里写了时间安排之外的时间或日子")
 	daysAbove      = lang.T("its heading names days that its own cadence does not keep to", "它的标题限定了日子，而它自己的时间安排没有")
-	remarked       = lang.T("it has a remark, which may mean that it is not in use", "它带有备注，可能表示它没有在用")
+	remarked       = lang.T("some of its words may mean that it is not in use", "它里面有些字可能表示它没有在用")
 	otherZone      = lang.T("its time may be of another time zone than the agent's", "它的时间可能不是智能体所在时区的")
 
 	checklistName = words.NewPattern(`heartbeat|check|心跳|检查|巡检`)

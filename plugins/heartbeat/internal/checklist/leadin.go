@@ -42,36 +42,58 @@ type outline struct {
 	// hasBegun is false in the title and its introduction, which speak of the file that the owner asked for.
 	hasBegun    bool
 	inParagraph bool
+	inTable     bool
 	afterRule   bool
+	// announces is true after a line in bold, or one that ends in a colon, until something stands under it.
+	announces bool
 }
 
+var endsInColon = words.NewPattern(`[:：][*_]*$`)
+
 // leadInsOf gives, for each line, what a job that starts there stands under.
-func leadInsOf(lines []string) []leadIn {
+func leadInsOf(all []string) []leadIn {
 	var o outline
-	var fence words.Fence
+	lines := proseOf(all)
 	above := make([]leadIn, len(lines))
 	titleAt, title := titleOf(lines)
 	for number, line := range lines {
-		switch {
-		case fence != "":
-			above[number] = o.inForce()
-			if fence.ClosedBy(line) {
-				fence = ""
-			}
-		case words.OpenedBy(line) != "":
-			fence = words.OpenedBy(line)
-		case number == titleAt && isOnlyName(title), strings.TrimSpace(line) == "":
-		default:
-			isUnderlined := number+1 < len(lines) && rule.In(lines[number+1])
-			above[number] = o.read(strings.TrimRight(line, " \t\r\u3000"), isUnderlined)
+		next := ""
+		if number+1 < len(lines) {
+			next = lines[number+1]
+		}
+		above[number] = o.inForce()
+		if line != "" && (number != titleAt || !isOnlyName(title)) {
+			above[number] = o.read(line, next)
 		}
 	}
 	return above
 }
 
+// proseOf empties the lines of front matter and of fenced code.
+func proseOf(all []string) []string {
+	lines := make([]string, len(all))
+	start := 0
+	if len(all) > 1 && rule.In(all[0]) && labelled.In(all[1]) {
+		start = slices.IndexFunc(all[1:], rule.In) + 2
+	}
+	var fence words.Fence
+	for number := start; number < len(all); number++ {
+		switch line := all[number]; {
+		case fence != "" && fence.ClosedBy(line):
+			fence = ""
+		case fence != "":
+		case words.OpenedBy(line) != "":
+			fence = words.OpenedBy(line)
+		default:
+			lines[number] = strings.TrimRight(line, " \t\r\u3000")
+		}
+	}
+	return lines
+}
+
 // titleOf finds the heading of the whole file, or gives -1.
 func titleOf(lines []string) (at int, title string) {
-	at = slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	at = slices.IndexFunc(lines, func(line string) bool { return line != "" })
 	if at < 0 {
 		return -1, ""
 	}
@@ -87,56 +109,71 @@ func titleOf(lines []string) (at int, title string) {
 }
 
 // read gives what a line stands under, and opens the scope that it begins.
-func (o *outline) read(line string, isUnderlined bool) leadIn {
+func (o *outline) read(line, next string) leadIn {
 	bare := strings.TrimSpace(line)
 	level, title := headingOf(line)
 	text, isItem, _ := itemOf(line)
 	kind, _ := fieldOf(line)
-	isNested := indentOf(line) > 0 && len(o.open) > 0 && o.open[len(o.open)-1].depth >= itemDepth
+	o.inTable = strings.Contains(line, "|") && (o.inTable || tableRule.In(next))
+	isNested := indentOf(line) > 0 && o.depth() >= itemDepth
+	isIntroduction := !o.hasBegun && !rule.In(next) && !endsInColon.In(bare) && !isPutOff(words.Fold(bare))
 	switch {
 	case rule.In(line):
 		o.afterRule = o.hasBegun && !o.inParagraph
-		return o.inForce()
 	case level > 0:
-		return o.begin(level, title)
+		return o.readHeading(level, title)
 	case isItem:
 		return o.begin(itemDepth+indentOf(line), text)
-	case strings.Contains(line, "|"):
+	case o.inTable:
 		return o.begin(itemDepth, "")
-	case kind != "" || isNested || bare == yamlTasks:
-		return o.inForce()
-	case !o.hasBegun && !isUnderlined && !endsInColon.In(bare):
-		return o.inForce()
+	case (kind == "" || kind == textField) && !isNested && !isIntroduction && bare != yamlTasks:
+		return o.readParagraph(bare)
 	}
-	return o.readParagraph(bare)
+	return o.inForce()
 }
 
-var endsInColon = words.NewPattern(`[:：][*_]*$`)
+func (o *outline) readHeading(level int, title string) leadIn {
+	// What has announced nothing so far announces this heading and its peers.
+	if o.announces && o.depth() >= boldLevel && level < boldLevel {
+		announced := o.inForce()
+		o.begin(level, "")
+		o.open[len(o.open)-1] = scope{announced, level - 1}
+	}
+	above := o.begin(level, title)
+	o.announces = level == boldLevel
+	return above
+}
 
 func (o *outline) readParagraph(line string) leadIn {
 	above := o.inForce()
 	switch {
-	case o.inParagraph:
-		o.open[len(o.open)-1].leadIn = above.with(line)
 	case o.afterRule:
 		o.begin(1, line) // What divides the file speaks of the sections that follow too.
-	case o.hasBegun && len(o.open) > 0 && o.open[len(o.open)-1].depth <= boldLevel:
+	case o.inParagraph, o.hasBegun && o.depth() <= boldLevel:
 		o.open[len(o.open)-1].leadIn = above.with(line) // Right under a heading, it speaks of its subsections too.
 	default:
 		o.begin(paragraphDepth, line)
 	}
 	o.inParagraph = true
+	o.announces = endsInColon.In(line) || isPutOff(words.Fold(line)) && o.depth() == paragraphDepth
 	return above
 }
 
 // begin closes the scopes that a line ends, gives what is left, and opens the line's own.
 func (o *outline) begin(depth int, text string) leadIn {
-	for len(o.open) > 0 && o.open[len(o.open)-1].depth >= depth {
+	for o.depth() >= depth {
 		o.open = o.open[:len(o.open)-1]
 	}
 	above := o.inForce()
-	*o = outline{open: append(o.open, scope{above.with(text), depth}), hasBegun: true}
+	*o = outline{open: append(o.open, scope{above.with(text), depth}), hasBegun: true, inTable: o.inTable}
 	return above
+}
+
+func (o *outline) depth() int {
+	if len(o.open) == 0 {
+		return -1
+	}
+	return o.open[len(o.open)-1].depth
 }
 
 func (o *outline) inForce() leadIn {

@@ -39,6 +39,10 @@ func TestUnknownWordsAboveAJobLeadToAQuestion(t *testing.T) {
 			"- X\n  " + unwanted + wanted,
 			"## Work\nX\n### Mail\n" + unwanted + "## Home\n" + wanted,
 			wanted + "\n---\nX\n\n## Mail\n" + unwanted,
+			wanted + "\nX:\n\n## Mail\n## Home\n" + unwanted,
+			wanted + "**X**\n### Mail\n" + unwanted,
+			wanted + "## Mail\nX | Sam\n" + unwanted,
+			wanted + "## Mail\nDescription: X\n" + unwanted,
 			wanted + "## X\n| Task | When |\n|-|-|\n| unwanted | daily 9:00 |",
 			wanted + "## X\n```yaml\ntasks:\n- name: unwanted\n  interval: 2h\n```",
 		} {
@@ -55,11 +59,17 @@ func TestUnknownWordsAboveAJobLeadToAQuestion(t *testing.T) {
 func TestTopicsAndTheFilesOwnNameNeedNoQuestion(t *testing.T) {
 	for _, above := range []string{
 		"", "# Blue Door Bakery\nKeep it short.\n", "# HEARTBEAT.md (do not delete)\n", "# 老王面馆\n## 📦 订单和库存\n",
-		"## 2. Recurring tasks\n### Email & calendar\n", "## Morning\n", "<!-- On ice -->\n", "```\n## On ice\n```\n",
+		"## 2. Recurring tasks\n### Email & calendar\n", "## Morning\n", "<!-- On ice -->\n", "# Bakery\n```\n# On ice\n```\n",
+		"---\ntitle: Mine\n---\n# Bakery\nKeep it short.\n## Mail\n",
 	} {
 		sdktest.Equal(t, above+started(t, above+wanted), above+"wanted")
 	}
-	sdktest.Equal(t, started(t, "# On ice\n"+unwanted), "")
+	for _, above := range []string{"# On ice\n", "# 已停用的清单\n", "These are paused.\n\n", "# Bakery\nAll paused.\n## Mail\n"} {
+		sdktest.Equal(t, above+started(t, above+unwanted), above)
+	}
+	sdktest.Equal(t, started(t, "- Every day at 22:00: turn off the lights"), "lights")
+	sdktest.Equal(t, started(t, "- [ ] Is the shop up? Tell me.\n- [ ] Any urgent mail?"), "checklist")
+	sdktest.Equal(t, started(t, "| Task | When | Status |\n|-|-|-|\n| Post | daily 9:00 | ✅ |"), "Post")
 	sdktest.Equal(t, started(t, "## Mornings\n- Every 2 hours: post"), "")
 }
 
@@ -73,6 +83,11 @@ func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {
 		"## 发帖\n- 频率：每天 9:00\n- 内容：写一条\n- 备注：交给小王了",
 		"## 发帖\n时间：每天 9:00\n内容：写一条\n等我说了再开。",
 		"## Post (Sam has it)\nSchedule: daily 9:00\n- write one",
+		"## Backup (daily 2:30)\nrun: `./backup.sh`\nNotes: Sam has it",
+		"| Task | When |\n|-|-|\n| Post (Sam has it) | daily 9:00 |",
+		"| Task | When | Status |\n|-|-|-|\n| Post | daily 9:00 | on ice |",
+		"## Post (daily 9:00)\nStatus: on ice\n- write one",
+		"## Post (daily 9:00)\n- write one ⏸",
 		"tasks:\n- name: post\n  interval: 2h\n  enabled: false # too loud",
 	} {
 		sdktest.Equal(t, text+started(t, text), text)

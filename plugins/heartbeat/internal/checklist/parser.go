@@ -111,7 +111,7 @@ func (p *parser) nextText(number int) string {
 }
 
 func (p *parser) beginEntry(number, indent int) *draft {
-	p.entry = &draft{Section: Section{Start: number}, indent: indent, off: p.current.off}
+	p.entry = &draft{Section: Section{Start: number, isEntry: true}, indent: indent, off: p.current.off}
 	p.current.hasEntries = true
 	return p.entry
 }
@@ -314,6 +314,7 @@ func (p *parser) finish(d draft, end int) {
 		d.Schedule, d.Doubt = DefaultSchedule, noCadence
 	}
 	d.End = end
+	d.text = d.lines
 	if d.Problem == nil {
 		_, d.Problem = schedule.Parse(d.Schedule)
 	}

@@ -55,5 +55,5 @@ func isOnlyTopic(text string) bool {
 // isOnlyName is for the file's title, which may be any name, since the owner asked for this very file.
 func isOnlyName(title string) bool {
 	folded := words.Fold(tidy(title))
-	return namesList.In(folded) || !qualifies.In(folded) && !denies.In(folded) && !putsOff.In(folded)
+	return !isPutOff(folded) && (namesList.In(folded) || !qualifies.In(folded) && !denies.In(folded))
 }
