@@ -235,3 +235,13 @@ func TestAnIgnoredHoldoutAndAFolderOfData(t *testing.T) {
 	sdktest.Equal(t, run.Best, new(3.0))
 	sdktest.Equal(t, run.Holdout.Passed, true)
 }
+
+func TestTheUsersLinterStillNamesTheirOwnFiles(t *testing.T) {
+	t.Parallel()
+	need(t, "golangci-lint")
+	// The cache goes by content, which no earlier test may have had.
+	p := projectOf(t, "-- go.mod --\nmodule m\n\ngo 1.22\n-- m.go --\npackage m\n\n// "+t.TempDir()+"\nfunc unused() {}\n")
+	const lint = "golangci-lint run --allow-parallel-runners"
+	p.loopWith(api.StartInput{Goal: "fix the lint errors", Verify: lint, MaxRepeats: 1}, "true")
+	sdktest.Equal(t, strings.TrimSpace(p.sh(lint+" 2>&1 | cut -d: -f1 | sed -n 1p")), "m.go")
+}

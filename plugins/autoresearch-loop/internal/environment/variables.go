@@ -52,6 +52,8 @@ func (e Environment) Variables() run.Environ {
 	if named := env.Get("UV_PROJECT_ENVIRONMENT"); filepath.IsAbs(named) && named != env.Get("VIRTUAL_ENV") {
 		env.Set("UV_PROJECT_ENVIRONMENT", ".venv")
 	}
+	// golangci-lint caches a finding with its path, and would report ours in the user's checkout, and theirs in ours.
+	env.Set("GOLANGCI_LINT_CACHE", filepath.Join(e.Tree.Side(), "golangci-lint"))
 	for _, name := range e.PythonPath {
 		env.Prepend("PYTHONPATH", e.inTree(name))
 	}
