@@ -41,7 +41,7 @@ func parseMemory(text []byte) (in importLine, dropped []string, _ error) {
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return in, nil, notUTF8()
 	}
-	if text[0] == '"' && json.Unmarshal(text, &in.Text) == nil {
+	if bytes.HasPrefix(text, []byte(`"`)) && json.Unmarshal(text, &in.Text) == nil {
 		return in, nil, nil
 	}
 	var typed map[string]json.RawMessage

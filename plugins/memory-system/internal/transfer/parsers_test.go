@@ -25,3 +25,14 @@ var parsers = sdktest.Parsers{
 func FuzzParsers(f *testing.F) { parsers.Fuzz(f) }
 
 func BenchmarkGrowth(b *testing.B) { parsers.Growth(b) }
+
+func TestACommaOnALineOfItsOwnIsNoEntry(t *testing.T) {
+	var lines []int
+	err := readEntries(strings.NewReader("{\"text\": \"茶\"}\n,\n{\"text\": \"tea\"},\n ,\n"), func(e entry) error {
+		lines = append(lines, e.line)
+		_, _, err := parseMemory(e.json)
+		return err
+	})
+	sdktest.NoError(t, err)
+	sdktest.Equal(t, lines, []int{1, 3})
+}

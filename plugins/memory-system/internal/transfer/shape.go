@@ -82,11 +82,11 @@ func readLines(text io.Reader, take func(entry) error) error {
 	number := 0
 	for lines.Scan() {
 		number++
-		line := bytes.TrimSpace(lines.Bytes())
+		line := bytes.TrimSuffix(bytes.TrimSpace(lines.Bytes()), []byte(","))
 		if !bytes.HasPrefix(line, []byte("{")) && frame().Match(line) {
 			continue
 		}
-		if err := take(entry{line: number, json: bytes.TrimSuffix(line, []byte(","))}); err != nil {
+		if err := take(entry{line: number, json: line}); err != nil {
 			return err
 		}
 	}
