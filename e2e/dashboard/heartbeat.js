@@ -32,10 +32,12 @@ export function heartbeatTests() {
 
   it("shows the agenda, and moves and deletes a reminder", async () => {
     await save("The dentist is tomorrow");
-    await cli("heartbeat", "remind", "Water the plants", "--at", "tomorrow 8am");
+    // In the small hours a reminder for "tomorrow" is asked about.
+    const day = new Date(Date.now() + 2 * 86_400_000).toISOString().slice(0, 10);
+    await cli("heartbeat", "remind", "Water the plants", "--at", `${day} 8am`);
     assert.match(await open("agenda"), /Nothing is running[^]*The dentist is tomorrow/);
     await button("Move").click();
-    await sheet().getByRole("textbox").fill("tomorrow 10:30am");
+    await sheet().getByRole("textbox").fill(`${day} 10:30am`);
     await page.keyboard.press("Enter");
     await sees("10:30", page.locator("b.figure"));
     await button("Delete").click();
