@@ -17,7 +17,8 @@ var (
 
 // Answer is the result of Confirm.
 type Answer struct {
-	Answered bool   `json:"answered"` // False when nobody is at a terminal.
+	Asked    bool   `json:"asked"`    // False when nobody is at a terminal.
+	Answered bool   `json:"answered"` // False also when its input has ended.
 	Text     string `json:"text"`
 }
 

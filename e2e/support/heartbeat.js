@@ -1,5 +1,7 @@
 // heartbeat, beside OpenClaw's own scheduled poll.
 import assert from "node:assert/strict";
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
 import { it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GROUP, OWNER, STRANGER, until } from "./openclaw.js";
@@ -68,6 +70,23 @@ export function heartbeatInTheGateway(claw) {
     assert.match(JSON.stringify(claw.model.requests.slice(from).at(-1).messages), /花生过敏[^]*医院体检[^]*writes to nobody else/);
     assert.ok(!claw.telegram.sent.some(({ text }) => text === "他要体检"));
     await claw.configure({});
+  });
+
+  it("holds an imported job that its model finds to be put off, until the owner says yes", async () => {
+    const from = claw.model.requests.length;
+    const list = path.join(claw.env.HOME, "list.md");
+    await writeFile(list, "# 面包店\n这些都归小王管了。\n## 写文案（每 4 小时）\n- 写一条新品文案\n");
+    const asked = claw.told(/没有运行/);
+    claw.model.script = [{ say: "ON_HOLD: 这些都归小王管了" }];
+    await ganglion("heartbeat", "import", list);
+    assert.match(await asked, /“这些都归小王管了”可能表示.*恢复定时作业 写文案/);
+    assert.match(JSON.stringify(claw.model.requests[from].messages), /这些都归小王管了[^]*ON_HOLD/);
+
+    const written = claw.told(/可颂出炉/);
+    await claw.chat("恢复定时作业 写文案", { script: [{ tool: "exec", args: { command: "true" } }, { say: "可颂出炉" }] });
+    await written;
+    assert.doesNotMatch(JSON.stringify(claw.model.requests.at(-1).messages), /ON_HOLD/);
+    await ganglion("heartbeat", "remove", "写文案");
   });
 
   it("sends a reminder on time and once, across a restart, to the chat that asked, with no model request", async (t) => {

@@ -42,5 +42,7 @@ func (t Terminal) Confirm(ctx context.Context, caller sdk.Caller, question sdk.N
 	if !t.CanAsk(caller) {
 		return sdk.Answer{}, nil
 	}
-	return t.Ask(ctx, question.Text), ctx.Err()
+	answer := t.Ask(ctx, question.Text)
+	answer.Asked = true
+	return answer, ctx.Err()
 }

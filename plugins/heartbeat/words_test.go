@@ -117,16 +117,3 @@ func TestTwoHundredJobsRunAndNoneEvictsAnothersReceipts(t *testing.T) {
 	sdktest.Equal(t, kept("job1"), 12)
 	sdktest.Equal(t, kept("job2") > 500 && kept("job2") < 1000, true)
 }
-
-func TestAnImportStartsNothingDoubtful(t *testing.T) {
-	r := newRig(t, noRhythms)
-	r.answer("NO_REPLY", 1)
-	in := api.ImportInput{File: r.Write("list.md", "## Mail (every 4 hours)\n- Read it\n\n## Ideas\n- Learn the banjo\n")}
-	imported := sdktest.Must(r.Rig, api.Import, r.owner, in)
-	sdktest.Equal(t, imported.Doubtful, []api.Doubtful{{Name: "Ideas", Why: "it names no cadence", CallsPerDay: 48}})
-	sdktest.Holds(t, imported.Message, "up to 6")
-	sdktest.Equal(t, r.at(""), "Mail:unverified")
-	r.Say(sdktest.Owner, "resume job Ideas")
-	sdktest.Equal(t, sdktest.Must(r.Rig, api.Import, r.owner, in).Doubtful, nil)
-	sdktest.Equal(t, r.at(""), "Ideas:unverified")
-}

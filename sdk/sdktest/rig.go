@@ -68,6 +68,20 @@ func New(t testing.TB, section string) *Rig { return Open(t, t.TempDir(), sectio
 // Open starts one on a given state folder, as after a restart or in a second process.
 func Open(t testing.TB, root, section string) *Rig { return open(t, optionsFor(root, section)) }
 
+// InTerminal starts one as a command does. A person types these lines, one for each question, and then ends the input.
+func InTerminal(t testing.TB, root, section string, typed ...string) (r *Rig, questions *[]string) {
+	questions = new([]string)
+	options := optionsFor(root, section)
+	options.Terminal.Ask = func(_ context.Context, question string) sdk.Answer {
+		*questions = append(*questions, question)
+		if len(*questions) > len(typed) {
+			return sdk.Answer{}
+		}
+		return sdk.Answer{Answered: true, Text: typed[len(*questions)-1]}
+	}
+	return open(t, options), questions
+}
+
 func optionsFor(root, section string) pack.Options {
 	self, _ := os.Executable() // Starting a plugin fails clearly without it.
 	options := pack.Options{}

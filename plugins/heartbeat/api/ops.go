@@ -126,7 +126,7 @@ type Named struct {
 type ImportInput struct {
 	File   string `json:"file,omitempty" jsonschema_description:"The checklist; by default HEARTBEAT.md in the workspace."`
 	DryRun bool   `json:"dry_run,omitempty" jsonschema_description:"Show the jobs, and change nothing."`
-	Yes    bool   `json:"yes,omitempty" jsonschema_description:"Start the doubtful jobs too."`
+	Yes    bool   `json:"yes,omitempty" jsonschema_description:"Start every job without asking, the doubtful ones too."`
 }
 
 // ReportInput is the input of MakeReport.

@@ -60,6 +60,8 @@ type Ran struct {
 	ToolCalls *int `json:"tool_calls,omitempty"`
 	// Says is what a model job has for the owner, whole. It is sent, and not stored.
 	Says string `json:"-"`
+	// OnHold tells a job that its model found to be put off from one that met a wall.
+	OnHold bool `json:"-"`
 }
 
 // Because gives the run with a reason.

@@ -57,7 +57,13 @@ func Parse(text string) []Section {
 
 // Read takes items that are under no cadence to be for every beat, as OpenClaw did.
 func Read(text string) ([]Section, []LeftOut) {
-	p := parser{lines: linesOf(text), current: draft{level: boldLevel + 1}}
+	p := parse(text)
+	return p.sections, p.leftOut
+}
+
+func parse(text string) parser {
+	lines := linesOf(text)
+	p := parser{lines: lines, prose: make([]string, len(lines)), current: draft{level: boldLevel + 1}}
 	for number := range p.lines {
 		p.read(number)
 	}
@@ -65,7 +71,7 @@ func Read(text string) ([]Section, []LeftOut) {
 	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
 	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
 	numberDuplicates(p.sections)
-	return p.sections, p.leftOut
+	return p
 }
 
 // linesOf leaves a comment's lines empty, so that line numbers hold.

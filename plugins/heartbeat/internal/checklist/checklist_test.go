@@ -201,7 +201,7 @@ func TestOnlyAPlainScheduleIsBeyondDoubt(t *testing.T) {
 		"## Daily\n- Look at " + strings.Repeat("this and that, ", 50) + "but only on Fridays": "Daily@Daily?;",
 	} {
 		got := ""
-		sections, _ := Review(text, inBeijing)
+		sections := Review(text, inBeijing).Sections
 		for _, s := range sections {
 			sdktest.NoError(t, s.Problem)
 			got += s.Name + "@" + s.Schedule + strings.Repeat("?", min(1, len(s.Doubt.English))) + ";"

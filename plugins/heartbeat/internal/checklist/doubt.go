@@ -1,6 +1,7 @@
 package checklist
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -26,13 +27,21 @@ var (
 	onlyBoxes     = words.NewPattern(`^(?:\s*[-*+] \[ \] .*\n?)+$`)
 )
 
+// Reviewed is what Review finds.
+type Reviewed struct {
+	Sections []Section
+	LeftOut  []LeftOut
+	Top      string // The file's title and introduction, with no secret.
+}
+
 // Review is Read for a file that was not written for us. A job is beyond doubt only if its cadence accounts for
 // every time that it names, and nothing else is said of it. now is in the agent's zone.
-func Review(text string, now time.Time) ([]Section, []LeftOut) {
-	sections, leftOut := Read(text)
+func Review(text string, now time.Time) Reviewed {
+	p := parse(text)
+	sections := p.sections
 	trustPlainChecklist(sections)
-	lines := linesOf(text)
-	above := leadInsOf(lines)
+	above, top := leadInsOf(p.prose)
+	unknownAtTop := firstUnknown(top.introduction)
 	isFileElsewhere := timing.NamesOtherZone(forWholeFile(strings.Split(text, "\n"), sections), now)
 	for i := range sections {
 		s := &sections[i]
@@ -40,12 +49,15 @@ func Review(text string, now time.Time) ([]Section, []LeftOut) {
 			continue
 		}
 		over := above[s.Start]
+		if s.Command != "" { // No model will read these before it runs.
+			over.unknown = cmp.Or(over.unknown, unknownAtTop)
+		}
 		isElsewhere := isFileElsewhere || timing.NamesOtherZone(s.Schedule+"\n"+s.Prompt, now)
 		switch {
 		case over.unknown != "":
 			s.Doubt = lang.T("it stands under “%s”, and only you can tell whether that puts it off",
 				"它写在“%s”下面，是否因此不用做，只有你能判断", lang.Clip(over.unknown, longestName))
-		case s.hasRemark(lines[s.Start]):
+		case s.hasRemark(p.lines[s.Start]):
 			s.Doubt = remarked
 		case over.hasDays && isOnAllDays(s.Schedule):
 			s.Doubt = daysAbove
@@ -57,7 +69,7 @@ func Review(text string, now time.Time) ([]Section, []LeftOut) {
 			s.Doubt = otherZone
 		}
 	}
-	return sections, leftOut
+	return Reviewed{Sections: sections, LeftOut: p.leftOut, Top: top.masked()}
 }
 
 // trustPlainChecklist takes one list of boxes with no cadence for what OpenClaw did with it: a turn every half hour.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 )
 
@@ -24,6 +25,23 @@ func (l leadIn) with(text string) leadIn {
 	return l
 }
 
+// A fileTop is a file's title and the introduction under it. They may be in any words, so code does not vouch for them.
+type fileTop struct {
+	title        string
+	introduction []string
+	bytes        int
+}
+
+// longestTop is in bytes. It keeps the state small, and what passes it is a lead-in like any other.
+const longestTop = 1200
+
+func (t fileTop) hasRoomFor(line string) bool { return t.bytes+len(line) <= longestTop }
+
+// masked is fit to be stored, and shown to a model.
+func (t fileTop) masked() string {
+	return strings.TrimSpace(redact.Secrets(t.title + "\n" + strings.Join(t.introduction, "\n")))
+}
+
 // Depths go on from the levels of headings.
 const (
 	paragraphDepth = boldLevel + 1
@@ -34,11 +52,14 @@ const (
 type scope struct {
 	leadIn
 	depth int
+	// unread is its own text, until something stands under it. Most items have nothing.
+	unread string
 }
 
 // outline follows the scopes of a file line by line.
 type outline struct {
 	open []scope
+	top  fileTop
 	// hasBegun is false in the title and its introduction, which speak of the file that the owner asked for.
 	hasBegun    bool
 	inParagraph bool
@@ -50,43 +71,31 @@ type outline struct {
 
 var endsInColon = words.NewPattern(`[:：][*_]*$`)
 
-// leadInsOf gives, for each line, what a job that starts there stands under.
-func leadInsOf(all []string) []leadIn {
+// leadInsOf gives, for each line, what a job that starts there stands under. The file's top is apart from that.
+func leadInsOf(prose []string) (above []leadIn, top fileTop) {
 	var o outline
-	lines := proseOf(all)
-	above := make([]leadIn, len(lines))
+	lines := withoutFrontMatter(prose)
+	above = make([]leadIn, len(lines))
 	titleAt, title := titleOf(lines)
 	for number, line := range lines {
 		next := ""
 		if number+1 < len(lines) {
 			next = lines[number+1]
 		}
-		above[number] = o.inForce()
-		if line != "" && (number != titleAt || !isOnlyName(title)) {
+		switch {
+		case number == titleAt && isOnlyName(title) && o.top.hasRoomFor(title):
+			o.top = fileTop{title: title, bytes: len(title)}
+		case line != "":
 			above[number] = o.read(line, next)
 		}
 	}
-	return above
+	return above, o.top
 }
 
-// proseOf empties the lines of front matter and of fenced code.
-func proseOf(all []string) []string {
-	lines := make([]string, len(all))
-	start := 0
-	if len(all) > 1 && rule.In(all[0]) && labelled.In(all[1]) {
-		start = slices.IndexFunc(all[1:], rule.In) + 2
-	}
-	var fence words.Fence
-	for number := start; number < len(all); number++ {
-		switch line := all[number]; {
-		case fence != "" && fence.ClosedBy(line):
-			fence = ""
-		case fence != "":
-		case words.OpenedBy(line) != "":
-			fence = words.OpenedBy(line)
-		default:
-			lines[number] = strings.TrimRight(line, " \t\r\u3000")
-		}
+func withoutFrontMatter(prose []string) []string {
+	lines := slices.Clone(prose)
+	if len(lines) > 1 && rule.In(lines[0]) && labelled.In(lines[1]) {
+		clear(lines[:slices.IndexFunc(lines[1:], rule.In)+2])
 	}
 	return lines
 }
@@ -116,7 +125,7 @@ func (o *outline) read(line, next string) leadIn {
 	kind, _ := fieldOf(line)
 	o.inTable = strings.Contains(line, "|") && (o.inTable || tableRule.In(next))
 	isNested := indentOf(line) > 0 && o.depth() >= itemDepth
-	isIntroduction := !o.hasBegun && !rule.In(next) && !endsInColon.In(bare) && !isPutOff(words.Fold(bare))
+	isParagraph := (kind == "" || kind == textField) && !isNested && bare != yamlTasks
 	switch {
 	case rule.In(line):
 		o.afterRule = o.hasBegun && !o.inParagraph
@@ -126,10 +135,18 @@ func (o *outline) read(line, next string) leadIn {
 		return o.begin(itemDepth+indentOf(line), text)
 	case o.inTable:
 		return o.begin(itemDepth, "")
-	case (kind == "" || kind == textField) && !isNested && !isIntroduction && bare != yamlTasks:
+	case isParagraph && o.isIntroduction(bare, next):
+		o.top.introduction = append(o.top.introduction, bare)
+		o.top.bytes += len(bare)
+	case isParagraph:
 		return o.readParagraph(bare)
 	}
 	return o.inForce()
+}
+
+func (o *outline) isIntroduction(line, next string) bool {
+	announces := rule.In(next) || endsInColon.In(line)
+	return !o.hasBegun && !announces && o.top.hasRoomFor(line) && !isPutOff(words.Fold(line))
 }
 
 func (o *outline) readHeading(level int, title string) leadIn {
@@ -137,7 +154,7 @@ func (o *outline) readHeading(level int, title string) leadIn {
 	if o.announces && o.depth() >= boldLevel && level < boldLevel {
 		announced := o.inForce()
 		o.begin(level, "")
-		o.open[len(o.open)-1] = scope{announced, level - 1}
+		o.open[len(o.open)-1] = scope{leadIn: announced, depth: level - 1}
 	}
 	above := o.begin(level, title)
 	o.announces = level == boldLevel
@@ -165,7 +182,7 @@ func (o *outline) begin(depth int, text string) leadIn {
 		o.open = o.open[:len(o.open)-1]
 	}
 	above := o.inForce()
-	*o = outline{open: append(o.open, scope{above.with(text), depth}), hasBegun: true, inTable: o.inTable}
+	*o = outline{open: append(o.open, scope{above, depth, text}), top: o.top, hasBegun: true, inTable: o.inTable}
 	return above
 }
 
@@ -180,5 +197,10 @@ func (o *outline) inForce() leadIn {
 	if len(o.open) == 0 {
 		return leadIn{}
 	}
-	return o.open[len(o.open)-1].leadIn
+	last := &o.open[len(o.open)-1]
+	if last.unread != "" {
+		last.leadIn = last.with(last.unread)
+		last.unread = ""
+	}
+	return last.leadIn
 }

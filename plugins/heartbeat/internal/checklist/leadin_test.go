@@ -11,7 +11,7 @@ import (
 func started(t *testing.T, text string) string {
 	t.Helper()
 	var names []string
-	sections, _ := Review(text, inBeijing)
+	sections := Review(text, inBeijing).Sections
 	for _, s := range sections {
 		sdktest.NoError(t, s.Problem)
 		if s.Doubt.English == "" {
@@ -73,11 +73,38 @@ func TestTopicsAndTheFilesOwnNameNeedNoQuestion(t *testing.T) {
 	sdktest.Equal(t, started(t, "## Mornings\n- Every 2 hours: post"), "")
 }
 
+func TestMoreOfAnInstructionNeedsNoQuestion(t *testing.T) {
+	for _, text := range []string{
+		"- Every day at 9:00: read the mail, and tell me what is urgent",
+		"- 每天9点看库存，快卖完了就告诉我",
+		"## Rotate the logs (daily 2:30)\nrun: `./rotate.sh`",
+	} {
+		if started(t, text) == "" {
+			t.Errorf("%q does not start", text)
+		}
+	}
+}
+
+func TestTheTopOfAFileIsKeptWholeOrAskedAbout(t *testing.T) {
+	top := Review("# Bakery\nThe till's password: Tr0ub4dor&3x\n\nKeep it short.\n"+wanted, inBeijing).Top
+	sdktest.Holds(t, top, "Bakery\nThe till's")
+	sdktest.Holds(t, top, "Keep it short.")
+	sdktest.Equal(t, strings.Contains(top, "Tr0ub4dor"), false)
+	sdktest.Equal(t, started(t, "# Bakery\n"+strings.Repeat("Keep it short.\n", 100)+wanted), "")
+}
+
 func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {
 	for _, text := range []string{
 		"- Every day at 9:00: post (Sam has it)",
 		"- Every day at 9:00: post. Sam took this over",
 		"- 每天9点发朋友圈 ← 交给小王了",
+		"- 每天9点发朋友圈，这个交给小王了",
+		"- Every day at 9:00: post, Sam has it",
+		"## On ice (daily 9:00)\n- post",
+		"## Backup (daily 2:30)\nrun: `./backup.sh`\nSam has it",
+		"## The backup went to Sam (daily 2:30)\nrun: `./backup.sh`",
+		"## 备份交给小王管了（每天 2:30）\nrun: `./backup.sh`",
+		"# Server\nSam has these.\n## Backup (daily 2:30)\nrun: `./backup.sh`",
 		"- ⏸️ Every day at 9:00: post",
 		"| Task | When | Notes |\n|-|-|-|\n| Post | daily 9:00 | Sam has it |",
 		"## 发帖\n- 频率：每天 9:00\n- 内容：写一条\n- 备注：交给小王了",

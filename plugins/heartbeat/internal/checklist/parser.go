@@ -14,6 +14,7 @@ import (
 // parser reads a checklist line by line.
 type parser struct {
 	lines    []string
+	prose    []string // The same, with those of fenced code left empty.
 	sections []Section
 	leftOut  []LeftOut
 	current  draft
@@ -45,6 +46,9 @@ func (p *parser) read(number int) {
 	}
 	if p.entry != nil && indent <= p.entry.indent && p.fence == "" {
 		p.endEntry(number)
+	}
+	if p.fence == "" && opened == "" {
+		p.prose[number] = line
 	}
 	into := cmp.Or(p.entry, &p.current)
 	switch {

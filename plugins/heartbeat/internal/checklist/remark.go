@@ -18,8 +18,13 @@ var (
 	saysOn    = words.NewPattern(`^[^\pL]*(?:(?:true|yes|on|enabled|active|live|running|是|已?(?:启用|开启)|运行中|正常)[^\pL]*$|[✅✔✓])`)
 	note      = words.NewPattern(`^[\s*+-]*(?:notes?|remarks?|comments?|备注|附注|注|说明)\**\s*:`)
 	bracketed = words.NewPattern(`[(【]([^()【】]*)[)】]`)
-	// breaks end a statement. A comma does not.
+	// isSentence goes by length alone: four words, or seven characters of Chinese.
+	isSentence = words.NewPattern(`(?:\S+\s+){3}\S|(?:\p{Han}\P{Han}*){7}`)
+	// breaks end a statement.
 	breaks = words.NewPattern(`[.!?;]\s|[。;!?]|\s[-–]+\s|—|←|<-|\s//|\s#\s`)
+	// goesOn is a clause that is more of the instruction. Any other may take it back.
+	goesOn = words.NewPattern(`^\s*(?:(?:and|or|then|if|with|plus|including|tell|alert|notify|message|ping|send|report|flag|remind|summari[sz]e|list)\b` +
+		`|并|然后|如果|若|超过|低于|汇总|整理|列出|包括|提醒)|\b(?:tell me|let me know)\b|(?:告诉|提醒|通知|发给?)我`)
 )
 
 // hasRemark reports a job that says more of itself than what to do and when. first is the line that it starts on.
@@ -32,8 +37,21 @@ func (s Section) hasRemark(first string) bool {
 		return true
 	case s.isEntry && hasAside(lines[0]):
 		return true
+	case tellsState.In(words.Fold(s.Name)) && !s.isEntry && !isOnlyTopic(s.Name):
+		return true
+	case s.Command != "" && !s.isOnlyLabelled():
+		return true
 	}
 	return isPutOff(text) || hasNote(lines) || s.status != "" && !saysOn.In(words.Fold(s.status))
+}
+
+// isOnlyLabelled reports a job with no words but a short name. That is asked of a command, since no model reads it before it runs.
+func (s Section) isOnlyLabelled() bool {
+	rest := s.text
+	if s.isEntry && len(rest) > 0 {
+		rest = rest[1:] // It has the name.
+	}
+	return (!isSentence.In(s.Name) || isOnlyTopic(s.Name)) && firstUnknown(rest) == ""
 }
 
 func isPutOff(folded string) bool { return putsOff.In(folded) || stopSign.In(folded) }
@@ -52,7 +70,7 @@ func hasNote(lines []string) bool {
 	return slices.ContainsFunc(lines, isNote) || slices.ContainsFunc(lines, saysWhat) && slices.ContainsFunc(lines, isLoose)
 }
 
-// hasAside finds words in brackets, or a second statement, that are no part of the cadence.
+// hasAside finds words in brackets, a second statement or a clause of another kind, that are no part of the cadence.
 func hasAside(line string) bool {
 	for _, match := range bracketed().FindAllStringSubmatch(line, -1) {
 		if !isOnlyTopic(match[1]) {
@@ -60,5 +78,11 @@ func hasAside(line string) bool {
 		}
 	}
 	statements := breaks().Split(bracketed().ReplaceAllString(line, " "), -1)
-	return len(slices.DeleteFunc(statements, isOnlyTopic)) > 1
+	statements = slices.DeleteFunc(statements, isOnlyTopic)
+	return len(statements) > 1 || slices.ContainsFunc(statements, hasOtherClause)
+}
+
+func hasOtherClause(statement string) bool {
+	clauses := slices.DeleteFunc(strings.Split(statement, ","), isOnlyTopic)
+	return len(clauses) > 1 && slices.ContainsFunc(clauses[1:], func(clause string) bool { return !goesOn.In(clause) })
 }

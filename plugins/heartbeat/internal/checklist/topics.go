@@ -31,8 +31,9 @@ const (
 var (
 	topic     = words.NewPattern(`\b(?:` + listWords + `|` + topicWords + `)s?\b|` + chineseListWords + `|` + chineseTopicWords)
 	namesList = words.NewPattern(`heartbeat|checklist|心跳|清单`)
-	// qualifies has the marks and the prepositions that make more of a title than a name.
-	qualifies = words.NewPattern(`[)】]$|^(?:on|in|at|for|from|under|out|to|before|after|when|if)\b|的$`)
+	// tellsState has the grammar that makes more of a heading than a name: "On ice", 去年的.
+	tellsState = words.NewPattern(`^(?:on|in|at|for|from|under|out|to|before|after|when|if)\b|的$`)
+	qualified  = words.NewPattern(`[)】]$`)
 )
 
 // isOnlyTopic reports text that says nothing but what its jobs are about, and when they recur.
@@ -52,8 +53,17 @@ func isOnlyTopic(text string) bool {
 	return !strings.ContainsFunc(topic().ReplaceAllString(rest, " "), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
+// firstUnknown gives the first line that says more than that.
+func firstUnknown(lines []string) string {
+	at := slices.IndexFunc(lines, func(line string) bool { return !isOnlyTopic(line) })
+	if at < 0 {
+		return ""
+	}
+	return lines[at]
+}
+
 // isOnlyName is for the file's title, which may be any name, since the owner asked for this very file.
 func isOnlyName(title string) bool {
 	folded := words.Fold(tidy(title))
-	return !isPutOff(folded) && (namesList.In(folded) || !qualifies.In(folded) && !denies.In(folded))
+	return !isPutOff(folded) && (namesList.In(folded) || !qualified.In(folded) && !tellsState.In(folded) && !denies.In(folded))
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"ganglion/kit/durable"
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/folder"
@@ -20,8 +19,7 @@ import (
 	"ganglion/sdk/lang"
 )
 
-// Copy is `ganglion heartbeat import`. The owner asked for this very file, so its plain jobs are approved,
-// and its doubtful ones wait for a yes. Each replaces the job of its name.
+// Copy is `ganglion heartbeat import`. Each job replaces the job of its name.
 func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, in api.ImportInput) (api.Changed, error) {
 	path := cmp.Or(in.File, filepath.Join(caller.Workspace, folder.ChecklistName))
 	admitted, problems, err := im.readJobs(path, caller.Lang, now)
@@ -34,18 +32,18 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 			lang.T("Put items such as `- [ ] Check the backup` under a heading such as `## Every 4 hours`.",
 				"请在 `## 每 4 小时` 这样的标题下写 `- [ ] 检查备份` 这样的条目。"))
 	}
+	if err := im.settle(ctx, caller, now, in, admitted); err != nil {
+		return api.Changed{}, err
+	}
 	changed := api.Changed{Problems: problems}
 	var started []jobs.Job
-	for i := range admitted {
-		j := &admitted[i]
+	for _, j := range admitted {
 		changed.Jobs = append(changed.Jobs, j.Job)
-		doubt := api.Doubtful{Name: j.Name, Why: j.Doubt.In(caller.Lang), CallsPerDay: jobs.CallsPerDay(*j)}
-		if doubt.Why != "" && !in.Yes && !im.isApproved(*j, now) && (in.DryRun || !im.saysYes(ctx, caller, *j, doubt)) {
-			changed.Doubtful = append(changed.Doubtful, doubt)
-			continue
+		if j.Doubt == (lang.Text{}) {
+			started = append(started, j)
+		} else {
+			changed.Doubtful = append(changed.Doubtful, doubtOf(j, caller.Lang))
 		}
-		j.Doubt = lang.Text{}
-		started = append(started, *j)
 	}
 	changed.Problems = append(changed.Problems, im.Editor.CapWarnings(caller.Lang, started...)...)
 	cost := lang.T(" Those that start: ", "启用的定时作业：").Then(jobs.Cost(started...))
@@ -56,20 +54,6 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 	changed.Message = lang.T("Imported %d into %s, which you can edit.", "已导入 %d 个定时作业到 %s，可以直接编辑。",
 		len(admitted), im.Folder.Checklist()).Then(cost).In(caller.Lang)
 	return changed, im.Editor.Save(ctx, now, admitted...)
-}
-
-// isApproved reports whether the owner has said yes to this very job before.
-func (im Importer) isApproved(j jobs.Job, now time.Time) bool {
-	state, err := im.Store.Read(now)
-	old, missing := im.List.Find(j.Name)
-	return err == nil && missing == nil && old.Schedule == j.Schedule && state.Approved[j.Key] == j.Fingerprint()
-}
-
-// saysYes asks in the terminal, if someone is there.
-func (im Importer) saysYes(ctx context.Context, caller sdk.Caller, j jobs.Job, doubt api.Doubtful) bool {
-	question := lang.Lines(j.Line(), lang.T("This may be no job: ", "这可能不是定时作业：").Then(doubt.Line()), lang.T("Start it? [y/N] ", "要启用吗？[y/N] "))
-	answer, _ := sdk.Confirm.Call(ctx, im.Host, caller, sdk.Notice{Text: question.In(caller.Lang)}) // No answer is a no.
-	return words.IsYes(answer.Text)
 }
 
 // readJobs gives the jobs of a file that can be added, and a line for each other part of it.
@@ -84,14 +68,14 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 	if err != nil {
 		return nil, nil, err
 	}
-	sections, leftOut := checklist.Review(text, now)
-	if len(sections) > jobs.MaxJobs {
+	reviewed := checklist.Review(text, now)
+	if len(reviewed.Sections) > jobs.MaxJobs {
 		return nil, nil, sdk.Fail(sdk.InvalidInput,
 			lang.T("%s has more than %d jobs", "%s 中的定时作业超过了 %d 个", path, jobs.MaxJobs),
 			lang.T("Shorten it.", "请精简它。"))
 	}
 	file := filepath.Base(path)
-	for _, section := range sections {
+	for _, section := range reviewed.Sections {
 		j, admitErr := im.Editor.Admit(apartFromRoutines(im.List, section.Job))
 		if err := cmp.Or(section.Problem, admitErr); err != nil {
 			problem := jobs.Problem{Where: fmt.Sprintf("%s:%d", file, section.Start+1), Err: err}
@@ -99,9 +83,12 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 			continue
 		}
 		j.Doubt = section.Doubt
+		if j.Prompt != "" && j.Doubt == (lang.Text{}) {
+			j.Unconfirmed = &jobs.Unconfirmed{Top: reviewed.Top}
+		}
 		admitted = append(admitted, j)
 	}
-	for _, left := range leftOut {
+	for _, left := range reviewed.LeftOut {
 		line := lang.T("%s:%d: “%s” is left out: ", "%s:%d: 未导入“%s”：", file, left.Start+1, left.Name).Then(left.Why)
 		problems = append(problems, line.In(language))
 	}

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -79,7 +80,8 @@ func Cost(all ...Job) lang.Text {
 	if calls > 0 && calls < 1 {
 		return lang.T("less than one model call a day.", "每天不到一次模型调用。")
 	}
-	return lang.T("model calls a day, up to %.0f.", "每天最多 %.0f 次模型调用。", calls)
+	// A weekly job's seventh of a call is a whole one on its day.
+	return lang.T("model calls a day, up to %.0f.", "每天最多 %.0f 次模型调用。", math.Ceil(calls))
 }
 
 // CallsPerDay is the most agent turns that some jobs start in a day.
@@ -135,10 +137,11 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 		for _, j := range admitted {
 			text = checklist.With(text, j.Job)
 			if j.Doubt == (lang.Text{}) {
-				s.approve(j)
+				s.approve(j, now)
 			} else {
 				st := s.Of(j, now)
 				st.Paused, st.Unapproved = true, true
+				st.Unconfirmed = j.Unconfirmed
 			}
 			// A time on the clock counts from now, however late the first tick comes.
 			if j.When.Every == 0 {
@@ -152,12 +155,20 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 	})
 }
 
-func (s *State) approve(j Job) {
+func (s *State) approve(j Job, now time.Time) {
 	s.Approved[j.Key] = j.Fingerprint()
-	if st := s.Jobs[j.Key]; st != nil && st.Unapproved {
+	if s.Jobs[j.Key] == nil && j.Unconfirmed == nil {
+		return
+	}
+	st := s.Of(j, now)
+	if st.Unapproved {
 		st.Paused = false
 		st.Unapproved = false
 	}
+	if st.Unconfirmed != nil && j.Unconfirmed == nil {
+		st.ClearMisses() // Its model may have held it for this yes.
+	}
+	st.Unconfirmed = j.Unconfirmed
 }
 
 // CapWarnings has a line if, with these added, the model jobs would want more than the day's cap.
@@ -231,6 +242,7 @@ func (e Editor) Resume(ctx context.Context, language lang.Code, now time.Time, n
 		st := s.Of(j, now)
 		st.Paused = false
 		st.Unapproved = false
+		st.Unconfirmed = nil
 		st.ClearMisses()
 		if j.Source == FromChecklist {
 			s.Approved[j.Key] = j.Fingerprint()

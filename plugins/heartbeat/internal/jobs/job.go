@@ -49,6 +49,8 @@ type Job struct {
 	When   schedule.Schedule
 	// Doubt is why an import leaves it paused.
 	Doubt lang.Text
+	// Unconfirmed is set by an import that has no yes for it, and no doubt from its words.
+	Unconfirmed *Unconfirmed
 	// Off and Routine are for a built-in job.
 	Off     bool
 	Routine Routine

@@ -35,6 +35,8 @@ type JobState struct {
 	Blocked bool      `json:"blocked,omitempty"`
 	// Unapproved marks the pause of a job that `ganglion import` brought in.
 	Unapproved bool `json:"unapproved,omitempty"`
+	// Unconfirmed stays until the owner says yes, or the job's model has read it and done the work.
+	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 
 	Seen       time.Time   `json:"seen"` // The clock when this was last written.
 	LastRun    time.Time   `json:"last_run,omitzero"`
@@ -45,6 +47,12 @@ type JobState struct {
 	Runs       int         `json:"runs,omitempty"`
 	Successes  int         `json:"successes,omitempty"`
 	Unverified int         `json:"unverified,omitempty"`
+}
+
+// Unconfirmed marks a job whose words may put it off in a way that code cannot see.
+type Unconfirmed struct {
+	// Top is the title and the introduction of the file that it came from.
+	Top string `json:"top,omitempty"`
 }
 
 // UnverifiedRuns counts the successes that no check bore out. A file without that count goes by the last run.

@@ -66,7 +66,7 @@ func (s Store) Forget(ctx context.Context, phrases erasure.Phrases) error {
 	return s.Folder.WithLock(ctx, func() error {
 		return errors.Join(
 			phrases.Scrub(s.Folder.History(), "job", "command", "output", "reason", "en", "zh"),
-			phrases.Scrub(s.Folder.State(), "held", "reason", "en", "zh"),
+			phrases.Scrub(s.Folder.State(), "held", "top", "reason", "en", "zh"),
 		)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"ganglion/kit/check"
 	"ganglion/kit/run"
 	"ganglion/plugins/heartbeat/api"
+	"ganglion/plugins/heartbeat/internal/jobs"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
@@ -18,6 +19,8 @@ type attempt struct {
 	now     time.Time
 	job     api.Job
 	command run.Command // With all but the line to run.
+	// unconfirmed has the model first read whether the job is meant.
+	unconfirmed *jobs.Unconfirmed
 }
 
 func (a attempt) run(ctx context.Context) api.Ran {

@@ -58,7 +58,7 @@ func (a attempt) prompt(ctx context.Context) api.Ran {
 	if err != nil {
 		return Failed(err, a.caller.Lang, noTurn)
 	}
-	turn := sdk.AgentTurn{Prompt: promptFor(a.job, task), ForOwner: isForOwnerAlone(a.job.Prompt)}
+	turn := sdk.AgentTurn{Prompt: a.askWhetherMeant() + promptFor(a.job, task), ForOwner: isForOwnerAlone(a.job.Prompt)}
 	if turn.ForOwner {
 		known, _ := memory.Attach.Call(ctx, a.runner.Host, a.caller, memory.AttachInput{Text: task}) // The job is done without them.
 		turn.Prompt = strings.TrimSpace(known.Context + "\n" + turn.Prompt)
@@ -97,6 +97,9 @@ func (a attempt) judge(reply sdk.ModelReply) api.Ran {
 	receipt := sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReplyCharacters)}
 	ran := api.Ran{Status: api.Unverified, Receipt: receipt}
 	switch {
+	case a.unconfirmed != nil && saysOnHold.In(withoutThinking(said)):
+		ran = a.outcome(api.Blocked, a.whyOnHold(withoutThinking(said)), receipt)
+		ran.OnHold = true
 	case saysBlocked.In(words.Fold(reply.Text)):
 		ran = a.outcome(api.Blocked, lang.T("the model reports a wall", "模型报告遇到了阻碍"), receipt)
 	case a.job.Check == "" && isMessage(a.job.Prompt) && forUser(said) != "":

@@ -21,12 +21,14 @@ var (
 	allClear   = words.NewPattern("^[\\s*`]*HEARTBEAT_OK\\b[*`.:]*|[*`]*\\bHEARTBEAT_OK[\\s*`.!。]*$")
 )
 
+func withoutThinking(reply string) string { return thinking().ReplaceAllString(reply, "") }
+
 // isSilent reports a reply that says nothing at all.
-func isSilent(reply string) bool { return silence.In(thinking().ReplaceAllString(reply, "")) }
+func isSilent(reply string) bool { return silence.In(withoutThinking(reply)) }
 
 // forUser gives what a reply has for the user. The token counts only as a word of its own: no_reply@bank is an address.
 func forUser(reply string) string {
-	reply = thinking().ReplaceAllString(reply, "")
+	reply = withoutThinking(reply)
 	if silence.In(reply) || forTheLog.In(reply) || endsSilent.In(reply) {
 		return ""
 	}

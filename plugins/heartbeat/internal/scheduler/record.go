@@ -77,6 +77,7 @@ func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 		if ran.Status.Succeeded() {
 			st.Runs++
 			st.Successes++
+			st.Unconfirmed = nil
 		}
 		if ran.Status == api.Unverified {
 			st.Unverified++
@@ -104,6 +105,9 @@ func retryAt(j jobs.Job, st *jobs.JobState, now time.Time) time.Time {
 // news is a wall, a breaker that has just opened, or what a model job has to say.
 func news(j jobs.Job, st *jobs.JobState, ran api.Ran, zone *time.Location) (message lang.Text, ok bool) {
 	switch {
+	case ran.OnHold:
+		return lang.T("The imported job “%s” did not run: %s. To start it, say “resume job %[1]s”.",
+			"导入的定时作业“%s”没有运行：%s。要启用，请说“恢复定时作业 %[1]s”。", j.Name, ran.Reason), true
 	case ran.Status == api.Blocked:
 		headline := lang.T("The job “%s” is blocked, and paused. The other jobs go on.", "定时作业“%s”受阻，已暂停。其他定时作业照常运行。", j.Name)
 		return lang.Lines(headline, jobs.Trouble(j.Name, ran)), true

@@ -142,8 +142,8 @@ func (p plan) applyTo(state *jobs.State, now time.Time) (changed bool) {
 		return changed
 	}
 	for key, st := range state.Jobs {
-		// A job imported since this tick read the checklist must keep its pause.
-		if !st.Unapproved && jobs.Index(p.jobs, key) < 0 {
+		// A job imported since this tick read the checklist must keep its marks.
+		if !st.Unapproved && st.Unconfirmed == nil && jobs.Index(p.jobs, key) < 0 {
 			delete(state.Jobs, key)
 			changed = true
 		}
@@ -180,6 +180,7 @@ func (s Scheduler) runIfDue(ctx context.Context, caller sdk.Caller, now time.Tim
 
 	began := time.Now()
 	approved := state.Approved[j.Key] == j.Fingerprint()
+	j.Unconfirmed = st.Unconfirmed
 	ran := s.Runner.Run(ctx, caller, now, j, approved)
 	if ctx.Err() != nil {
 		return runs, ctx.Err() // The next tick finds it started, and records that.

@@ -1,0 +1,126 @@
+//go:build unix
+
+package heartbeat
+
+import (
+	"strings"
+	"testing"
+
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/sdk"
+	"ganglion/sdk/sdktest"
+)
+
+func TestAnImportStartsNothingDoubtful(t *testing.T) {
+	r := newRig(t, noRhythms)
+	r.answer("NO_REPLY", 1)
+	in := api.ImportInput{File: r.Write("list.md", "## Mail (every 4 hours)\n- Read it\n\n## Ideas\n- Learn the banjo\n")}
+	imported := sdktest.Must(r.Rig, api.Import, r.owner, in)
+	sdktest.Equal(t, imported.Doubtful, []api.Doubtful{{Name: "Ideas", Why: "it names no cadence", CallsPerDay: 48}})
+	sdktest.Holds(t, imported.Message, "up to 6")
+	sdktest.Equal(t, r.at(""), "Mail:unverified")
+	r.Say(sdktest.Owner, "resume job Ideas")
+	sdktest.Equal(t, sdktest.Must(r.Rig, api.Import, r.owner, in).Doubtful, nil)
+	sdktest.Equal(t, r.at(""), "Ideas:unverified")
+}
+
+func TestAnImportInATerminalStartsOnlyWhatGetsAYes(t *testing.T) {
+	t.Parallel()
+	const list = "## Mail (every 4 hours)\n- Read it\n## Icebox (every 2 hours)\nrun: `true`\n## Ideas\n- Learn the banjo\n"
+	for typed, paused := range map[string]string{
+		"":        "Mail Icebox Ideas", // The input ends at the first question.
+		"y n":     "Ideas",
+		"是 好":     "",
+		"n y n n": "Icebox Ideas",
+		"n n y":   "Mail Ideas",
+	} {
+		root := t.TempDir()
+		r, questions := sdktest.InTerminal(t, root, "", strings.Fields(typed)...)
+		owner := sdktest.Owner
+		owner.Via = sdk.ViaCLI
+		in := api.ImportInput{File: r.Write("list.md", list)}
+		sdktest.Must(r, api.Import, owner, in)
+		sdktest.Holds(t, (*questions)[0], "- Mail (every 4 hours): - Read it\n- Icebox (every 2 hours): true\nTogether: model calls a day, up to 6.")
+		var names []string
+		for _, j := range sdktest.Must(r, api.Status, owner, api.At{}).Jobs {
+			if j.State == api.StatePaused {
+				names = append(names, j.Name)
+			}
+		}
+		sdktest.Equal(t, typed+": "+strings.Join(names, " "), typed+": "+paused)
+
+		unattended := sdktest.Must(sdktest.Open(t, root, ""), api.Import, owner, in)
+		sdktest.Equal(t, len(unattended.Doubtful), len(names))
+
+		asked := len(*questions)
+		sdktest.Must(r, api.Import, owner, in)
+		sdktest.Equal(t, len(*questions) == asked, paused == "")
+	}
+}
+
+func TestTheDailyCostIsNeverRoundedDown(t *testing.T) {
+	r := newRig(t, noRhythms)
+	in := api.ImportInput{File: r.Write("list.md", "- Every day at 8:00: read the mail\n- Every Friday at 9:00: send the invoice\n")}
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Import, r.owner, in).Message, "up to 2.")
+}
+
+// replying has the model give one reply, and keeps its last prompt.
+func (r *rig) replying(text string, toolCalls int) (prompt *string) {
+	prompt = new(string)
+	r.Model = func(turn sdk.AgentTurn) (sdk.ModelReply, error) {
+		*prompt = turn.Prompt
+		return sdk.ModelReply{Text: text, ToolCalls: &toolCalls}, nil
+	}
+	return prompt
+}
+
+const handedOver = "# Bakery\nSam runs the shop this winter.\n## Post (every 4 hours)\n- Write about the bread\ncheck: `true`\n"
+
+func TestAJobThatItsModelFindsPutOffWaitsForAYes(t *testing.T) {
+	t.Parallel()
+	for reply, reason := range map[string]string{
+		"ON_HOLD: Sam runs the shop":                          "“Sam runs the shop” may mean",
+		"<think>ON_HOLD: x</think>**ON_HOLD**：“sam runs the”": "“sam runs the” may mean",
+		"ON_HOLD: the shop burned down":                       "the model takes it for",
+		"ON_HOLD":                                             "the model takes it for",
+	} {
+		r := open(t, t.TempDir(), noRhythms)
+		in := api.ImportInput{File: r.Write("list.md", handedOver)}
+		sdktest.Must(r.Rig, api.Import, r.owner, in)
+		prompt := r.replying(reply, 0)
+		sdktest.Equal(t, r.at(""), "Post:blocked")
+		sdktest.Holds(t, *prompt, `Bakery\nSam runs the shop this winter.`)
+		sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "")
+		sdktest.Equal(t, len(r.Sent()), 1)
+		sdktest.Holds(t, r.Sent()[0], "“Post” did not run: "+reason)
+
+		sdktest.Equal(t, len(sdktest.Must(r.Rig, api.Import, r.owner, in).Doubtful), 1)
+		r.Say(sdktest.Owner, "resume job Post")
+		prompt = r.replying("NO_REPLY", 1)
+		sdktest.Equal(t, r.at(""), "Post:done")
+		sdktest.Equal(t, strings.Contains(*prompt, "ON_HOLD"), false)
+	}
+}
+
+func TestAModelIsAskedWhetherAJobIsMeantUntilThatIsSettled(t *testing.T) {
+	r := newRig(t, noRhythms)
+	in := api.ImportInput{File: r.Write("list.md", handedOver)}
+	sdktest.Must(r.Rig, api.Import, r.owner, in)
+	isAsked := func(reply string, toolCalls int) bool {
+		prompt := r.replying(reply, toolCalls)
+		r.force("Post")
+		return strings.Contains(*prompt, "ON_HOLD")
+	}
+	sdktest.Equal(t, isAsked("Hello", 0), true)
+	sdktest.Equal(t, isAsked("NO_REPLY", 1), true)
+	sdktest.Equal(t, isAsked("ON_HOLD: two orders", 1), false)
+	sdktest.Holds(t, r.Sent()[len(r.Sent())-1], "ON_HOLD: two orders")
+
+	in.File = r.Write("list.md", strings.Replace(handedOver, "bread", "cakes", 1))
+	sdktest.Must(r.Rig, api.Import, r.owner, in)
+	sdktest.Equal(t, isAsked("ON_HOLD: Sam runs the shop", 0), true)
+	in.Yes = true
+	sdktest.Must(r.Rig, api.Import, r.owner, in)
+	r.answer("NO_REPLY", 1)
+	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "Post:done")
+}
