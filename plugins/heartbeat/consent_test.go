@@ -58,6 +58,40 @@ func TestAnImportInATerminalStartsOnlyWhatGetsAYes(t *testing.T) {
 	}
 }
 
+func TestANoOutlastsTrialRunsAndLaterImports(t *testing.T) {
+	r := newRig(t, noRhythms)
+	const job = "### Backup (every 4 hours)\nrun: `true`\nif: `test -d .`\n"
+	doubtful := api.ImportInput{File: r.Write("doubtful.md", "## On ice\n"+job)}
+	plain := api.ImportInput{File: r.Write("plain.md", job)}
+	terminal, questions := sdktest.InTerminal(t, r.Root, "", "n")
+	sdktest.Must(terminal, api.Import, r.owner, doubtful)
+	sdktest.Holds(t, (*questions)[0], "if: `test -d .`")
+	for _, in := range []api.ImportInput{plain, doubtful, plain} {
+		r.force("Backup")
+		sdktest.Equal(t, len(sdktest.Must(r.Rig, api.Import, r.owner, in).Doubtful), 1)
+		sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "")
+	}
+}
+
+func TestARunIsNoYesAndOnlyAYesLiftsAPause(t *testing.T) {
+	r := newRig(t, noRhythms)
+	const job = "## Backup (every 4 hours)\nrun: `true`\n"
+	pausedBy := func(text string, yes bool) int {
+		return len(sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", text), Yes: yes}).Doubtful)
+	}
+	sdktest.Equal(t, pausedBy(job, false), 0)
+	sdktest.Equal(t, r.at(""), "Backup:done")
+	sdktest.Equal(t, pausedBy("# Shop\nSam has these.\n"+job, false), 1)
+	sdktest.Equal(t, pausedBy(job, true), 0)
+
+	r.Say(sdktest.Owner, "pause job Backup")
+	sdktest.Equal(t, pausedBy(job, false), 1)
+	sdktest.Equal(t, pausedBy(job+"check: `true`", false), 1)
+	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "")
+	sdktest.Equal(t, pausedBy(job, true), 0)
+	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "Backup:done")
+}
+
 func TestTheDailyCostIsNeverRoundedDown(t *testing.T) {
 	r := newRig(t, noRhythms)
 	in := api.ImportInput{File: r.Write("list.md", "- Every day at 8:00: read the mail\n- Every Friday at 9:00: send the invoice\n")}
@@ -81,6 +115,7 @@ func TestAJobThatItsModelFindsPutOffWaitsForAYes(t *testing.T) {
 	for reply, reason := range map[string]string{
 		"ON_HOLD: Sam runs the shop":                          "“Sam runs the shop” may mean",
 		"<think>ON_HOLD: x</think>**ON_HOLD**：“sam runs the”": "“sam runs the” may mean",
+		"ON HOLD - Sam runs":                                  "“Sam runs” may mean",
 		"ON_HOLD: the shop burned down":                       "the model takes it for",
 		"ON_HOLD":                                             "the model takes it for",
 	} {

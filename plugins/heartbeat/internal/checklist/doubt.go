@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/when"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/internal/schedule"
@@ -49,6 +50,7 @@ func Review(text string, now time.Time) Reviewed {
 			continue
 		}
 		over := above[s.Start]
+		over.unknown = cmp.Or(over.unknown, top.doubt)
 		if s.Command != "" { // No model will read these before it runs.
 			over.unknown = cmp.Or(over.unknown, unknownAtTop)
 		}
@@ -56,7 +58,7 @@ func Review(text string, now time.Time) Reviewed {
 		switch {
 		case over.unknown != "":
 			s.Doubt = lang.T("it stands under “%s”, and only you can tell whether that puts it off",
-				"它写在“%s”下面，是否因此不用做，只有你能判断", lang.Clip(over.unknown, longestName))
+				"它写在“%s”下面，是否因此不用做，只有你能判断", lang.Clip(redact.Secrets(over.unknown), longestName))
 		case s.hasRemark(p.lines[s.Start]):
 			s.Doubt = remarked
 		case over.hasDays && isOnAllDays(s.Schedule):
@@ -69,7 +71,21 @@ func Review(text string, now time.Time) Reviewed {
 			s.Doubt = otherZone
 		}
 	}
+	renameAroundSecrets(sections)
 	return Reviewed{Sections: sections, LeftOut: p.leftOut, Top: top.masked()}
+}
+
+// renameAroundSecrets ends a name that was cut from an item before any secret in it. Half of one would pass every mask.
+func renameAroundSecrets(sections []Section) {
+	for i := range sections {
+		s := &sections[i]
+		for _, secret := range redact.Values(strings.Join(s.text, "\n")) {
+			if before, _, found := strings.Cut(s.Name, secret[:min(len(secret), 4)]); found && s.isEntry {
+				s.Name = cmp.Or(tidy(before), "checklist")
+			}
+		}
+	}
+	numberDuplicates(sections)
 }
 
 // trustPlainChecklist takes one list of boxes with no cadence for what OpenClaw did with it: a turn every half hour.

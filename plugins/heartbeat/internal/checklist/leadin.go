@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
 )
 
@@ -23,23 +22,6 @@ func (l leadIn) with(text string) leadIn {
 	l.hasDays = l.hasDays || !isOnAllDays(text)
 	l.hasHours = l.hasHours || someHours.In(words.Fold(text))
 	return l
-}
-
-// A fileTop is a file's title and the introduction under it. They may be in any words, so code does not vouch for them.
-type fileTop struct {
-	title        string
-	introduction []string
-	bytes        int
-}
-
-// longestTop is in bytes. It keeps the state small, and what passes it is a lead-in like any other.
-const longestTop = 1200
-
-func (t fileTop) hasRoomFor(line string) bool { return t.bytes+len(line) <= longestTop }
-
-// masked is fit to be stored, and shown to a model.
-func (t fileTop) masked() string {
-	return strings.TrimSpace(redact.Secrets(t.title + "\n" + strings.Join(t.introduction, "\n")))
 }
 
 // Depths go on from the levels of headings.
@@ -74,7 +56,7 @@ var endsInColon = words.NewPattern(`[:：][*_]*$`)
 // leadInsOf gives, for each line, what a job that starts there stands under. The file's top is apart from that.
 func leadInsOf(prose []string) (above []leadIn, top fileTop) {
 	var o outline
-	lines := withoutFrontMatter(prose)
+	lines := o.top.takeFrontMatter(prose)
 	above = make([]leadIn, len(lines))
 	titleAt, title := titleOf(lines)
 	for number, line := range lines {
@@ -83,21 +65,13 @@ func leadInsOf(prose []string) (above []leadIn, top fileTop) {
 			next = lines[number+1]
 		}
 		switch {
-		case number == titleAt && isOnlyName(title) && o.top.hasRoomFor(title):
-			o.top = fileTop{title: title, bytes: len(title)}
+		case number == titleAt && isOnlyName(title):
+			o.top.takeTitle(title)
 		case line != "":
 			above[number] = o.read(line, next)
 		}
 	}
 	return above, o.top
-}
-
-func withoutFrontMatter(prose []string) []string {
-	lines := slices.Clone(prose)
-	if len(lines) > 1 && rule.In(lines[0]) && labelled.In(lines[1]) {
-		clear(lines[:slices.IndexFunc(lines[1:], rule.In)+2])
-	}
-	return lines
 }
 
 // titleOf finds the heading of the whole file, or gives -1.
@@ -125,7 +99,7 @@ func (o *outline) read(line, next string) leadIn {
 	kind, _ := fieldOf(line)
 	o.inTable = strings.Contains(line, "|") && (o.inTable || tableRule.In(next))
 	isNested := indentOf(line) > 0 && o.depth() >= itemDepth
-	isParagraph := (kind == "" || kind == textField) && !isNested && bare != yamlTasks
+	isParagraph := (kind == "" || kind == textField || kind == enabledField) && !isNested && bare != yamlTasks
 	switch {
 	case rule.In(line):
 		o.afterRule = o.hasBegun && !o.inParagraph
@@ -136,8 +110,7 @@ func (o *outline) read(line, next string) leadIn {
 	case o.inTable:
 		return o.begin(itemDepth, "")
 	case isParagraph && o.isIntroduction(bare, next):
-		o.top.introduction = append(o.top.introduction, bare)
-		o.top.bytes += len(bare)
+		o.top.take(bare)
 	case isParagraph:
 		return o.readParagraph(bare)
 	}
@@ -146,7 +119,7 @@ func (o *outline) read(line, next string) leadIn {
 
 func (o *outline) isIntroduction(line, next string) bool {
 	announces := rule.In(next) || endsInColon.In(line)
-	return !o.hasBegun && !announces && o.top.hasRoomFor(line) && !isPutOff(words.Fold(line))
+	return !o.hasBegun && !announces
 }
 
 func (o *outline) readHeading(level int, title string) leadIn {
@@ -172,7 +145,8 @@ func (o *outline) readParagraph(line string) leadIn {
 		o.begin(paragraphDepth, line)
 	}
 	o.inParagraph = true
-	o.announces = endsInColon.In(line) || isPutOff(words.Fold(line)) && o.depth() == paragraphDepth
+	kind, _ := fieldOf(line) // A status is that of the job above it.
+	o.announces = endsInColon.In(line) || isPutOff(words.Fold(line)) && o.depth() == paragraphDepth && kind != enabledField
 	return above
 }
 

@@ -64,12 +64,16 @@ func TestTopicsAndTheFilesOwnNameNeedNoQuestion(t *testing.T) {
 	} {
 		sdktest.Equal(t, above+started(t, above+wanted), above+"wanted")
 	}
-	for _, above := range []string{"# On ice\n", "# 已停用的清单\n", "These are paused.\n\n", "# Bakery\nAll paused.\n## Mail\n"} {
+	for _, above := range []string{
+		"# On ice\n", "# 已停用的清单\n", "These are paused.\n\n", "# Bakery\nAll paused.\n## Mail\n",
+		"# Bakery\nenabled: false\n## Mail\n", "# Bakery\n状态：暂停\n## Mail\n", "---\nstatus: off\n---\n# Bakery\n", "## Work\nenabled: no\n### Mail\n",
+	} {
 		sdktest.Equal(t, above+started(t, above+unwanted), above)
 	}
 	sdktest.Equal(t, started(t, "- Every day at 22:00: turn off the lights"), "lights")
 	sdktest.Equal(t, started(t, "- [ ] Is the shop up? Tell me.\n- [ ] Any urgent mail?"), "checklist")
 	sdktest.Equal(t, started(t, "| Task | When | Status |\n|-|-|-|\n| Post | daily 9:00 | ✅ |"), "Post")
+	sdktest.Equal(t, started(t, "## Post (daily 9:00)\n- write\nStatus: paused\n## Mail\n"+wanted), "wanted")
 	sdktest.Equal(t, started(t, "## Mornings\n- Every 2 hours: post"), "")
 }
 
@@ -93,6 +97,18 @@ func TestTheTopOfAFileIsKeptWholeOrAskedAbout(t *testing.T) {
 	sdktest.Equal(t, started(t, "# Bakery\n"+strings.Repeat("Keep it short.\n", 100)+wanted), "")
 }
 
+func TestNoPartOfASecretIsCutIntoAReasonOrAName(t *testing.T) {
+	const address = "postgres://admin:S3cretPassw0rd12@db.example/shop"
+	for _, text := range []string{
+		"# Shop\nThe db " + address + "\n## Backup (daily 2:30)\nrun: `./backup.sh`",
+		"## The db " + address + "\n" + wanted,
+		"- Every day at 9:00: vacuum " + address,
+	} {
+		job := Review(text, inBeijing).Sections[0]
+		sdktest.Equal(t, strings.Contains(job.Name+job.Doubt.English, "S3cr"), false)
+	}
+}
+
 func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {
 	for _, text := range []string{
 		"- Every day at 9:00: post (Sam has it)",
@@ -103,6 +119,7 @@ func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {
 		"## On ice (daily 9:00)\n- post",
 		"## Backup (daily 2:30)\nrun: `./backup.sh`\nSam has it",
 		"## The backup went to Sam (daily 2:30)\nrun: `./backup.sh`",
+		"## バックアップはやめました (daily 2:30)\nrun: `./backup.sh`",
 		"## 备份交给小王管了（每天 2:30）\nrun: `./backup.sh`",
 		"# Server\nSam has these.\n## Backup (daily 2:30)\nrun: `./backup.sh`",
 		"- ⏸️ Every day at 9:00: post",

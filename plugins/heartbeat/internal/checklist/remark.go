@@ -18,8 +18,8 @@ var (
 	saysOn    = words.NewPattern(`^[^\pL]*(?:(?:true|yes|on|enabled|active|live|running|是|已?(?:启用|开启)|运行中|正常)[^\pL]*$|[✅✔✓])`)
 	note      = words.NewPattern(`^[\s*+-]*(?:notes?|remarks?|comments?|备注|附注|注|说明)\**\s*:`)
 	bracketed = words.NewPattern(`[(【]([^()【】]*)[)】]`)
-	// isSentence goes by length alone: four words, or seven characters of Chinese.
-	isSentence = words.NewPattern(`(?:\S+\s+){3}\S|(?:\p{Han}\P{Han}*){7}`)
+	// isSentence goes by length alone: four words, or seven characters of a script with no spaces.
+	isSentence = words.NewPattern(`(?:\S+\s+){3}\S|(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}].*){7}`)
 	// breaks end a statement.
 	breaks = words.NewPattern(`[.!?;]\s|[。;!?]|\s[-–]+\s|—|←|<-|\s//|\s#\s`)
 	// goesOn is a clause that is more of the instruction. Any other may take it back.

@@ -16,7 +16,7 @@ import (
 
 var (
 	declined   = lang.T("you did not say yes to it", "你没有同意启用它")
-	heldBefore = lang.T("it was held back before, and has had no yes since", "它之前被搁下了，此后还没有得到你的同意")
+	heldBefore = lang.T("it was paused or held back before, and has had no yes since", "它之前被暂停或搁下了，此后还没有得到你的同意")
 )
 
 // settle leaves a doubt on each job that must not start. In a terminal, that is every one that gets no yes.
@@ -29,12 +29,15 @@ func (im Importer) settle(ctx context.Context, caller sdk.Caller, now time.Time,
 	var plain, doubtful []*jobs.Job
 	for i := range admitted {
 		switch j := &admitted[i]; {
-		case in.Yes || isInUse(*j, known, state):
+		case in.Yes:
 			confirm(j)
-		case j.Doubt != lang.Text{}:
-			doubtful = append(doubtful, j)
 		case isHeld(*j, state):
-			hold(j, heldBefore)
+			refuse(j, heldBefore)
+			doubtful = append(doubtful, j)
+		case hadYes(*j, known, state):
+			j.Doubt = lang.Text{}
+			j.Unconfirmed = nil
+		case j.Doubt != lang.Text{}:
 			doubtful = append(doubtful, j)
 		default:
 			plain = append(plain, j)
@@ -63,38 +66,41 @@ func (im Importer) settle(ctx context.Context, caller sdk.Caller, now time.Time,
 			return err
 		case words.IsYes(answer.Text):
 			confirm(j)
-		case j.Doubt == lang.Text{}:
-			hold(j, declined)
+		default:
+			refuse(j, declined)
 		}
 	}
 	return nil
 }
 
-// isInUse reports whether this very job is here already, and waits for nobody's yes.
-func isInUse(j jobs.Job, known []jobs.Job, state *jobs.State) bool {
+// hadYes reports whether the owner has added or accepted this very job before.
+func hadYes(j jobs.Job, known []jobs.Job, state *jobs.State) bool {
 	at := jobs.Index(known, j.Key)
 	st := state.Jobs[j.Key]
 	waits := st != nil && (st.Unapproved || st.Unconfirmed != nil)
 	return at >= 0 && known[at].Schedule == j.Schedule && state.Approved[j.Key] == j.Fingerprint() && !waits
 }
 
-// isHeld reports a job with the words that it had when its model held it back, or the owner said no.
+// isHeld reports a job that the owner has paused, or that has the words that it had when they said no or its model held it.
 func isHeld(j jobs.Job, state *jobs.State) bool {
 	st := state.Jobs[j.Key]
-	isStopped := st != nil && st.Unconfirmed != nil && (st.Paused || st.Blocked)
-	return isStopped && st.Fingerprint == j.Fingerprint()
+	if st == nil {
+		return false
+	}
+	wasRefused := st.Unconfirmed != nil && st.Unconfirmed.Refused || st.Unconfirmed.IsUntried() && st.Blocked
+	return st.Paused && !st.Unapproved || wasRefused && st.Fingerprint == j.Fingerprint()
 }
 
-// hold pauses a job so that no later import starts it unasked.
-func hold(j *jobs.Job, why lang.Text) {
-	j.Doubt = why
-	j.Unconfirmed = cmp.Or(j.Unconfirmed, &jobs.Unconfirmed{})
+func refuse(j *jobs.Job, why lang.Text) {
+	j.Doubt = cmp.Or(j.Doubt, why)
+	j.Unconfirmed.Refused = true
 }
 
 func confirm(all ...*jobs.Job) {
 	for _, j := range all {
 		j.Doubt = lang.Text{}
 		j.Unconfirmed = nil
+		j.HasYes = true
 	}
 }
 
@@ -105,6 +111,12 @@ func doubtOf(j jobs.Job, language lang.Code) api.Doubtful {
 // describe gives a job's words whole, since a yes is for all of them. An item's own sentence needs no name or cadence beside it.
 func describe(j jobs.Job) lang.Text {
 	text := lang.OneLine(cmp.Or(j.Command, j.Prompt))
+	if j.If != "" {
+		text += " if: `" + j.If + "`"
+	}
+	if j.Check != "" {
+		text += " check: `" + j.Check + "`"
+	}
 	if strings.Contains(text, j.Name) && strings.Contains(text, j.Schedule) {
 		return lang.Plain(text)
 	}

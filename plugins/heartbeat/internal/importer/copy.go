@@ -83,8 +83,9 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 			continue
 		}
 		j.Doubt = section.Doubt
+		j.Unconfirmed = &jobs.Unconfirmed{}
 		if j.Prompt != "" && j.Doubt == (lang.Text{}) {
-			j.Unconfirmed = &jobs.Unconfirmed{Top: reviewed.Top}
+			j.Unconfirmed.Top = reviewed.Top
 		}
 		admitted = append(admitted, j)
 	}

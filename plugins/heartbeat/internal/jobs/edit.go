@@ -77,7 +77,10 @@ func (e Editor) Foresee(caller sdk.Caller, now time.Time, written api.Job) (sdk.
 // Cost says how many model calls some jobs make.
 func Cost(all ...Job) lang.Text {
 	calls := CallsPerDay(all...)
-	if calls > 0 && calls < 1 {
+	if calls == 0 {
+		return lang.T("no model calls.", "不调用模型。")
+	}
+	if calls < 1 {
 		return lang.T("less than one model call a day.", "每天不到一次模型调用。")
 	}
 	// A weekly job's seventh of a call is a whole one on its day.
@@ -140,7 +143,8 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 				s.approve(j, now)
 			} else {
 				st := s.Of(j, now)
-				st.Paused, st.Unapproved = true, true
+				st.Unapproved = st.Unapproved || !st.Paused // The owner's own pause stays theirs.
+				st.Paused = true
 				st.Unconfirmed = j.Unconfirmed
 			}
 			// A time on the clock counts from now, however late the first tick comes.
@@ -161,7 +165,7 @@ func (s *State) approve(j Job, now time.Time) {
 		return
 	}
 	st := s.Of(j, now)
-	if st.Unapproved {
+	if st.Unapproved || j.HasYes {
 		st.Paused = false
 		st.Unapproved = false
 	}

@@ -49,8 +49,9 @@ type Job struct {
 	When   schedule.Schedule
 	// Doubt is why an import leaves it paused.
 	Doubt lang.Text
-	// Unconfirmed is set by an import that has no yes for it, and no doubt from its words.
+	// Unconfirmed is set by an import that has no yes for it, and HasYes by one that has just had one.
 	Unconfirmed *Unconfirmed
+	HasYes      bool
 	// Off and Routine are for a built-in job.
 	Off     bool
 	Routine Routine

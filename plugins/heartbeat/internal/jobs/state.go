@@ -35,7 +35,7 @@ type JobState struct {
 	Blocked bool      `json:"blocked,omitempty"`
 	// Unapproved marks the pause of a job that `ganglion import` brought in.
 	Unapproved bool `json:"unapproved,omitempty"`
-	// Unconfirmed stays until the owner says yes, or the job's model has read it and done the work.
+	// Unconfirmed stays on an imported job until the owner says yes.
 	Unconfirmed *Unconfirmed `json:"unconfirmed,omitempty"`
 
 	Seen       time.Time   `json:"seen"` // The clock when this was last written.
@@ -51,8 +51,23 @@ type JobState struct {
 
 // Unconfirmed marks a job whose words may put it off in a way that code cannot see.
 type Unconfirmed struct {
-	// Top is the title and the introduction of the file that it came from.
+	// Top is the title and the introduction of the file that it came from, until its model has read them.
 	Top string `json:"top,omitempty"`
+	// Succeeded means that it has been done once, so its model took it to be meant.
+	Succeeded bool `json:"succeeded,omitempty"`
+	// Refused means that the owner said no, or its model held it. No import starts it unasked.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// IsUntried reports a job that has had neither a yes nor a successful run.
+func (u *Unconfirmed) IsUntried() bool { return u != nil && !u.Succeeded }
+
+// NoteSuccess ends the model's reading of it.
+func (u *Unconfirmed) NoteSuccess() {
+	if u != nil {
+		u.Succeeded = true
+		u.Top = ""
+	}
 }
 
 // UnverifiedRuns counts the successes that no check bore out. A file without that count goes by the last run.

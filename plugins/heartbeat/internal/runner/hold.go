@@ -17,7 +17,7 @@ const (
 	andTheTop = ", and the top of that file, which is %q"
 )
 
-var saysOnHold = words.NewPattern("(?im)^[\\s*`]*on_hold[*`]*(?:\\s*[:：](.*)|\\s*$)")
+var saysOnHold = words.NewPattern("(?m)^[\\s*`]*(?:(?i:on_hold)|ON[ -]HOLD)[\\s*`:：–—-]*(.*)")
 
 func (a attempt) askWhetherMeant() string {
 	switch {

@@ -66,7 +66,9 @@ func (r *Runner) Run(ctx context.Context, caller sdk.Caller, now time.Time, j jo
 	if err != nil {
 		return Failed(err, caller.Lang, nothingRan)
 	}
-	a.unconfirmed = j.Unconfirmed
+	if j.Unconfirmed.IsUntried() {
+		a.unconfirmed = j.Unconfirmed
+	}
 	return a.run(ctx)
 }
 

@@ -77,7 +77,7 @@ func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 		if ran.Status.Succeeded() {
 			st.Runs++
 			st.Successes++
-			st.Unconfirmed = nil
+			st.Unconfirmed.NoteSuccess()
 		}
 		if ran.Status == api.Unverified {
 			st.Unverified++

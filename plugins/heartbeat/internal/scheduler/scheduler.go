@@ -143,7 +143,7 @@ func (p plan) applyTo(state *jobs.State, now time.Time) (changed bool) {
 	}
 	for key, st := range state.Jobs {
 		// A job imported since this tick read the checklist must keep its marks.
-		if !st.Unapproved && st.Unconfirmed == nil && jobs.Index(p.jobs, key) < 0 {
+		if !st.Unapproved && !st.Unconfirmed.IsUntried() && jobs.Index(p.jobs, key) < 0 {
 			delete(state.Jobs, key)
 			changed = true
 		}
