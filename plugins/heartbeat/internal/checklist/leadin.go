@@ -34,8 +34,6 @@ const (
 type scope struct {
 	leadIn
 	depth int
-	// unread is its own text, until something stands under it. Most items have nothing.
-	unread string
 }
 
 // outline follows the scopes of a file line by line.
@@ -156,7 +154,7 @@ func (o *outline) begin(depth int, text string) leadIn {
 		o.open = o.open[:len(o.open)-1]
 	}
 	above := o.inForce()
-	*o = outline{open: append(o.open, scope{above, depth, text}), top: o.top, hasBegun: true, inTable: o.inTable}
+	*o = outline{open: append(o.open, scope{above.with(text), depth}), top: o.top, hasBegun: true, inTable: o.inTable}
 	return above
 }
 
@@ -171,10 +169,5 @@ func (o *outline) inForce() leadIn {
 	if len(o.open) == 0 {
 		return leadIn{}
 	}
-	last := &o.open[len(o.open)-1]
-	if last.unread != "" {
-		last.leadIn = last.with(last.unread)
-		last.unread = ""
-	}
-	return last.leadIn
+	return o.open[len(o.open)-1].leadIn
 }
