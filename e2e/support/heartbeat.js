@@ -89,6 +89,19 @@ export function heartbeatInTheGateway(claw) {
     await ganglion("heartbeat", "remove", "写文案");
   });
 
+  it("has an imported command's name read before the command runs", async () => {
+    const list = path.join(claw.env.HOME, "list.md");
+    await writeFile(list, "## Icebox (every 4 hours)\nrun: `true`\n");
+    const asked = claw.told(/Icebox/);
+    claw.model.script = [{ say: "ON_HOLD: Icebox" }];
+    await ganglion("heartbeat", "import", list);
+    await asked;
+    const { jobs } = await ganglion("heartbeat", "status");
+    assert.equal(jobs.find(({ name }) => name === "Icebox").last_status, "blocked");
+    assert.deepEqual(claw.model.requests.at(-1).tools ?? [], []);
+    await ganglion("heartbeat", "remove", "Icebox");
+  });
+
   it("sends a reminder on time and once, across a restart, to the chat that asked, with no model request", async (t) => {
     const requests = claw.model.requests.length;
     const reminders = (chat) => claw.telegram.sent.filter((message) => message.chat === chat && message.text.startsWith("⏰"));

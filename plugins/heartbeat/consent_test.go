@@ -3,6 +3,7 @@
 package heartbeat
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -158,4 +159,50 @@ func TestAModelIsAskedWhetherAJobIsMeantUntilThatIsSettled(t *testing.T) {
 	sdktest.Must(r.Rig, api.Import, r.owner, in)
 	r.answer("NO_REPLY", 1)
 	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "Post:done")
+}
+
+func TestACommandsWordsAreReadBeforeItRuns(t *testing.T) {
+	t.Parallel()
+	const command = "run: `echo x >> ran`\n"
+	for quote, list := range map[string]string{
+		"Icebox":     "## Icebox (every 4 hours)\n" + command,
+		"吃灰":         "- 吃灰（每 4 小时）\n  " + command,
+		"Mothballed": "# Mothballed\n## Backup (every 4 hours)\n" + command,
+	} {
+		r := open(t, t.TempDir(), noRhythms)
+		name := sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", list)}).Jobs[0].Name
+		r.Write("workspace/ran", "")
+		prompt := r.replying("ON_HOLD: "+quote, 0)
+		sdktest.Equal(t, r.at(""), name+":blocked")
+		sdktest.Holds(t, *prompt, quote)
+		sdktest.Lacks(t, *prompt, "echo")
+		sdktest.Holds(t, r.Sent()[0], "“"+quote+"” may mean")
+		sdktest.Equal(t, r.Stored("workspace/ran"), "")
+
+		r.Say(sdktest.Owner, "resume job "+name)
+		sdktest.Equal(t, r.at(""), name+":done")
+		sdktest.Holds(t, r.Stored("workspace/ran"), "x")
+	}
+}
+
+func TestACommandsWordsCostACallOnlyUntilItHasRun(t *testing.T) {
+	r := newRig(t, noRhythms)
+	const list = "# HEARTBEAT.md\n## 备份（每 4 小时）\nrun: `true`\n## Rotate logs (every 4 hours)\nrun: `true`\n" +
+		"## Prune (every 4 hours)\nrun: `true`\nif: `false`\n"
+	sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", list)})
+	r.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{}, errors.New("overloaded") }
+	sdktest.Equal(t, r.at(""), "备份:done Rotate logs:failed Prune:skipped")
+	r.replying("GO", 0)
+	sdktest.Equal(t, r.force("Rotate logs").Status, api.Done)
+	prompt := r.replying("ON_HOLD", 0)
+	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "备份:done Rotate logs:done Prune:skipped")
+	sdktest.Equal(t, *prompt, "")
+}
+
+func TestACommandNeedsNoModel(t *testing.T) {
+	r := sdktest.Open(t, t.TempDir(), "")
+	owner := sdktest.Owner
+	owner.Via = sdk.ViaCLI
+	sdktest.Must(r, api.Import, owner, api.ImportInput{File: r.Write("list.md", "## Rotate logs (every 4 hours)\nrun: `true`\n")})
+	sdktest.Equal(t, sdktest.Must(r, api.Tick, owner, api.TickInput{Job: "Rotate logs"}).Ran[0].Status, api.Done)
 }

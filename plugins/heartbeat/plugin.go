@@ -33,7 +33,7 @@ func New() sdk.Plugin {
 		Data:        []string{"ganglion/agents/{agent}/heartbeat"},
 		RunsSecrets: true,
 		Calls: []string{
-			sdk.RunAgent.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, sdk.ExecLimit.Name, api.Resume.Name,
+			sdk.RunAgent.Name, sdk.Complete.Name, sdk.Reach.Name, sdk.Embed.Name, sdk.Progress.Name, sdk.Notify.Name, sdk.ExecLimit.Name, api.Resume.Name,
 			sdk.Confirm.Name, sdk.FindWay.Name, sdk.Await.Name, sdk.Remind.Name, memory.Save.Name, memory.Dated.Name, memory.Attach.Name,
 			memory.Cleanup.Name, memory.Topics.Name, memory.Overflow.Name, memory.Recent.Name,
 			notes.Search.Name, loop.List.Name, tasks.List.Name, tasks.CarryOn.Name,

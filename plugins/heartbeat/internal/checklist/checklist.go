@@ -2,7 +2,6 @@
 package checklist
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +20,8 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
+	// UncutName is set where the name was cut before a secret. Release 0.1.0 stored the job under it.
+	UncutName string
 
 	text    []string // All but its fields. A job that has a command has none of it in its prompt.
 	status  string   // From a column, or from YAML.
@@ -70,7 +71,7 @@ func parse(text string) parser {
 	p.end(len(p.lines))
 	slices.SortStableFunc(p.sections, func(a, b Section) int { return a.Start - b.Start })
 	slices.SortStableFunc(p.leftOut, func(a, b LeftOut) int { return a.Start - b.Start })
-	numberDuplicates(p.sections)
+	p.settleNames()
 	return p
 }
 
@@ -78,19 +79,6 @@ func parse(text string) parser {
 func linesOf(text string) []string {
 	text = comment().ReplaceAllStringFunc(text, func(c string) string { return strings.Repeat("\n", strings.Count(c, "\n")) })
 	return strings.Split(asTyped(text), "\n")
-}
-
-// numberDuplicates gives each job a name of its own: "Mail", "Mail 2".
-func numberDuplicates(sections []Section) {
-	taken := map[string]bool{}
-	copies := map[string]int{}
-	for i := range sections {
-		s := &sections[i]
-		for base := s.Name; taken[words.Canonical(s.Name)]; copies[base]++ {
-			s.Name = fmt.Sprintf("%s %d", base, copies[base]+2)
-		}
-		taken[words.Canonical(s.Name)] = true
-	}
 }
 
 // asTyped undoes what pasting from a terminal or a web page adds. A command keeps its spaces as they are.

@@ -51,7 +51,7 @@ func Review(text string, now time.Time) Reviewed {
 		}
 		over := above[s.Start]
 		over.unknown = cmp.Or(over.unknown, top.doubt)
-		if s.Command != "" { // No model will read these before it runs.
+		if s.Command != "" { // There may be no model to read these before it runs.
 			over.unknown = cmp.Or(over.unknown, unknownAtTop)
 		}
 		isElsewhere := isFileElsewhere || timing.NamesOtherZone(s.Schedule+"\n"+s.Prompt, now)
@@ -71,21 +71,7 @@ func Review(text string, now time.Time) Reviewed {
 			s.Doubt = otherZone
 		}
 	}
-	renameAroundSecrets(sections)
 	return Reviewed{Sections: sections, LeftOut: p.leftOut, Top: top.masked()}
-}
-
-// renameAroundSecrets ends a name that was cut from an item before any secret in it. Half of one would pass every mask.
-func renameAroundSecrets(sections []Section) {
-	for i := range sections {
-		s := &sections[i]
-		for _, secret := range redact.Values(strings.Join(s.text, "\n")) {
-			if before, _, found := strings.Cut(s.Name, secret[:min(len(secret), 4)]); found && s.isEntry {
-				s.Name = cmp.Or(tidy(before), "checklist")
-			}
-		}
-	}
-	numberDuplicates(sections)
 }
 
 // trustPlainChecklist takes one list of boxes with no cadence for what OpenClaw did with it: a turn every half hour.

@@ -103,10 +103,33 @@ func TestNoPartOfASecretIsCutIntoAReasonOrAName(t *testing.T) {
 		"# Shop\nThe db " + address + "\n## Backup (daily 2:30)\nrun: `./backup.sh`",
 		"## The db " + address + "\n" + wanted,
 		"- Every day at 9:00: vacuum " + address,
+		"- Vacuum it " + address + " (every 2 hours)\n  run: `true`",
 	} {
 		job := Review(text, inBeijing).Sections[0]
 		sdktest.Equal(t, strings.Contains(job.Name+job.Doubt.English, "S3cr"), false)
 	}
+}
+
+func TestNoReaderGetsANameWithSomeOfASecret(t *testing.T) {
+	for padding := range 24 {
+		task := "Vacuum " + strings.Repeat("o", padding) + " postgres://admin:Z3cretPassw0rd12@db.example/shop"
+		for _, text := range []string{
+			"- [ ] " + task + " (every 2 hours)\n- [x] " + task,
+			"| Task | Frequency |\n|---|---|\n| **" + task + "** | 2h |\n| ~~" + task + "~~ | 2h |",
+			"tasks:\n- name: " + task + "\n  interval: 2h\n- name: " + task + "\n  enabled: false",
+		} {
+			sections, leftOut := Read(text)
+			for _, name := range []string{sections[0].Name, leftOut[0].Name} {
+				sdktest.Holds(t, name, "Vacuum")
+				sdktest.Lacks(t, name, "Z")
+			}
+		}
+	}
+}
+
+func TestACutNameTakesNoOtherJobsName(t *testing.T) {
+	sections := Parse("- Deploy ghp_Z3cretPassw0rd12Z3cretPassw0rd12abcd (every 2 hours)\n- Deploy (every 4 hours)")
+	sdktest.Equal(t, []string{sections[0].Name, sections[1].Name}, []string{"Deploy 2", "Deploy"})
 }
 
 func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {

@@ -292,7 +292,8 @@ func (p *parser) headsOthers(d draft, end int) bool {
 }
 
 func (p *parser) leave(d draft, why lang.Text) {
-	p.leftOut = append(p.leftOut, LeftOut{Start: d.Start, Name: cmp.Or(d.Name, "checklist"), Why: why})
+	name := cmp.Or(p.nameBeforeSecret(d.Section, d.lines), unnamed)
+	p.leftOut = append(p.leftOut, LeftOut{Start: d.Start, Name: name, Why: why})
 }
 
 func (p *parser) finish(d draft, end int) {
@@ -313,7 +314,7 @@ func (p *parser) finish(d draft, end int) {
 	if d.hasScheduleField && schedule.Exact(d.Schedule) != nil {
 		d.Doubt = partlyRead
 	}
-	d.Name = cmp.Or(d.Name, "checklist")
+	d.Name = cmp.Or(d.Name, unnamed)
 	if d.Schedule == "" {
 		d.Schedule, d.Doubt = DefaultSchedule, noCadence
 	}

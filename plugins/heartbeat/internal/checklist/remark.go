@@ -45,11 +45,11 @@ func (s Section) hasRemark(first string) bool {
 	return isPutOff(text) || hasNote(lines) || s.status != "" && !saysOn.In(words.Fold(s.status))
 }
 
-// isOnlyLabelled reports a job with no words but a short name. That is asked of a command, since no model reads it before it runs.
+// isOnlyLabelled reports a job with no words but a short name. That is asked of a command, since it keeps no other words for a model to read.
 func (s Section) isOnlyLabelled() bool {
-	rest := s.text
+	rest := slices.Clone(s.text)
 	if s.isEntry && len(rest) > 0 {
-		rest = rest[1:] // It has the name.
+		rest[0] = strings.Replace(rest[0], s.Name, " ", 1)
 	}
 	return (!isSentence.In(s.Name) || isOnlyTopic(s.Name)) && firstUnknown(rest) == ""
 }

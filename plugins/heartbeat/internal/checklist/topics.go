@@ -53,6 +53,9 @@ func isOnlyTopic(text string) bool {
 	return !strings.ContainsFunc(topic().ReplaceAllString(rest, " "), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
+// SaysOnlyTopics reports lines that cannot put a job off, so that nobody need read them.
+func SaysOnlyTopics(text string) bool { return firstUnknown(strings.Split(text, "\n")) == "" }
+
 // firstUnknown gives the first line that says more than that.
 func firstUnknown(lines []string) string {
 	at := slices.IndexFunc(lines, func(line string) bool { return !isOnlyTopic(line) })

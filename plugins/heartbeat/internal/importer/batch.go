@@ -122,7 +122,7 @@ func (b *batch) addSection(f *importer.File, section checklist.Section) (name st
 	if section.Problem != nil {
 		return "", false, section.Problem
 	}
-	written := apartFromRoutines(b.list, section.Job)
+	written := namedFor(b.list, section)
 	clean := withoutSecrets(written)
 	if clean != written {
 		f.Remark(lang.T("A secret was removed from “%s”; give it to the job another way.",

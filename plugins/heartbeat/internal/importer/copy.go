@@ -76,7 +76,7 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 	}
 	file := filepath.Base(path)
 	for _, section := range reviewed.Sections {
-		j, admitErr := im.Editor.Admit(apartFromRoutines(im.List, section.Job))
+		j, admitErr := im.Editor.Admit(namedFor(im.List, section))
 		if err := cmp.Or(section.Problem, admitErr); err != nil {
 			problem := jobs.Problem{Where: fmt.Sprintf("%s:%d", file, section.Start+1), Err: err}
 			problems = append(problems, problem.Line(language))
@@ -84,7 +84,7 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 		}
 		j.Doubt = section.Doubt
 		j.Unconfirmed = &jobs.Unconfirmed{}
-		if j.Prompt != "" && j.Doubt == (lang.Text{}) {
+		if j.Doubt == (lang.Text{}) {
 			j.Unconfirmed.Top = reviewed.Top
 		}
 		admitted = append(admitted, j)

@@ -44,9 +44,11 @@ type Resumer interface {
 // A Job is a routine of ours, or a job of the user's.
 type Job struct {
 	api.Job
-	Key    string // Its name in the state.
-	Source string
-	When   schedule.Schedule
+	Key string // Its name in the state.
+	// uncutKey is the one that release 0.1.0 used, if that had some of a secret in it.
+	uncutKey string
+	Source   string
+	When     schedule.Schedule
 	// Doubt is why an import leaves it paused.
 	Doubt lang.Text
 	// Unconfirmed is set by an import that has no yes for it, and HasYes by one that has just had one.

@@ -87,6 +87,7 @@ func (l *List) All() (all []Job, problems []Problem) {
 	}
 	for _, section := range checklist.Parse(text) {
 		j, err := New(section.Job, FromChecklist)
+		j.uncutKey = words.Canonical(section.UncutName)
 		add(fmt.Sprintf("%s:%d", l.Folder.Checklist(), section.Start+1), j, cmp.Or(section.Problem, err))
 	}
 	for _, builtin := range l.Builtin {

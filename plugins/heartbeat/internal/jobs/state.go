@@ -97,6 +97,7 @@ func (s *State) Of(j Job, now time.Time) *JobState {
 
 // Refresh makes a job's state anew where the job or the clock has changed. The zone of now must be the user's.
 func (s *State) Refresh(j Job, now time.Time) (changed bool) {
+	moved := s.moveFromUncutKey(j)
 	schedule := j.Schedule + " " + now.Location().String()
 	fingerprint := j.Fingerprint()
 	st := s.Jobs[j.Key]
@@ -116,7 +117,7 @@ func (s *State) Refresh(j Job, now time.Time) (changed bool) {
 			st.Due = j.firstDue(now)
 		}
 	case st.Fingerprint == fingerprint:
-		return false
+		return moved
 	}
 	if st.Fingerprint != fingerprint {
 		st.ClearMisses()
@@ -124,6 +125,19 @@ func (s *State) Refresh(j Job, now time.Time) (changed bool) {
 	st.Schedule = schedule
 	st.Fingerprint = fingerprint
 	st.Seen = now
+	return true
+}
+
+// moveFromUncutKey keeps a job's pause, approval and record through the change of its name.
+func (s *State) moveFromUncutKey(j Job) (moved bool) {
+	if j.uncutKey == "" || s.Jobs[j.uncutKey] == nil || s.Jobs[j.Key] != nil {
+		return false
+	}
+	s.Jobs[j.Key] = s.Jobs[j.uncutKey]
+	if fingerprint, isApproved := s.Approved[j.uncutKey]; isApproved {
+		s.Approved[j.Key] = fingerprint
+	}
+	s.Drop(j.uncutKey)
 	return true
 }
 

@@ -48,6 +48,11 @@ func (a attempt) work(ctx context.Context) api.Ran {
 	if a.job.Command == "" {
 		return a.prompt(ctx)
 	}
+	if a.needsReading(ctx) {
+		if ran, isMeant := a.haveItRead(ctx); !isMeant {
+			return ran
+		}
+	}
 	receipt := a.shell(ctx, a.job.Command)
 	if !receipt.Passed() {
 		return a.failure(api.Failed, lang.T("the command", "命令"), receipt)

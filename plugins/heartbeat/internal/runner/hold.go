@@ -1,10 +1,16 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
+	"ganglion/kit/redact"
 	"ganglion/kit/text/words"
+	"ganglion/plugins/heartbeat/api"
+	"ganglion/plugins/heartbeat/internal/checklist"
+	"ganglion/plugins/heartbeat/internal/jobs"
+	"ganglion/sdk"
 	"ganglion/sdk/lang"
 )
 
@@ -17,6 +23,10 @@ const (
 	andTheTop = ", and the top of that file, which is %q"
 )
 
+// A command job has no turn, so its words take a call of their own. The command itself is not shown.
+const onlyRead = "The job is named %q. It is a command that a program runs, so you only read these words, and use no tool. " +
+	"If they only say what the job or the file is about, reply GO."
+
 var saysOnHold = words.NewPattern("(?m)^[\\s*`]*(?:(?i:on_hold)|ON[ -]HOLD)[\\s*`:：–—-]*(.*)")
 
 func (a attempt) askWhetherMeant() string {
@@ -27,6 +37,47 @@ func (a attempt) askWhetherMeant() string {
 		return fmt.Sprintf(whetherMeant, "")
 	}
 	return fmt.Sprintf(whetherMeant, fmt.Sprintf(andTheTop, a.unconfirmed.Top))
+}
+
+// needsReading reports a command job whose name or file says more than code knows, where there is a model to read it.
+func (a attempt) needsReading(ctx context.Context) bool {
+	if a.unconfirmed == nil || checklist.SaysOnlyTopics(a.job.Name+"\n"+a.unconfirmed.Top) {
+		return false
+	}
+	reach, err := sdk.Reach.Call(ctx, a.runner.Host, a.caller, sdk.None{})
+	return a.runner.Budget.PerDay > 0 && (err != nil || reach.Agent())
+}
+
+// haveItRead gives the run's outcome unless the command is to go ahead.
+func (a attempt) haveItRead(ctx context.Context) (ran api.Ran, isMeant bool) {
+	allowed, refusal := a.runner.Budget.Reserve(ctx, a.caller, a.now, 1)
+	if allowed == 0 {
+		return a.outcome(api.Deferred, refusal, noTurn), false
+	}
+	a.runner.Budget.Count(a.now, 1)
+	ctx, cancel := context.WithTimeout(ctx, a.runner.Timeout) // The job's own is for its command.
+	defer cancel()
+	prompt := a.askWhetherMeant() + fmt.Sprintf(onlyRead, redact.Secrets(a.job.Name))
+	reply, err := sdk.Complete.Call(ctx, a.runner.Host, a.caller, sdk.Completion{Prompt: prompt, Dir: a.command.Dir})
+	if err != nil {
+		a.command.Timeout = a.runner.Timeout
+		return a.unanswered(ctx, lang.T("the model's reading of its name", "模型对它名称的判读"), err), false
+	}
+	said := redact.Secrets(reply.Text)
+	if !a.isPutOnHold(said) {
+		return api.Ran{}, true
+	}
+	return a.onHold(said, sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReceiptCharacters)}), false
+}
+
+func (a attempt) isPutOnHold(said string) bool {
+	return a.unconfirmed != nil && saysOnHold.In(withoutThinking(said))
+}
+
+func (a attempt) onHold(said string, receipt sdk.Receipt) api.Ran {
+	ran := a.outcome(api.Blocked, a.whyOnHold(withoutThinking(said)), receipt)
+	ran.OnHold = true
+	return ran
 }
 
 // whyOnHold quotes the model only if the user did write those words.

@@ -84,12 +84,16 @@ func (a attempt) askModel(ctx context.Context, turn sdk.AgentTurn) (api.Ran, sdk
 	turn.Prompt += atAWall
 	reply, err := sdk.RunAgent.Call(ctx, a.runner.Host, a.caller, turn)
 	if err != nil {
-		receipt := noTurn
-		receipt.Output = sdk.Explain(err, a.caller.Lang).Message
-		receipt.TimedOut = ctx.Err() != nil
-		return a.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), run.ForStorage(receipt, ReceiptCharacters)), reply
+		return a.unanswered(ctx, lang.T("the agent's turn", "智能体的这一轮"), err), reply
 	}
 	return a.judge(reply), reply
+}
+
+func (a attempt) unanswered(ctx context.Context, what lang.Text, err error) api.Ran {
+	receipt := noTurn
+	receipt.Output = sdk.Explain(err, a.caller.Lang).Message
+	receipt.TimedOut = ctx.Err() != nil
+	return a.failure(api.Failed, what, run.ForStorage(receipt, ReceiptCharacters))
 }
 
 func (a attempt) judge(reply sdk.ModelReply) api.Ran {
@@ -97,9 +101,8 @@ func (a attempt) judge(reply sdk.ModelReply) api.Ran {
 	receipt := sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReplyCharacters)}
 	ran := api.Ran{Status: api.Unverified, Receipt: receipt}
 	switch {
-	case a.unconfirmed != nil && saysOnHold.In(withoutThinking(said)):
-		ran = a.outcome(api.Blocked, a.whyOnHold(withoutThinking(said)), receipt)
-		ran.OnHold = true
+	case a.isPutOnHold(said):
+		ran = a.onHold(said, receipt)
 	case saysBlocked.In(words.Fold(reply.Text)):
 		ran = a.outcome(api.Blocked, lang.T("the model reports a wall", "模型报告遇到了阻碍"), receipt)
 	case a.job.Check == "" && isMessage(a.job.Prompt) && forUser(said) != "":
