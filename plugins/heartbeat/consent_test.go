@@ -185,15 +185,19 @@ func TestACommandsWordsAreReadBeforeItRuns(t *testing.T) {
 	}
 }
 
-func TestACommandsWordsCostACallOnlyUntilItHasRun(t *testing.T) {
+func TestACommandsWordsAreReadOnceAndOnlyWhenItWouldRun(t *testing.T) {
 	r := newRig(t, noRhythms)
-	const list = "# HEARTBEAT.md\n## 备份（每 4 小时）\nrun: `true`\n## Rotate logs (every 4 hours)\nrun: `true`\n" +
+	const list = "# HEARTBEAT.md\n## 备份（每 4 小时）\nrun: `true`\n## Rotate logs (every 4 hours)\nrun: `test -f logs`\n" +
 		"## Prune (every 4 hours)\nrun: `true`\nif: `false`\n"
-	sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", list)})
-	r.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{}, errors.New("overloaded") }
+	r.Write("workspace/notes", "")
+	sdktest.Holds(t, sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", list)}).Message, "may take one call")
+	r.Model = func(sdk.AgentTurn) (sdk.ModelReply, error) { return sdk.ModelReply{}, errors.New("401 Unauthorized") }
 	sdktest.Equal(t, r.at(""), "备份:done Rotate logs:failed Prune:skipped")
+	r.replying(" ", 0)
+	sdktest.Holds(t, r.force("Rotate logs").Reason, "the model gave no answer")
 	r.replying("GO", 0)
-	sdktest.Equal(t, r.force("Rotate logs").Status, api.Done)
+	sdktest.Equal(t, r.force("Rotate logs").Reason, "the command failed")
+	r.Write("workspace/logs", "")
 	prompt := r.replying("ON_HOLD", 0)
 	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "备份:done Rotate logs:done Prune:skipped")
 	sdktest.Equal(t, *prompt, "")

@@ -44,3 +44,31 @@ func TestAPromptsSecretReachesTheAgentsCommandsAndNotTheModel(t *testing.T) {
 	sdktest.Holds(t, prompt, "授权码是 {{HIDDEN_1}}")
 	r.checkOnlyTheChecklistHas(handed, ran, prompt)
 }
+
+func TestASecretInANameOrInASentenceThatIsTheCadenceStaysInTheChecklist(t *testing.T) {
+	t.Parallel()
+	for _, list := range []string{
+		"- Ping every 2 hours the db postgres://admin:z3cretpassw0rd12@db/x",
+		"- 每天9点 登录后台检查订单，密码是 z3cretpassw0rd12",
+		"## Vacuum postgres://admin:z3cretpassw0rd12@db.example/shop now (every 2 hours)\nrun: `true`",
+	} {
+		r := open(t, t.TempDir(), noRhythms)
+		r.answer("NO_REPLY", 1)
+		r.Write("ganglion/agents/main/heartbeat/HEARTBEAT.md", list)
+		r.at("")
+		sdktest.Holds(t, r.at("2099-01-01T09:00:00Z"), ":")
+		r.checkOnlyTheChecklistHas("z3cret")
+	}
+}
+
+func TestAJobAnswersToTheNameThatItWasGivenThoughThatWasCut(t *testing.T) {
+	r := newRig(t, noRhythms)
+	const name = "rotate ghp_Z3cretPassw0rd12Z3cretPassw0rd12abcd"
+	r.add(api.Job{Name: name, Schedule: "1h", Command: "false"})
+	r.add(api.Job{Name: name, Schedule: "1h", Command: "true"})
+	ran := r.force(name)
+	sdktest.Equal(t, ran.Status, api.Done)
+	sdktest.Lacks(t, ran.Job+r.Stored("ganglion"), "3cret")
+	sdktest.Must(r.Rig, api.Remove, r.owner, api.Named{Name: name})
+	sdktest.Equal(t, r.at("2099-01-01T09:00:00Z"), "")
+}

@@ -62,6 +62,8 @@ type Ran struct {
 	Says string `json:"-"`
 	// OnHold tells a job that its model found to be put off from one that met a wall.
 	OnHold bool `json:"-"`
+	// FoundMeant means that a model has read a command's words, and let it go ahead.
+	FoundMeant bool `json:"-"`
 }
 
 // Because gives the run with a reason.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/schedule"
 	"ganglion/sdk/lang"
@@ -13,7 +12,7 @@ import (
 
 // Find gives the place of a job, or -1.
 func Find(sections []Section, name string) int {
-	return slices.IndexFunc(sections, func(s Section) bool { return words.Canonical(s.Name) == words.Canonical(name) })
+	return slices.IndexFunc(sections, func(s Section) bool { return IsNamed(s.Name, name) })
 }
 
 func bracketToSpace(r rune) rune {

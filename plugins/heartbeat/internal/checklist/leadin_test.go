@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ganglion/kit/redact"
 	"ganglion/sdk/sdktest"
 )
 
@@ -127,9 +128,26 @@ func TestNoReaderGetsANameWithSomeOfASecret(t *testing.T) {
 	}
 }
 
-func TestACutNameTakesNoOtherJobsName(t *testing.T) {
-	sections := Parse("- Deploy ghp_Z3cretPassw0rd12Z3cretPassw0rd12abcd (every 2 hours)\n- Deploy (every 4 hours)")
-	sdktest.Equal(t, []string{sections[0].Name, sections[1].Name}, []string{"Deploy 2", "Deploy"})
+func TestACutNameIsItsJobsOwnWhateverStandsBesideIt(t *testing.T) {
+	const first = "- Memory ghp_Z3cretPassw0rd12Z3cretPassw0rd12abcd (every 2 hours)\n"
+	const second = "- Memory ghp_Q9otherPassw0rd1Z3cretPassw0rd12abcd (every 2 hours)\n"
+	one, other := Parse(first)[0].Name, Parse(second)[0].Name
+	sdktest.Equal(t, one == other, false)
+	together := Parse(first + second + "- Memory (every 4 hours)")
+	sdktest.Equal(t, []string{together[0].Name, together[1].Name, together[2].Name}, []string{one, other, "Memory"})
+}
+
+func TestACutNameIsTheSameOnceItIsAHeading(t *testing.T) {
+	for _, text := range []string{
+		"- 每天9点 登录后台检查订单，密码是 Z3cretPassw0rd12",
+		"- Log in, the password is Z3cretPassw0rd12 (every 2 hours)",
+		"- ghp_Z3cretPassw0rd12Z3cretPassw0rd12abcd (every 2 hours)",
+	} {
+		job := Parse(text)[0].Job
+		sdktest.Lacks(t, job.Name, "Z3")
+		sdktest.Equal(t, redact.Secrets(job.Name), job.Name)
+		sdktest.Equal(t, Parse(Render(job))[0].Name, job.Name)
+	}
 }
 
 func TestARemarkOnAJobLeadsToAQuestion(t *testing.T) {

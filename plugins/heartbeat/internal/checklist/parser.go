@@ -292,7 +292,7 @@ func (p *parser) headsOthers(d draft, end int) bool {
 }
 
 func (p *parser) leave(d draft, why lang.Text) {
-	name := cmp.Or(p.nameBeforeSecret(d.Section, d.lines), unnamed)
+	name := cmp.Or(p.nameBeforeSecret(d.Section, d.lines), "checklist")
 	p.leftOut = append(p.leftOut, LeftOut{Start: d.Start, Name: name, Why: why})
 }
 
@@ -314,7 +314,7 @@ func (p *parser) finish(d draft, end int) {
 	if d.hasScheduleField && schedule.Exact(d.Schedule) != nil {
 		d.Doubt = partlyRead
 	}
-	d.Name = cmp.Or(d.Name, unnamed)
+	d.Name = cmp.Or(d.Name, "checklist")
 	if d.Schedule == "" {
 		d.Schedule, d.Doubt = DefaultSchedule, noCadence
 	}

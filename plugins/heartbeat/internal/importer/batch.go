@@ -9,6 +9,7 @@ import (
 	"ganglion/kit/durable"
 	"ganglion/kit/importer"
 	"ganglion/kit/redact"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/jobs"
@@ -122,7 +123,7 @@ func (b *batch) addSection(f *importer.File, section checklist.Section) (name st
 	if section.Problem != nil {
 		return "", false, section.Problem
 	}
-	written := namedFor(b.list, section)
+	written := apartFromRoutines(b.list, section.Job)
 	clean := withoutSecrets(written)
 	if clean != written {
 		f.Remark(lang.T("A secret was removed from “%s”; give it to the job another way.",
@@ -133,6 +134,7 @@ func (b *batch) addSection(f *importer.File, section checklist.Section) (name st
 		return "", false, err
 	}
 	j, err := jobs.New(back, jobs.FromChecklist)
+	j.UncutKey = words.Canonical(section.UncutName)
 	if err != nil {
 		return "", false, err
 	}
@@ -152,7 +154,7 @@ func (b *batch) addJob(j jobs.Job) (isNew bool, err error) {
 	entry := j.Key + " " + j.Fingerprint()
 	at := jobs.Index(b.known, j.Key)
 	switch {
-	case slices.Contains(b.ledger.Jobs, entry):
+	case slices.Contains(b.ledger.Jobs, entry), slices.Contains(b.ledger.Jobs, j.UncutKey+" "+j.Fingerprint()):
 		return false, nil
 	case at >= 0 && b.known[at].Fingerprint() == j.Fingerprint():
 		b.ledger.Jobs = append(b.ledger.Jobs, entry)

@@ -28,7 +28,9 @@ func (im Importer) settle(ctx context.Context, caller sdk.Caller, now time.Time,
 	known, _ := im.List.All()
 	var plain, doubtful []*jobs.Job
 	for i := range admitted {
-		switch j := &admitted[i]; {
+		j := &admitted[i]
+		state.MoveFromUncutKey(*j)
+		switch {
 		case in.Yes:
 			confirm(j)
 		case isHeld(*j, state):

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"ganglion/kit/durable"
+	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/folder"
@@ -47,6 +49,9 @@ func (im Importer) Copy(ctx context.Context, caller sdk.Caller, now time.Time, i
 	}
 	changed.Problems = append(changed.Problems, im.Editor.CapWarnings(caller.Lang, started...)...)
 	cost := lang.T(" Those that start: ", "启用的定时作业：").Then(jobs.Cost(started...))
+	if slices.ContainsFunc(started, jobs.Job.NeedsReading) {
+		cost = cost.Then(lang.T(" Before a command first runs, reading its name may take one call.", "命令首次运行前，判读它的名称可能需要一次模型调用。"))
+	}
 	if in.DryRun {
 		changed.Message = lang.T("Would import %d.", "将导入 %d 个定时作业。", len(admitted)).Then(cost).In(caller.Lang)
 		return changed, nil
@@ -76,12 +81,13 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 	}
 	file := filepath.Base(path)
 	for _, section := range reviewed.Sections {
-		j, admitErr := im.Editor.Admit(namedFor(im.List, section))
+		j, admitErr := im.Editor.Admit(apartFromRoutines(im.List, section.Job))
 		if err := cmp.Or(section.Problem, admitErr); err != nil {
 			problem := jobs.Problem{Where: fmt.Sprintf("%s:%d", file, section.Start+1), Err: err}
 			problems = append(problems, problem.Line(language))
 			continue
 		}
+		j.UncutKey = words.Canonical(section.UncutName)
 		j.Doubt = section.Doubt
 		j.Unconfirmed = &jobs.Unconfirmed{}
 		if j.Doubt == (lang.Text{}) {

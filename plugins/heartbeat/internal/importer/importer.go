@@ -132,14 +132,7 @@ func (im Importer) hasChecklist() bool {
 	return err == nil
 }
 
-// namedFor keeps a job apart from our routines, and gives one that an earlier import brought in the name that it has here.
-func namedFor(list *jobs.List, section checklist.Section) api.Job {
-	j := section.Job
-	if section.UncutName != "" {
-		if earlier, err := list.Find(section.UncutName); err == nil {
-			j.Name = earlier.Name
-		}
-	}
+func apartFromRoutines(list *jobs.List, j api.Job) api.Job {
 	if list.IsBuiltin(j.Name) {
 		j.Name += routineSuffix
 	}

@@ -138,6 +138,10 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 			return err
 		}
 		for _, j := range admitted {
+			s.MoveFromUncutKey(j)
+			if j.UncutKey != "" {
+				text, _ = checklist.Without(text, j.UncutKey) // An earlier import may have made a heading of that name.
+			}
 			text = checklist.With(text, j.Job)
 			if j.Doubt == (lang.Text{}) {
 				s.approve(j, now)
@@ -197,11 +201,13 @@ func (e Editor) Remove(ctx context.Context, language lang.Code, now time.Time, n
 		if err != nil {
 			return err
 		}
-		text, found := checklist.Without(text, name)
-		if !found {
+		sections := checklist.Parse(text)
+		at := checklist.Find(sections, name)
+		if at < 0 {
 			return e.whyNotRemovable(name)
 		}
-		s.Drop(words.Canonical(name))
+		s.Drop(words.Canonical(sections[at].Name))
+		text, _ = checklist.Without(text, name)
 		return durable.Write(e.List.Folder.Checklist(), []byte(text))
 	})
 	return api.Changed{Message: lang.T("Removed %s.", "已删除 %s。", name).In(language)}, err

@@ -45,8 +45,8 @@ type Resumer interface {
 type Job struct {
 	api.Job
 	Key string // Its name in the state.
-	// uncutKey is the one that release 0.1.0 used, if that had some of a secret in it.
-	uncutKey string
+	// UncutKey is the one that release 0.1.0 used, if that had some of a secret in it.
+	UncutKey string
 	Source   string
 	When     schedule.Schedule
 	// Doubt is why an import leaves it paused.
@@ -69,6 +69,11 @@ func New(written api.Job, source string) (Job, error) {
 func (j Job) Fingerprint() string {
 	parts := []string{j.Prompt, j.Command, j.If, j.Check, j.Dir}
 	return fmt.Sprintf("%016x", xxhash.Sum64String(strings.Join(parts, "\x00")))
+}
+
+// NeedsReading reports a command that has had no yes, and whose name or file says more than code knows.
+func (j Job) NeedsReading() bool {
+	return j.Command != "" && j.Unconfirmed.IsUntried() && !checklist.SaysOnlyTopics(j.Name+"\n"+j.Unconfirmed.Top)
 }
 
 func (j Job) isBuiltin() bool { return j.Source == Builtin }

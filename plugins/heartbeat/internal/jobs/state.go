@@ -3,6 +3,7 @@ package jobs
 import (
 	"time"
 
+	"ganglion/kit/redact"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/sdk/lang"
 )
@@ -53,7 +54,7 @@ type JobState struct {
 type Unconfirmed struct {
 	// Top is the title and the introduction of the file that it came from, until its model has read them.
 	Top string `json:"top,omitempty"`
-	// Succeeded means that it has been done once, so its model took it to be meant.
+	// Succeeded means that it has been done once, or that its model has let its command go ahead.
 	Succeeded bool `json:"succeeded,omitempty"`
 	// Refused means that the owner said no, or its model held it. No import starts it unasked.
 	Refused bool `json:"refused,omitempty"`
@@ -97,8 +98,8 @@ func (s *State) Of(j Job, now time.Time) *JobState {
 
 // Refresh makes a job's state anew where the job or the clock has changed. The zone of now must be the user's.
 func (s *State) Refresh(j Job, now time.Time) (changed bool) {
-	moved := s.moveFromUncutKey(j)
-	schedule := j.Schedule + " " + now.Location().String()
+	moved := s.MoveFromUncutKey(j)
+	schedule := redact.Secrets(j.Schedule) + " " + now.Location().String()
 	fingerprint := j.Fingerprint()
 	st := s.Jobs[j.Key]
 	switch {
@@ -128,16 +129,16 @@ func (s *State) Refresh(j Job, now time.Time) (changed bool) {
 	return true
 }
 
-// moveFromUncutKey keeps a job's pause, approval and record through the change of its name.
-func (s *State) moveFromUncutKey(j Job) (moved bool) {
-	if j.uncutKey == "" || s.Jobs[j.uncutKey] == nil || s.Jobs[j.Key] != nil {
+// MoveFromUncutKey keeps a job's pause, approval and record through the change of its name.
+func (s *State) MoveFromUncutKey(j Job) (moved bool) {
+	if j.UncutKey == "" || s.Jobs[j.UncutKey] == nil || s.Jobs[j.Key] != nil {
 		return false
 	}
-	s.Jobs[j.Key] = s.Jobs[j.uncutKey]
-	if fingerprint, isApproved := s.Approved[j.uncutKey]; isApproved {
+	s.Jobs[j.Key] = s.Jobs[j.UncutKey]
+	if fingerprint, isApproved := s.Approved[j.UncutKey]; isApproved {
 		s.Approved[j.Key] = fingerprint
 	}
-	s.Drop(j.uncutKey)
+	s.Drop(j.UncutKey)
 	return true
 }
 

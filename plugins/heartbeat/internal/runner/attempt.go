@@ -21,6 +21,8 @@ type attempt struct {
 	command run.Command // With all but the line to run.
 	// unconfirmed has the model first read whether the job is meant.
 	unconfirmed *jobs.Unconfirmed
+	// needsReading has a model read that of a command, which has no turn of its own.
+	needsReading bool
 }
 
 func (a attempt) run(ctx context.Context) api.Ran {
@@ -29,7 +31,14 @@ func (a attempt) run(ctx context.Context) api.Ran {
 			return a.unmetPrecondition(receipt)
 		}
 	}
+	var read api.Ran
+	if a.needsReading && a.runner.Budget.AllowsAny(ctx, a.caller) {
+		if read = a.haveItRead(ctx); !read.FoundMeant {
+			return read
+		}
+	}
 	ran := a.work(ctx)
+	ran.FoundMeant = read.FoundMeant
 	if !ran.Status.Succeeded() || a.job.Check == "" {
 		return ran
 	}
@@ -47,11 +56,6 @@ func (a attempt) unmetPrecondition(receipt sdk.Receipt) api.Ran {
 func (a attempt) work(ctx context.Context) api.Ran {
 	if a.job.Command == "" {
 		return a.prompt(ctx)
-	}
-	if a.needsReading(ctx) {
-		if ran, isMeant := a.haveItRead(ctx); !isMeant {
-			return ran
-		}
 	}
 	receipt := a.shell(ctx, a.job.Command)
 	if !receipt.Passed() {

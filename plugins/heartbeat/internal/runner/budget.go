@@ -59,6 +59,12 @@ func (b *Budget) Reserve(ctx context.Context, caller sdk.Caller, now time.Time, 
 	return allowed, lang.Text{}
 }
 
+// AllowsAny is false where jobs never get a model: there is no agent, or the cap is 0.
+func (b *Budget) AllowsAny(ctx context.Context, caller sdk.Caller) bool {
+	reach, err := sdk.Reach.Call(ctx, b.Host, caller, sdk.None{})
+	return b.PerDay > 0 && (err != nil || reach.Agent())
+}
+
 // Refund gives back calls that were reserved and not made.
 func (b *Budget) Refund(ctx context.Context, now time.Time, unused int) error {
 	return b.Store.Update(ctx, now, func(s *jobs.State) error {

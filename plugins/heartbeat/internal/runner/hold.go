@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ganglion/kit/redact"
+	"ganglion/kit/run"
 	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
-	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/jobs"
 	"ganglion/sdk"
 	"ganglion/sdk/lang"
@@ -39,35 +39,31 @@ func (a attempt) askWhetherMeant() string {
 	return fmt.Sprintf(whetherMeant, fmt.Sprintf(andTheTop, a.unconfirmed.Top))
 }
 
-// needsReading reports a command job whose name or file says more than code knows, where there is a model to read it.
-func (a attempt) needsReading(ctx context.Context) bool {
-	if a.unconfirmed == nil || checklist.SaysOnlyTopics(a.job.Name+"\n"+a.unconfirmed.Top) {
-		return false
-	}
-	reach, err := sdk.Reach.Call(ctx, a.runner.Host, a.caller, sdk.None{})
-	return a.runner.Budget.PerDay > 0 && (err != nil || reach.Agent())
-}
-
-// haveItRead gives the run's outcome unless the command is to go ahead.
-func (a attempt) haveItRead(ctx context.Context) (ran api.Ran, isMeant bool) {
+// haveItRead gives FoundMeant if the command is to go ahead, and otherwise the run's outcome.
+func (a attempt) haveItRead(ctx context.Context) api.Ran {
 	allowed, refusal := a.runner.Budget.Reserve(ctx, a.caller, a.now, 1)
 	if allowed == 0 {
-		return a.outcome(api.Deferred, refusal, noTurn), false
+		return a.outcome(api.Deferred, refusal, noTurn)
 	}
 	a.runner.Budget.Count(a.now, 1)
 	ctx, cancel := context.WithTimeout(ctx, a.runner.Timeout) // The job's own is for its command.
 	defer cancel()
-	prompt := a.askWhetherMeant() + fmt.Sprintf(onlyRead, redact.Secrets(a.job.Name))
+	prompt := a.askWhetherMeant() + fmt.Sprintf(onlyRead, a.job.Name)
 	reply, err := sdk.Complete.Call(ctx, a.runner.Host, a.caller, sdk.Completion{Prompt: prompt, Dir: a.command.Dir})
+	receipt := noTurn
 	if err != nil {
-		a.command.Timeout = a.runner.Timeout
-		return a.unanswered(ctx, lang.T("the model's reading of its name", "模型对它名称的判读"), err), false
+		receipt.Output = sdk.Explain(err, a.caller.Lang).Message
 	}
 	said := redact.Secrets(reply.Text)
-	if !a.isPutOnHold(said) {
-		return api.Ran{}, true
+	switch {
+	case err != nil || strings.TrimSpace(withoutThinking(said)) == "":
+		reason := lang.T("it waits for a model to read its name, and the model gave no answer; `ganglion heartbeat resume` starts it without that",
+			"它在等模型判读名称，但模型没有回答；可用 `ganglion heartbeat resume` 直接启用")
+		return a.outcome(api.Failed, reason, run.ForStorage(receipt, ReceiptCharacters))
+	case a.isPutOnHold(said):
+		return a.onHold(said, sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReceiptCharacters)})
 	}
-	return a.onHold(said, sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReceiptCharacters)}), false
+	return api.Ran{FoundMeant: true}
 }
 
 func (a attempt) isPutOnHold(said string) bool {

@@ -84,16 +84,12 @@ func (a attempt) askModel(ctx context.Context, turn sdk.AgentTurn) (api.Ran, sdk
 	turn.Prompt += atAWall
 	reply, err := sdk.RunAgent.Call(ctx, a.runner.Host, a.caller, turn)
 	if err != nil {
-		return a.unanswered(ctx, lang.T("the agent's turn", "智能体的这一轮"), err), reply
+		receipt := noTurn
+		receipt.Output = sdk.Explain(err, a.caller.Lang).Message
+		receipt.TimedOut = ctx.Err() != nil
+		return a.failure(api.Failed, lang.T("the agent's turn", "智能体的这一轮"), run.ForStorage(receipt, ReceiptCharacters)), reply
 	}
 	return a.judge(reply), reply
-}
-
-func (a attempt) unanswered(ctx context.Context, what lang.Text, err error) api.Ran {
-	receipt := noTurn
-	receipt.Output = sdk.Explain(err, a.caller.Lang).Message
-	receipt.TimedOut = ctx.Err() != nil
-	return a.failure(api.Failed, what, run.ForStorage(receipt, ReceiptCharacters))
 }
 
 func (a attempt) judge(reply sdk.ModelReply) api.Ran {

@@ -69,6 +69,7 @@ func (r *Runner) Run(ctx context.Context, caller sdk.Caller, now time.Time, j jo
 	if j.Unconfirmed.IsUntried() {
 		a.unconfirmed = j.Unconfirmed
 	}
+	a.needsReading = j.NeedsReading()
 	return a.run(ctx)
 }
 

@@ -61,6 +61,9 @@ func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 	st.Reason = ran.Reason
 	st.Reasons = ran.Reasons
 	st.DurationMS = ran.Receipt.DurationMS
+	if ran.FoundMeant || ran.Status.Succeeded() {
+		st.Unconfirmed.NoteSuccess()
+	}
 	switch {
 	case ran.Status == api.Deferred:
 		st.RetryAt = now.Add(deferredRetry)
@@ -77,7 +80,6 @@ func advance(j jobs.Job, st *jobs.JobState, ran api.Ran, now time.Time) {
 		if ran.Status.Succeeded() {
 			st.Runs++
 			st.Successes++
-			st.Unconfirmed.NoteSuccess()
 		}
 		if ran.Status == api.Unverified {
 			st.Unverified++
