@@ -50,6 +50,24 @@ func TestSecrets(t *testing.T) {
 	}
 }
 
+func TestAClippedSecretIsDropped(t *testing.T) {
+	for clipped, want := range map[string]string{
+		"Vacuum postgres://admin:Z3c":       "Vacuum postgres://admin:",
+		"备份：mysql://root:hunter2@db":        "备份：mysql://root:",
+		"Check the repo with ghp_abcde":     "Check the repo with ",
+		"Ask with sk-proj-Ab":               "Ask with ",
+		"Get https://a.example/v1?key=9fA":  "Get https://a.example/v1?key=",
+		"Ping http://localhost:8080":        "Ping http://localhost:8080",
+		"Read https://example.com/news/tod": "Read https://example.com/news/tod",
+		"Look through the unread mail and":  "Look through the unread mail and",
+		"看看有没有新邮件":                          "看看有没有新邮件",
+	} {
+		if got := BeforeClipped(clipped); got != want {
+			t.Errorf("%q became %q", clipped, got)
+		}
+	}
+}
+
 func TestDetails(t *testing.T) {
 	for text, want := range map[string]string{
 		"电话 138-0013-8000，找老王":                 "电话 ***，找老王",

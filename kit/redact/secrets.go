@@ -71,6 +71,21 @@ func Named(text string, secrets []string, layout string) string {
 	})
 }
 
+// BeforeClipped drops an end that may be the start of a token, or of a password in an address. Secrets finds only whole ones.
+func BeforeClipped(clipped string) string {
+	const rest = "x7Kq9ZpL2mWv8RtY4bNc6HdF3gJs5Ae1Uo0i@host"
+	t := newText(clipped + rest)
+	end := len(clipped)
+	for _, secret := range t.inTyped(inOrder(slices.Concat(inSyntax(t), vendorTokens(t)))) {
+		if secret.start < end && !portNumber().MatchString(clipped[secret.start:]) {
+			end = secret.start
+		}
+	}
+	return clipped[:end]
+}
+
+var portNumber = lazy(`^\d{1,5}$`)
+
 // HidesCode reports whether masking could hide from a reader something that a shell would run.
 func HidesCode(text string) bool {
 	return slices.ContainsFunc(Values(text), func(secret string) bool { return strings.ContainsAny(secret, " \t\r\n`;|&<>(") })
@@ -88,6 +103,11 @@ func find(typed string) []span {
 		vendorTokens(t),
 		inRemark(t),
 	)
+	return t.inTyped(inOrder(found))
+}
+
+// inOrder sorts places, and joins those that touch.
+func inOrder(found []span) []span {
 	if len(found) == 0 {
 		return nil
 	}
@@ -100,5 +120,5 @@ func find(typed string) []span {
 			merged = append(merged, next)
 		}
 	}
-	return t.inTyped(merged)
+	return merged
 }

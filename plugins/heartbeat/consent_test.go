@@ -203,6 +203,29 @@ func TestACommandsWordsAreReadOnceAndOnlyWhenItWouldRun(t *testing.T) {
 	sdktest.Equal(t, *prompt, "")
 }
 
+func TestOnlyAPlainGoLetsACommandRun(t *testing.T) {
+	t.Parallel()
+	for reply, runs := range map[string]bool{
+		"GO": true, "**Go.**": true, "<think>Is it on hold? No.</think>\n`GO`。": true,
+		"I cannot tell; it seems shelved.": false, "GO?": false, "NO GO": false, "Do not go ahead": false,
+		"GO, unless it is shelved": false, "看起来已经搁置了": false, "NO_REPLY": false,
+	} {
+		r := open(t, t.TempDir(), noRhythms)
+		sdktest.Must(r.Rig, api.Import, r.owner, api.ImportInput{File: r.Write("list.md", "## Icebox (every 4 hours)\nrun: `echo x >> ran`\n")})
+		r.Write("workspace/ran", "")
+		r.replying(reply, 0)
+		r.at("")
+		r.at("2099-01-01T09:00:00Z")
+		if ran := r.Stored("workspace/ran") != ""; ran != runs {
+			t.Errorf("after %q the command ran: %v", reply, ran)
+		}
+		if !runs {
+			sdktest.Equal(t, len(r.Sent()), 1)
+			sdktest.Holds(t, r.Sent()[0], "waits for your yes")
+		}
+	}
+}
+
 func TestACommandNeedsNoModel(t *testing.T) {
 	r := sdktest.Open(t, t.TempDir(), "")
 	owner := sdktest.Owner

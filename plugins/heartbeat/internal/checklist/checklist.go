@@ -20,8 +20,6 @@ type Section struct {
 	Problem    error // Why it cannot be scheduled.
 	// Doubt is why it may not be meant as a job, or as one of this cadence. Only Review finds every such cause.
 	Doubt lang.Text
-	// UncutName is set where the name was cut before a secret. Release 0.1.0 stored the job under it.
-	UncutName string
 
 	text    []string // All but its fields. A job that has a command has none of it in its prompt.
 	status  string   // From a column, or from YAML.

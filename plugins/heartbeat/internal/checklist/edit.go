@@ -52,18 +52,22 @@ func Render(job api.Job) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// Without removes a job, and leaves every other line as it is.
-func Without(text, name string) (rest string, found bool) {
+// Without removes a job, and leaves every other line as it is. removed is the job's own name, or "" if there is none.
+func Without(text, name string) (rest, removed string) {
 	sections := Parse(text)
 	at := Find(sections, name)
 	if at < 0 {
-		return text, false
+		return text, ""
 	}
+	return withoutSection(text, sections, at), sections[at].Name
+}
+
+func withoutSection(text string, sections []Section, at int) string {
 	lines := strings.Split(text, "\n")
 	section := sections[at]
 	// Its entries that are jobs of their own stay.
 	if at+1 < len(sections) && sections[at+1].Start < section.End {
-		return strings.Join(slices.Concat(lines[:section.Start], entriesOf(section, sections[at+1:]), lines[section.End:]), "\n"), true
+		return strings.Join(slices.Concat(lines[:section.Start], entriesOf(section, sections[at+1:]), lines[section.End:]), "\n")
 	}
 	// Later sections may take their cadence from its heading, or be set apart by it.
 	if at+1 < len(sections) && section.End < len(lines) {
@@ -72,7 +76,7 @@ func Without(text, name string) (rest string, found bool) {
 			section.Start++
 		}
 	}
-	return strings.Join(slices.Delete(lines, section.Start, section.End), "\n"), true
+	return strings.Join(slices.Delete(lines, section.Start, section.End), "\n")
 }
 
 func entriesOf(section Section, later []Section) (rendered []string) {
@@ -84,8 +88,11 @@ func entriesOf(section Section, later []Section) (rendered []string) {
 	return rendered
 }
 
-// With adds a job at the end, in place of one with its name.
+// With adds a job at the end, in place of one with its name, or with the name that its own was cut from.
 func With(text string, job api.Job) string {
-	text, _ = Without(text, job.Name)
+	sections := Parse(text)
+	if at := slices.IndexFunc(sections, func(s Section) bool { return IsNamed(job.Name, s.Name) }); at >= 0 {
+		text = withoutSection(text, sections, at)
+	}
 	return strings.TrimLeft(strings.TrimRight(text, "\r\n")+"\n\n"+Render(job), "\n")
 }

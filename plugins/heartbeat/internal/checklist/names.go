@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -14,37 +15,73 @@ import (
 // tagLetters spell no word, and so no cadence.
 const tagLetters = "bcfgjkqvxz"
 
-// hasTag finds a name that was cut already. It keys the job's state, so it must not change again.
 var hasTag = words.NewPattern(`(?:^| )[` + tagLetters + `]{4}$`)
+
+// IsCut reports a name that was cut before a secret. It keys the job's state, so it must not change again.
+func IsCut(name string) bool { return hasTag.In(name) }
+
+// copyNumber is what numberDuplicates adds.
+var copyNumber = words.NewPattern(` \d+$`)
 
 // settleNames gives each job a name of its own, with no secret in it.
 func (p *parser) settleNames() {
 	numberDuplicates(p.sections)
 	for i := range p.sections {
 		s := &p.sections[i]
-		if name := p.nameBeforeSecret(*s, s.text); name != s.Name && !hasTag.In(s.Name) {
-			s.UncutName = s.Name
-			s.Name = tagged(name, tagOf(s.UncutName))
-		}
+		s.Name = cutTo(p.nameBeforeSecret(*s, s.text), s.Name)
 	}
+}
+
+// CutName gives the name that a job would have now, where nothing but its name is left.
+func CutName(name string) string {
+	return cutTo(beforeSecret(beforeClippedSecret(name, ""), name), name)
+}
+
+func cutTo(start, name string) string {
+	if start == name || IsCut(name) {
+		return name
+	}
+	return tagged(start, tagOf(name))
 }
 
 // nameBeforeSecret ends a name where a secret begins. Masking would not do: an entry's name may be clipped inside one.
 func (p *parser) nameBeforeSecret(s Section, text []string) string {
-	written := p.line(s.Start)
+	body := strings.Join(text, "\n")
 	if s.isEntry {
-		written += "\n" + strings.Join(text, "\n")
+		return beforeSecret(s.Name, p.line(s.Start)+"\n"+body)
 	}
+	return beforeSecret(beforeClippedSecret(s.Name, body), p.line(s.Start))
+}
+
+// beforeSecret gives as much of a name as stands in the open in the words that it was taken from.
+func beforeSecret(name, written string) string {
 	written = strings.ReplaceAll(written, "**", "")
 	open := redact.Replace(written, func(string) string { return "\n" })
-	name := []rune(s.Name)
-	for open != written && !strings.Contains(open, string(name)) {
-		name = name[:len(name)-1]
+	start := []rune(name)
+	for open != written && !strings.Contains(open, string(start)) {
+		start = start[:len(start)-1]
 	}
-	if string(name) == s.Name {
-		return s.Name
+	if string(start) == name {
+		return name
 	}
-	return tidy(string(name))
+	return tidy(string(start))
+}
+
+// beforeClippedSecret is for a heading that release 0.1.0 made of an entry's name. A prompt still has the rest; a command does not.
+func beforeClippedSecret(name, prompt string) string {
+	const marksDropped = 4 // The ellipsis, and what tidy took with it.
+	clipped := copyNumber().ReplaceAllString(name, "")
+	if length := utf8.RuneCountInString(clipped); length >= longestName || length < longestName-marksDropped {
+		return name
+	}
+	start := tidy(redact.BeforeClipped(clipped))
+	if strings.Contains(prompt, clipped) {
+		start = beforeSecret(clipped, prompt)
+	}
+	if start == tidy(clipped) {
+		return name
+	}
+	return start
 }
 
 // tagged drops last words such as "password is", after which the tag would be masked wherever it is shown.

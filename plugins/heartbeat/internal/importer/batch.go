@@ -9,7 +9,6 @@ import (
 	"ganglion/kit/durable"
 	"ganglion/kit/importer"
 	"ganglion/kit/redact"
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/jobs"
@@ -23,6 +22,14 @@ const ledgerVersion = 1
 type ledger struct {
 	Version int      `json:"version"`
 	Jobs    []string `json:"jobs"` // A key, a space and a fingerprint for each.
+}
+
+func (l ledger) has(j jobs.Job) bool {
+	ending := " " + j.Fingerprint()
+	return slices.ContainsFunc(l.Jobs, func(entry string) bool {
+		key, isAlike := strings.CutSuffix(entry, ending)
+		return isAlike && checklist.IsNamed(j.Name, key)
+	})
 }
 
 // CheckLedger reports what is wrong with the record of past imports, if anything.
@@ -134,7 +141,6 @@ func (b *batch) addSection(f *importer.File, section checklist.Section) (name st
 		return "", false, err
 	}
 	j, err := jobs.New(back, jobs.FromChecklist)
-	j.UncutKey = words.Canonical(section.UncutName)
 	if err != nil {
 		return "", false, err
 	}
@@ -154,7 +160,7 @@ func (b *batch) addJob(j jobs.Job) (isNew bool, err error) {
 	entry := j.Key + " " + j.Fingerprint()
 	at := jobs.Index(b.known, j.Key)
 	switch {
-	case slices.Contains(b.ledger.Jobs, entry), slices.Contains(b.ledger.Jobs, j.UncutKey+" "+j.Fingerprint()):
+	case b.ledger.has(j):
 		return false, nil
 	case at >= 0 && b.known[at].Fingerprint() == j.Fingerprint():
 		b.ledger.Jobs = append(b.ledger.Jobs, entry)

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"ganglion/kit/durable"
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/folder"
@@ -87,7 +86,6 @@ func (im Importer) readJobs(path string, language lang.Code, now time.Time) (adm
 			problems = append(problems, problem.Line(language))
 			continue
 		}
-		j.UncutKey = words.Canonical(section.UncutName)
 		j.Doubt = section.Doubt
 		j.Unconfirmed = &jobs.Unconfirmed{}
 		if j.Doubt == (lang.Text{}) {

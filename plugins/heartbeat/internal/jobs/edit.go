@@ -139,9 +139,6 @@ func (e Editor) Save(ctx context.Context, now time.Time, admitted ...Job) error 
 		}
 		for _, j := range admitted {
 			s.MoveFromUncutKey(j)
-			if j.UncutKey != "" {
-				text, _ = checklist.Without(text, j.UncutKey) // An earlier import may have made a heading of that name.
-			}
 			text = checklist.With(text, j.Job)
 			if j.Doubt == (lang.Text{}) {
 				s.approve(j, now)
@@ -201,14 +198,12 @@ func (e Editor) Remove(ctx context.Context, language lang.Code, now time.Time, n
 		if err != nil {
 			return err
 		}
-		sections := checklist.Parse(text)
-		at := checklist.Find(sections, name)
-		if at < 0 {
+		rest, removed := checklist.Without(text, name)
+		if removed == "" {
 			return e.whyNotRemovable(name)
 		}
-		s.Drop(words.Canonical(sections[at].Name))
-		text, _ = checklist.Without(text, name)
-		return durable.Write(e.List.Folder.Checklist(), []byte(text))
+		s.Drop(words.Canonical(removed))
+		return durable.Write(e.List.Folder.Checklist(), []byte(rest))
 	})
 	return api.Changed{Message: lang.T("Removed %s.", "已删除 %s。", name).In(language)}, err
 }

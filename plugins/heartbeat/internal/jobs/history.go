@@ -9,8 +9,15 @@ import (
 	"ganglion/plugins/heartbeat/internal/folder"
 )
 
-// History gives the runs that are kept, oldest first.
-func (s Store) History() ([]api.Ran, error) { return durable.ReadLines[api.Ran](s.Folder.History()) }
+// History gives the runs that are kept, oldest first, under the names that their jobs have now.
+func (s Store) History(all []Job) ([]api.Ran, error) {
+	runs, err := durable.ReadLines[api.Ran](s.Folder.History())
+	present := presentNames(all)
+	for i := range runs {
+		runs[i].Job = present(runs[i].Job)
+	}
+	return runs, err
+}
 
 // AppendHistory adds a run, and halves a history that has passed its bound. Call it inside Update.
 func (s Store) AppendHistory(ran api.Ran) error {
@@ -21,7 +28,7 @@ func (s Store) AppendHistory(ran api.Ran) error {
 	if info, err := os.Stat(path); err != nil || info.Size() <= folder.MaxLogBytes {
 		return err
 	}
-	all, err := s.History()
+	all, err := durable.ReadLines[api.Ran](path)
 	if err != nil {
 		return err
 	}

@@ -44,11 +44,9 @@ type Resumer interface {
 // A Job is a routine of ours, or a job of the user's.
 type Job struct {
 	api.Job
-	Key string // Its name in the state.
-	// UncutKey is the one that release 0.1.0 used, if that had some of a secret in it.
-	UncutKey string
-	Source   string
-	When     schedule.Schedule
+	Key    string // Its name in the state.
+	Source string
+	When   schedule.Schedule
 	// Doubt is why an import leaves it paused.
 	Doubt lang.Text
 	// Unconfirmed is set by an import that has no yes for it, and HasYes by one that has just had one.
@@ -81,6 +79,10 @@ func (j Job) isBuiltin() bool { return j.Source == Builtin }
 // Index gives the place of the job with a key, or -1.
 func Index(all []Job, key string) int {
 	return slices.IndexFunc(all, func(j Job) bool { return j.Key == key })
+}
+
+func indexNamed(all []Job, name string) int {
+	return slices.IndexFunc(all, func(j Job) bool { return checklist.IsNamed(j.Name, name) })
 }
 
 // Validate checks that a job of the user's can join the others.

@@ -87,7 +87,6 @@ func (l *List) All() (all []Job, problems []Problem) {
 	}
 	for _, section := range checklist.Parse(text) {
 		j, err := New(section.Job, FromChecklist)
-		j.UncutKey = words.Canonical(section.UncutName)
 		add(fmt.Sprintf("%s:%d", l.Folder.Checklist(), section.Start+1), j, cmp.Or(section.Problem, err))
 	}
 	for _, builtin := range l.Builtin {
@@ -103,7 +102,7 @@ func (l *List) All() (all []Job, problems []Problem) {
 // Find gives the job with a name, or a NotFound error.
 func (l *List) Find(name string) (Job, error) {
 	all, _ := l.All()
-	if at := slices.IndexFunc(all, func(j Job) bool { return checklist.IsNamed(j.Name, name) }); at >= 0 {
+	if at := indexNamed(all, name); at >= 0 {
 		return all[at], nil
 	}
 	return Job{}, sdk.Fail(sdk.NotFound,

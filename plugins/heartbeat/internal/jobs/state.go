@@ -98,7 +98,8 @@ func (s *State) Of(j Job, now time.Time) *JobState {
 
 // Refresh makes a job's state anew where the job or the clock has changed. The zone of now must be the user's.
 func (s *State) Refresh(j Job, now time.Time) (changed bool) {
-	moved := s.MoveFromUncutKey(j)
+	isNew := s.Jobs[j.Key] == nil
+	s.MoveFromUncutKey(j)
 	schedule := redact.Secrets(j.Schedule) + " " + now.Location().String()
 	fingerprint := j.Fingerprint()
 	st := s.Jobs[j.Key]
@@ -118,7 +119,7 @@ func (s *State) Refresh(j Job, now time.Time) (changed bool) {
 			st.Due = j.firstDue(now)
 		}
 	case st.Fingerprint == fingerprint:
-		return moved
+		return isNew
 	}
 	if st.Fingerprint != fingerprint {
 		st.ClearMisses()
@@ -126,19 +127,6 @@ func (s *State) Refresh(j Job, now time.Time) (changed bool) {
 	st.Schedule = schedule
 	st.Fingerprint = fingerprint
 	st.Seen = now
-	return true
-}
-
-// MoveFromUncutKey keeps a job's pause, approval and record through the change of its name.
-func (s *State) MoveFromUncutKey(j Job) (moved bool) {
-	if j.UncutKey == "" || s.Jobs[j.UncutKey] == nil || s.Jobs[j.Key] != nil {
-		return false
-	}
-	s.Jobs[j.Key] = s.Jobs[j.UncutKey]
-	if fingerprint, isApproved := s.Approved[j.UncutKey]; isApproved {
-		s.Approved[j.Key] = fingerprint
-	}
-	s.Drop(j.UncutKey)
 	return true
 }
 

@@ -49,7 +49,8 @@ func (r Reporter) Compose(ctx context.Context, caller sdk.Caller, kind Kind, per
 	now := period.To
 	tallies, talliesErr := r.Activity.Tallies(ctx)
 	overview, statusErr := r.Status(ctx, caller.Lang, now)
-	history, historyErr := r.Store.History()
+	all, _ := r.List.All() // The status names the problems.
+	history, historyErr := r.Store.History(all)
 	open, openErr := r.Inbox.Open(caller.Lang)
 	if err := errors.Join(talliesErr, statusErr, historyErr, openErr); err != nil {
 		return api.Report{}, err

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"ganglion/kit/text/words"
 	"ganglion/plugins/heartbeat/api"
 	"ganglion/plugins/heartbeat/internal/activity"
+	"ganglion/plugins/heartbeat/internal/checklist"
 	"ganglion/plugins/heartbeat/internal/jobs"
 	"ganglion/sdk/lang"
 )
@@ -88,10 +88,10 @@ func stateOf(j jobs.Job, st *jobs.JobState) string {
 
 // History gives the last runs of one job, or of all.
 func (r Reporter) History(language lang.Code, in api.HistoryInput) (api.Ticked, error) {
-	runs, err := r.Store.History()
+	all, _ := r.List.All() // The status names the problems.
+	runs, err := r.Store.History(all)
 	if in.Job != "" {
-		key := words.Canonical(in.Job)
-		runs = slices.DeleteFunc(runs, func(ran api.Ran) bool { return words.Canonical(ran.Job) != key })
+		runs = slices.DeleteFunc(runs, func(ran api.Ran) bool { return !checklist.IsNamed(ran.Job, in.Job) })
 	}
 	last := runs[max(0, len(runs)-in.Limit):]
 	shown := api.Ticked{Ran: []api.Ran{}}

@@ -59,6 +59,16 @@ func (b *Budget) Reserve(ctx context.Context, caller sdk.Caller, now time.Time, 
 	return allowed, lang.Text{}
 }
 
+// Spend reserves and counts one call that is about to be made.
+func (b *Budget) Spend(ctx context.Context, caller sdk.Caller, now time.Time) (refusal lang.Text, ok bool) {
+	allowed, refusal := b.Reserve(ctx, caller, now, 1)
+	if allowed == 0 {
+		return refusal, false
+	}
+	b.Count(now, 1)
+	return lang.Text{}, true
+}
+
 // AllowsAny is false where jobs never get a model: there is no agent, or the cap is 0.
 func (b *Budget) AllowsAny(ctx context.Context, caller sdk.Caller) bool {
 	reach, err := sdk.Reach.Call(ctx, b.Host, caller, sdk.None{})

@@ -29,6 +29,9 @@ const onlyRead = "The job is named %q. It is a command that a program runs, so y
 
 var saysOnHold = words.NewPattern("(?m)^[\\s*`]*(?:(?i:on_hold)|ON[ -]HOLD)[\\s*`:：–—-]*(.*)")
 
+// saysGo is that one word, with any marks around it but a question's.
+var saysGo = words.NewPattern(`^[^\pL\pN?？]*(?i:go)[^\pL\pN?？]*$`)
+
 func (a attempt) askWhetherMeant() string {
 	switch {
 	case a.unconfirmed == nil:
@@ -39,13 +42,11 @@ func (a attempt) askWhetherMeant() string {
 	return fmt.Sprintf(whetherMeant, fmt.Sprintf(andTheTop, a.unconfirmed.Top))
 }
 
-// haveItRead gives FoundMeant if the command is to go ahead, and otherwise the run's outcome.
+// haveItRead gives FoundMeant if the command is to go ahead, and otherwise the run's outcome. Any doubt is the owner's to settle.
 func (a attempt) haveItRead(ctx context.Context) api.Ran {
-	allowed, refusal := a.runner.Budget.Reserve(ctx, a.caller, a.now, 1)
-	if allowed == 0 {
+	if refusal, ok := a.runner.Budget.Spend(ctx, a.caller, a.now); !ok {
 		return a.outcome(api.Deferred, refusal, noTurn)
 	}
-	a.runner.Budget.Count(a.now, 1)
 	ctx, cancel := context.WithTimeout(ctx, a.runner.Timeout) // The job's own is for its command.
 	defer cancel()
 	prompt := a.askWhetherMeant() + fmt.Sprintf(onlyRead, a.job.Name)
@@ -60,10 +61,10 @@ func (a attempt) haveItRead(ctx context.Context) api.Ran {
 		reason := lang.T("it waits for a model to read its name, and the model gave no answer; `ganglion heartbeat resume` starts it without that",
 			"它在等模型判读名称，但模型没有回答；可用 `ganglion heartbeat resume` 直接启用")
 		return a.outcome(api.Failed, reason, run.ForStorage(receipt, ReceiptCharacters))
-	case a.isPutOnHold(said):
-		return a.onHold(said, sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReceiptCharacters)})
+	case saysGo.In(withoutThinking(said)):
+		return api.Ran{FoundMeant: true}
 	}
-	return api.Ran{FoundMeant: true}
+	return a.onHold(said, sdk.Receipt{Command: jobs.ModelTurn, Output: lang.Clip(said, ReceiptCharacters)})
 }
 
 func (a attempt) isPutOnHold(said string) bool {
@@ -78,7 +79,11 @@ func (a attempt) onHold(said string, receipt sdk.Receipt) api.Ran {
 
 // whyOnHold quotes the model only if the user did write those words.
 func (a attempt) whyOnHold(reply string) lang.Text {
-	quote := strings.Trim(saysOnHold().FindStringSubmatch(reply)[1], " \r*`\"“”「」")
+	held := saysOnHold().FindStringSubmatch(reply)
+	if held == nil {
+		return lang.T("the model did not plainly say that it is in use, so it waits for your yes", "模型没有明确说它仍要做，所以等你确认")
+	}
+	quote := strings.Trim(held[1], " \r*`\"“”「」")
 	written := words.Fold(a.job.Name + "\n" + a.job.Prompt + "\n" + a.unconfirmed.Top)
 	if quote == "" || !strings.Contains(written, words.Fold(quote)) {
 		return lang.T("the model takes it for a job that is not in use, so it waits for your yes", "模型认为它目前不用做，所以等你确认")

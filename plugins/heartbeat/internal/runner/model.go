@@ -73,11 +73,9 @@ func (a attempt) prompt(ctx context.Context) api.Ran {
 }
 
 func (a attempt) askModel(ctx context.Context, turn sdk.AgentTurn) (api.Ran, sdk.ModelReply) {
-	allowed, refusal := a.runner.Budget.Reserve(ctx, a.caller, a.now, 1)
-	if allowed == 0 {
+	if refusal, ok := a.runner.Budget.Spend(ctx, a.caller, a.now); !ok {
 		return a.outcome(api.Deferred, refusal, noTurn), sdk.ModelReply{}
 	}
-	a.runner.Budget.Count(a.now, 1)
 	ctx, cancel := context.WithTimeout(ctx, a.command.Timeout)
 	defer cancel()
 	turn.Dir = a.command.Dir

@@ -127,9 +127,10 @@ func (s Scheduler) syncState(ctx context.Context, now time.Time, work plan) erro
 	if changed := work.applyTo(state, now); !changed {
 		return nil
 	}
+	all, problems := s.List.All() // A forced tick has only one of them.
 	return s.Store.Update(ctx, now, func(state *jobs.State) error {
 		work.applyTo(state, now)
-		return nil
+		return s.Store.CutNames(state, all, len(problems) == 0)
 	})
 }
 
