@@ -100,6 +100,13 @@ func IsNamed(name, typed string) bool {
 	return name == words.Canonical(typed) || isCut && strings.HasPrefix(words.Canonical(typed), strings.TrimSpace(start))
 }
 
+// IsCutFromMasked reports whether a cut name starts as one in which release 0.1.0 masked the secret.
+func IsCutFromMasked(name, masked string) bool {
+	open, _, isMasked := strings.Cut(words.Canonical(masked), redact.Marker)
+	start := words.Canonical(hasTag().ReplaceAllString(name, ""))
+	return isMasked && IsCut(name) && strings.HasPrefix(open, start)
+}
+
 // tagOf keeps apart names that differ only past the cut.
 func tagOf(name string) string {
 	digits := fmt.Sprintf("%04d", xxhash.Sum64String(words.Canonical(name))%10_000)

@@ -28,7 +28,7 @@ func (l ledger) has(j jobs.Job) bool {
 	ending := " " + j.Fingerprint()
 	return slices.ContainsFunc(l.Jobs, func(entry string) bool {
 		key, isAlike := strings.CutSuffix(entry, ending)
-		return isAlike && checklist.IsNamed(j.Name, key)
+		return isAlike && (checklist.IsNamed(j.Name, key) || checklist.IsCutFromMasked(j.Name, key))
 	})
 }
 
