@@ -7,15 +7,24 @@ import { Ganglion } from "./ganglion.js";
 import { skillsRecall } from "./heartbeat.js";
 import { injection, ownStores } from "./injection.js";
 import { notesRecall } from "./notes.js";
+import { relay } from "./relay.js";
 import { grown } from "./scale.js";
+
+/** The longest that Ganglion can be set to wait for a query's vector. */
+const timeoutMs = 2000;
 
 /**
  * @param {string} data
- * @param {string} url
+ * @param {string} endpoint
  * @param {string} model
  * @param {string[]} only The parts to run; by default all.
  */
-export async function meaning(data, url, model, ...only) {
+export async function meaning(data, endpoint, model, ...only) {
+  // The relay gives up first, so that no figure is printed from a search by keywords alone.
+  const { url } = await relay(endpoint, 0.75 * timeoutMs, (cause) => {
+    console.error(`Stopped: ${endpoint} gave no vector for a query, since ${cause}. Recall by meaning cannot be measured without it.`);
+    process.exit(1);
+  });
   const hybrid = configFor(url, model);
   const own = ownStores();
   /** @param {(config: Record<string, unknown>) => Promise<number>} measure */
@@ -41,12 +50,11 @@ export async function meaning(data, url, model, ...only) {
 }
 
 /**
- * Naming an endpoint on the command line is the consent to use it.
  * @param {string} url
  * @param {string} model
  */
 const configFor = (url, model) => ({
-  host: { embeddings: { base_url: url, model, allow_remote: true, timeout_ms: 2000, api_key_env: "EMBEDDINGS_API_KEY" } },
+  host: { embeddings: { base_url: url, model, timeout_ms: timeoutMs, api_key_env: "EMBEDDINGS_API_KEY" } },
 });
 
 /**

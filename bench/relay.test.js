@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import http from "node:http";
+import { it } from "node:test";
+import { relay } from "./relay.js";
+
+/** Asks a scripted endpoint through the relay. */
+async function ask(t, input, serve, waitMs = 600_000) {
+  const endpoint = http.createServer(serve);
+  await once(endpoint.listen(0, "127.0.0.1"), "listening");
+  const lost = [];
+  const relayed = await relay(`http://127.0.0.1:${endpoint.address().port}/v1/`, waitMs, (cause) => lost.push(cause));
+  t.after(() => [endpoint, relayed.server].forEach((server) => server.close().closeAllConnections()));
+  const answer = await fetch(`${relayed.url}/embeddings`, {
+    method: "POST",
+    headers: { authorization: "Bearer key" },
+    body: JSON.stringify({ input }),
+  });
+  return { status: answer.status, retryAfter: answer.headers.get("retry-after"), text: await answer.text(), lost };
+}
+
+const refuse = (_, response) => response.writeHead(429, { "retry-after": "7" }).end("later");
+
+it("passes on a query with its key, and brings back the answer", async (t) => {
+  const echo = async (request, response) => response.end(`${request.url} ${request.headers.authorization} ${await request.toArray()}`);
+  const { text, lost } = await ask(t, ["车位"], echo);
+  assert.equal(text, '/v1/embeddings Bearer key {"input":["车位"]}');
+  assert.deepEqual(lost, []);
+});
+
+it("tells of a query that is late, refused or cut off", async (t) => {
+  assert.deepEqual((await ask(t, ["a"], () => {}, 20)).lost, ["it took over 20 ms"]);
+  assert.deepEqual((await ask(t, ["a"], refuse)).lost, ["it answered 429"]);
+  assert.deepEqual((await ask(t, ["a"], (request) => request.socket.destroy())).lost, ["it could not be reached"]);
+});
+
+it("leaves a refused batch to Ganglion", async (t) => {
+  assert.deepEqual(await ask(t, ["a", "b"], refuse), { status: 429, retryAfter: "7", text: "later", lost: [] });
+});
