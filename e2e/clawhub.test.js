@@ -70,7 +70,7 @@ describe("installed from ClawHub", () => {
     assert.deepEqual(settings(), original);
   });
 
-  it("sets up under a running Gateway, and then 记住 needs no model", async () => {
+  it("sets up under a running Gateway, and then 记住 needs no model", async (t) => {
     const output = await ganglion("setup", "--yes", "--owner", String(OWNER), "--separate-sessions", "--accept", "guard");
     assert.match(output, /✓ Ganglion is in OpenClaw's config, with conversation access[^]*Ready/);
     assert.deepEqual(fs.readdirSync(installed("bin")), thisPlatform);
@@ -84,6 +84,7 @@ describe("installed from ClawHub", () => {
     const next = await claw.chat("我对什么过敏？");
     assert.match(next.attached, /花生/);
     const { tools, skills } = claw.addedTo(next.requests[0]);
+    t.diagnostic(`tools ${tools.length}, skills ${skills.join("").length}`);
     assert.equal(skills.length, 7);
     assert.ok(tools.length + skills.join("").length <= 6_000, `${tools.length} and ${skills.join("").length} characters`);
   });
