@@ -1,8 +1,7 @@
 // Keywords alone against keywords and meaning, on a real embeddings endpoint.
-import { once } from "node:events";
-import http from "node:http";
 import path from "node:path";
 import { mean, readStores, recallOf, spread, timeEach } from "./data.js";
+import { serveEmbeddings } from "./endpoint.js";
 import { Ganglion } from "./ganglion.js";
 import { skillsRecall } from "./heartbeat.js";
 import { injection, ownStores } from "./injection.js";
@@ -81,12 +80,11 @@ async function memoryRecall(stores, limit, config) {
  * @param {string} url
  * @param {string} model
  */
-async function replay(url, model) {
+function replay(url, model) {
   /** @type {Map<string, number[]>} */
   const known = new Map();
   const headers = { "content-type": "application/json", authorization: `Bearer ${process.env.EMBEDDINGS_API_KEY ?? "none"}` };
-  const server = http.createServer(async (request, response) => {
-    const { input } = /** @type {{input: string[]}} */ (JSON.parse(Buffer.concat(await request.toArray()).toString()));
+  return serveEmbeddings(async ({ input }, response) => {
     const originals = input.map((text) => text.replace(/ \(\d+\)$/, ""));
     const missing = originals.filter((text) => !known.has(text));
     if (missing.length > 0) {
@@ -102,8 +100,6 @@ async function replay(url, model) {
     });
     response.end(JSON.stringify({ data }));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { server, url: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}` };
 }
 
 /**

@@ -1,7 +1,6 @@
 // Stands between Ganglion and an embeddings endpoint. Ganglion goes on by keywords, in silence, when a query's
 // vector is late or refused, which a benchmark would report as poor recall by meaning.
-import { once } from "node:events";
-import http from "node:http";
+import { serveEmbeddings } from "./endpoint.js";
 
 /**
  * Passes each request on, and tells of a query that got no vector in time. A batch may be slow or refused: Ganglion tries it again.
@@ -9,16 +8,15 @@ import http from "node:http";
  * @param {number} waitMs
  * @param {(cause: string) => void} onLostQuery
  */
-export async function relay(url, waitMs, onLostQuery) {
-  const server = http.createServer(async (request, response) => {
-    const body = Buffer.concat(await request.toArray()).toString();
-    const isQuery = /** @type {{input: string[]}} */ (JSON.parse(body)).input.length === 1;
+export function relay(url, waitMs, onLostQuery) {
+  return serveEmbeddings(async (body, response, request) => {
+    const isQuery = body.input.length === 1;
     const { authorization } = request.headers;
     try {
       const answer = await fetch(`${url.replace(/\/$/, "")}${request.url}`, {
         method: "POST",
         headers: { "content-type": "application/json", ...(authorization && { authorization }) },
-        body,
+        body: JSON.stringify(body),
         signal: isQuery ? AbortSignal.timeout(waitMs) : null,
       });
       const text = await answer.text();
@@ -31,6 +29,4 @@ export async function relay(url, waitMs, onLostQuery) {
       response.writeHead(502).end(`${url}: ${error}`);
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { server, url: `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}` };
 }

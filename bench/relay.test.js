@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import http from "node:http";
 import { it } from "node:test";
+import { serve } from "../e2e/support/mocks.js";
 import { relay } from "./relay.js";
 
 /** Asks a scripted endpoint through the relay. */
-async function ask(t, input, serve, waitMs = 600_000) {
-  const endpoint = http.createServer(serve);
-  await once(endpoint.listen(0, "127.0.0.1"), "listening");
+async function ask(t, input, handler, waitMs = 600_000) {
+  const endpoint = await serve(handler);
   const lost = [];
-  const relayed = await relay(`http://127.0.0.1:${endpoint.address().port}/v1/`, waitMs, (cause) => lost.push(cause));
-  t.after(() => [endpoint, relayed.server].forEach((server) => server.close().closeAllConnections()));
+  const relayed = await relay(`${endpoint.url}/v1/`, waitMs, (cause) => lost.push(cause));
+  t.after(() => [endpoint, relayed].forEach(({ server }) => server.close().closeAllConnections()));
   const answer = await fetch(`${relayed.url}/embeddings`, {
     method: "POST",
     headers: { authorization: "Bearer key" },
@@ -19,10 +17,10 @@ async function ask(t, input, serve, waitMs = 600_000) {
   return { status: answer.status, retryAfter: answer.headers.get("retry-after"), text: await answer.text(), lost };
 }
 
-const refuse = (_, response) => response.writeHead(429, { "retry-after": "7" }).end("later");
+const refuse = (_request, _body, response) => response.writeHead(429, { "retry-after": "7" }).end("later");
 
 it("passes on a query with its key, and brings back the answer", async (t) => {
-  const echo = async (request, response) => response.end(`${request.url} ${request.headers.authorization} ${await request.toArray()}`);
+  const echo = (request, body, response) => response.end(`${request.url} ${request.headers.authorization} ${JSON.stringify(body)}`);
   const { text, lost } = await ask(t, ["车位"], echo);
   assert.equal(text, '/v1/embeddings Bearer key {"input":["车位"]}');
   assert.deepEqual(lost, []);
