@@ -21,6 +21,7 @@ export function relay(url, waitMs, onLostQuery) {
       });
       const text = await answer.text();
       if (isQuery && !answer.ok) onLostQuery(`it answered ${answer.status}`);
+      else if (isQuery && !holdsVector(text)) onLostQuery("its answer held none");
       const retryAfter = answer.headers.get("retry-after");
       response.writeHead(answer.status, retryAfter ? { "retry-after": retryAfter } : {}).end(text);
     } catch (error) {
@@ -29,4 +30,14 @@ export function relay(url, waitMs, onLostQuery) {
       response.writeHead(502).end(`${url}: ${error}`);
     }
   });
+}
+
+/** @param {string} text */
+function holdsVector(text) {
+  try {
+    const { data } = /** @type {{data: {embedding: number[]}[]}} */ (JSON.parse(text));
+    return data.length === 1 && Number.isFinite(data[0].embedding[0]);
+  } catch {
+    return false;
+  }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { serve } from "../e2e/support/mocks.js";
+import { sendJson, serve } from "../e2e/support/mocks.js";
 import { relay } from "./relay.js";
 
 /** Asks a scripted endpoint through the relay. */
@@ -20,9 +20,12 @@ async function ask(t, input, handler, waitMs = 600_000) {
 const refuse = (_request, _body, response) => response.writeHead(429, { "retry-after": "7" }).end("later");
 
 it("passes on a query with its key, and brings back the answer", async (t) => {
-  const echo = (request, body, response) => response.end(`${request.url} ${request.headers.authorization} ${JSON.stringify(body)}`);
+  const data = [{ index: 0, embedding: [1, 2] }];
+  const echo = (request, body, response) =>
+    sendJson(response, { data, heard: `${request.url} ${request.headers.authorization} ${JSON.stringify(body)}` });
   const { text, lost } = await ask(t, ["车位"], echo);
-  assert.equal(text, '/v1/embeddings Bearer key {"input":["车位"]}');
+  assert.deepEqual(JSON.parse(text).data, data);
+  assert.equal(JSON.parse(text).heard, '/v1/embeddings Bearer key {"input":["车位"]}');
   assert.deepEqual(lost, []);
 });
 
@@ -30,6 +33,12 @@ it("tells of a query that is late, refused or cut off", async (t) => {
   assert.deepEqual((await ask(t, ["a"], () => {}, 20)).lost, ["it took over 20 ms"]);
   assert.deepEqual((await ask(t, ["a"], refuse)).lost, ["it answered 429"]);
   assert.deepEqual((await ask(t, ["a"], (request) => request.socket.destroy())).lost, ["it could not be reached"]);
+});
+
+it("tells of a query whose answer is a success with no vector", async (t) => {
+  for (const text of ["", "<html>", "null", '{"error":"busy"}', '{"data":[]}', '{"data":[{"embedding":[]}]}', '{"data":[{"embedding":"AAA"}]}']) {
+    assert.deepEqual((await ask(t, ["a"], (_request, _body, response) => response.end(text))).lost, ["its answer held none"], text);
+  }
 });
 
 it("leaves a refused batch to Ganglion", async (t) => {
